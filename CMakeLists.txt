@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(podwave VERSION 0.1.0 LANGUAGES CXX)
+
+option(PODWAVE_WERROR "Treat warnings as errors" OFF)
+option(PODWAVE_TESTS "Build the tests" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+podwave_library(base FOLDERS plans/base USES fmt::fmt OpenSSL::Crypto)
+podwave_library(plans FOLDERS plans plans/loader plans/planner USES podwave_base yaml-cpp Boost::json)
+podwave_embed_profiles(podwave_plans)
+podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
+podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json)
+podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads::Threads)
+podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl PkgConfig::libssh)
+podwave_library(adapters
+  FOLDERS adapters adapters/access adapters/redfish adapters/host adapters/nvidia adapters/schedulers adapters/images
+  USES podwave_io podwave_orchestrator Boost::json)
+podwave_library(emulator
+  FOLDERS adapters/emulator adapters/emulator/devices adapters/emulator/shell
+  USES podwave_io Boost::json)
+podwave_library(emulator_servers
+  FOLDERS adapters/emulator/servers
+  USES podwave_io OpenSSL::SSL PkgConfig::libssh)
+podwave_library(cli
+  FOLDERS cli cli/app cli/commands cli/render
+  USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11)
+target_compile_definitions(podwave_cli PRIVATE PODWAVE_VERSION="${PROJECT_VERSION}")
+
+add_executable(podwave cli/main.cpp)
+target_link_libraries(podwave PRIVATE podwave_cli)
+
+if(PODWAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

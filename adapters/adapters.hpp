@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "orchestrator/executor.hpp"
+#include "plans/base/secret.hpp"
+#include "plans/fleet.hpp"
+#include "plans/profile.hpp"
+
+namespace podwave {
+
+namespace io {
+class Runtime;
+class Http;
+class Ssh;
+class Programs;
+}  // namespace io
+
+/// All that the adapters know of the world. It outlives them.
+struct Outside {
+  io::Runtime& runtime;
+  io::Http& http;
+  io::Ssh& ssh;
+  io::Programs& programs;
+  /// Called once per credential. Throws InputError if the password cannot be had.
+  std::function<Secret(const Credential&)> password_of;
+};
+
+/// Reads `password_file`, less its last line break.
+Secret read_password(const Credential& credential);
+
+/// The operations that profiles may name.
+const Operations& known_operations();
+
+/// A fleet's devices and schedulers, through their real protocols. Destroyed after the runtime's `shutdown`.
+class Adapters : public Executor {
+ public:
+  /// Reads the devices' inventories, many at a time, and changes nothing. `found` is called once for each.
+  virtual void scan(std::span<const DeviceId> devices, const Profiles& profiles,
+                    const std::function<void(DeviceId, Observation)>& found) = 0;
+  /// Read-only checks beyond a scan, of what updating these devices needs: logins that a scan does not use, sudo,
+  /// and a scheduler that knows the nodes. Returns a line per problem, naming the device or scheduler and the cause.
+  virtual std::vector<std::string> check_access(std::span<const DeviceId> devices) = 0;
+};
+
+std::unique_ptr<Adapters> make_adapters(const Fleet& fleet, Outside outside);
+
+}  // namespace podwave

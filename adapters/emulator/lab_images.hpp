@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "adapters/emulator/site.hpp"
+
+namespace podwave::emulator {
+
+/// Emulated devices start on the old release.
+enum class Generation { old_release, new_release };
+
+/// Small images are at most 64 KiB. Full ones are sparse files of the real size.
+enum class ImageSize { small, full };
+
+/// One component of a lab release.
+struct LabComponent {
+  /// "compute.hmc".
+  std::string name;
+  /// What the device reports once it runs this; the main inventory entry comes first.
+  Versions versions;
+  /// One of these two.
+  std::filesystem::path image;
+  std::vector<std::string> packages;
+};
+
+/// Writes the images into `folder`. Every component differs between the generations.
+std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model, Generation generation,
+                                           ImageSize size);
+
+}  // namespace podwave::emulator

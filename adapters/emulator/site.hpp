@@ -1,0 +1,174 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "plans/base/enum_names.hpp"
+#include "plans/base/secret.hpp"
+#include "plans/base/time.hpp"
+
+namespace podwave::io {
+class Runtime;
+}
+
+namespace podwave::emulator {
+
+class Endpoints;
+
+enum class Model { gb200_nvl72, gb300_nvl72 };
+constexpr auto enum_names(Model /*tag*/) {
+  return words("gb200-nvl72", "gb300-nvl72");
+}
+
+enum class DeviceKind { compute_tray, switch_tray, power_shelf };
+constexpr auto enum_names(DeviceKind /*tag*/) {
+  return words("compute", "switch", "power");
+}
+
+enum class Faults { none, standard, storm };
+constexpr auto enum_names(Faults /*tag*/) {
+  return words("none", "standard", "storm");
+}
+
+/// What goes wrong on a device once it runs firmware other than what it started with.
+enum class BadRelease { no_boot };
+constexpr auto enum_names(BadRelease /*tag*/) {
+  return words("no-boot");
+}
+
+/// Inventory ids, or patterns with `*`, and their versions. Besides a device's own ids: "driver" and "NVOS".
+using Versions = std::vector<std::pair<std::string, std::string>>;
+
+struct DeviceSpec {
+  /// Also the scheduler's name for a compute tray.
+  std::string name;
+  DeviceKind kind{};
+  /// A compute tray has both addresses, a switch tray only `os`, and a power shelf only `bmc`.
+  std::string bmc;
+  std::string os;
+  /// Laid over the model's old release. May be null.
+  std::shared_ptr<const Versions> running;
+  /// What an earlier run of the same lab left.
+  std::map<std::string, int> flashes;
+  /// Drained for this reason from the start, if not empty.
+  std::string drain_reason;
+  /// A compute tray that has a job for so long from the start.
+  Duration busy_for{};
+};
+
+struct PodSpec {
+  std::string name;
+  Model model{};
+  std::vector<DeviceSpec> devices;
+};
+
+struct Account {
+  std::string user;
+  Secret password;
+};
+
+struct SiteSpec {
+  std::vector<PodSpec> pods;
+  /// The host that answers Slurm's `scontrol`.
+  std::string login_node;
+  /// For BMCs and shelves; for switch trays; for hosts and the login node, which also take the lab's key.
+  Account bmc;
+  Account switch_os;
+  Account host;
+
+  Faults faults = Faults::none;
+  std::optional<BadRelease> bad_release;
+  std::uint64_t seed = 1;
+
+  // What the site's owner has promised, so that breaches can be counted.
+  std::optional<std::size_t> most_pods_down;
+  /// A pod with a smaller share of its GPUs in service is down.
+  double min_healthy_gpus = 1;
+  std::optional<double> most_watts_per_minute;
+};
+
+struct Violation {
+  enum class Kind {
+    overlapping_flash,
+    power_cut_during_flash,
+    job_hurt,
+    foreign_drain_lifted,
+    half_updated_pod_served,
+    limit_exceeded,
+    power_ramp,
+    polled_too_fast,
+  };
+
+  Kind kind{};
+  Instant when;
+  /// A device, a pod, or "site".
+  std::string subject;
+  std::string detail;
+};
+constexpr auto enum_names(Violation::Kind /*tag*/) {
+  return words("overlapping-flash", "power-cut-during-flash", "job-hurt", "foreign-drain-lifted",
+               "half-updated-pod-served", "limit-exceeded", "power-ramp", "polled-too-fast");
+}
+
+/// Something that has just begun on a device, as the device saw it.
+struct Effect {
+  enum class Kind {
+    upload,
+    stage,
+    flash,
+    driver_install,
+    power_off,
+    aux_cycle,
+    power_on,
+    restart,
+    load,
+    drain,
+    resume
+  };
+
+  Kind kind{};
+  Instant when;
+  std::string device;
+  std::string detail;
+};
+constexpr auto enum_names(Effect::Kind /*tag*/) {
+  return words("upload", "stage", "flash", "driver-install", "power-off", "aux-cycle", "power-on", "restart", "load",
+               "drain", "resume");
+}
+
+struct DeviceTruth {
+  std::string name;
+  std::string pod;
+  /// A compute tray that is up and not drained; any other device while it is up and its pod has such a tray.
+  bool in_service = false;
+  std::string drain_reason;
+  /// By component, such as "compute.hmc": the version of its main inventory entry.
+  std::map<std::string, std::string> running;
+  /// By component: completed writes of an image. Staging and installing it are one.
+  std::map<std::string, int> flashes;
+  /// Every entry, in the form that `DeviceSpec::running` takes.
+  Versions inventory;
+};
+
+/// Emulated racks and their scheduler, on a runtime's time. Destroyed after the runtime's `shutdown`.
+class Site {
+ public:
+  virtual ~Site() = default;
+
+  virtual Endpoints& endpoints() = 0;
+  virtual std::vector<DeviceTruth> truth() = 0;
+  [[nodiscard]] virtual const std::vector<Violation>& violations() const = 0;
+  /// HTTP requests and SSH commands so far.
+  [[nodiscard]] virtual std::uint64_t requests() const = 0;
+  virtual void on_effect(std::function<void(const Effect&)> listener) = 0;
+};
+
+std::unique_ptr<Site> make_site(io::Runtime& runtime, SiteSpec spec);
+
+}  // namespace podwave::emulator

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "adapters/io/fault.hpp"
+#include "adapters/io/task.hpp"
+#include "plans/base/address.hpp"
+#include "plans/base/enum_names.hpp"
+#include "plans/base/error.hpp"
+
+namespace podwave::io {
+
+enum class Method { get, post, patch, remove };
+constexpr auto enum_names(Method /*tag*/) {
+  return words("GET", "POST", "PATCH", "DELETE");
+}
+
+/// Names are in lower case.
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+/// A part of a multipart form: text, or a file that is streamed under its own name.
+struct FormPart {
+  std::string name;
+  std::string content_type;
+  std::variant<std::string, std::filesystem::path> content;
+};
+
+struct HttpRequest {
+  Address address;
+  Method method = Method::get;
+  /// Path and query, already escaped.
+  std::string target;
+  /// Sent as Basic authentication.
+  std::optional<Login> login;
+  /// A request has one of these, or no body.
+  std::string json;
+  std::vector<FormPart> form;
+  /// For the whole exchange, in real time whatever the site's clock.
+  std::chrono::seconds timeout{60};
+};
+
+struct HttpResponse {
+  int status = 0;
+  Headers headers;
+  std::string body;
+};
+
+using HttpResult = Result<HttpResponse, Fault>;
+
+/// HTTPS with a verified certificate. It follows no redirect and never repeats anything but a GET.
+class Http {
+ public:
+  virtual ~Http() = default;
+  virtual Task<HttpResult> send(HttpRequest request) = 0;
+};
+
+}  // namespace podwave::io

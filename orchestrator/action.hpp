@@ -1,0 +1,104 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "orchestrator/measurements.hpp"
+#include "plans/base/ids.hpp"
+#include "plans/profile.hpp"
+#include "plans/release.hpp"
+
+namespace podwave {
+
+/// One attempt at one step of one visit.
+struct ActionId {
+  VisitId visit;
+  StepId step;
+  int attempt = 0;
+
+  auto operator<=>(const ActionId&) const = default;
+};
+
+/// What an adapter saw just before an effect, such as boot ids and tasks. Only that adapter reads it.
+using Reading = std::map<std::string, std::string, std::less<>>;
+
+/// Fully specified, so that adapters choose nothing. The pointers are into a plan that outlives the action.
+struct Action {
+  ActionId id;
+  /// Unique to this attempt, on any site; letters, digits and hyphens. Work left on a host is filed under it.
+  std::string name;
+  PodId pod;
+  /// Empty for a step of the whole pod.
+  std::optional<DeviceId> device;
+  /// For a step of the whole pod, the devices that it concerns.
+  std::vector<DeviceId> members;
+  const Profile* profile = nullptr;
+  const StepSpec* step = nullptr;
+  /// Set for a step made by `each`.
+  const Component* component = nullptr;
+  const Target* target = nullptr;
+  /// The target may be older than what the device holds.
+  bool downgrade = false;
+  /// Set if an earlier attempt, or this one before a restart, may have had its effect: what was seen before that.
+  std::optional<Reading> before;
+  /// The step's usual duration; for a stress gate, how long the load must run.
+  Duration takes{};
+  /// When it should be done. Polling is slow until then.
+  Instant due;
+  /// How long a wait for the device may last.
+  Duration allowed{};
+};
+
+/// An adapter has looked and wants to act. It waits until this is committed.
+struct Intent {
+  ActionId action;
+  /// "upload nvfw_GB300-P4059.fwpkg".
+  std::string effect;
+  Reading before;
+};
+
+struct Success {
+  /// Anything worth keeping, such as "already installed".
+  std::string note;
+  Measurement measurement;
+};
+
+struct Failure {
+  enum class Kind {
+    /// It did not work and is over. Trying again may help.
+    passing,
+    /// Trying again cannot help.
+    refused,
+    /// An effect may have happened, or may still be under way.
+    unknown,
+  };
+
+  Kind kind = Kind::passing;
+  /// The cause. The engine adds the device's and the step's names.
+  std::string message;
+};
+
+struct Outcome {
+  ActionId action;
+  std::variant<Success, Failure> result;
+};
+
+using Report = std::variant<Intent, Outcome>;
+
+/// The operations that every visit uses, whatever its profile.
+namespace operations {
+/// Runs the role's probes. Always succeeds, with an Observation that says how far it got.
+constexpr std::string_view inventory = "device.inventory";
+/// Keeps new jobs off the members, and does not wait for the running ones.
+constexpr std::string_view drain = "scheduler.drain";
+/// Only reads: waits until no member has a job.
+constexpr std::string_view await_empty = "scheduler.await_empty";
+/// Lifts podwave's own drains from the members, or from the action's one device.
+constexpr std::string_view resume = "scheduler.resume";
+}  // namespace operations
+
+}  // namespace podwave

@@ -1,0 +1,80 @@
+#include "plans/base/files.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+#include <vector>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "plans/base/error.hpp"
+
+namespace podwave {
+namespace {
+
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+}  // namespace
+
+void read_in_pieces(const std::filesystem::path& file, const std::function<void(std::string_view)>& take) {
+  const Descriptor source{open(file.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!source.is_open()) throw InputError{fmt::format("cannot read {}: {}", file.string(), std::strerror(errno))};
+  std::vector<char> buffer(std::size_t{1} << 16);
+  while (const ssize_t size = read(source.get(), buffer.data(), buffer.size())) {
+    if (size > 0) {
+      take({buffer.data(), static_cast<std::size_t>(size)});
+    } else if (errno != EINTR) {
+      throw InputError{fmt::format("cannot read {}: {}", file.string(), std::strerror(errno))};
+    }
+  }
+}
+
+std::string read_file(const std::filesystem::path& file, std::size_t limit) {
+  std::string content;
+  read_in_pieces(file, [&](std::string_view piece) {
+    content += piece;
+    if (content.size() > limit) throw InputError{fmt::format("{} is larger than {} bytes", file.string(), limit)};
+  });
+  return content;
+}
+
+void write_file(const std::filesystem::path& file, std::string_view content, Access access) {
+  std::error_code ignored;  // open() reports the cause
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  const std::string draft = fmt::format("{}.{}.tmp", file.string(), getpid());
+  const mode_t mode = access == Access::owner_only ? 0600 : 0666;
+  const Descriptor sink{open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, mode)};
+  if (!sink.is_open() || !write_all(sink.get(), content) || fsync(sink.get()) != 0 ||
+      rename(draft.c_str(), file.c_str()) != 0) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    throw std::system_error{cause, std::generic_category(), "cannot write " + file.string()};
+  }
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = (std::filesystem::temp_directory_path() / "podwave-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error{errno, std::generic_category(), "cannot make " + name};
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+Descriptor::~Descriptor() {
+  if (is_open()) close(number_);
+}
+
+}  // namespace podwave

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "plans/base/enum_names.hpp"
+
+namespace podwave {
+
+/// Running versions by inventory id, as the device spells them. An entry that is listed without a version has none.
+using Inventory = std::map<std::string, std::optional<std::string>, std::less<>>;
+
+/// What one look at a device found.
+struct Observation {
+  enum class State { read, incomplete, unreachable };
+
+  State state = State::read;
+  /// Why it is not `read`.
+  std::string error;
+  std::string serial;
+  Inventory inventory;
+};
+constexpr auto enum_names(Observation::State /*tag*/) {
+  return words("read", "incomplete", "unreachable");
+}
+
+}  // namespace podwave

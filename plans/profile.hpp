@@ -1,0 +1,139 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plans/base/time.hpp"
+#include "plans/policy.hpp"
+#include "plans/role.hpp"
+
+namespace podwave {
+
+/// A `with:` block: text that only the named operation understands.
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+struct Component {
+  enum class Source { image, packages };
+
+  /// With its role: "compute.bmc".
+  std::string name;
+  Role role{};
+  /// The inventory entry that a release's `version` speaks of.
+  std::string inventory_id;
+  Source source = Source::image;
+  /// Installed through the host's own operating system, so a rollback restores it only after the firmware.
+  bool in_band = false;
+  Settings settings;
+};
+constexpr auto enum_names(Component::Source /*tag*/) {
+  return words("image", "packages");
+}
+
+/// What the gates expect of one device's GPUs.
+struct GpuSpec {
+  int count = 0;
+  int watts = 0;
+  int links = 0;
+  double link_gigabytes_per_second = 0;
+};
+
+struct RoleSpec {
+  Role role{};
+  /// How many such devices a whole pod has.
+  int count = 0;
+  GpuSpec gpus;
+  /// Read-only operations whose findings together are the device's inventory.
+  std::vector<std::string> probes;
+};
+
+/// How many of a pod's devices may be in one step together.
+struct AtOnce {
+  enum class Per { pod, rack };
+
+  Per per = Per::pod;
+  Limit max;
+};
+constexpr auto enum_names(AtOnce::Per /*tag*/) {
+  return words("pod", "rack");
+}
+
+/// One entry of a profile's `steps`. Names of steps and components are always written with their group here.
+struct StepSpec {
+  /// "compute.install", "pod.fabric".
+  std::string name;
+  /// Empty for a step of the whole pod.
+  std::optional<Role> role;
+  /// Empty for a pod step that only joins others.
+  std::string op;
+  /// Judges what `op` measured.
+  std::optional<Gate> gate;
+  /// One step per changed component among these.
+  std::vector<std::string> each;
+  /// If not empty, the step is kept only when one of these is.
+  std::vector<std::string> when;
+  /// On the same device within a group; on every device across groups.
+  std::vector<std::string> after;
+  /// The steps made by `each` run one at a time on a device.
+  bool serial = false;
+  /// Allowed under jobs.
+  bool live = false;
+  /// Saves time only if done before the drain, so it is left out once the pod is drained.
+  bool ahead_only = false;
+  /// A joining step with this goes on without late trays, once `min_healthy_gpus` have waited for so long.
+  std::optional<Duration> patience;
+  std::optional<AtOnce> at_once;
+  /// One usual duration, or one per entry of `each`. Never empty.
+  std::vector<Duration> takes;
+  /// The usual duration when the `ahead_only` steps were left out.
+  std::optional<Duration> takes_unstaged;
+  /// How long one attempt may take.
+  Duration deadline{};
+  int retries = 2;
+  /// A retry starts again from this earlier step of the same device.
+  std::optional<std::string> retry_from;
+  Settings settings;
+
+  /// Whether the step changes what a device will run.
+  [[nodiscard]] bool installs() const { return !each.empty() && !live; }
+};
+
+/// A kind of pod.
+struct Profile {
+  std::string name;
+  std::string description;
+  /// What the profile was checked against.
+  std::string evidence;
+  std::vector<RoleSpec> roles;
+  std::vector<Component> components;
+  /// Each after all that its `after` and `when` name.
+  std::vector<StepSpec> steps;
+  /// Self-contained text that loads as this profile. Plans freeze it.
+  std::string source;
+
+  /// These return null where there is none.
+  [[nodiscard]] const RoleSpec* role(Role wanted) const;
+  [[nodiscard]] const Component* component(std::string_view wanted) const;
+  [[nodiscard]] const StepSpec* step(std::string_view wanted) const;
+};
+
+using Profiles = std::map<std::string, std::shared_ptr<const Profile>, std::less<>>;
+
+/// What the adapters offer, so that a profile can be checked without them.
+struct OperationInfo {
+  enum class Kind { probe, device_step, component_step, pod_step, measurement };
+
+  Kind kind = Kind::device_step;
+  /// The keys that `with:` may have, on the step or on its components.
+  std::vector<std::string> settings;
+  /// For a measurement, the gates that can judge it.
+  std::vector<Gate> gates;
+  bool uses_bmc = false;
+  bool uses_os = false;
+};
+using Operations = std::map<std::string, OperationInfo, std::less<>>;
+
+}  // namespace podwave

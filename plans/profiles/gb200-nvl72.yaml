@@ -1,0 +1,66 @@
+format: 1
+name: gb200-nvl72
+description: "NVIDIA GB200 NVL72: 18 compute trays of 4 GPUs, 9 NVLink switch trays"
+evidence: >-
+  Compute inventory: a capture of a real tray. Updates, power control, NVUE and DCGM: NVIDIA's source and documents.
+  Switch and driver install times: our own model. Not run on a real rack.
+
+roles:
+  compute:
+    count: 18
+    gpus: {count: 4, watts: 1200, links: 18, link_speed: 53.125GB/s}
+    probes: [redfish.inventory, nvidia.driver_version]
+    components:
+      bmc: {inventory: FW_BMC_0}
+      hmc: {inventory: HGX_FW_BMC_0, with: {targets: /redfish/v1/Chassis/HGX_Chassis_0}}
+      driver: {inventory: driver, source: packages, in_band: true}
+  switch:
+    count: 9
+    probes: [nvue.inventory]
+    components:
+      bmc: {inventory: BMC, with: {firmware: BMC}}
+      bios: {inventory: BIOS, with: {firmware: BIOS}}
+      cpld: {inventory: CPLD1, with: {firmware: CPLD1}}
+      os: {inventory: NVOS}
+  power:
+    count: 8
+    probes: [redfish.inventory]
+
+steps:
+  compute:
+    before: {op: nvidia.gpu_state, gate: before, live: true, takes: 2s}
+    stage: {op: nvidia.stage, each: [bmc, hmc], live: true, ahead_only: true, takes: 755s, deadline: 45m}
+    install: {op: nvidia.install, each: [bmc, hmc], after: [stage], takes: 135s, takes_unstaged: 700s, deadline: 45m}
+    driver: {op: packages.install, each: [driver], takes: 5m, deadline: 30m}
+    # Hosts must boot after the switches to join the fabric, so a switch update restarts them too.
+    shutdown:
+      {op: host.shutdown, when: [install, driver, switch.restart], after: [install, driver], takes: 1m, deadline: 10m}
+    aux: {op: nvidia.aux_cycle, when: [install], after: [shutdown], takes: 5m, deadline: 15m}
+    boot:
+      op: nvidia.boot
+      when: [shutdown]
+      after: [aux, pod.fabric]
+      takes: 8m
+      deadline: 15m
+      retries: 1
+      retry_from: shutdown
+    versions: {op: device.inventory, gate: versions, after: [boot], takes: 2s, retries: 1, retry_from: shutdown}
+    health: {op: nvidia.health, gate: health, after: [versions], takes: 2m, deadline: 15m}
+    links: {op: nvidia.links, gate: links, after: [pod.healthy], takes: 3m, deadline: 15m}
+    # The policy sets how long the load runs; the deadline is counted from its end.
+    stress: {op: nvidia.stress, gate: stress, after: [pod.linked], deadline: 10m}
+  switch:
+    copy: {op: nvue.copy, each: [bmc, bios, cpld, os], live: true, takes: [1s, 1s, 1s, 30s], deadline: 60m}
+    install:
+      op: nvue.install
+      each: [bmc, bios, cpld, os]
+      serial: true
+      after: [copy]
+      takes: [8m, 4m, 3m, 5m]
+      deadline: 30m
+    restart: {op: nvue.restart, when: [install], after: [install], takes: 11m, deadline: 25m}
+    versions: {op: device.inventory, gate: versions, when: [restart], after: [restart], takes: 2s}
+  pod:
+    fabric: {op: nvue.fabric_ready, when: [switch.restart], after: [switch.versions], takes: 2m, deadline: 15m}
+    healthy: {after: [compute.health], quorum: min_healthy_gpus, patience: 90s}
+    linked: {after: [compute.links], quorum: min_healthy_gpus, patience: 60s}

@@ -1,0 +1,83 @@
+#include "plans/release.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+
+namespace podwave {
+namespace {
+
+std::vector<const Inventory::value_type*> entries(const Expectation& expectation, const Inventory& inventory) {
+  std::vector<const Inventory::value_type*> found;
+  const std::string_view prefix = std::string_view{expectation.pattern}.substr(0, expectation.pattern.find('*'));
+  for (auto at = inventory.lower_bound(prefix); at != inventory.end() && at->first.starts_with(prefix); ++at) {
+    if (matches_pattern(expectation.pattern, at->first)) found.push_back(&*at);
+  }
+  return found;
+}
+
+bool accepts(const Expectation& expectation, const std::optional<std::string>& running) {
+  return running && std::ranges::any_of(expectation.versions,
+                                        [&](const std::string& version) { return same_version(version, *running); });
+}
+
+template <class Test>
+bool all_entries(const std::vector<Expectation>& expect, const Inventory& inventory, Test test) {
+  return std::ranges::all_of(expect, [&](const Expectation& expectation) {
+    const auto found = entries(expectation, inventory);
+    return !found.empty() &&
+           std::ranges::all_of(found, [&](const auto* entry) { return test(expectation, entry->second); });
+  });
+}
+
+}  // namespace
+
+bool same_version(std::string_view left, std::string_view right) {
+  return equal_ignoring_case(trim(left), trim(right));
+}
+
+bool Target::is_met_by(const Inventory& inventory) const {
+  return all_entries(expect, inventory, accepts);
+}
+
+bool Target::can_judge(const Inventory& inventory) const {
+  return all_entries(expect, inventory, [](const Expectation&, const auto& running) { return running.has_value(); });
+}
+
+std::vector<std::string> Target::misses(const Inventory& inventory) const {
+  std::vector<std::string> found;
+  for (const Expectation& expectation : expect) {
+    const auto matching = entries(expectation, inventory);
+    if (matching.empty()) found.push_back(fmt::format("{} is not in the inventory", expectation.pattern));
+    for (const auto* entry : matching) {
+      if (accepts(expectation, entry->second)) continue;
+      found.push_back(fmt::format("{} runs {}, not {}", entry->first, entry->second.value_or("an unknown version"),
+                                  join(expectation.versions, " or ")));
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> Target::wanted_versions() const {
+  std::vector<std::string> wanted;
+  wanted.reserve(expect.size());
+  for (const Expectation& expectation : expect) wanted.push_back(join(expectation.versions, " or "));
+  return wanted;
+}
+
+std::vector<std::string> Target::running_versions(const Inventory& inventory) const {
+  std::vector<std::string> running;
+  for (const Expectation& expectation : expect) {
+    std::vector<std::string> versions;
+    for (const auto* entry : entries(expectation, inventory)) {
+      std::string version = entry->second.value_or("unknown");
+      if (std::ranges::find(versions, version) == versions.end()) versions.push_back(std::move(version));
+    }
+    running.push_back(versions.empty() ? "unknown" : join(versions, " and "));
+  }
+  return running;
+}
+
+}  // namespace podwave

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plans/inventory.hpp"
+
+namespace podwave {
+
+/// Every inventory entry that matches `pattern` must run one of `versions`, and at least one must match.
+struct Expectation {
+  std::string pattern;
+  std::vector<std::string> versions;
+};
+
+struct Image {
+  std::filesystem::path file;
+  /// Lower-case hex.
+  std::string sha256;
+};
+
+/// What one component of one platform should run, and how to get it there.
+struct Target {
+  std::string release;
+  std::string platform;
+  std::string component;
+  /// Never empty. A release's `version` is one expectation, of the component's own inventory entry.
+  std::vector<Expectation> expect;
+  std::optional<Image> image;
+  /// "name=version".
+  std::vector<std::string> packages;
+  /// Devices refuse older firmware unless they are told that it is meant.
+  bool downgrade = false;
+
+  [[nodiscard]] bool is_met_by(const Inventory& inventory) const;
+  /// Whether the inventory gives a version for everything that is expected.
+  [[nodiscard]] bool can_judge(const Inventory& inventory) const;
+  /// "HGX_FW_GPU_1 runs 97.00, not 97.10" for each miss.
+  [[nodiscard]] std::vector<std::string> misses(const Inventory& inventory) const;
+  /// The wanted and the running versions, one item per expectation.
+  [[nodiscard]] std::vector<std::string> wanted_versions() const;
+  [[nodiscard]] std::vector<std::string> running_versions(const Inventory& inventory) const;
+};
+
+struct Release {
+  std::string name;
+  std::vector<Target> targets;
+  /// The targets of the releases that the fleet may be running, nearest first: the way back.
+  std::vector<Target> previous;
+};
+
+/// Versions are text: equal but for letter case and blanks around them, and never ordered.
+bool same_version(std::string_view left, std::string_view right);
+
+}  // namespace podwave
