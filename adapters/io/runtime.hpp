@@ -23,12 +23,14 @@ class Runtime {
   Task<> sleep_for(Duration duration) { return sleep_until(now() + duration); }
 
   /// Runs tasks until `done` holds or the time is `until`. Returns whether `done` holds.
+  /// `done` is asked after every wake-up, so it must be cheap.
   /// An exception that escapes from a spawned task is thrown from here.
   virtual bool run_until(Instant until, const std::function<bool()>& done) = 0;
+  /// Tasks start in the order they were spawned, after the caller has next yielded.
   void spawn(Task<> task);
-  /// Runs the loop until `task` has ended.
+  /// Runs the loop until `task` has ended. Throws std::logic_error if, in virtual time, it never can.
   void complete(Task<> task);
-  /// Destroys every unfinished task. Nothing may run or be spawned afterwards.
+  /// Destroys every unfinished task. Nothing may run afterwards; what is spawned from here on is dropped.
   virtual void shutdown() = 0;
 
   virtual boost::asio::io_context& context() = 0;
