@@ -1,0 +1,89 @@
+// Checks a profile against what the adapters offer.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/loader/profile_parts.hpp"
+#include "plans/spelling.hpp"
+
+namespace podwave::loader {
+namespace {
+
+using Kind = OperationInfo::Kind;
+
+std::string_view proper_place(Kind kind) {
+  constexpr auto places = words("a role's `probes`", "a device's step with no `each` or `gate`", "a step with `each`",
+                                "a step of the `pod` group", "a step with a `gate`");
+  return places.at(static_cast<std::size_t>(kind));
+}
+
+Kind kind_wanted_by(const WrittenStep& step) {
+  if (!step.spec.role) return Kind::pod_step;
+  if (step.fields["each"]) return Kind::component_step;
+  return step.fields["gate"] ? Kind::measurement : Kind::device_step;
+}
+
+void check_settings(const Value& with, const std::vector<std::string_view>& allowed) {
+  for (const Value& entry : with.entries()) {
+    if (std::ranges::find(allowed, entry.key()) != allowed.end()) continue;
+    entry.key_error(fmt::format("unknown setting `{}`; {}", entry.key(), suggest(entry.key(), allowed)));
+  }
+}
+
+void check_gate(const WrittenStep& step, const OperationInfo& operation) {
+  if (!step.spec.gate || operation.kind != Kind::measurement) return;
+  if (std::ranges::find(operation.gates, *step.spec.gate) != operation.gates.end()) return;
+  std::vector<std::string_view> gates;
+  gates.reserve(operation.gates.size());
+  for (const Gate gate : operation.gates) gates.push_back(name_of(gate));
+  step.fields["gate"].error(fmt::format("the gate `{}` cannot judge what `{}` measures; {}", name_of(*step.spec.gate),
+                                        step.spec.op, suggest("", gates)));
+}
+
+/// A component's settings go to every operation that handles it, and each must be of use to one of them.
+void check_component(const WrittenComponent& written, const std::vector<WrittenStep>& steps,
+                     const Operations& operations) {
+  std::vector<std::string_view> allowed;
+  for (const WrittenStep& step : steps) {
+    if (std::ranges::find(step.spec.each, written.component.name) == step.spec.each.end()) continue;
+    const auto operation = operations.find(step.spec.op);
+    if (operation == operations.end() || operation->second.kind != Kind::component_step) return;
+    for (const std::string& setting : operation->second.settings) {
+      if (std::ranges::find(allowed, setting) == allowed.end()) allowed.emplace_back(setting);
+    }
+  }
+  check_settings(written.with, allowed);
+}
+
+}  // namespace
+
+const OperationInfo* find_operation(const Value& name, Kind kind, const Operations& operations) {
+  const std::string_view written = name.written();
+  const auto found = operations.find(written);
+  if (found == operations.end()) {
+    std::vector<std::string_view> fitting;
+    for (const auto& [other, operation] : operations) {
+      if (operation.kind == kind) fitting.emplace_back(other);
+    }
+    name.error(fmt::format("unknown operation `{}`; {}", written, suggest(written, fitting)));
+    return nullptr;
+  }
+  if (found->second.kind == kind) return &found->second;
+  name.error(
+      fmt::format("`{}` belongs in {}, not in {}", written, proper_place(found->second.kind), proper_place(kind)));
+  return nullptr;
+}
+
+void check_operations(const std::vector<WrittenStep>& steps, const std::vector<WrittenComponent>& components,
+                      const Operations& operations) {
+  for (const WrittenStep& step : steps) {
+    if (step.spec.op.empty()) continue;
+    const OperationInfo* operation = find_operation(step.fields["op"], kind_wanted_by(step), operations);
+    if (operation == nullptr) continue;
+    check_gate(step, *operation);
+    check_settings(step.fields["with"], {operation->settings.begin(), operation->settings.end()});
+  }
+  for (const WrittenComponent& component : components) check_component(component, steps, operations);
+}
+
+}  // namespace podwave::loader
