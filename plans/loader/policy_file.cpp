@@ -22,7 +22,7 @@ WaveRule read_wave(const Fields& fields) {
 
 std::vector<WaveRule> read_waves(const Value& list) {
   constexpr std::string_view must_end = "the last wave must have `up_to: 100%`, or some pods would be in no wave";
-  if (list.is(Node::Kind::list) && list.node().children.empty()) list.error(must_end);
+  if (list.is_empty(Node::Kind::list)) list.error(must_end);
   std::vector<WaveRule> waves;
   std::set<std::string> names;
   std::size_t reached = 0;

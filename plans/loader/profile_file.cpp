@@ -53,7 +53,7 @@ RoleSpec read_role(const Fields& fields, Role role, const Operations* operations
 }
 
 std::vector<WrittenComponent> read_roles(const Value& value, const Operations* operations, Profile& profile) {
-  if (value.is(Node::Kind::map) && value.node().children.empty()) value.error("a profile needs at least one role");
+  if (value.is_empty(Node::Kind::map)) value.error("a profile needs at least one role");
   std::vector<WrittenComponent> components;
   const Fields roles = value.fields(enum_names(Role{}));
   for (const std::string_view word : enum_names(Role{})) {

@@ -39,6 +39,8 @@ class Source {
   std::optional<std::string> decode(std::string_view bytes);
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  /// Absolute.
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// The absolute form of a path that is written in this file.
   [[nodiscard]] std::filesystem::path resolve(const std::string& written) const;
   /// How problems name a file that this one names: relative to the working folder if this one's name is.

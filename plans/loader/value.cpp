@@ -98,10 +98,8 @@ std::optional<std::string> Value::name() const {
   return line && check_name(*line, *this) ? line : std::nullopt;
 }
 
-bool Value::key_is_name() const {
-  if (is_name(key())) return true;
-  key_error(not_a_name(key()));
-  return false;
+void Value::check_key_is_name() const {
+  if (!is_name(key())) key_error(not_a_name(key()));
 }
 
 std::optional<bool> Value::flag() const {
@@ -208,12 +206,17 @@ std::vector<Value> Value::items() const {
 }
 
 std::vector<Value> Value::one_or_more() const {
-  if (is(Node::Kind::list) && node_->children.empty()) error(fmt::format("`{}` needs at least one value", label_));
+  if (is_empty(Node::Kind::list)) error(fmt::format("`{}` needs at least one value", label_));
   return items();
 }
 
 std::vector<Value> Value::entries() const {
   return expect(Node::Kind::map, "`key: value` pairs") ? children() : std::vector<Value>{};
+}
+
+std::vector<Value> Value::some_entries() const {
+  if (is_empty(Node::Kind::map)) error(fmt::format("`{}` needs at least one entry", label_));
+  return entries();
 }
 
 Fields Value::fields(Words allowed) const {

@@ -25,6 +25,7 @@ class Value {
 
   explicit operator bool() const { return node_ != nullptr; }
   [[nodiscard]] bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
+  [[nodiscard]] bool is_empty(Node::Kind kind) const { return is(kind) && node_->children.empty(); }
   /// The text as it was written, unchecked; empty for anything else.
   [[nodiscard]] std::string_view written() const { return node_ != nullptr ? node_->text : std::string_view{}; }
   /// These need a value that is there.
@@ -43,8 +44,7 @@ class Value {
   [[nodiscard]] std::optional<std::string> text() const;
   /// Safe in a host list, a URL and a shell.
   [[nodiscard]] std::optional<std::string> name() const;
-  /// Reports unless the key is a safe name.
-  [[nodiscard]] bool key_is_name() const;
+  void check_key_is_name() const;
   [[nodiscard]] std::optional<bool> flag() const;
   [[nodiscard]] std::optional<int> whole(int least, int most) const;
   [[nodiscard]] std::optional<Duration> duration() const;
@@ -70,6 +70,8 @@ class Value {
   [[nodiscard]] std::vector<Value> one_or_more() const;
   /// The values of a map whose keys are the user's own.
   [[nodiscard]] std::vector<Value> entries() const;
+  /// The same, but not of an empty map.
+  [[nodiscard]] std::vector<Value> some_entries() const;
   /// The values of a map whose keys must be among `allowed`.
   [[nodiscard]] Fields fields(Words allowed) const;
 

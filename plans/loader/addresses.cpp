@@ -1,0 +1,101 @@
+#include "plans/loader/addresses.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include "plans/base/error.hpp"
+#include "plans/base/text.hpp"
+#include "plans/ranges.hpp"
+
+namespace podwave::loader {
+namespace {
+
+constexpr std::size_t longest_host = 253;
+constexpr auto nowhere = std::string_view::npos;
+
+std::uint16_t parse_port(std::string_view text) {
+  std::uint16_t port = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), port);
+  if (error == std::errc{} && end == text.end() && port != 0) return port;
+  throw InputError{fmt::format("a port is a number from 1 to 65535, not `{}`", text)};
+}
+
+std::string parse_ipv6(const std::string& text) {
+  in6_addr binary{};
+  if (inet_pton(AF_INET6, text.c_str(), &binary) != 1) {
+    throw InputError{fmt::format("`{}` is not an IPv6 address; with a port, write one as \"[fd00::1]:443\"", text)};
+  }
+  std::array<char, INET6_ADDRSTRLEN> shortest{};
+  return inet_ntop(AF_INET6, &binary, shortest.data(), shortest.size());
+}
+
+std::string parse_host(std::string_view text) {
+  if (text.size() > longest_host || !is_word(text, "._-") || text.find("..") != nowhere) {
+    throw InputError{fmt::format("`{}` is not a host; use only letters, digits, `.`, `_` and `-`", text)};
+  }
+  std::string host = lower_case(text);
+  // Resolvers take 10.0.0.010 for 10.0.0.8, and 10.1 for 10.0.0.1.
+  in_addr binary{};
+  if (host.find_first_not_of("0123456789.") == nowhere && inet_pton(AF_INET, host.c_str(), &binary) != 1) {
+    throw InputError{
+        fmt::format("`{}` is not an IPv4 address; write four numbers up to 255, with no leading zeros", text)};
+  }
+  return host;
+}
+
+WrittenAddress parse_address(const std::string& text) {
+  if (std::ranges::count(text, ':') > 1) return {.host = parse_ipv6(text)};
+  const auto colon = text.find(':');
+  if (colon == nowhere) return {.host = parse_host(text)};
+  return {parse_host(text.substr(0, colon)), parse_port(text.substr(colon + 1))};
+}
+
+/// Brackets around the whole host are IPv6's, not a range's.
+std::vector<WrittenAddress> parse_bracketed(std::string_view text) {
+  const auto close = text.ends_with(']') && text.find("]:") == nowhere ? text.size() - 1 : text.rfind("]:");
+  if (close == nowhere) throw InputError{"write an IPv6 address as \"[fd00::1]\" or \"[fd00::1]:443\""};
+  std::optional<std::uint16_t> port;
+  if (close + 1 < text.size()) port = parse_port(text.substr(close + 2));
+  std::vector<WrittenAddress> addresses;
+  for (const std::string& host : expand_ranges(text.substr(1, close - 1)))
+    addresses.push_back({parse_ipv6(host), port});
+  return addresses;
+}
+
+std::vector<WrittenAddress> parse_addresses(std::string_view text) {
+  if (text.find_first_of("/@") != nowhere) {
+    throw InputError{"an address is HOST or HOST:PORT, with no https://, path or user; logins go under `credentials`"};
+  }
+  if (text.starts_with('[') && text.find(':') < text.find(']')) return parse_bracketed(text);
+  std::vector<WrittenAddress> addresses;
+  for (const std::string& each : expand_ranges(text)) addresses.push_back(parse_address(each));
+  return addresses;
+}
+
+template <class Item>
+std::vector<Item> read_with(const Value& value, std::vector<Item> (*parse)(std::string_view)) {
+  const auto text = value.text();
+  if (!text) return {};
+  try {
+    return parse(*text);
+  } catch (const InputError& failure) {
+    value.error(failure.what());
+    return {};
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> read_ranges(const Value& value) {
+  return read_with(value, expand_ranges);
+}
+
+std::vector<WrittenAddress> read_addresses(const Value& value) {
+  return read_with(value, parse_addresses);
+}
+
+}  // namespace podwave::loader

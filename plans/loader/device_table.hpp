@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "plans/loader/fleet_builder.hpp"
+
+namespace podwave::loader {
+
+/// The CSV file that `devices_from` names: a header, then a row per device.
+class DeviceTable {
+ public:
+  DeviceTable(const std::filesystem::path& file, Problems& problems);
+
+  /// In the order of their first rows. They point into this table.
+  std::vector<PodEntry> pods();
+
+ private:
+  bool read_header(const Node& header);
+  void name_cells(Node& row);
+  Value cell(const Node& row, std::string_view column);
+  Value required_cell(const Node& row, std::string_view column);
+  void add_row(const Node& row, PodEntry& pod);
+
+  Source source_;
+  /// Empty for a column that is ignored.
+  std::vector<std::string> columns_;
+  /// Maps of the cells that have text.
+  std::vector<Node> rows_;
+};
+
+}  // namespace podwave::loader

@@ -1,0 +1,196 @@
+#include "plans/loader/fleet_builder.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+#include "plans/spelling.hpp"
+
+namespace podwave::loader {
+namespace {
+
+constexpr std::size_t most_devices = 5'000'000;
+
+std::vector<std::string> read_names(const Value& value) {
+  auto names = read_ranges(value);
+  if (!std::ranges::all_of(names, [&](const std::string& name) { return check_name(name, value); })) names.clear();
+  return names;
+}
+
+/// "1.66E+12": what a spreadsheet makes of a long number.
+bool is_rounded_number(std::string_view text) {
+  const auto exponent = text.find_first_of("eE");
+  return exponent != std::string_view::npos && text.find_first_not_of("0123456789.,") == exponent &&
+         text.substr(exponent + 1).starts_with('+');
+}
+
+std::vector<std::string> read_serials(const Value& value) {
+  if (!is_rounded_number(value.written())) return read_ranges(value);
+  value.error(fmt::format("the serial `{}` was rounded by a spreadsheet; format the column as text and enter it again",
+                          value.written()));
+  return {};
+}
+
+/// Ranges expand side by side, so each must give one item per name.
+template <class Item>
+std::vector<Item> one_each(std::vector<Item> items, std::size_t names, const Value& written) {
+  if (items.empty() || names == 0 || items.size() == names) return items;
+  written.error(fmt::format("`{}` gives {} for {}; ranges expand side by side, so make them equally long",
+                            written.key(), count_of(items.size(), "value"), count_of(names, "name")));
+  return {};
+}
+
+const RoleSpec* find_role(const Value& written, std::optional<Role> role, const Profile* profile) {
+  if (!role || profile == nullptr) return nullptr;
+  if (const RoleSpec* spec = profile->role(*role)) return spec;
+  std::vector<std::string_view> roles;
+  roles.reserve(profile->roles.size());
+  for (const RoleSpec& spec : profile->roles) roles.push_back(name_of(spec.role));
+  written.error(fmt::format("the platform {} has no role `{}`; {}", profile->name, name_of(*role), suggest("", roles)));
+  return nullptr;
+}
+
+}  // namespace
+
+void FleetBuilder::add(const PodEntry& entry) {
+  const std::size_t errors_before = entry.whole.source().errors();
+  const auto platforms = keys_of(profiles_);
+  const auto platform = entry.platform.one_of(platforms);
+  const Profile* profile = platform ? profiles_.find(platforms[*platform])->second.get() : nullptr;
+
+  Pod pod{.name = entry.name.name().value_or(""),
+          .platform = std::string{entry.platform.written()},
+          .scheduler = read_scheduler(entry),
+          .labels = {entry.labels.begin(), entry.labels.end()},
+          .state = entry.state.choice<HardwareState>().value_or(HardwareState::active)};
+  if (profile != nullptr) pod.platform = platforms[*platform];
+  if (!pod.name.empty()) claim("pod name", pod.name, pod.name, entry.name);
+  const PodId id = fleet_.add(std::move(pod));
+
+  const Credentials credentials{entry.credentials, &site_.credentials, site_.named};
+  for (const DeviceEntry& device : entry.devices) add_devices(device, id, profile, credentials);
+
+  const auto is_complete = [](const DeviceEntry& device) { return device.name && device.role; };
+  const bool is_sound = entry.whole.source().errors() == errors_before && entry.name && !entry.devices.empty() &&
+                        std::ranges::all_of(entry.devices, is_complete);
+  if (profile != nullptr && is_sound) compare_with_profile(entry, fleet_[id], *profile);
+}
+
+std::string FleetBuilder::read_scheduler(const PodEntry& entry) const {
+  const auto names = keys_of(fleet_.schedulers);
+  if (names.empty()) return "";  // That was reported.
+  if (entry.scheduler) {
+    const auto index = entry.scheduler.one_of(names);
+    return index ? std::string{names[*index]} : "";
+  }
+  if (names.size() == 1) return std::string{names.front()};
+  entry.whole.error(
+      fmt::format("the site has several schedulers, so the pod needs a `scheduler`; {}", suggest("", names)));
+  return "";
+}
+
+void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod) {
+  const auto role = entry.role.choice<Role>();
+  const RoleSpec* spec = find_role(entry.role, role, profile);
+  const auto state = entry.state.choice<HardwareState>();
+  const Credentials credentials{entry.credentials, &of_pod, site_.named};
+
+  const auto names = read_names(entry.name);
+  const std::size_t count = names.size();
+  const auto nodes = one_each(read_names(entry.node), count, entry.node);
+  const auto serials = one_each(read_serials(entry.serial), count, entry.serial);
+  const auto bmcs = one_each(read_endpoints(entry.bmc, "bmc", role, credentials), count, entry.bmc);
+  const auto systems = one_each(read_endpoints(entry.os, "os", role, credentials), count, entry.os);
+  auto racks = read_names(entry.rack);
+  if (racks.size() == 1) racks.resize(count, std::string{racks.front()});
+  racks = one_each(std::move(racks), count, entry.rack);
+  if (fleet_.devices().size() + count > most_devices) {
+    entry.name.error(fmt::format("a fleet has at most {} devices", with_commas(most_devices)));
+    return;
+  }
+
+  // One clash is enough to report for a whole range.
+  bool is_unique = role.has_value();
+  for (std::size_t at = 0; at < count; ++at) {
+    Device device{.name = names[at],
+                  .role = role.value_or(Role::compute),
+                  .pod = pod,
+                  .rack = racks.empty() ? fleet_[pod].name : racks[at],
+                  .node = nodes.empty() ? names[at] : nodes[at],
+                  .serial = serials.empty() ? "" : serials[at],
+                  .state = state.value_or(HardwareState::active),
+                  .gpus = spec != nullptr ? spec->gpus.count : 0};
+    if (!bmcs.empty()) device.bmc = bmcs[at];
+    if (!systems.empty()) device.os = systems[at];
+    is_unique = is_unique && claim_all(device, entry);
+    fleet_.add(std::move(device));
+  }
+}
+
+std::vector<Endpoint> FleetBuilder::read_endpoints(const Value& written, std::string_view kind,
+                                                   std::optional<Role> role, const Credentials& credentials) {
+  if (!written) return {};
+  const Credentials::Entry* login = role ? credentials.find(*role, kind) : nullptr;
+  if (login == nullptr && role && !credentials.is_doubtful() && missing_credentials_.emplace(kind).second) {
+    written.error(fmt::format("no credential fits this address; add `{0}` or `{1}.{0}` under `credentials`", kind,
+                              name_of(*role)));
+  }
+  if (login != nullptr && role == Role::switch_tray && kind == "os" && !login->credential->key_file.empty()) {
+    login->written.error(
+        "switch trays use this credential, and their API needs a password; give `switch.os` a `password_file`");
+  }
+
+  std::vector<Endpoint> endpoints;
+  for (WrittenAddress& address : read_addresses(written)) {
+    Endpoint& endpoint = endpoints.emplace_back(site_.endpoint);
+    endpoint.host = std::move(address.host);
+    if (address.port) (kind == "bmc" ? endpoint.https_port : endpoint.ssh_port) = *address.port;
+    if (login != nullptr) endpoint.credential = login->credential;
+  }
+  return endpoints;
+}
+
+bool FleetBuilder::claim_all(const Device& device, const DeviceEntry& entry) {
+  const auto has = [&](std::string_view what, const std::string& key, const Value& written) {
+    return claim(what, key, device.name, written);
+  };
+  if (!has("device name", device.name, entry.name)) return false;
+  if (device.bmc && !has("address", to_string(device.bmc->https()), entry.bmc)) return false;
+  if (device.os && !has("address", to_string(device.os->ssh()), entry.os)) return false;
+  // A switch's operating system answers on HTTPS too.
+  if (device.os && device.role == Role::switch_tray && !has("address", to_string(device.os->https()), entry.os)) {
+    return false;
+  }
+  if (!device.serial.empty() && !has("serial", device.serial, entry.serial)) return false;
+  return device.role != Role::compute ||
+         has(fleet_[device.pod].scheduler + " node", device.node, entry.node ? entry.node : entry.name);
+}
+
+bool FleetBuilder::claim(std::string_view what, const std::string& key, const std::string& owner,
+                         const Value& written) {
+  auto kind = owners_.find(what);
+  if (kind == owners_.end()) kind = owners_.emplace(what, Owners{}).first;
+  const auto [first, is_new] = kind->second.try_emplace(key, Owner{owner, written});
+  if (is_new) return true;
+  const auto& [name, place] = first->second;
+  const std::string file = &place.source() == &written.source() ? "" : " of " + place.source().file().string();
+  written.error(fmt::format("the {} `{}` is already used{} on line {}{}; each needs its own", what, key,
+                            name == key ? "" : " by " + name, place.node().at.line, file));
+  return false;
+}
+
+void FleetBuilder::compare_with_profile(const PodEntry& entry, const Pod& pod, const Profile& profile) const {
+  if (pod.state == HardwareState::absent) return;
+  std::vector<std::string> differences;
+  for (const RoleSpec& spec : profile.roles) {
+    const auto count = std::ranges::count(pod.devices, spec.role, [&](DeviceId id) { return fleet_[id].role; });
+    if (count != spec.count) differences.push_back(fmt::format("{} {}, not {}", name_of(spec.role), count, spec.count));
+  }
+  if (differences.empty()) return;
+  entry.name.warning(
+      fmt::format("{} has other numbers of devices than a whole {} ({}); podwave handles only those listed", pod.name,
+                  profile.name, join(differences, "; ")));
+}
+
+}  // namespace podwave::loader

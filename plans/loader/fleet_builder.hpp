@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "plans/loader/addresses.hpp"
+#include "plans/loader/credentials.hpp"
+
+namespace podwave::loader {
+
+constexpr std::string_view no_address = "this device has no address; give it `bmc`, `os` or both";
+
+/// One device or a range of them, from fleet.yaml or from a row of the table.
+/// The caller reports a missing name, role or address.
+struct DeviceEntry {
+  Value name, role, rack, node, serial, state, bmc, os, credentials;
+};
+
+/// The caller reports a missing name or platform.
+struct PodEntry {
+  Value whole, name, platform, scheduler, state, credentials;
+  std::set<Label> labels;
+  std::vector<DeviceEntry> devices;
+};
+
+/// What holds for the whole site.
+struct SiteDefaults {
+  /// Holds the ports.
+  Endpoint endpoint;
+  Credentials credentials;
+  NamedFiles named = NamedFiles::unchecked;
+};
+
+/// Checks pods and devices, wherever they were written, and adds them to a fleet that already has its schedulers.
+class FleetBuilder {
+ public:
+  FleetBuilder(Fleet& fleet, const Profiles& profiles, const SiteDefaults& site)
+      : fleet_(fleet), profiles_(profiles), site_(site) {}
+
+  void add(const PodEntry& entry);
+
+ private:
+  struct Owner {
+    std::string name;
+    /// A value that lives as long as the builder is used.
+    Value written;
+  };
+  using Owners = std::unordered_map<std::string, Owner>;
+
+  [[nodiscard]] std::string read_scheduler(const PodEntry& entry) const;
+  void add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod);
+  std::vector<Endpoint> read_endpoints(const Value& written, std::string_view kind, std::optional<Role> role,
+                                       const Credentials& credentials);
+  /// Reports what another device already has.
+  bool claim_all(const Device& device, const DeviceEntry& entry);
+  bool claim(std::string_view what, const std::string& key, const std::string& owner, const Value& written);
+  void compare_with_profile(const PodEntry& entry, const Pod& pod, const Profile& profile) const;
+
+  Fleet& fleet_;
+  const Profiles& profiles_;
+  const SiteDefaults& site_;
+  /// By the kind of thing that must be unique.
+  std::map<std::string, Owners, std::less<>> owners_;
+  std::set<std::string> missing_credentials_;
+};
+
+}  // namespace podwave::loader
