@@ -1,0 +1,114 @@
+#include "adapters/emulator/servers/https_server.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "adapters/emulator/servers/form_parser.hpp"
+#include "adapters/emulator/servers/http_text.hpp"
+#include "adapters/emulator/servers/intake.hpp"
+#include "adapters/emulator/servers/tls_stream.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+/// The requests of one connection. Its steps give false when the connection is to be given up.
+class Conversation {
+ public:
+  Conversation(io::Runtime& runtime, Endpoints& endpoints, TlsStream& stream)
+      : runtime_(runtime), endpoints_(endpoints), stream_(stream) {}
+
+  io::Task<bool> answer_next_request() {
+    std::size_t end = 0;
+    while ((end = unread_.find(end_of_head)) == std::string::npos) {
+      if (unread_.size() > longest_head) co_return co_await reject(431, "the request's head is too long");
+      if (!co_await stream_.read_into(unread_)) co_return false;
+    }
+    if (!endpoints_.is_listening(stream_.host(), Service::https)) co_return false;
+    auto head = parse_request_head(std::string_view{unread_}.substr(0, end));
+    unread_.erase(0, end + end_of_head.size());
+    if (!head) co_return co_await reject(head.error().status, head.error().reason);
+
+    if (!co_await read_body(*head)) co_return false;
+    const auto response = co_await endpoints_.serve(stream_.host(), std::move(head->request));
+    if (!response) co_return false;
+    co_return co_await reply(*response, head->keeps_alive);
+  }
+
+ private:
+  io::Task<bool> read_body(RequestHead& head) {
+    if (head.expects_continue) {
+      if (!co_await stream_.write("HTTP/1.1 100 Continue\r\n\r\n")) co_return false;
+    }
+    if (head.boundary) co_return co_await read_form(head);
+    while (unread_.size() < head.content_length) {
+      if (!co_await stream_.read_into(unread_)) co_return false;
+    }
+    head.request.body = unread_.substr(0, head.content_length);
+    unread_.erase(0, head.content_length);
+    co_return true;
+  }
+
+  io::Task<bool> read_form(RequestHead& head) {
+    FormParser form{*head.boundary};
+    if (!co_await feed_at_pace(form, head.content_length)) co_return false;
+    auto parts = form.finish();
+    if (!parts) co_return co_await reject(400, "the multipart form is malformed");
+    head.request.parts = *std::move(parts);
+    co_return true;
+  }
+
+  io::Task<bool> feed_at_pace(FormParser& form, std::uint64_t left) {
+    Intake intake{runtime_, endpoints_, stream_.host(), Service::https};
+    while (left > 0) {
+      if (unread_.empty()) {
+        if (!co_await stream_.read_into(unread_)) co_return false;
+      }
+      const std::size_t count = std::min<std::uint64_t>(left, unread_.size());
+      form.feed(std::string_view{unread_}.substr(0, count));
+      unread_.erase(0, count);
+      left -= count;
+      if (!co_await intake.take(count)) co_return false;
+    }
+    co_return true;
+  }
+
+  io::Task<bool> reject(int status, std::string reason) {
+    const io::HttpResponse response{status, {{"content-type", "text/plain"}}, std::move(reason) + "\n"};
+    co_return co_await reply(response, false);
+  }
+
+  io::Task<bool> reply(const io::HttpResponse& response, bool keeps_alive) {
+    if (!co_await stream_.write(format_response(response, keeps_alive))) co_return false;
+    if (!keeps_alive) co_await stream_.finish();
+    co_return keeps_alive;
+  }
+
+  io::Runtime& runtime_;
+  Endpoints& endpoints_;
+  TlsStream& stream_;
+  std::string unread_;
+};
+
+}  // namespace
+
+HttpsServer::HttpsServer(io::Runtime& runtime, Endpoints& endpoints, const std::filesystem::path& key_folder)
+    : runtime_(runtime), endpoints_(endpoints), authority_(key_folder), context_(SSL_CTX_new(TLS_server_method())) {
+  if (!context_) throw std::bad_alloc{};
+  SSL_CTX_set_min_proto_version(context_.get(), TLS1_2_VERSION);
+  // Sessions are resumed from tickets, which the clients keep.
+  SSL_CTX_set_session_cache_mode(context_.get(), SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_num_tickets(context_.get(), 1);
+  SSL_CTX_set_mode(context_.get(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
+  SSL_CTX_set_read_ahead(context_.get(), 1);
+}
+
+io::Task<> HttpsServer::serve(Caller caller) {
+  if (!endpoints_.is_listening(caller.host, Service::https)) co_return;
+  X509* const certificate = authority_.certificate_of(caller.host);
+  TlsStream stream{runtime_, context_.get(), certificate, authority_.key_of_hosts(), std::move(caller)};
+  Conversation conversation{runtime_, endpoints_, stream};
+  bool is_open = co_await stream.shake_hands();
+  while (is_open) is_open = co_await conversation.answer_next_request();
+}
+
+}  // namespace podwave::emulator

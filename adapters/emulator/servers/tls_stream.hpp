@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <openssl/ssl.h>
+
+#include "adapters/emulator/servers/listener.hpp"
+#include "adapters/io/system.hpp"
+#include "adapters/io/watch.hpp"
+
+namespace podwave::emulator {
+
+/// The server's end of a TLS connection. Each operation gives false once the caller is gone or has long been silent.
+class TlsStream {
+ public:
+  TlsStream(io::Runtime& runtime, SSL_CTX* context, X509* certificate, EVP_PKEY* key, Caller caller);
+
+  [[nodiscard]] const std::string& host() const { return caller_.host; }
+
+  io::Task<bool> shake_hands();
+  /// Appends at least one byte.
+  io::Task<bool> read_into(std::string& buffer);
+  io::Task<bool> write(std::string bytes);
+  /// Ends the connection in good order. Without this it is dropped.
+  io::Task<> finish();
+
+ private:
+  /// Calls an OpenSSL function until it succeeds or fails for good.
+  io::Task<bool> repeat(std::function<int()> call);
+
+  Caller caller_;
+  io::Watch watch_;
+  io::Owned<SSL, SSL_free> tls_;
+};
+
+}  // namespace podwave::emulator

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <libssh/callbacks.h>
+
+#include "adapters/transports/ssh_session.hpp"
+
+namespace podwave::io {
+
+/// One command or subsystem on a session, which must outlive it.
+class SshChannel {
+ public:
+  SshChannel(SshSession& session, std::size_t output_limit);
+  ~SshChannel();
+  SshChannel(const SshChannel&) = delete;
+  SshChannel& operator=(const SshChannel&) = delete;
+
+  /// Takes a round trip and starts nothing, so it also shows that the session is alive. Returns as `repeat` does.
+  Task<int> open(Deadline deadline);
+  Task<CommandResult> run(std::string command, Deadline deadline);
+
+  Task<std::optional<Fault>> start_subsystem(std::string name, Deadline deadline);
+  void queue_input(std::string_view bytes) { input_ += bytes; }
+  /// Sends what is queued until `count` bytes of output have come, and takes those. Says `if_late` after the deadline.
+  Task<Result<std::string, Fault>> take_output(std::size_t count, Deadline deadline, std::string_view if_late);
+
+  [[nodiscard]] const Address& address() const { return session_.address(); }
+
+ private:
+  void send_input();
+  [[nodiscard]] bool has_ended() const;
+  [[nodiscard]] Fault fault_of_request(int result, std::string_view what) const;
+
+  SshSession& session_;
+  std::size_t output_limit_;
+  ssh_channel_callbacks_struct callbacks_{};
+  Owned<ssh_channel_struct, ssh_channel_free> channel_;
+
+  std::string input_;
+  std::size_t takes_ = 0;
+  CommandOutput output_;
+  bool has_status_ = false;
+  std::optional<std::string> signal_;
+  bool output_ended_ = false;
+  bool closed_ = false;
+  bool overflowed_ = false;
+};
+
+}  // namespace podwave::io
