@@ -11,7 +11,7 @@
 
 namespace podwave::io {
 
-/// g++ 12 miscompiles braces, lambdas and `?:` in the same expression as `co_await`: name such a value first.
+/// Name the value: g++ 12 miscompiles `co_await` by braces, lambdas or `?:`, and in a condition with no local variable.
 template <class T = void>
 using Task = boost::asio::awaitable<T>;
 

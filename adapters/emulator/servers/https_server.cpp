@@ -37,11 +37,13 @@ class Conversation {
  private:
   io::Task<bool> read_body(RequestHead& head) {
     if (head.expects_continue) {
-      if (!co_await stream_.write("HTTP/1.1 100 Continue\r\n\r\n")) co_return false;
+      const bool is_written = co_await stream_.write("HTTP/1.1 100 Continue\r\n\r\n");
+      if (!is_written) co_return false;
     }
     if (head.boundary) co_return co_await read_form(head);
     while (unread_.size() < head.content_length) {
-      if (!co_await stream_.read_into(unread_)) co_return false;
+      const bool has_more = co_await stream_.read_into(unread_);
+      if (!has_more) co_return false;
     }
     head.request.body = unread_.substr(0, head.content_length);
     unread_.erase(0, head.content_length);
@@ -78,9 +80,9 @@ class Conversation {
   }
 
   io::Task<bool> reply(const io::HttpResponse& response, bool keeps_alive) {
-    if (!co_await stream_.write(format_response(response, keeps_alive))) co_return false;
-    if (!keeps_alive) co_await stream_.finish();
-    co_return keeps_alive;
+    const bool is_written = co_await stream_.write(format_response(response, keeps_alive));
+    if (is_written && !keeps_alive) co_await stream_.finish();
+    co_return is_written&& keeps_alive;
   }
 
   io::Runtime& runtime_;

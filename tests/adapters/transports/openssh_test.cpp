@@ -1,0 +1,110 @@
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include "tests/adapters/transports/small_lab.hpp"
+#include "tests/support/skipping.hpp"
+
+namespace podwave::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = io::Fault::Kind;
+
+constexpr const char* sshd_program = "/usr/sbin/sshd";
+
+/// A real sshd on loopback for the current user, with a lab's keys. It ends with the lab's runtime.
+class Sshd {
+ public:
+  /// Skips the test, and gives false, if sshd cannot run here.
+  bool start(const std::string& more_settings = "") {
+    const passwd* user = getpwuid(geteuid());
+    if (user == nullptr) return give_up("the current user has no name");
+    const emulator::Ports ports = emulator::find_free_ports();
+    const auto folder = lab.folder / "sshd";
+    emulator::write_lab_keys(folder, ports);
+    host = {{"127.0.0.1", ports.ssh}, {.user = user->pw_name, .key_file = folder / "id_ed25519"}};
+    ssh = &lab.ssh_trusting(folder / "known_hosts");
+    write_file(folder / "config",
+               fmt::format("ListenAddress {0}\nHostKey {1}/host_ed25519\nAuthorizedKeysFile {1}/id_ed25519.pub\n"
+                           "PidFile {1}/pid\nUsePAM no\nStrictModes no\nPasswordAuthentication no\nPermitUserRC no\n"
+                           "KbdInteractiveAuthentication no\nSubsystem sftp internal-sftp\n{2}\n",
+                           to_string(host.address), folder.string(), more_settings));
+    // As root, sshd insists on this folder, which its service would make.
+    std::error_code ignored;
+    if (geteuid() == 0) std::filesystem::create_directory("/run/sshd", ignored);
+
+    lab.runtime->spawn(keep_result(lab.programs->run({sshd_program, "-D", "-e", "-f", folder / "config"}, 1h), end_));
+    lab.run_until([&] { return end_ || std::filesystem::exists(folder / "pid"); });
+    if (end_) return give_up(*end_ ? (*end_)->err : end_->error().message);
+    return true;
+  }
+
+  io::CommandResult run(const std::string& command) { return lab.finish(ssh->run(host, command, ample)); }
+
+  std::optional<io::Fault> put(const std::filesystem::path& file, const std::filesystem::path& copy) {
+    return lab.finish(ssh->put(host, file, copy, ample));
+  }
+
+  SmallLab lab;
+  io::SshHost host;
+  io::Ssh* ssh = nullptr;
+
+ private:
+  static bool give_up(const std::string& reason) {
+    skip("OpenSSH's server cannot run: " + reason);
+    return false;
+  }
+
+  std::optional<io::CommandResult> end_;
+};
+
+TEST_CASE("Commands run on OpenSSH's server, many on one session") {
+  Sshd sshd;
+  if (!sshd.start()) return;
+  const io::CommandOutput output = require_success(sshd.run("cat; echo out; echo err >&2; exit 42"));
+  CHECK(output.status == 42);
+  CHECK_THAT(output.out, Catch::EndsWith("out\n"));
+  CHECK_THAT(output.err, Catch::EndsWith("err\n"));
+  CHECK(require_success(sshd.run("head -c 6000000 /dev/zero")).out.size() >= 6'000'000);
+
+  // More than the ten channels that sshd lets a session have open.
+  const std::string connection = require_success(sshd.run("echo $SSH_CONNECTION")).out;
+  for (int count = 0; count < 15; ++count) CHECK(require_success(sshd.run("echo $SSH_CONNECTION")).out == connection);
+  require_fault(sshd.run("kill -TERM $$"), Kind::lost, "signal TERM");
+}
+
+TEST_CASE("A kept session that OpenSSH's server has lost is replaced without a fault") {
+  Sshd sshd;
+  if (!sshd.start()) return;
+  const std::string session_process = require_success(sshd.run("echo $PPID")).out;
+  REQUIRE(require_success(sshd.lab.run({"sh", "-c", "kill -KILL " + session_process})).status == 0);
+  CHECK(require_success(sshd.run("echo $PPID")).out != session_process);
+}
+
+TEST_CASE("Files reach OpenSSH's server byte for byte, across changes of key") {
+  Sshd sshd;
+  if (!sshd.start("RekeyLimit 4M")) return;
+  const auto image = sshd.lab.folder / "image";
+  const auto copy = sshd.lab.folder / "a copy";
+  for (const std::size_t size : {20'000'003U, 5U, 0U}) {
+    const std::string content = write_noise(image, size);
+    require_success(sshd.put(image, copy));
+    CHECK((read_file(copy) == content));
+  }
+  require_fault(sshd.put(image, sshd.lab.folder / "no folder/copy"), Kind::refused, "no such file");
+  require_fault(sshd.put(sshd.lab.folder / "ca.pem", "/dev/full"), Kind::refused, "refused to write /dev/full");
+}
+
+TEST_CASE("OpenSSH's server rejects another key, and a password where it takes none") {
+  Sshd sshd;
+  if (!sshd.start()) return;
+  sshd.host.login = {.user = sshd.host.login.user, .key_file = sshd.lab.folder / "id_ed25519"};
+  require_fault(sshd.run("true"), Kind::denied, "with the key");
+  sshd.host.login = {.user = sshd.host.login.user, .password = Secret{right_password}};
+  require_fault(sshd.run("true"), Kind::denied, "with a password");
+}
+
+}  // namespace
+}  // namespace podwave::test
