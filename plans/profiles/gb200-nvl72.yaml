@@ -13,7 +13,11 @@ roles:
     components:
       bmc: {inventory: FW_BMC_0}
       hmc: {inventory: HGX_FW_BMC_0, with: {targets: /redfish/v1/Chassis/HGX_Chassis_0}}
-      driver: {inventory: driver, source: packages, in_band: true}
+      driver:
+        inventory: driver
+        source: packages
+        in_band: true
+        with: {services: nvidia-dcgm-exporter nvidia-dcgm nvidia-imex nvidia-persistenced, dkms: nvidia}
   switch:
     count: 9
     probes: [nvue.inventory]
@@ -45,8 +49,8 @@ steps:
       retries: 1
       retry_from: shutdown
     versions: {op: device.inventory, gate: versions, after: [boot], takes: 2s, retries: 1, retry_from: shutdown}
-    health: {op: nvidia.health, gate: health, after: [versions], takes: 2m, deadline: 15m}
-    links: {op: nvidia.links, gate: links, after: [pod.healthy], takes: 3m, deadline: 15m}
+    health: {op: nvidia.health, gate: health, after: [versions], takes: 2m, deadline: 15m, with: {dcgm: 2}}
+    links: {op: nvidia.links, gate: links, after: [pod.healthy], takes: 3m, deadline: 15m, with: {dcgm: nvbandwidth}}
     # The policy sets how long the load runs; the deadline is counted from its end.
     stress: {op: nvidia.stress, gate: stress, after: [pod.linked], deadline: 10m}
   switch:

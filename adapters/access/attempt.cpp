@@ -1,0 +1,76 @@
+#include "adapters/access/attempt.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace podwave::adapters {
+namespace {
+
+/// Long enough for a BMC that restarts unasked.
+constexpr Duration usual_patience = std::chrono::minutes{5};
+
+}  // namespace
+
+Attempt::Attempt(Peers& peers, Action action, std::vector<Report>& reports)
+    : Errand(peers, std::min(action.allowed, usual_patience)), action_(std::move(action)), reports_(reports) {
+  may_have_acted_ = action_.before.has_value();
+}
+
+const Device& Attempt::device() const {
+  if (!action_.device) refuse("this operation works on one device, and the step names none");
+  return peers().fleet()[*action_.device];
+}
+
+const Image& Attempt::image() const {
+  if (action_.target == nullptr || !action_.target->image) refuse("the release names no image for this component");
+  return *action_.target->image;
+}
+
+std::string Attempt::setting(std::string_view key, std::string_view otherwise) const {
+  if (action_.component != nullptr) {
+    const auto found = action_.component->settings.find(key);
+    if (found != action_.component->settings.end()) return found->second;
+  }
+  if (action_.step != nullptr) {
+    const auto found = action_.step->settings.find(key);
+    if (found != action_.step->settings.end()) return found->second;
+  }
+  return std::string{otherwise};
+}
+
+Duration Attempt::duration_setting(std::string_view key, Duration otherwise) const {
+  const std::string text = setting(key);
+  if (text.empty()) return otherwise;
+  const auto duration = parse_duration(text);
+  if (!duration) refuse(fmt::format("the profile's `{}` must be a duration such as 3m, not \"{}\"", key, text));
+  return *duration;
+}
+
+io::Task<> Attempt::intend(std::string effect, Reading before) {
+  stop_if_cancelled();
+  reports_.emplace_back(Intent{.action = action_.id, .effect = std::move(effect), .before = before});
+  awaits_commit_ = true;
+  while (awaits_commit_ && !cancelled_) co_await answered_.wait();
+  stop_if_cancelled();
+  action_.before = std::move(before);
+  may_have_acted_ = true;
+}
+
+std::optional<std::string> Attempt::seen(std::string_view key) const {
+  if (!action_.before) return std::nullopt;
+  const auto found = action_.before->find(key);
+  return found == action_.before->end() ? std::nullopt : std::optional{found->second};
+}
+
+void Attempt::proceed() {
+  awaits_commit_ = false;
+  answered_.notify_all();
+}
+
+void Attempt::cancel() {
+  cancelled_ = true;
+  answered_.notify_all();
+}
+
+}  // namespace podwave::adapters

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/access/errand.hpp"
+
+namespace podwave::adapters {
+
+/// An effect is sent at most so often by one attempt, each time on evidence that the last one did not happen.
+constexpr int most_sends = 3;
+
+/// An action that is being carried out.
+class Attempt : public Errand {
+ public:
+  Attempt(Peers& peers, Action action, std::vector<Report>& reports);
+
+  [[nodiscard]] const Action& action() const { return action_; }
+  [[nodiscard]] const Device& device() const;
+  /// Refuses if the release names none.
+  [[nodiscard]] const Image& image() const;
+  /// From the component's `with`, or else the step's.
+  [[nodiscard]] std::string setting(std::string_view key, std::string_view otherwise = {}) const;
+  [[nodiscard]] Duration duration_setting(std::string_view key, Duration otherwise) const;
+
+  /// Reports an Intent and returns once it is committed.
+  io::Task<> intend(std::string effect, Reading before);
+  /// From the last committed Reading, be it this attempt's or an earlier one's.
+  [[nodiscard]] std::optional<std::string> seen(std::string_view key) const;
+
+  void proceed();
+  void cancel();
+
+ private:
+  Action action_;
+  std::vector<Report>& reports_;
+  io::Signal answered_;
+  bool awaits_commit_ = false;
+};
+
+inline Success noted(std::string note) {
+  return {.note = std::move(note)};
+}
+
+}  // namespace podwave::adapters

@@ -1,0 +1,95 @@
+#include "adapters/access/json.hpp"
+
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+#include "adapters/access/parsing.hpp"
+
+namespace podwave::adapters {
+namespace {
+
+namespace json = boost::json;
+
+struct Document {
+  explicit Document(std::size_t text_size) : memory(text_size * 2), root(&memory) {}
+
+  json::monotonic_resource memory;
+  json::value root;
+};
+
+void collect_strings(const json::value& value, std::vector<std::string_view>& found) {
+  if (const auto* text = value.if_string()) found.emplace_back(*text);
+  if (const auto* array = value.if_array()) {
+    for (const auto& item : *array) collect_strings(item, found);
+  }
+  if (const auto* object = value.if_object()) {
+    for (const auto& field : *object) {
+      found.emplace_back(field.key());
+      collect_strings(field.value(), found);
+    }
+  }
+}
+
+}  // namespace
+
+Json Json::parse(std::string_view text) {
+  if (text.empty()) return {};
+  const auto document = std::make_shared<Document>(text.size());
+  json::error_code error;
+  document->root = json::parse(text, error, &document->memory);
+  return error ? Json{} : Json{{document, &document->root}};
+}
+
+Json Json::operator[](std::string_view key) const {
+  const json::value* found = is_object() ? value_->get_object().if_contains(key) : nullptr;
+  return found == nullptr || found->is_null() ? Json{} : part(*found);
+}
+
+std::string_view Json::text() const {
+  return value_ && value_->is_string() ? std::string_view{value_->get_string()} : std::string_view{};
+}
+
+std::optional<bool> Json::flag() const {
+  return value_ && value_->is_bool() ? std::optional{value_->get_bool()} : std::nullopt;
+}
+
+std::optional<long> Json::integer() const {
+  return value_ && value_->is_int64() ? value_->get_int64() : parse_integer(text());
+}
+
+bool Json::is_array() const {
+  return value_ && value_->is_array();
+}
+
+bool Json::is_object() const {
+  return value_ && value_->is_object();
+}
+
+std::vector<Json> Json::items() const {
+  std::vector<Json> found;
+  if (!is_array()) return found;
+  found.reserve(value_->get_array().size());
+  for (const auto& item : value_->get_array()) found.push_back(part(item));
+  return found;
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::fields() const {
+  std::vector<std::pair<std::string_view, Json>> found;
+  if (!is_object()) return found;
+  for (const auto& field : value_->get_object()) found.emplace_back(field.key(), part(field.value()));
+  return found;
+}
+
+std::vector<std::string_view> Json::strings() const {
+  std::vector<std::string_view> found;
+  if (value_) collect_strings(*value_, found);
+  return found;
+}
+
+std::string json_string(std::string_view text) {
+  return json::serialize(json::string_view{text});
+}
+
+}  // namespace podwave::adapters

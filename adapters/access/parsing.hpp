@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace podwave::adapters {
+
+/// The pieces between blanks and line breaks.
+std::vector<std::string_view> words_of(std::string_view text);
+bool contains(std::string_view text, std::string_view piece);
+/// What follows the last slash.
+std::string_view last_segment(std::string_view path);
+/// Whether the text is not empty, and holds only ASCII letters, digits and these `others`.
+bool is_made_of(std::string_view text, std::string_view others);
+
+/// These take the whole text or nothing.
+std::optional<long> parse_integer(std::string_view text, int base = 10);
+std::optional<double> parse_decimal(std::string_view text);
+
+}  // namespace podwave::adapters

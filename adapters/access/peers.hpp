@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "adapters/adapters.hpp"
+#include "adapters/io/fault.hpp"
+#include "plans/base/error.hpp"
+
+namespace podwave::adapters {
+
+/// The least time from a reply to the next read of the same resource.
+constexpr Duration polling_floor = std::chrono::seconds{2};
+
+/// What all actions together must remember about one service of one host.
+class Peer {
+ public:
+  /// Claims the resource and returns nothing, or returns when to ask again.
+  std::optional<Instant> claim(std::string_view resource, Instant now);
+  void release(std::string_view resource, Instant now);
+
+  void login_accepted() { rejections_ = 0; }
+  void login_rejected(std::string message, Instant now);
+  /// Why no further login may be tried for now: more of them could lock the account or block this host.
+  [[nodiscard]] std::optional<std::string> lockout(Instant now) const;
+
+  bool refuses_expand = false;
+  Instant next_upload{};
+
+ private:
+  struct Use {
+    std::string resource;
+    /// Empty while the request is in flight.
+    std::optional<Instant> free_at;
+  };
+
+  std::vector<Use> recent_;
+  int rejections_ = 0;
+  Instant last_rejected_{};
+  std::string rejection_;
+};
+
+/// The fleet's hosts, and the ways and logins to reach them.
+class Peers {
+ public:
+  Peers(const Fleet& fleet, Outside outside) : fleet_(fleet), outside_(std::move(outside)) {}
+
+  [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  [[nodiscard]] const Outside& outside() const { return outside_; }
+
+  Peer& web(const Endpoint& endpoint) { return web_[&endpoint]; }
+  Peer& shell(const Endpoint& endpoint) { return shells_[&endpoint]; }
+  /// The controller's own host.
+  Peer& local() { return local_; }
+
+  /// These refuse if a password is needed and cannot be had.
+  io::Login web_login(const Credential& credential);
+  io::Login shell_login(const Credential& credential);
+
+ private:
+  const Fleet& fleet_;
+  Outside outside_;
+  std::unordered_map<const Endpoint*, Peer> web_;
+  std::unordered_map<const Endpoint*, Peer> shells_;
+  Peer local_;
+  std::unordered_map<const Credential*, Result<Secret, std::string>> passwords_;
+};
+
+/// These refuse if the fleet file gives the device no such address.
+const Endpoint& bmc_of(const Device& device);
+const Endpoint& os_of(const Device& device);
+
+}  // namespace podwave::adapters

@@ -1,0 +1,59 @@
+#include "adapters/access/watch.hpp"
+
+#include <algorithm>
+
+namespace podwave::adapters {
+namespace {
+
+using namespace std::chrono_literals;
+
+Cadence cadence_of(const Action& action, Duration takes) {
+  Cadence cadence = action.step != nullptr && action.step->ahead_only ? relaxed : prompt;
+  // Short work is looked at a few times, so that an early failure is not sat out.
+  cadence.slow = std::clamp(takes / 2, cadence.quick, cadence.slow);
+  return cadence;
+}
+
+}  // namespace
+
+Watch::Watch(Errand& errand, Instant due, Duration takes, Duration allowed, Cadence cadence)
+    : errand_(&errand),
+      cadence_(cadence),
+      due_(due),
+      quick_from_(due - takes / 10),
+      quick_until_(due + takes / 10 + 10s),
+      deadline_(errand.now() + allowed) {}
+
+Watch Watch::for_effect(Attempt& attempt, Duration takes) {
+  Watch watch{attempt, attempt.now() + takes, takes, attempt.action().allowed, cadence_of(attempt.action(), takes)};
+  watch.pause_first_ = true;
+  return watch;
+}
+
+Watch Watch::until_due(Attempt& attempt) {
+  const Action& action = attempt.action();
+  return {attempt, action.due, action.takes, action.allowed, cadence_of(action, action.takes)};
+}
+
+Watch Watch::for_state(Errand& errand, Duration allowed, Cadence cadence) {
+  return {errand, errand.now(), 0s, allowed, cadence};
+}
+
+Duration Watch::pause() const {
+  const Instant now = errand_->now();
+  if (now < quick_from_) return std::min(quick_from_ - now, cadence_.slow);
+  return std::clamp((now - quick_until_) / 8, cadence_.quick, std::max(cadence_.quick, cadence_.slow));
+}
+
+io::Task<bool> Watch::next() {
+  const bool pauses = std::exchange(pause_first_, true);
+  if (pauses) {
+    if (look_began_ >= deadline_) co_return false;
+    const Instant when = std::min(errand_->now() + pause(), deadline_);
+    co_await errand_->sleep_until(when);
+  }
+  look_began_ = errand_->now();
+  co_return true;
+}
+
+}  // namespace podwave::adapters

@@ -1,0 +1,153 @@
+#include "adapters/access/web.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::adapters {
+namespace {
+
+constexpr int most_redirects = 3;
+/// NVIDIA allows 10 to 15 minutes for a tray's package.
+constexpr std::chrono::minutes upload_timeout{20};
+
+bool is_redirect(int status) {
+  return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+bool is_passing(int status) {
+  return status == 429 || (status >= 500 && status != 501);
+}
+
+/// Redfish errors and NVUE's problem reports have their own fields; anything else is quoted.
+std::string words_in(const Json& body, std::string_view raw) {
+  std::vector<std::string> found;
+  for (const Json& message : body["error"]["@Message.ExtendedInfo"].items()) {
+    if (!message["Message"].text().empty()) found.emplace_back(message["Message"].text());
+  }
+  for (const Json& field : {body["error"]["message"], body["detail"]}) {
+    if (found.empty() && !field.text().empty()) found.emplace_back(field.text());
+  }
+  return printable(found.empty() ? trim(raw) : join(found, " "), 300);
+}
+
+}  // namespace
+
+io::HttpRequest Web::request(io::Method method, std::string target) const {
+  return {.address = endpoint_.https(),
+          .method = method,
+          .target = std::move(target),
+          .login = errand_.peers().web_login(*endpoint_.credential)};
+}
+
+Answer Web::interpret(const io::HttpResult& result, io::Method method, std::string_view path) {
+  if (!result) return errand_.explain(peer_, result.error());
+  if (result->status == 401) {
+    return errand_.login_rejected(peer_, fmt::format("{} rejected the password of user {} (HTTP 401)",
+                                                     to_string(endpoint_.https()), endpoint_.credential->user));
+  }
+  peer_.login_accepted();
+  Reply reply{.status = result->status, .body = Json::parse(result->body)};
+  for (const auto& [name, value] : result->headers) {
+    if (name == "location") reply.location = value;
+  }
+  if (reply.ok()) return reply;
+  const std::string said = words_in(reply.body, result->body);
+  reply.complaint = fmt::format("{} answered {} {} with HTTP {}{}{}", to_string(endpoint_.https()), name_of(method),
+                                path, reply.status, said.empty() ? "" : ": ", said);
+  if (is_passing(reply.status)) return Silence{.message = reply.complaint};
+  return reply;
+}
+
+io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
+  const io::Method method = outgoing.method;
+  const std::string path = outgoing.target.substr(0, outgoing.target.find('?'));
+  const std::string_view resource = method == io::Method::get ? std::string_view{path} : std::string_view{};
+  co_await errand_.begin_request(peer_, resource);
+  const io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
+  errand_.end_request(peer_, resource);
+  Answer answer = interpret(result, method, path);
+  trouble_ = answer ? answer->complaint : answer.error().message;
+  co_return answer;
+}
+
+io::Task<Answer> Web::try_get(std::string target) {
+  for (int redirects = 0;; ++redirects) {
+    io::HttpRequest outgoing = request(io::Method::get, std::move(target));
+    Answer answer = co_await exchange(std::move(outgoing));
+    if (!answer || !is_redirect(answer->status) || redirects == most_redirects) co_return answer;
+    target = path_of(answer->location);
+  }
+}
+
+io::Task<Json> Web::glance(std::string target) {
+  const Answer answer = co_await try_get(std::move(target));
+  if (!answer || !answer->ok()) co_return Json();
+  co_return answer->body;
+}
+
+io::Task<Reply> Web::get(std::string target) {
+  Retries retries{errand_};
+  for (;;) {
+    Answer answer = co_await try_get(target);
+    if (answer) co_return std::move(*answer);
+    co_await retries.after(answer.error());
+  }
+}
+
+io::Task<Json> Web::read(std::string target) {
+  const Reply reply = co_await get(target);
+  co_return document_of(reply, target);
+}
+
+Json Web::document_of(const Reply& reply, std::string_view target) const {
+  if (reply.status == 403) refuse(reply.complaint);
+  if (!reply.ok()) errand_.give_up(reply.complaint);
+  if (!reply.body.is_object()) {
+    errand_.give_up(fmt::format("{} answered GET {} with no JSON object", to_string(endpoint_.https()), target));
+  }
+  return reply.body;
+}
+
+io::Task<Answer> Web::send(io::Method method, std::string target, std::string json) {
+  io::HttpRequest outgoing = request(method, std::move(target));
+  outgoing.json = std::move(json);
+  return exchange(std::move(outgoing));
+}
+
+io::Task<Answer> Web::upload(std::string target, std::vector<io::FormPart> form) {
+  io::HttpRequest outgoing = request(io::Method::post, std::move(target));
+  outgoing.form = std::move(form);
+  outgoing.timeout = upload_timeout;
+  return exchange(std::move(outgoing));
+}
+
+std::string Web::path_of(std::string_view link) const {
+  std::string_view path = link;
+  if (!path.starts_with('/')) {
+    const std::string origin = "https://" + to_string(endpoint_.https());
+    const std::string usual_origin = origin.ends_with(":443") ? origin.substr(0, origin.rfind(':')) : origin;
+    for (const std::string& own : {origin, usual_origin}) {
+      if (path.starts_with(own + '/')) path.remove_prefix(own.size());
+    }
+  }
+  path = path.substr(0, path.find('#'));
+  if (!path.starts_with('/') || path.starts_with("//") || !is_made_of(path, "/-._~%!$&'()*+,;=:@?")) {
+    refuse(fmt::format("{} gave the link \"{}\", which is not a path on that device", to_string(endpoint_.https()),
+                       printable(link, 200)));
+  }
+  return std::string{path};
+}
+
+bool is_accepted(const Answer& answer) {
+  if (!answer) return false;
+  if (answer->status == 403 || answer->status == 404 || answer->status == 405 || answer->status == 501) {
+    refuse(answer->complaint);
+  }
+  return answer->ok();
+}
+
+}  // namespace podwave::adapters

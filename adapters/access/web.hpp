@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/access/errand.hpp"
+#include "adapters/access/json.hpp"
+#include "adapters/io/http.hpp"
+
+namespace podwave::adapters {
+
+struct Reply {
+  int status = 0;
+  Json body;
+  std::string location;
+  /// Unless it is `ok`: the request, the status and the device's own words.
+  std::string complaint;
+
+  [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+};
+
+/// A server's error or a "too busy" is a Silence too: neither tells whether the request had its effect.
+using Answer = Result<Reply, Silence>;
+
+/// JSON over HTTPS to one device, with its login.
+class Web {
+ public:
+  Web(Errand& errand, const Endpoint& endpoint)
+      : errand_(errand), endpoint_(endpoint), peer_(errand.peers().web(endpoint)) {}
+
+  /// One try.
+  io::Task<Answer> try_get(std::string target);
+  /// One try; absent unless it gave a document.
+  io::Task<Json> glance(std::string target);
+  /// Tries until the device answers, within the errand's patience.
+  io::Task<Reply> get(std::string target);
+  /// Likewise, and gives up unless the answer is a document.
+  io::Task<Json> read(std::string target);
+  [[nodiscard]] Json document_of(const Reply& reply, std::string_view target) const;
+
+  /// These are sent once.
+  io::Task<Answer> send(io::Method method, std::string target, std::string json);
+  io::Task<Answer> upload(std::string target, std::vector<io::FormPart> form);
+
+  /// The path of a link that the device gave. Refuses one that leads elsewhere, since the login would go with it.
+  [[nodiscard]] std::string path_of(std::string_view link) const;
+  /// What was wrong with the latest request; empty if nothing.
+  [[nodiscard]] const std::string& trouble() const { return trouble_; }
+  [[nodiscard]] Peer& peer() const { return peer_; }
+  [[nodiscard]] Errand& errand() const { return errand_; }
+
+ private:
+  [[nodiscard]] io::HttpRequest request(io::Method method, std::string target) const;
+  io::Task<Answer> exchange(io::HttpRequest outgoing);
+  Answer interpret(const io::HttpResult& result, io::Method method, std::string_view path);
+
+  Errand& errand_;
+  const Endpoint& endpoint_;
+  Peer& peer_;
+  std::string trouble_;
+};
+
+/// Whether the device took a command. Refuses if it never will: the login may not, or there is no such command.
+bool is_accepted(const Answer& answer);
+
+}  // namespace podwave::adapters

@@ -1,0 +1,121 @@
+#include "adapters/adapters.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "adapters/operations.hpp"
+#include "adapters/survey.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave {
+namespace adapters {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Reports that come so close together share a commit.
+constexpr Duration linger = 250ms;
+
+ActionId action_of(const Report& report) {
+  return std::visit([](const auto& either) { return either.action; }, report);
+}
+
+const Operation& operation_of(const Action& action) {
+  const Operation* operation = find_operation(action.step->op);
+  if (operation == nullptr || operation->run == nullptr) refuse(fmt::format("{} is not an operation", action.step->op));
+  if (operation->info.kind == OperationInfo::Kind::component_step &&
+      (action.component == nullptr || action.target == nullptr)) {
+    refuse(fmt::format("{} works on a component, and the step has no `each`", action.step->op));
+  }
+  return *operation;
+}
+
+class DeviceAdapters : public Adapters {
+ public:
+  DeviceAdapters(const Fleet& fleet, Outside outside)
+      : runtime_(outside.runtime), peers_(fleet, std::move(outside)), first_read_(runtime_.now() + polling_floor) {}
+
+  void start(Action action) override {
+    const ActionId id = action.id;
+    cancel(id);
+    auto attempt = std::make_shared<Attempt>(peers_, std::move(action), reports_);
+    running_.emplace(id, attempt);
+    runtime_.spawn(carry_out(std::move(attempt)));
+  }
+
+  void proceed(ActionId action) override {
+    const auto found = running_.find(action);
+    if (found != running_.end()) found->second->proceed();
+  }
+
+  void cancel(ActionId action) override {
+    std::erase_if(reports_, [&](const Report& report) { return action_of(report) == action; });
+    const auto found = running_.find(action);
+    if (found == running_.end()) return;
+    found->second->cancel();
+    if (found->second->is_in_request()) winding_down_.push_back(found->second);
+    running_.erase(found);
+  }
+
+  std::vector<Report> wait(Instant until) override {
+    if (runtime_.run_until(until, [this] { return !reports_.empty(); })) {
+      runtime_.run_until(std::min(until, runtime_.now() + linger), [] { return false; });
+    }
+    return std::exchange(reports_, {});
+  }
+
+  void scan(std::span<const DeviceId> devices, const Profiles& profiles,
+            const std::function<void(DeviceId, Observation)>& found) override {
+    scan_devices(peers_, devices, profiles, found);
+  }
+
+  std::vector<std::string> check_access(std::span<const DeviceId> devices) override {
+    return find_access_problems(peers_, devices);
+  }
+
+ private:
+  /// A cancelled action's last request, such as an upload, may yet take effect. A look before its end would miss that.
+  bool must_wait(const Action& action) {
+    std::erase_if(winding_down_, [](const auto& attempt) { return !attempt->is_in_request(); });
+    return std::ranges::any_of(winding_down_, [&](const auto& attempt) {
+      const Action& other = attempt->action();
+      return other.pod == action.pod && (!other.device || !action.device || other.device == action.device);
+    });
+  }
+
+  io::Task<> carry_out(std::shared_ptr<Attempt> attempt) {
+    Outcome outcome{.action = attempt->action().id};
+    try {
+      co_await attempt->sleep_until(first_read_);
+      while (must_wait(attempt->action())) co_await attempt->sleep_for(1s);
+      Success success = co_await operation_of(attempt->action()).run(*attempt);
+      success.note = printable(success.note);
+      outcome.result = std::move(success);
+    } catch (const Failed& failed) {
+      outcome.result = Failure{failed.kind, printable(failed.what())};
+    } catch (const Cancelled&) {
+      co_return;
+    }
+    running_.erase(outcome.action);
+    reports_.emplace_back(std::move(outcome));
+  }
+
+  io::Runtime& runtime_;
+  Peers peers_;
+  /// The controller before this one may have polled a moment ago.
+  Instant first_read_;
+  std::vector<Report> reports_;
+  std::map<ActionId, std::shared_ptr<Attempt>> running_;
+  std::vector<std::shared_ptr<Attempt>> winding_down_;
+};
+
+}  // namespace
+}  // namespace adapters
+
+std::unique_ptr<Adapters> make_adapters(const Fleet& fleet, Outside outside) {
+  return std::make_unique<adapters::DeviceAdapters>(fleet, std::move(outside));
+}
+
+}  // namespace podwave

@@ -1,0 +1,49 @@
+#include "adapters/host/job_commands.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "adapters/host/quoting.hpp"
+
+namespace podwave::adapters::host {
+namespace {
+
+// Exit statuses of a look, clear of those of sudo, flock and the shell.
+constexpr int busy_status = 90;
+constexpr int absent_status = 91;
+constexpr int interrupted_status = 92;
+
+}  // namespace
+
+std::string Job::start_command(std::string_view script) const {
+  // The folder is made under the lock and marks the job as begun, so that a second start does nothing.
+  const std::string once = fmt::format(
+      "mkdir {0} || exit; sh -c \"$1\" >{0}/out 2>{0}/err; echo $? >{0}/status.new; mv {0}/status.new {0}/status",
+      quote(folder()));
+  const std::string detach =
+      fmt::format("mkdir -p {} && setsid -f flock -w 30 {} sh -c \"$1\" sh \"$2\" </dev/null >/dev/null 2>&1",
+                  quote(results), quote(lock));
+  return fmt::format("sh -c {} sh {} {}", quote(detach), quote(once), quote(script));
+}
+
+std::string Job::look_command() const {
+  const std::string inspect = fmt::format(
+      "[ -d {0} ] || exit {1}; [ -s {0}/status ] || exit {2}; cat {0}/status {0}/out && tail -c 2000 {0}/err >&2",
+      quote(folder()), absent_status, interrupted_status);
+  return fmt::format("flock -n -E {} {} sh -c {}", busy_status, quote(lock), quote(inspect));
+}
+
+JobState parse_job_look(io::CommandOutput look) {
+  using enum JobState::Kind;
+  if (look.status == busy_status) return {.kind = busy};
+  if (look.status == absent_status) return {.kind = absent};
+  if (look.status == interrupted_status) return {.kind = interrupted};
+  const auto line_end = look.out.find('\n');
+  const auto status = parse_integer(std::string_view{look.out}.substr(0, line_end));
+  if (look.status != 0 || !status || line_end == std::string::npos) return {unreadable, std::move(look)};
+  look.status = static_cast<int>(*status);
+  look.out.erase(0, line_end + 1);
+  return {finished, std::move(look)};
+}
+
+}  // namespace podwave::adapters::host

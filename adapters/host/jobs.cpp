@@ -1,0 +1,86 @@
+#include "adapters/host/jobs.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::adapters::host {
+namespace {
+
+Job job_named(std::string name) {
+  if (!is_made_of(name, "-")) refuse(fmt::format("\"{}\" cannot name a job", printable(name)));
+  return {.name = std::move(name)};
+}
+
+JobState readable_state(const io::CommandOutput& look) {
+  JobState state = parse_job_look(look);
+  if (state.kind == JobState::Kind::unreadable) {
+    refuse(fmt::format("cannot look for jobs on the host, which needs root and flock ({})", describe(look)));
+  }
+  return state;
+}
+
+}  // namespace
+
+JobRunner::JobRunner(Attempt& attempt)
+    : attempt_(attempt),
+      shell_(attempt, os_of(attempt.device())),
+      job_(job_named(attempt.seen("job").value_or(attempt.action().name))) {}
+
+io::Task<std::optional<io::CommandOutput>> JobRunner::await_result(Watch watch) {
+  using enum JobState::Kind;
+  const Action& action = attempt_.action();
+  if (has_set_length_) watch.expect_on_time();
+  const std::string command = shell_.as_root(job_.look_command());
+  std::string trouble;
+  while (co_await watch.next()) {
+    const Output look = co_await shell_.try_run(command);
+    trouble = look ? "a job is still running on the host" : look.error().message;
+    if (look) {
+      JobState state = readable_state(*look);
+      if (state.kind == finished) co_return std::move(state.output);
+      if (state.kind == absent) co_return std::nullopt;
+      if (state.kind == interrupted) fail(fmt::format("the job was cut short; its output is in {}", job_.folder()));
+    }
+  }
+  attempt_.give_up(fmt::format("no result in {}: {}", format_duration(action.allowed), trouble));
+}
+
+io::Task<std::optional<io::CommandOutput>> JobRunner::earlier_result() {
+  const io::CommandOutput look = co_await shell_.run(shell_.as_root(job_.look_command()));
+  if (readable_state(look).kind == JobState::Kind::absent) co_return std::nullopt;
+  co_return co_await await_result(Watch::until_due(attempt_));
+}
+
+io::Task<io::CommandOutput> JobRunner::run(std::string effect, std::string script) {
+  const Reading before{{"job", job_.name}};
+  const std::string command = shell_.as_root(job_.start_command(script));
+  for (int sends = 0; sends < most_sends; ++sends) {
+    co_await attempt_.intend(effect, before);
+    const Output started = co_await shell_.try_run(command);
+    if (started && started->status != 0) refuse(fmt::format("cannot start a job on the host ({})", describe(*started)));
+    Watch watch = Watch::for_effect(attempt_, attempt_.action().takes);
+    if (!started) watch.look_at_once();
+    auto result = co_await await_result(watch);
+    if (result) co_return std::move(*result);
+  }
+  attempt_.give_up("the job did not start on the host");
+}
+
+io::Task<> await_no_job(Attempt& attempt) {
+  Shell shell{attempt, os_of(attempt.device())};
+  const std::string command = shell.as_root(job_named(attempt.action().name).look_command());
+  Watch watch = Watch::for_state(attempt, attempt.action().allowed);
+  Instant last_heard = attempt.now();
+  while (co_await watch.next()) {
+    const Instant look_began = attempt.now();
+    const Output look = co_await shell.try_run(command);
+    if (look) last_heard = attempt.now();
+    if (look && readable_state(*look).kind != JobState::Kind::busy) co_return;
+    if (!look && look_began >= last_heard + attempt.patience()) co_return;
+  }
+  fail("a job is still running on the host, so its power is left on");
+}
+
+}  // namespace podwave::adapters::host

@@ -1,0 +1,71 @@
+#include "adapters/host/shell.hpp"
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+
+namespace podwave::adapters::host {
+namespace {
+
+constexpr std::chrono::minutes command_timeout{2};
+/// NVIDIA's allowance for a switch's operating system.
+constexpr std::chrono::minutes copy_timeout{60};
+
+}  // namespace
+
+io::SshHost Shell::host() const {
+  return {.address = endpoint_.ssh(), .login = errand_.peers().shell_login(*endpoint_.credential)};
+}
+
+io::Task<Output> Shell::try_run(std::string command) {
+  io::SshHost target = host();
+  co_await errand_.begin_request(peer_, command);
+  io::CommandResult result = co_await errand_.peers().outside().ssh.run(std::move(target), command, command_timeout);
+  errand_.end_request(peer_, command);
+  if (!result) co_return errand_.explain(peer_, result.error());
+  peer_.login_accepted();
+  co_return std::move(*result);
+}
+
+io::Task<io::CommandOutput> Shell::run(std::string command) {
+  Retries retries{errand_};
+  for (;;) {
+    Output output = co_await try_run(command);
+    if (output) co_return std::move(*output);
+    co_await retries.after(output.error());
+  }
+}
+
+io::Task<std::optional<Silence>> Shell::try_put(std::filesystem::path file, std::string remote_path) {
+  io::SshHost target = host();
+  co_await errand_.begin_request(peer_, "");
+  const auto fault = co_await errand_.peers().outside().ssh.put(std::move(target), file, remote_path, copy_timeout);
+  errand_.end_request(peer_, "");
+  if (fault) co_return errand_.explain(peer_, *fault);
+  peer_.login_accepted();
+  co_return std::nullopt;
+}
+
+std::string Shell::as_root(const std::string& command) const {
+  return endpoint_.credential->sudo ? "sudo -n " + command : command;
+}
+
+io::Task<> Shell::check_root() {
+  const Credential& credential = *endpoint_.credential;
+  const io::CommandOutput output = co_await run(as_root("true"));
+  if (output.status != 0) {
+    refuse(fmt::format("user {} cannot run `{}` ({})", credential.user, as_root("true"), describe(output)));
+  }
+  if (!credential.sudo && credential.user != "root") {
+    refuse(fmt::format("user {} is not root; give its credentials `sudo: true`", credential.user));
+  }
+}
+
+std::string describe(const io::CommandOutput& output) {
+  constexpr std::size_t kept = 400;
+  std::string_view said = trim(output.err).empty() ? trim(output.out) : trim(output.err);
+  if (said.size() > kept) said.remove_prefix(said.size() - kept);
+  return fmt::format("exit {}{}{}", output.status, said.empty() ? "" : ": ", printable(said));
+}
+
+}  // namespace podwave::adapters::host

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "adapters/access/attempt.hpp"
+
+// What is measured on a host's GPUs. The gates judge it.
+namespace podwave::adapters::nvidia {
+
+/// The probe `nvidia.driver_version`: the loaded kernel module's, whatever is installed.
+io::Task<> probe_driver(Errand& errand, const Device& device, Observation& found);
+
+/// `nvidia.gpu_state`: quick, and harmless under jobs.
+io::Task<Success> measure_gpu_state(Attempt& attempt);
+/// `nvidia.health`, `nvidia.links` and `nvidia.stress` run DCGM as a job.
+io::Task<Success> measure_health(Attempt& attempt);
+io::Task<Success> measure_links(Attempt& attempt);
+io::Task<Success> measure_stress(Attempt& attempt);
+
+}  // namespace podwave::adapters::nvidia

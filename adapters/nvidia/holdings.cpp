@@ -1,0 +1,74 @@
+#include "adapters/nvidia/holdings.hpp"
+
+#include <algorithm>
+
+#include "adapters/access/versions.hpp"
+#include "adapters/nvidia/tray.hpp"
+#include "adapters/nvidia/update_verdict.hpp"
+#include "adapters/redfish/collection.hpp"
+
+namespace podwave::adapters::nvidia {
+namespace {
+
+/// Whether some of these images are the target's business, and all of those are right.
+bool belong_to(const Inventory& images, const Target& target) {
+  bool some = false;
+  for (const auto& image : images) {
+    for (const Expectation& expectation : target.expect) {
+      if (!matches_pattern(expectation.pattern, image.first)) continue;
+      const auto is_right = [&](const std::string& version) { return same_version(version, *image.second); };
+      if (std::ranges::none_of(expectation.versions, is_right)) return false;
+      some = true;
+    }
+  }
+  return some;
+}
+
+}  // namespace
+
+Holdings::Holdings(const std::vector<Json>& entries, const std::vector<redfish::TaskRecord>& tasks) {
+  for (const Json& entry : entries) running_.emplace(redfish::id_of(entry), known_version(entry["Version"].text()));
+  for (const redfish::TaskRecord& task : tasks) {
+    if (!is_update(task)) continue;
+    for (const redfish::Message& message : task.messages) note(message);
+    last_update_failed_ = !judge_update(task).succeeded();
+  }
+  for (const Json& entry : entries) {
+    const Json slot = nvidia_oem(entry)["InactiveFirmwareSlot"];
+    if (!slot) continue;
+    shows_slots_ = true;
+    const std::string id{redfish::id_of(entry)};
+    pending_.erase(id);
+    staged_.erase(id);
+    // An erased slot can claim to be pending, but has no version.
+    const auto version = known_version(slot["Version"].text());
+    if (version && slot["FirmwareState"].text() == "PendingActivation") pending_[id] = version;
+    if (version && slot["FirmwareState"].text() == "Staged") staged_[id] = version;
+  }
+}
+
+void Holdings::note(const redfish::Message& message) {
+  const bool installed = message.key == "Update.UpdateSuccessful";
+  const bool staged = message.key == "NvidiaUpdate.StageSuccessful";
+  if (message.arguments.size() != 2 || (!installed && !staged)) return;
+  const std::string& id = message.arguments[0];
+  const auto version = known_version(message.arguments[1]);
+  if (!version) return;
+  (installed ? staged_ : pending_).erase(id);
+  (installed ? pending_ : staged_)[id] = version;
+}
+
+bool Holdings::has_installed(const Target& target) const {
+  if (pending_.empty()) return runs(target);
+  // A package's components are written independently, so a failed task may have left only some of them.
+  if (last_update_failed_ || !belong_to(pending_, target)) return false;
+  Inventory next = pending_;
+  next.insert(running_.begin(), running_.end());
+  return target.is_met_by(next);
+}
+
+bool Holdings::has_staged(const Target& target) const {
+  return !last_update_failed_ && belong_to(staged_, target);
+}
+
+}  // namespace podwave::adapters::nvidia

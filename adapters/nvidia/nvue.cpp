@@ -1,0 +1,79 @@
+#include "adapters/nvidia/nvue.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "adapters/access/versions.hpp"
+#include "adapters/access/watch.hpp"
+
+namespace podwave::adapters::nvidia {
+
+SwitchJob parse_switch_job(long number, const Json& job) {
+  using enum SwitchJob::State;
+  const std::string_view state = job["state"].text();
+  std::vector<std::string> said;
+  for (const Json& issue : job["issue"].items())
+    said.emplace_back(issue["message"] ? issue["message"].text() : issue.text());
+  for (const char* key : {"status", "detail"}) said.emplace_back(job[key].text());
+  std::erase(said, "");
+  said.erase(std::unique(said.begin(), said.end()), said.end());
+  return {.number = number,
+          .state = state == "action_success" ? succeeded : (state == "action_error" ? failed : running),
+          .text = join(said, "; ")};
+}
+
+std::optional<std::string> nvos_version(const Json& images, std::string_view selector) {
+  Json image = images[selector];
+  const std::string_view choice = image.text();
+  if (choice == "1" || choice == "2") image = images[fmt::format("partition{}", choice)];
+  if (choice.starts_with("partition")) image = images[choice];
+  std::string_view build = image.is_object() ? image["build-id"].text() : image.text();
+  if (build.starts_with("nvos-")) build.remove_prefix(5);
+  return known_version(build);
+}
+
+io::Task<std::string> SwitchTray::boot_id() {
+  const io::CommandOutput output = co_await shell.run(host::boot_id_command);
+  if (output.status != 0) shell.errand().give_up(fmt::format("cannot read its boot id ({})", host::describe(output)));
+  co_return trim(output.out);
+}
+
+io::Task<std::vector<SwitchJob>> SwitchTray::await_rest(Attempt& attempt) {
+  Watch watch = Watch::until_due(attempt);
+  while (co_await watch.next()) {
+    const Json listing = co_await web.read("/nvue_v1/action");
+    std::vector<SwitchJob> jobs;
+    for (const auto& [key, job] : listing.fields()) {
+      if (const auto number = parse_integer(key)) jobs.push_back(parse_switch_job(*number, job));
+    }
+    std::ranges::sort(jobs, std::less<>{}, &SwitchJob::number);
+    if (std::ranges::count(jobs, SwitchJob::State::running, &SwitchJob::state) == 0) co_return jobs;
+  }
+  attempt.give_up(fmt::format("a job is still running on it after {}", format_duration(attempt.action().allowed)));
+}
+
+io::Task<> SwitchTray::save_configuration() {
+  Retries retries{web.errand()};
+  for (;;) {
+    const Answer answer = co_await web.send(io::Method::patch, "/nvue_v1/revision/applied",
+                                            R"({"state":"save","auto-prompt":{"ays":"ays_yes"}})");
+    if (is_accepted(answer)) co_return;
+    if (answer) fail(answer->complaint);
+    // Saving twice does no harm.
+    co_await retries.after(answer.error());
+  }
+}
+
+io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found) {
+  Web web{errand, os_of(device)};
+  const Json firmware = co_await web.read("/nvue_v1/platform/firmware");
+  for (const auto& [name, entry] : firmware.fields()) {
+    found.inventory[printable(name, 200)] = known_version(entry["actual-firmware"].text());
+  }
+  const Json images = co_await web.read("/nvue_v1/system/image");
+  found.inventory["NVOS"] = nvos_version(images, "current");
+}
+
+}  // namespace podwave::adapters::nvidia

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/access/attempt.hpp"
+#include "adapters/access/web.hpp"
+#include "adapters/host/shell.hpp"
+
+// What the operations on an NVLink switch tray share.
+namespace podwave::adapters::nvidia {
+
+/// An action that NVUE runs in the background. Jobs are numbered from the switch's start, and lost with it.
+struct SwitchJob {
+  enum class State { running, succeeded, failed };
+
+  long number = 0;
+  State state{};
+  /// All that it says. Only `state` tells the outcome.
+  std::string text;
+};
+
+SwitchJob parse_switch_job(long number, const Json& job);
+
+/// The NVOS version that `current` or `next` of /system/image selects, without its `nvos-`.
+std::optional<std::string> nvos_version(const Json& images, std::string_view selector);
+
+/// A switch tray's operating system: NVUE over HTTPS, and SSH.
+struct SwitchTray {
+  SwitchTray(Errand& errand, const Device& device) : web(errand, os_of(device)), shell(errand, os_of(device)) {}
+
+  io::Task<std::string> boot_id();
+  /// Returns the jobs, oldest first, once none is running.
+  io::Task<std::vector<SwitchJob>> await_rest(Attempt& attempt);
+  /// Settings that are applied but not saved are lost at a restart.
+  io::Task<> save_configuration();
+
+  Web web;
+  host::Shell shell;
+};
+
+/// The probe `nvue.inventory`.
+io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found);
+
+}  // namespace podwave::adapters::nvidia

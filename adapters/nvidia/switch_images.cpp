@@ -1,0 +1,212 @@
+#include "adapters/nvidia/switch_images.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "adapters/access/versions.hpp"
+#include "adapters/access/watch.hpp"
+#include "adapters/nvidia/nvue.hpp"
+
+namespace podwave::adapters::nvidia {
+namespace {
+
+/// Where one component's image goes.
+struct Destination {
+  explicit Destination(const Attempt& attempt) : firmware(attempt.setting("firmware")) {
+    const Image& image = attempt.image();
+    if (!is_os() && !is_made_of(firmware, "-_")) {
+      refuse(fmt::format("the profile's `firmware` must be a name such as BMC, not \"{}\"", firmware));
+    }
+    if (firmware.starts_with("CPLD") && image.file.extension() == ".fwpkg") {
+      refuse(
+          fmt::format("{} is a package, and a switch's CPLDs take a .vme image: extract it and name that in the "
+                      "release",
+                      image.file.string()));
+    }
+    // Jobs tell images apart only by name, and two releases may use the same one.
+    file =
+        fmt::format("{}_{}{}", image.file.stem().string(), image.sha256.substr(0, 8), image.file.extension().string());
+    std::ranges::replace_if(
+        file,
+        [](char letter) {
+          return !is_made_of({&letter, 1}, "-_.");
+        },
+        '_');
+  }
+
+  [[nodiscard]] bool is_os() const { return firmware.empty(); }
+  [[nodiscard]] std::string resource() const {
+    return is_os() ? "/nvue_v1/system/image" : "/nvue_v1/platform/firmware/" + firmware;
+  }
+  [[nodiscard]] std::string remote_path() const {
+    if (is_os()) return "/host/nos-images/" + file;
+    const std::string family = lower_case(firmware.substr(0, firmware.find_first_of("0123456789")));
+    return fmt::format("/host/fw-images/{}/{}", family, file);
+  }
+
+  /// NVUE's name for the component; empty for NVOS.
+  std::string firmware;
+  std::string file;
+};
+
+io::Task<std::vector<std::string>> list_files(SwitchTray& tray, const Destination& destination) {
+  const Json listing = co_await tray.web.read(destination.resource() + "/files");
+  std::vector<std::string> files;
+  for (const std::string_view text : listing.strings()) {
+    if (contains(text, ".")) files.emplace_back(last_segment(text));
+  }
+  co_return files;
+}
+
+io::Task<bool> holds_file(SwitchTray& tray, const Destination& destination) {
+  const std::vector<std::string> files = co_await list_files(tray, destination);
+  co_return std::ranges::count(files, destination.file) > 0;
+}
+
+bool names_an_image(const SwitchJob& job) {
+  return contains(job.text, ".fwpkg") || contains(job.text, ".vme") || contains(job.text, ".bin");
+}
+
+/// Installs one image on one switch tray.
+class Installation {
+ public:
+  explicit Installation(Attempt& attempt)
+      : attempt_(attempt), destination_(attempt), tray_(attempt, attempt.device()) {}
+
+  io::Task<Success> run() {
+    std::string trouble;
+    for (int sends = 0;; ++sends) {
+      boot_ = co_await tray_.boot_id();
+      jobs_ = co_await tray_.await_rest(attempt_);
+      if (const SwitchJob* own = own_job()) co_return conclude(*own);
+      const bool installed = co_await is_installed();
+      if (installed) co_return noted("already installed");
+      if (sends == most_sends) fail(fmt::format("the install did not start: {}", trouble));
+
+      const Answer answer = co_await request();
+      trouble = answer && answer->ok() ? "its job is gone" : tray_.web.trouble();
+      if (answer && !answer->ok() && answer->status != 409) refuse(answer->complaint);
+      if (answer && answer->ok() && answer->body.integer()) {
+        const auto job = co_await follow(*answer->body.integer());
+        if (job) co_return conclude(*job);
+      }
+    }
+  }
+
+ private:
+  /// The first job since the last request, on the same boot.
+  [[nodiscard]] const SwitchJob* own_job() const {
+    const auto last_before = parse_integer(attempt_.seen("last_job").value_or(""));
+    if (!last_before || attempt_.seen("boot") != boot_) return nullptr;
+    const auto found = std::ranges::find_if(jobs_, [&](const SwitchJob& job) {
+      return job.number > *last_before && (!names_an_image(job) || contains(job.text, destination_.file));
+    });
+    return found == jobs_.end() ? nullptr : &*found;
+  }
+
+  [[nodiscard]] bool is_target(const std::optional<std::string>& version) const {
+    const Action& action = attempt_.action();
+    return action.target->is_met_by({{action.component->inventory_id, version}});
+  }
+
+  io::Task<bool> is_installed() {
+    if (destination_.is_os()) {
+      const Json images = co_await tray_.web.read(destination_.resource());
+      co_return is_target(nvos_version(images, "next"));
+    }
+    // Firmware that waits for the restart shows nowhere but in the job that installed it.
+    const std::vector<std::string> files = co_await list_files(tray_, destination_);
+    for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
+      if (contains(job->text, destination_.file)) co_return job->state == SwitchJob::State::succeeded;
+      const auto is_named = [&](const std::string& file) { return contains(job->text, file); };
+      if (!names_an_image(*job) || std::ranges::any_of(files, is_named)) co_return false;
+    }
+    const Json firmware = co_await tray_.web.read("/nvue_v1/platform/firmware");
+    Inventory running;
+    for (const auto& [name, entry] : firmware.fields()) {
+      running.emplace(name, known_version(entry["actual-firmware"].text()));
+    }
+    co_return attempt_.action().target->is_met_by(running);
+  }
+
+  io::Task<> check_asic_follows_os() {
+    const Json asic = co_await tray_.web.read("/nvue_v1/platform/firmware/ASIC");
+    if (asic["auto-update"].text() == "enabled" && asic["fw-source"].text() == "default") co_return;
+    refuse(
+        fmt::format("a new NVOS would not update the ASIC: it needs `auto-update: enabled` and `fw-source: default`, "
+                    "and has \"{}\" and \"{}\"",
+                    asic["auto-update"].text(), asic["fw-source"].text()));
+  }
+
+  io::Task<Answer> request() {
+    std::string parameters = R"("force":false)";
+    if (destination_.is_os()) {
+      co_await check_asic_follows_os();
+      parameters += fmt::format(R"(,"reboot":"no","image-file":{})", json_string(destination_.file));
+    }
+    const Reading before{{"boot", boot_}, {"last_job", std::to_string(jobs_.empty() ? -1 : jobs_.back().number)}};
+    co_await attempt_.intend("install " + destination_.file, before);
+    if (destination_.is_os()) co_await tray_.save_configuration();
+    const std::string path = fmt::format("{}/files/{}", destination_.resource(), destination_.file);
+    const std::string body = fmt::format(R"({{"@install":{{"state":"start","parameters":{{{}}}}}}})", parameters);
+    co_return co_await tray_.web.send(io::Method::post, path, body);
+  }
+
+  /// Nothing if the job is gone.
+  io::Task<std::optional<SwitchJob>> follow(long number) {
+    const std::string path = fmt::format("/nvue_v1/action/{}", number);
+    Watch watch = Watch::for_effect(attempt_, attempt_.action().takes);
+    while (co_await watch.next()) {
+      const Answer answer = co_await tray_.web.try_get(path);
+      if (answer && answer->status == 404) co_return std::nullopt;
+      if (answer && answer->ok()) {
+        SwitchJob job = parse_switch_job(number, answer->body);
+        if (job.state != SwitchJob::State::running) co_return job;
+      }
+    }
+    const std::string cause = tray_.web.trouble().empty() ? "it is still running" : tray_.web.trouble();
+    attempt_.give_up(fmt::format("job {} did not end in time: {}", number, cause));
+  }
+
+  [[nodiscard]] Success conclude(const SwitchJob& job) const {
+    if (job.state == SwitchJob::State::succeeded) return {};
+    fail(fmt::format("installing {} failed in job {}: {}", destination_.file, job.number, printable(job.text, 400)));
+  }
+
+  Attempt& attempt_;
+  Destination destination_;
+  SwitchTray tray_;
+  std::string boot_;
+  std::vector<SwitchJob> jobs_;
+};
+
+}  // namespace
+
+io::Task<Success> copy_to_switch(Attempt& attempt) {
+  const Destination destination{attempt};
+  SwitchTray tray{attempt, attempt.device()};
+  // A file that is there may be cut short, so it is copied again; but not from under an install.
+  const bool is_there = co_await holds_file(tray, destination);
+  if (is_there) co_await tray.await_rest(attempt);
+
+  const Reading before{{"file_was_there", is_there ? "yes" : "no"}};
+  co_await attempt.intend("copy " + destination.file, before);
+  Retries retries{attempt};
+  for (;;) {
+    const auto silence = co_await tray.shell.try_put(attempt.image().file, destination.remote_path());
+    if (!silence) break;
+    co_await retries.after(*silence);
+  }
+  const bool arrived = co_await holds_file(tray, destination);
+  if (!arrived) fail(fmt::format("{} was copied, and NVUE does not list it", destination.remote_path()));
+  co_return Success();
+}
+
+io::Task<Success> install_on_switch(Attempt& attempt) {
+  Installation installation{attempt};
+  co_return co_await installation.run();
+}
+
+}  // namespace podwave::adapters::nvidia

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "adapters/access/attempt.hpp"
+
+namespace podwave::adapters::nvidia {
+
+/// `nvue.copy`: puts a firmware or NVOS image where the switch looks for it.
+io::Task<Success> copy_to_switch(Attempt& attempt);
+/// `nvue.install`: installs that image, to be activated by the next restart.
+io::Task<Success> install_on_switch(Attempt& attempt);
+
+}  // namespace podwave::adapters::nvidia

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/access/attempt.hpp"
+#include "adapters/access/web.hpp"
+
+// What the operations on a compute tray's BMC share.
+namespace podwave::adapters::nvidia {
+
+/// The BMC relays the HMC's resources and tasks under the prefix HGX_. Each runs one update at a time.
+enum class Controller { bmc, hmc };
+
+inline Controller controller_of(std::string_view id) {
+  return id.starts_with("HGX_") ? Controller::hmc : Controller::bmc;
+}
+
+inline Json nvidia_oem(const Json& resource) {
+  return resource["Oem"]["Nvidia"];
+}
+
+/// Of a firmware inventory entry.
+bool is_being_written(const Json& entry);
+
+/// When the manager last started; empty if it does not say.
+io::Task<std::string> read_last_reset(Web& bmc, Controller controller);
+std::string manager_path(Controller controller);
+
+/// Returns once none of these chassis is mirroring its image into the spare slot.
+io::Task<> await_background_copies(Attempt& attempt, Web& bmc, const std::vector<Json>& chassis);
+/// Returns once no task runs and no image is being written, on either controller.
+io::Task<> await_no_flash(Attempt& attempt, Web& bmc);
+
+}  // namespace podwave::adapters::nvidia

@@ -1,0 +1,239 @@
+#include "adapters/nvidia/tray_firmware.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/access/parsing.hpp"
+#include "adapters/access/watch.hpp"
+#include "adapters/nvidia/holdings.hpp"
+#include "adapters/nvidia/tray.hpp"
+#include "adapters/nvidia/update_verdict.hpp"
+#include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/tasks.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::adapters::nvidia {
+namespace {
+
+using namespace std::chrono_literals;
+using redfish::TaskRecord;
+
+/// Two uploads at once can exhaust the BMC's memory. NVIDIA's example waits 30 s.
+constexpr Duration upload_spacing = 31s;
+/// A task can appear a little after its upload was cut off from us.
+constexpr Duration task_grace = 30s;
+/// The part of a step's `takes` that passes before the task starts.
+constexpr Duration usual_upload = 1min;
+
+enum class Purpose { stage, install };
+
+bool is_guard_chassis(std::string_view id) {
+  return id == "Chassis_0" || contains(id, "RoT_");
+}
+
+/// Brings one package onto one controller of a compute tray.
+class Delivery {
+ public:
+  Delivery(Attempt& attempt, Purpose purpose)
+      : attempt_(attempt),
+        purpose_(purpose),
+        target_(*attempt.action().target),
+        file_(attempt.image().file),
+        bmc_(attempt, bmc_of(attempt.device())),
+        redfish_target_(attempt.setting("targets")),
+        controller_(controller_of(last_segment(redfish_target_))) {}
+
+  io::Task<Success> run() {
+    service_ = co_await bmc_.read("/redfish/v1/UpdateService");
+    if (purpose_ == Purpose::stage && !can_stage()) co_return noted("this BMC cannot stage; the install writes it");
+    for (int sends = 0;; ++sends) {
+      std::optional<TaskRecord> own = co_await look();
+      if (!own && attempt_.seen("tasks") && !is_done()) {
+        co_await attempt_.sleep_for(task_grace);
+        own = co_await look();
+      }
+      if (own) co_return conclude(*own);
+      if (is_done()) co_return noted(purpose_ == Purpose::stage ? "already staged" : "already installed");
+      if (sends == most_sends) fail(fmt::format("the upload did not take: {}", trouble_));
+      own = co_await send();
+      if (own) co_return conclude(*own);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool can_stage() const {
+    const auto options = nvidia_oem(service_)["MultipartHttpPushUriOptions"]["UpdateOptionSupport"].strings();
+    return std::ranges::count(options, "StageOnly") > 0;
+  }
+
+  [[nodiscard]] bool is_done() const {
+    const Holdings holdings{entries_, tasks_};
+    return holdings.has_installed(target_) || (purpose_ == Purpose::stage && holdings.has_staged(target_));
+  }
+
+  [[nodiscard]] std::vector<Json> own_part(std::vector<Json> resources) const {
+    std::erase_if(resources, [&](const Json& one) { return controller_of(redfish::id_of(one)) != controller_; });
+    return resources;
+  }
+
+  /// The first update that was not there when the last upload was announced.
+  [[nodiscard]] std::optional<TaskRecord> own_task() const {
+    const auto earlier = attempt_.seen("tasks");
+    if (!earlier) return std::nullopt;
+    const auto marks = split(*earlier, ',');
+    for (const TaskRecord& task : tasks_) {
+      if (is_update(task) && std::ranges::count(marks, task.mark()) == 0) return task;
+    }
+    return std::nullopt;
+  }
+
+  /// Reads the controller once it is at rest, and returns the finished task of the last upload if there is one.
+  io::Task<std::optional<TaskRecord>> look() {
+    Watch watch = Watch::for_state(attempt_, attempt_.action().allowed);
+    std::string hindrance;
+    while (co_await watch.next()) {
+      // In this order: an HMC whose entries are back has its tasks listed too.
+      redfish::Collection inventory = co_await redfish::read_collection(bmc_, redfish::firmware_inventory_path);
+      entries_ = own_part(std::move(inventory.members));
+      tasks_ = co_await redfish::read_tasks(bmc_);
+      std::erase_if(tasks_, [&](const TaskRecord& task) { return controller_of(task.id) != controller_; });
+
+      const auto running = std::ranges::find_if_not(tasks_, &TaskRecord::is_finished);
+      if (running != tasks_.end()) {
+        hindrance = "tasks keep running on it";
+        co_await redfish::follow_task(bmc_, *running, Watch::until_due(attempt_));
+        watch.look_at_once();
+      } else if (entries_.empty()) {
+        hindrance = "its BMC does not list this controller's firmware";
+      } else if (std::ranges::any_of(entries_, is_being_written)) {
+        hindrance = "an image is still being written";
+      } else {
+        co_return own_task();
+      }
+    }
+    attempt_.give_up(hindrance);
+  }
+
+  io::Task<> check_preconditions() {
+    if (!service_["ServiceEnabled"].flag().value_or(true)) refuse("its BMC's update service is switched off");
+    if (service_["MultipartHttpPushUri"].text().empty()) refuse("its BMC offers no multipart upload");
+    std::error_code error;
+    const auto size = std::filesystem::file_size(file_, error);
+    if (error) refuse(fmt::format("cannot read {}: {}", file_.string(), error.message()));
+    const auto limit = service_["MaxImageSizeBytes"].integer();
+    if (limit && *limit > 0 && size > static_cast<std::uintmax_t>(*limit)) {
+      refuse(fmt::format("{} has {} bytes, and its BMC takes at most {}", file_.string(), size, *limit));
+    }
+    for (const Json& entry : entries_) {
+      if (entry["WriteProtected"].flag().value_or(false)) {
+        refuse(fmt::format("{} is write-protected", redfish::id_of(entry)));
+      }
+    }
+    redfish::Collection chassis = co_await redfish::read_collection(bmc_, redfish::chassis_path, is_guard_chassis);
+    for (const Json& one : chassis.members) {
+      if (nvidia_oem(one)["HardwareWriteProtectEnable"].flag().value_or(false)) {
+        refuse(fmt::format("{} has hardware write protection switched on", redfish::id_of(one)));
+      }
+    }
+    const std::vector<Json> guards = own_part(std::move(chassis.members));
+    co_await await_background_copies(attempt_, bmc_, guards);
+  }
+
+  /// With no slots to show it, only an unbroken task list proves that an earlier upload wrote nothing.
+  io::Task<Reading> take_reading(const Holdings& holdings) {
+    std::vector<std::string> marks;
+    marks.reserve(tasks_.size());
+    for (const TaskRecord& task : tasks_) marks.push_back(task.mark());
+    Reading reading{{"tasks", join(marks, ",")}};
+    if (holdings.shows_slots()) co_return reading;
+    const std::string last_reset = co_await read_last_reset(bmc_, controller_);
+    if (lost_task_ || attempt_.seen("controller_reset").value_or(last_reset) != last_reset) {
+      attempt_.give_up("its controller has lost the update's task, and does not show what its spare slots hold");
+    }
+    reading["controller_reset"] = last_reset;
+    co_return reading;
+  }
+
+  [[nodiscard]] std::string parameters(const Holdings& holdings) const {
+    // Force would rewrite a staged image. Without it, a pending image cannot be replaced by the running version.
+    const bool force = (attempt_.action().downgrade || holdings.runs(target_)) && !holdings.has_staged(target_);
+    return fmt::format(R"({{"Targets":[{}]{}{}}})", redfish_target_.empty() ? "" : json_string(redfish_target_),
+                       force ? R"(,"ForceUpdate":true)" : "",
+                       purpose_ == Purpose::stage ? R"(,"Oem":{"Nvidia":{"UpdateOption":"StageOnly"}})" : "");
+  }
+
+  /// Uploads the package, and returns its finished task unless a new look must tell what became of it.
+  io::Task<std::optional<TaskRecord>> send() {
+    const Holdings holdings{entries_, tasks_};
+    co_await check_preconditions();
+    Reading reading = co_await take_reading(holdings);
+    const std::string path = bmc_.path_of(service_["MultipartHttpPushUri"].text());
+    std::vector<io::FormPart> form{{"UpdateParameters", "application/json", parameters(holdings)},
+                                   {"UpdateFile", "application/octet-stream", file_}};
+    const char* verb = purpose_ == Purpose::stage ? "stage" : "install";
+    co_await attempt_.intend(fmt::format("upload {} to {} it", file_.filename().string(), verb), std::move(reading));
+
+    while (attempt_.now() < bmc_.peer().next_upload) co_await attempt_.sleep_until(bmc_.peer().next_upload);
+    bmc_.peer().next_upload = attempt_.now() + upload_spacing;
+    const Answer answer = co_await bmc_.upload(path, std::move(form));
+    trouble_ = bmc_.trouble();
+    if (!answer || redfish::is_error(answer->body, "Update.UpdateInProgress")) co_return std::nullopt;
+    if (redfish::is_error(answer->body, "Base.InsufficientStorage")) fail(answer->complaint);
+    if (!answer->ok()) refuse(answer->complaint);
+
+    const TaskRecord started = redfish::parse_task(answer->body);
+    trouble_ = "its task is gone";
+    if (started.link.empty()) co_return std::nullopt;
+    const Duration takes = attempt_.action().takes;
+    const Watch watch = Watch::for_effect(attempt_, std::max(takes - usual_upload, takes / 2));
+    auto finished = co_await redfish::follow_task(bmc_, started, watch);
+    lost_task_ = !finished;
+    co_return finished;
+  }
+
+  [[nodiscard]] Success conclude(const TaskRecord& task) const {
+    using enum UpdateVerdict::Kind;
+    const UpdateVerdict verdict = judge_update(task);
+    if (verdict.succeeded()) return noted(verdict.kind == identical ? "the device already held this image" : "");
+    const std::string message =
+        fmt::format("the update with {} failed in task {}: {}", file_.filename().string(), task.id, verdict.reason);
+    if (verdict.kind == older && !attempt_.action().downgrade) {
+      refuse(message + ". If the older version is meant, give the component `downgrade: true` in the release");
+    }
+    if (verdict.kind == rejected) refuse(message);
+    fail(message);
+  }
+
+  Attempt& attempt_;
+  Purpose purpose_;
+  const Target& target_;
+  std::filesystem::path file_;
+  Web bmc_;
+  std::string redfish_target_;
+  Controller controller_;
+
+  Json service_;
+  std::vector<Json> entries_;
+  std::vector<TaskRecord> tasks_;
+  bool lost_task_ = false;
+  std::string trouble_;
+};
+
+io::Task<Success> deliver(Attempt& attempt, Purpose purpose) {
+  Delivery delivery{attempt, purpose};
+  co_return co_await delivery.run();
+}
+
+}  // namespace
+
+io::Task<Success> stage_package(Attempt& attempt) {
+  return deliver(attempt, Purpose::stage);
+}
+
+io::Task<Success> install_package(Attempt& attempt) {
+  return deliver(attempt, Purpose::install);
+}
+
+}  // namespace podwave::adapters::nvidia

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "adapters/schedulers/scheduler.hpp"
+
+namespace podwave::adapters::slurm {
+
+/// Runs `scontrol` on the scheduler's login node, or else on this host.
+std::unique_ptr<SchedulerClient> make_client(const Scheduler& scheduler);
+
+}  // namespace podwave::adapters::slurm

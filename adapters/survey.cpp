@@ -1,0 +1,144 @@
+#include "adapters/survey.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "adapters/host/shell.hpp"
+#include "adapters/operations.hpp"
+#include "adapters/schedulers/scheduler.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::adapters {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Well within the usual limit of 1,024 open files, with two connections to a device.
+constexpr std::size_t devices_at_once = 200;
+/// A login node's sshd turns connections away from ten unauthenticated ones on.
+constexpr std::size_t scheduler_reads_at_once = 4;
+constexpr int inventory_tries = 4;
+constexpr Duration inventory_pause = 10s;
+
+io::Task<Observation> observe(Errand& errand, const Device& device, const Profile& profile) {
+  Observation found;
+  std::vector<std::string> errors;
+  const RoleSpec* role = profile.role(device.role);
+  const std::vector<std::string> probes = role == nullptr ? std::vector<std::string>{} : role->probes;
+  for (const std::string& name : probes) {
+    const Operation* operation = find_operation(name);
+    if (operation == nullptr || operation->probe == nullptr) {
+      errors.push_back(fmt::format("{} is not a probe", name));
+    } else if ((device.bmc || !operation->info.uses_bmc) && (device.os || !operation->info.uses_os)) {
+      try {
+        co_await operation->probe(errand, device, found);
+      } catch (const Failed& failed) {
+        errors.emplace_back(failed.what());
+      }
+    }
+  }
+  if (errors.empty() && found.inventory.empty()) errors.emplace_back("it has no address that its platform can read");
+  if (!errors.empty()) {
+    found.state = found.inventory.empty() ? Observation::State::unreachable : Observation::State::incomplete;
+    found.error = printable(join(errors, "; "));
+  }
+  co_return found;
+}
+
+/// Jobs that are numbered from 0.
+struct Batch {
+  std::size_t size = 0;
+  std::function<io::Task<>(Errand&, std::size_t)> job;
+  std::size_t next = 0;
+  std::size_t workers = 0;
+};
+
+io::Task<> work_on(Peers& peers, Batch& batch) {
+  Errand errand{peers, 0s};
+  while (batch.next < batch.size) {
+    const std::size_t number = batch.next++;
+    co_await batch.job(errand, number);
+  }
+  --batch.workers;
+}
+
+void run_batch(Peers& peers, std::size_t size, std::size_t at_once, decltype(Batch::job) job) {
+  io::Runtime& runtime = peers.outside().runtime;
+  Batch batch{.size = size, .job = std::move(job), .workers = std::min(at_once, size)};
+  for (std::size_t worker = batch.workers; worker > 0; --worker) runtime.spawn(work_on(peers, batch));
+  while (batch.workers > 0) runtime.run_until(runtime.now() + 1h, [&] { return batch.workers == 0; });
+}
+
+io::Task<> scan_one(Errand& errand, DeviceId id, const Profiles& profiles,
+                    const std::function<void(DeviceId, Observation)>& found) {
+  const Fleet& fleet = errand.peers().fleet();
+  const std::string& platform = fleet[fleet[id].pod].platform;
+  const auto profile = profiles.find(platform);
+  if (profile == profiles.end()) throw InputError(fmt::format("there is no profile for the platform {}", platform));
+  Observation observation = co_await observe(errand, fleet[id], *profile->second);
+  found(id, std::move(observation));
+}
+
+io::Task<> check_login(Errand& errand, const Device& device) {
+  if (!device.os) co_return;
+  host::Shell shell{errand, *device.os};
+  if (device.role == Role::compute) {
+    co_await shell.check_root();
+  } else {
+    co_await shell.run("true");
+  }
+}
+
+io::Task<> note_failure(io::Task<> check, std::string subject, std::string& problem) {
+  try {
+    co_await std::move(check);
+  } catch (const Failed& failed) {
+    problem = printable(fmt::format("{}: {}", subject, failed.what()));
+  }
+}
+
+}  // namespace
+
+io::Task<Success> take_inventory(Attempt& attempt) {
+  attempt.set_patience(0s);
+  Observation found;
+  for (int tries = 1;; ++tries) {
+    found = co_await observe(attempt, attempt.device(), *attempt.action().profile);
+    if (found.state == Observation::State::read || tries == inventory_tries) break;
+    co_await attempt.sleep_for(inventory_pause);
+  }
+  Success success{.measurement = std::move(found)};
+  co_return success;
+}
+
+void scan_devices(Peers& peers, std::span<const DeviceId> devices, const Profiles& profiles,
+                  const std::function<void(DeviceId, Observation)>& found) {
+  run_batch(peers, devices.size(), devices_at_once,
+            [&](Errand& errand, std::size_t number) { return scan_one(errand, devices[number], profiles, found); });
+}
+
+std::vector<std::string> find_access_problems(Peers& peers, std::span<const DeviceId> devices) {
+  const Fleet& fleet = peers.fleet();
+  std::map<PodId, std::vector<DeviceId>> by_pod;
+  for (const DeviceId id : devices) by_pod[fleet[id].pod].push_back(id);
+  const std::vector<std::pair<PodId, std::vector<DeviceId>>> pods{by_pod.begin(), by_pod.end()};
+
+  std::vector<std::string> problems(devices.size() + pods.size());
+  run_batch(peers, devices.size(), devices_at_once, [&](Errand& errand, std::size_t number) {
+    const Device& device = fleet[devices[number]];
+    return note_failure(check_login(errand, device), device.name, problems[number]);
+  });
+  run_batch(peers, pods.size(), scheduler_reads_at_once, [&](Errand& errand, std::size_t number) {
+    const auto& [pod, members] = pods[number];
+    return note_failure(check_scheduler(errand, pod, members), "scheduler " + fleet[pod].scheduler,
+                        problems[devices.size() + number]);
+  });
+  std::erase(problems, "");
+  // A scheduler that is out of reach is so for every pod.
+  problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+  return problems;
+}
+
+}  // namespace podwave::adapters
