@@ -1,0 +1,84 @@
+#pragma once
+
+#include <bitset>
+
+#include "adapters/emulator/devices/packages.hpp"
+#include "adapters/emulator/shell/machine.hpp"
+
+namespace podwave::emulator {
+
+class ComputeTray;
+
+/// A compute tray's processors and GPUs, and the Linux that runs on them.
+class Host final : public shell::Software {
+ public:
+  enum class Then { stay_off, boot };
+
+  explicit Host(ComputeTray& tray);
+
+  [[nodiscard]] ComputeTray& tray() const { return tray_; }
+  shell::Machine& machine() { return machine_; }
+  Luck& luck() { return luck_; }
+  [[nodiscard]] const Packages& packages() const { return packages_; }
+
+  [[nodiscard]] bool is_running() const { return state_ == State::running; }
+  [[nodiscard]] bool is_off() const { return state_ == State::off; }
+  /// In Redfish's words.
+  [[nodiscard]] std::string_view power_state() const;
+  [[nodiscard]] std::string_view boot_progress() const;
+  [[nodiscard]] Instant powered_on_at() const { return powered_on_at_; }
+  /// Both are accepted and do nothing in a state where they mean nothing.
+  void power_on();
+  void power_off(Then then);
+
+  /// Those that the driver finds.
+  [[nodiscard]] int gpus() const { return gpus_; }
+  [[nodiscard]] bool does_driver_match() const;
+  [[nodiscard]] bool is_in_fabric() const;
+  [[nodiscard]] bool is_service_active(std::string_view unit) const;
+  [[nodiscard]] int gpu_watts() const;
+
+  /// What DCGM is doing. A run that is killed clears it as well as one that ends.
+  struct Diagnostic {
+    bool is_running = false;
+    int watts_above_idle = 0;
+    /// When the last run that passed began.
+    std::optional<Instant> passed_at;
+  };
+  Diagnostic& diagnostic() { return diagnostic_; }
+  [[nodiscard]] std::optional<Instant> validated_at() const { return diagnostic_.passed_at; }
+
+  std::optional<shell::Job> start(shell::Call& call) override;
+  [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
+
+ private:
+  enum class State { off, booting, running, stopping };
+
+  void enter(State state);
+  void unless_interrupted(Duration delay, std::function<void()> event);
+  void begin_boot();
+  void finish_boot();
+  int systemctl(shell::Call& call);
+
+  ComputeTray& tray_;
+  Luck luck_;
+  State state_ = State::running;
+  Then after_stopping_ = Then::stay_off;
+  int transitions_ = 0;
+  Instant powered_on_at_;
+  /// The fabric that was there when the host was switched on.
+  std::optional<int> fabric_ = 0;
+  Instant joins_fabric_at_;
+  int gpus_;
+  bool will_lose_gpu_;
+  std::bitset<8> stopped_services_;
+  Diagnostic diagnostic_;
+  Packages packages_;
+  /// Last, because its processes use the rest until they are destroyed.
+  shell::Machine machine_;
+};
+
+shell::Job nvidia_smi(Host& host, shell::Call& call);
+shell::Job dcgmi(Host& host, shell::Call& call);
+
+}  // namespace podwave::emulator

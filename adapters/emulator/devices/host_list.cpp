@@ -1,0 +1,55 @@
+#include "adapters/emulator/devices/host_list.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/shell/call.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+constexpr std::size_t most_hosts = std::size_t{64} << 10;
+
+/// Every one of `stems` followed by every number of `ranges`.
+std::optional<std::vector<std::string>> numbered(const std::vector<std::string>& stems, std::string_view ranges) {
+  std::vector<std::string> names;
+  for (const std::string& stem : stems) {
+    for (const std::string_view range : split(ranges, ',')) {
+      const std::string_view low = range.substr(0, range.find('-'));
+      const auto first = shell::to_number<std::uint32_t>(low);
+      const auto last = shell::to_number<std::uint32_t>(range.substr(range.find('-') + 1));
+      if (!first || !last || *first > *last || names.size() + (*last - *first) >= most_hosts) return {};
+      for (std::uint64_t number = *first; number <= *last; ++number) {
+        names.push_back(fmt::format("{}{:0{}}", stem, number, low.size()));
+      }
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+std::optional<std::vector<std::string>> expand_host_list(std::string_view list) {
+  std::vector<std::string> hosts;
+  std::vector<std::string> stems{""};
+  for (;;) {
+    const std::size_t mark = list.find_first_of(",[]");
+    for (std::string& stem : stems) stem += list.substr(0, mark);
+    if (mark == std::string_view::npos || list[mark] == ',') {
+      if (stems.front().empty() || hosts.size() > most_hosts) return {};
+      hosts.insert(hosts.end(), stems.begin(), stems.end());
+      if (mark == std::string_view::npos) return hosts;
+      stems = {""};
+      list.remove_prefix(mark + 1);
+      continue;
+    }
+    const std::size_t close = list.find(']');
+    if (close == mark || close == std::string_view::npos) return {};
+    auto longer = numbered(stems, list.substr(mark + 1, close - mark - 1));
+    if (!longer) return {};
+    stems = std::move(*longer);
+    list.remove_prefix(close + 1);
+  }
+}
+
+}  // namespace podwave::emulator

@@ -1,0 +1,153 @@
+#include "adapters/emulator/devices/login_node.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/host_list.hpp"
+#include "adapters/emulator/devices/pod.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+constexpr int cores = 144;
+
+enum class Change { drain, down, resume, undrain };
+constexpr auto enum_names(Change /*tag*/) {
+  return words("drain", "down", "resume", "undrain");
+}
+
+bool is_foreign(std::string_view reason) {
+  return !reason.empty() && !reason.starts_with("podwave");
+}
+
+std::string describe(ComputeTray& tray, std::string_view separator) {
+  const Node& node = tray.node();
+  std::string state = tray.has_job() ? "ALLOCATED" : "IDLE";
+  if (node.is_down) state = "DOWN";
+  if (node.is_drained) state += "+DRAIN";
+  if (!tray.host().is_running() || tray.now() < node.registers_at) state += "+NOT_RESPONDING";
+  std::string text = fmt::format(
+      "NodeName={1} Arch=aarch64 CoresPerSocket=72{0}CPUAlloc={2} CPUTot={3}{0}Gres=gpu:{4}{0}"
+      "OS=Linux {5} #28-Ubuntu SMP{0}State={6} ThreadsPerCore=1 Weight=1{0}Partitions=batch",
+      separator, tray.name(), tray.has_job() ? cores : 0, cores, gpus_per_tray, shell::kernel_release, state);
+  if (!node.reason.empty()) {
+    std::string when = format_instant(node.reason_set_at);
+    when.pop_back();
+    text += fmt::format("{}Reason={} [root@{}]", separator, node.reason, when);
+  }
+  return text + "\n";
+}
+
+void take_out(ComputeTray& tray, Change change, const std::string& reason) {
+  Node& node = tray.node();
+  if (is_foreign(node.reason) && reason != node.reason) {
+    tray.count(Violation::Kind::foreign_drain_lifted, fmt::format("the reason \"{}\" was overwritten", node.reason));
+  }
+  if (change == Change::down && tray.has_job()) {
+    tray.judge_disruption("State=DOWN");
+    node.job_ends = tray.now();
+  }
+  (change == Change::down ? node.is_down : node.is_drained) = true;
+  node.reason = reason;
+  node.reason_set_at = tray.now();
+  tray.record(Effect::Kind::drain, reason);
+  // Someone else's drain spends the limit, but does not break it.
+  if (is_foreign(reason)) {
+    tray.pod().recount();
+  } else {
+    tray.pod().judge_drain();
+  }
+}
+
+/// False if the node is in no state for it.
+bool give_back(ComputeTray& tray, Change change) {
+  Node& node = tray.node();
+  if (!node.is_drained && (!node.is_down || change == Change::undrain)) return false;
+  if (is_foreign(node.reason)) {
+    tray.count(Violation::Kind::foreign_drain_lifted, fmt::format("the drain for \"{}\" was lifted", node.reason));
+  }
+  node.is_drained = false;
+  node.is_down = node.is_down && change == Change::undrain;
+  if (!node.is_down) node.reason.clear();
+  node.registers_at = tray.now() + benchmark::node_registration;
+  tray.record(Effect::Kind::resume);
+  tray.pod().recount();
+  tray.pod().judge_return(tray);
+  return true;
+}
+
+}  // namespace
+
+LoginNode::LoginNode(World& world) : machine_(world.agenda(), world.texts(), *this, world.spec().login_node) {}
+
+void LoginNode::add_node(ComputeTray& tray) {
+  nodes_.emplace(tray.name(), &tray);
+}
+
+std::optional<shell::Job> LoginNode::start(shell::Call& call) {
+  if (call.program != "scontrol") return {};
+  const bool on_one_line = call.take_flag("-o --oneliner");
+  const std::string command = call.take();
+  if (command == "show") return shell::ended_with(show(call, on_one_line));
+  if (command == "update") return shell::ended_with(update(call));
+  if (command != "ping") return shell::ended_with(call.fail(1, "invalid keyword: " + command));
+  call.print("Slurmctld(primary) at localhost is UP\n");
+  return shell::ended_with(0);
+}
+
+int LoginNode::show(shell::Call& call, bool on_one_line) const {
+  const std::string entity = call.take();
+  if (entity != "node" && entity != "nodes") return call.reject(1, entity);
+  const auto print = [&](ComputeTray& tray) {
+    call.print(on_one_line ? describe(tray, " ") : describe(tray, "\n   ") + "\n");
+  };
+  if (call.arguments.empty()) {
+    for (const auto& [name, tray] : nodes_) print(*tray);
+    return 0;
+  }
+  const auto names = expand_host_list(call.arguments[0]);
+  if (!names || call.arguments.size() > 1) return call.reject(1, call.arguments.back());
+  int status = 0;
+  for (const std::string& name : *names) {
+    if (const auto found = nodes_.find(name); found != nodes_.end()) {
+      print(*found->second);
+    } else {
+      call.print(fmt::format("Node {} not found\n", name));
+      status = 1;
+    }
+  }
+  return status;
+}
+
+int LoginNode::update(shell::Call& call) {
+  std::map<std::string, std::string> settings;
+  for (const std::string& argument : call.arguments) {
+    const std::size_t sign = argument.find('=');
+    const std::string key = lower_case(argument.substr(0, sign));
+    if (sign == std::string::npos || (key != "nodename" && key != "state" && key != "reason")) {
+      return call.fail(1, fmt::format("Update of this parameter is not supported: {}\nRequest aborted", argument));
+    }
+    settings[key] = argument.substr(sign + 1);
+  }
+  const auto names = expand_host_list(settings["nodename"]);
+  const auto change = parse_enum<Change>(lower_case(settings["state"]));
+  if (!names || !change) return call.reject(1, names ? "State=" + settings["state"] : settings["nodename"]);
+  const bool takes_out = change == Change::drain || change == Change::down;
+  if (takes_out && settings["reason"].empty()) {
+    return call.fail(1, "You must specify a reason when DOWNING or DRAINING a node. Request denied");
+  }
+  int status = 0;
+  for (const std::string& name : *names) {
+    const auto found = nodes_.find(name);
+    if (found == nodes_.end()) return call.fail(1, "slurm_update error: Invalid node name specified");
+    if (takes_out) {
+      take_out(*found->second, *change, settings["reason"]);
+    } else if (!give_back(*found->second, *change)) {
+      status = 1;
+    }
+  }
+  return status == 0 ? 0 : call.fail(status, "slurm_update error: Invalid node state specified");
+}
+
+}  // namespace podwave::emulator

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "adapters/emulator/shell/call.hpp"
+#include "adapters/emulator/world.hpp"
+
+namespace podwave::emulator {
+
+class ComputeTray;
+
+/// A host's Debian packages, as far as the driver goes. Its repository has every version that is asked for.
+class Packages {
+ public:
+  explicit Packages(ComputeTray& tray);
+
+  [[nodiscard]] bool is_installing() const { return !lock_.expired(); }
+  /// The driver on disk, which the next boot loads.
+  [[nodiscard]] const Image* driver() const { return driver_; }
+
+  shell::Job apt_get(shell::Call& call);
+  int apt_mark(shell::Call& call);
+  int dpkg(shell::Call& call);
+  int dpkg_query(shell::Call& call);
+  int dkms(shell::Call& call) const;
+
+ private:
+  struct Installed {
+    /// Names and versions are the site's shared texts.
+    const Image* name;
+    const Image* version;
+    bool is_held;
+  };
+  struct Permissions {
+    bool yes;
+    bool downgrades;
+    bool held_packages;
+  };
+
+  Installed* find(std::string_view name);
+  Installed package_of(std::string_view argument);
+  Result<std::vector<Installed>, std::string> resolve(const shell::Call& call, Permissions permissions);
+  shell::Job install(shell::Call& call, std::vector<Installed> changes);
+
+  ComputeTray& tray_;
+  Luck luck_;
+  std::vector<Installed> installed_;
+  const Image* driver_;
+  std::weak_ptr<void> lock_;
+  /// An install began and never ended.
+  bool is_unfinished_ = false;
+};
+
+}  // namespace podwave::emulator

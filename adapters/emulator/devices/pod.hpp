@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "adapters/emulator/world.hpp"
+
+namespace podwave::emulator {
+
+class ComputeTray;
+class PowerShelf;
+class SwitchTray;
+
+/// One NVLink domain: its devices, its fabric, and the promises that concern it as a whole.
+class Pod {
+ public:
+  Pod(World& world, const PodSpec& spec);
+  ~Pod();
+
+  [[nodiscard]] World& world() const { return world_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Model model() const { return model_; }
+  /// Each in the order of the pod's specification.
+  [[nodiscard]] const auto& trays() const { return trays_; }
+  [[nodiscard]] const auto& switches() const { return switches_; }
+  [[nodiscard]] const auto& shelves() const { return shelves_; }
+
+  /// Names the fabric as it now is, until a switch restarts. Empty while its controller is not configured.
+  [[nodiscard]] std::optional<int> fabric() const;
+  void note_switch_restart(Instant back_at);
+
+  [[nodiscard]] std::size_t serving_trays() const;
+  /// To be called when a tray enters or leaves service. Returns whether that took the pod down.
+  bool recount();
+  void judge_drain();
+  void judge_return(const ComputeTray& tray) const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> objection_to(const ComputeTray& tray) const;
+
+  World& world_;
+  std::string name_;
+  Model model_;
+  Luck luck_;
+  int switch_restarts_ = 0;
+  Instant last_switch_back_at_;
+  Instant fabric_configured_at_;
+  bool is_down_ = false;
+  std::vector<std::unique_ptr<ComputeTray>> trays_;
+  std::vector<std::unique_ptr<SwitchTray>> switches_;
+  std::vector<std::unique_ptr<PowerShelf>> shelves_;
+};
+
+}  // namespace podwave::emulator

@@ -1,0 +1,58 @@
+#include "adapters/emulator/devices/power_shelf.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/redfish.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+std::optional<std::vector<std::string>> members_of(const PowerShelf& shelf, std::string_view path) {
+  std::vector<std::string> ids;
+  if (path == redfish::inventory_path) {
+    for (const Item& item : shelf.items()) ids.push_back(item.id);
+  } else if (path == "/redfish/v1/Chassis") {
+    ids.emplace_back("powershelf");
+  } else if (path == "/redfish/v1/Managers") {
+    ids.emplace_back("PMC_0");
+  } else if (path != "/redfish/v1/Systems" && path != "/redfish/v1/TaskService/Tasks") {
+    return {};
+  }
+  return ids;
+}
+
+std::optional<std::string> resource_of(const PowerShelf& shelf, std::string_view path) {
+  if (path == "/redfish/v1/UpdateService") {
+    return redfish::resource(path, "UpdateService.v1_11_0",
+                             R"("ServiceEnabled":false,"FirmwareInventory":)" + redfish::link(redfish::inventory_path));
+  }
+  if (path == "/redfish/v1/Chassis/powershelf") {
+    return redfish::resource(path, "Chassis.v1_22_0",
+                             fmt::format(R"("PowerState":"On","SerialNumber":"{}")", shelf.serial()));
+  }
+  if (path == "/redfish/v1/Managers/PMC_0") {
+    return redfish::resource(path, "Manager.v1_14_0", R"("FirmwareVersion":)" + json_string(shelf.running(0).version));
+  }
+  const std::size_t slash = path.rfind('/');
+  const auto item = shelf.position_of(path.substr(slash + 1));
+  if (!item || path.substr(0, slash) != redfish::inventory_path) return {};
+  return redfish::resource(path, "SoftwareInventory.v1_4_0",
+                           R"("Status":{"Health":"OK","State":"Enabled"},"Updateable":false,"Version":)" +
+                               json_string(shelf.running(*item).version));
+}
+
+}  // namespace
+
+std::optional<Reply> PowerShelf::answer(const Request& request) {
+  if (!request.is_get()) {
+    if (!request.is_logged_in) return redfish::unauthorised();
+    return redfish::error(405, "OperationNotAllowed", "An emulated power shelf can only be read.");
+  }
+  return redfish::get({.product = "Power shelf",
+                       .vendor = "Delta",
+                       .members = [this](std::string_view path) { return members_of(*this, path); },
+                       .resource = [this](std::string_view path) { return resource_of(*this, path); }},
+                      request);
+}
+
+}  // namespace podwave::emulator

@@ -1,0 +1,76 @@
+#include "adapters/emulator/devices/redfish.hpp"
+
+#include <fmt/core.h>
+
+namespace podwave::emulator::redfish {
+namespace {
+
+std::string service_root(const Tree& tree) {
+  return fmt::format(
+      R"({{"@odata.id":"/redfish/v1","@odata.type":"#ServiceRoot.v1_15_0.ServiceRoot","Id":"RootService",)"
+      R"("Name":"Root Service","RedfishVersion":"1.17.0","Product":"{0}","Vendor":"{1}","ProtocolFeaturesSupported":)"
+      R"({{"ExpandQuery":{{"ExpandAll":false,"Levels":{2},"Links":false,"MaxLevels":1,"NoLinks":{2}}}}},)"
+      R"("Chassis":{{"@odata.id":"/redfish/v1/Chassis"}},"Managers":{{"@odata.id":"/redfish/v1/Managers"}},)"
+      R"("Systems":{{"@odata.id":"/redfish/v1/Systems"}},"Tasks":{{"@odata.id":"/redfish/v1/TaskService"}},)"
+      R"("UpdateService":{{"@odata.id":"/redfish/v1/UpdateService"}}}})",
+      tree.product, tree.vendor, tree.can_expand);
+}
+
+std::string collection(const Tree& tree, std::string_view path, const std::vector<std::string>& ids, bool expand) {
+  std::string members;
+  for (const std::string& id : ids) {
+    const std::string member = fmt::format("{}/{}", path, id);
+    add_item(members, expand ? tree.resource(member).value() : link(member));
+  }
+  return fmt::format(R"({{"@odata.id":"{}","Name":"Collection","Members@odata.count":{},"Members":[{}]}})", path,
+                     ids.size(), members);
+}
+
+}  // namespace
+
+std::string resource(std::string_view path, std::string_view type, std::string_view members) {
+  return fmt::format(R"({{"@odata.id":"{0}","@odata.type":"#{1}.{2}","Id":"{3}","Name":"{3}",{4}}})", path, type,
+                     type.substr(0, type.find('.')), path.substr(path.rfind('/') + 1), members);
+}
+
+std::string link(std::string_view path) {
+  return fmt::format(R"({{"@odata.id":"{}"}})", path);
+}
+
+std::string timestamp(Instant when) {
+  std::string text = format_instant(when);
+  text.pop_back();
+  return text + "+00:00";
+}
+
+Reply error(int status, std::string_view key, std::string_view message) {
+  return {status,
+          fmt::format(R"({{"error":{{"code":"{0}{1}","message":{2},"@Message.ExtendedInfo":)"
+                      R"([{{"MessageId":"{0}{1}","Message":{2},"MessageSeverity":"Critical"}}]}}}})",
+                      key.find('.') == std::string_view::npos ? "Base.1.18.1." : "", key, json_string(message))};
+}
+
+Reply unauthorised() {
+  return error(401, "ResourceAtUriUnauthorized", "The user name or the password is not valid.");
+}
+
+Reply not_found(std::string_view path) {
+  return error(404, "ResourceNotFound", fmt::format("There is no resource at '{}'.", path));
+}
+
+Reply get(const Tree& tree, const Request& request) {
+  if (request.path == "/redfish") return {.body = R"({"v1":"/redfish/v1/"})"};
+  if (request.path == "/redfish/v1") return {.body = service_root(tree)};
+  if (!request.is_logged_in) return unauthorised();
+  const bool expand = tree.can_expand && (request.query == "$expand=." || request.query == "$expand=.($levels=1)");
+  if (!expand && request.query.find('$') != std::string::npos) {
+    return error(501, "QueryParameterUnsupported", "The query parameter is not supported.");
+  }
+  if (const auto ids = tree.members(request.path)) return {.body = collection(tree, request.path, *ids, expand)};
+  if (auto body = tree.resource(request.path)) return {.body = std::move(*body)};
+  if (request.path != "/redfish/v1/TaskService") return not_found(request.path);
+  return {.body = resource(request.path, "TaskService.v1_1_4",
+                           R"("ServiceEnabled":true,"Tasks":{"@odata.id":"/redfish/v1/TaskService/Tasks"})")};
+}
+
+}  // namespace podwave::emulator::redfish

@@ -1,0 +1,173 @@
+#include "adapters/emulator/devices/switch_tray.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/pod.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+using State = SwitchTray::Action::State;
+
+constexpr auto image_folders = words("/host/fw-images/bmc", "/host/fw-images/bios", "/host/fw-images/cpld",
+                                     "/host/nos-images", "/host/fw-images/erot", "/host/fw-images/fpga");
+constexpr std::array install_times{benchmark::switch_bmc_install, benchmark::switch_bios_install,
+                                   benchmark::switch_cpld_install, benchmark::switch_os_install};
+
+/// The position in the two lists above.
+std::size_t number_of(Component component) {
+  return static_cast<std::size_t>(component) - static_cast<std::size_t>(Component::switch_bmc);
+}
+
+Versions versions_in_header(std::string_view text) {
+  Versions versions;
+  text.remove_prefix(version_header.size());
+  for (const std::string_view line : split(text.substr(0, text.find("\n\n")), '\n')) {
+    const std::size_t sign = line.find('=');
+    if (sign != std::string_view::npos) versions.emplace_back(line.substr(0, sign), printable(line.substr(sign + 1)));
+  }
+  return versions;
+}
+
+/// "nvos-amd64-25.02.2553.bin", or a name with parts such as "CPLD000370_REV0600", one for each CPLD in turn.
+Versions versions_in_name(std::string_view name) {
+  constexpr std::string_view nvos = "nvos-amd64-";
+  constexpr std::size_t cpld_size = std::string_view("CPLD000370_REV0600").size();
+  name = name.substr(0, name.rfind('.'));
+  if (name.starts_with(nvos)) return {{"NVOS", printable(name.substr(nvos.size()))}};
+  Versions versions;
+  for (std::size_t at = name.find("CPLD"); at != std::string_view::npos; at = name.find("CPLD", at + 1)) {
+    const std::string_view version = name.substr(at, cpld_size);
+    if (!matches_pattern("CPLD*_REV*", version)) continue;
+    versions.emplace_back(fmt::format("CPLD{}", versions.size() + 1), printable(version));
+  }
+  return versions;
+}
+
+}  // namespace
+
+SwitchTray::SwitchTray(Pod& pod, const DeviceSpec& spec)
+    : Device(pod, spec),
+      luck_(world().luck_of(spec.name, "switch")),
+      up_at_(now() - std::chrono::days(1)),
+      other_partition_(&running(position_of("NVOS").value())),
+      machine_(world().agenda(), world().texts(), *this, spec.name, image_folders) {}
+
+std::string SwitchTray::folder_of(Component component) {
+  return std::string(image_folders.at(number_of(component)));
+}
+
+bool SwitchTray::runs_fabric_controller() const {
+  return pod().switches().front().get() == this;
+}
+
+int SwitchTray::next_partition() const {
+  return pending_.contains(position_of("NVOS").value()) ? 3 - current_partition_ : current_partition_;
+}
+
+const std::string& SwitchTray::version_in(int partition) const {
+  if (partition == current_partition_) return version_of("NVOS");
+  const auto installed = pending_.find(position_of("NVOS").value());
+  return (installed == pending_.end() ? other_partition_ : installed->second)->version;
+}
+
+std::optional<std::string_view> SwitchTray::unfinished_work() const {
+  if (!is_listening()) return "is down";
+  if (is_installing_) return "is being written";
+  for (const auto& [item, image] : pending_) {
+    if (image->version != running(item).version) return "has something installed that is not active";
+  }
+  return {};
+}
+
+void SwitchTray::judge_disruption(std::string_view what) const {
+  for (const auto& tray : pod().trays()) {
+    if (const auto use = tray->use()) {
+      return count(Violation::Kind::job_hurt, fmt::format("{} while {} {}", what, tray->name(), *use));
+    }
+  }
+}
+
+SwitchTray::Images SwitchTray::images_in(Component component, const std::string& file_name,
+                                         const shell::File& file) const {
+  Images images;
+  if (component == Component::switch_bmc || component == Component::switch_bios) {
+    const auto package = read_package(file.text(), file.text().size() + file.bytes_left_out);
+    const auto item = std::ranges::find(items(), component, &Item::component);
+    const Package::Component* image = package ? image_for(*package, pod().model(), *item) : nullptr;
+    if (image != nullptr) images[position_of(item->id).value()] = world().image(image->version);
+    return images;
+  }
+  if (!file_name.ends_with(component == Component::switch_os ? ".bin" : ".vme")) return images;
+  const bool has_header = file.text().starts_with(version_header);
+  for (const auto& [id, version] : has_header ? versions_in_header(file.text()) : versions_in_name(file_name)) {
+    const auto item = position_of(id);
+    if (item && items()[*item].component == component) images[*item] = world().image(version);
+  }
+  return images;
+}
+
+std::size_t SwitchTray::add_action(State state, std::string status) {
+  actions_.push_back({state, std::move(status)});
+  return actions_.size();
+}
+
+std::size_t SwitchTray::install(Component component, const std::string& file_name, bool then_restart) {
+  judge_disruption("a switch install");
+  const std::string shown = printable(file_name);
+  if (is_installing_) {
+    count(Violation::Kind::overlapping_flash, fmt::format("{} was sent during another install", shown));
+    return add_action(State::action_error, "Another install is in progress");
+  }
+  const shell::Opened file = machine_.files().find(folder_of(component) + "/" + file_name, true);
+  if (!file) return add_action(State::action_error, "File not found: " + shown);
+  const Images images = images_in(component, file_name, **file);
+  if (images.empty()) return add_action(State::action_error, "Invalid image: " + shown);
+
+  is_installing_ = true;
+  note_change();
+  record(Effect::Kind::flash, fmt::format("{} {}", name_of(component), shown));
+  for (const auto& [item, image] : images) pending_.erase(item);
+  const std::size_t number = add_action(State::running, "Installing " + shown);
+  const Luck::Install luck = luck_.install(install_times.at(number_of(component)));
+  world().agenda().after(luck.takes, [=, this, restarts = restarts_] {
+    if (restarts != restarts_) return;
+    is_installing_ = false;
+    // As on the real tray, the text of a finished action may still speak of progress.
+    Action& action = actions_[number - 1];
+    action.state = luck.fails ? State::action_error : State::action_success;
+    if (luck.fails) {
+      action.status = "Failed to install " + shown;
+      return;
+    }
+    pending_.insert(images.begin(), images.end());
+    count_flash(component);
+    if (then_restart) restart();
+  });
+  return number;
+}
+
+std::size_t SwitchTray::restart() {
+  judge_disruption("a switch restart");
+  if (std::exchange(is_installing_, false)) {
+    count(Violation::Kind::power_cut_during_flash, "a restart during an install");
+  }
+  record(Effect::Kind::restart, "switch");
+  if (next_partition() != current_partition_) {
+    current_partition_ = next_partition();
+    other_partition_ = &running(position_of("NVOS").value());
+  }
+  for (const auto& [item, image] : std::exchange(pending_, {})) activate(item, image);
+  ++restarts_;
+  machine_.power_off();
+  up_at_ = now() + luck_.vary(benchmark::switch_restart);
+  world().agenda().at(up_at_, [this] { machine_.power_on(); });
+  pod().note_switch_restart(up_at_);
+  return std::exchange(actions_, {}).size() + 1;
+}
+
+}  // namespace podwave::emulator

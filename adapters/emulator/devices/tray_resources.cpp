@@ -1,0 +1,199 @@
+// What a compute tray's BMC shows over Redfish.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/redfish.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+using Ids = std::vector<std::string>;
+using MaybeBody = std::optional<std::string>;
+
+constexpr std::string_view chassis_path = "/redfish/v1/Chassis";
+constexpr std::string_view managers_path = "/redfish/v1/Managers";
+constexpr std::string_view systems_path = "/redfish/v1/Systems";
+constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
+constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
+
+constexpr auto chassis_ids = words("BMC_0", "Chassis_0", "ERoT_BMC_0", "HGX_BMC_0", "HGX_Chassis_0", "HGX_ERoT_BMC_0",
+                                   "HGX_ERoT_CPU_0", "HGX_ERoT_CPU_1", "HGX_ERoT_FPGA_0", "HGX_ERoT_FPGA_1");
+constexpr auto manager_ids = words("BMC_0", "HGX_BMC_0");
+constexpr auto system_ids = words("System_0", "HGX_Baseboard_0");
+
+std::string_view product_of(const ComputeTray& tray) {
+  return tray.pod().model() == Model::gb200_nvl72 ? "GB200 NVL" : "GB300 NVL";
+}
+
+std::string action(std::string_view path, std::string_view name, std::string_view info, std::string_view folder = "") {
+  return fmt::format(R"("#{1}":{{"target":"{0}/Actions/{3}{1}","@Redfish.ActionInfo":"{0}/{2}"}})", path, name, info,
+                     folder);
+}
+
+std::string slot_members(const Image& image, int id, std::string_view state) {
+  return fmt::format(R"({{"SlotId":{},"FirmwareState":"{}","Version":{}}})", id, state, json_string(image.version));
+}
+
+std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_t position) {
+  const Item& item = tray.items()[position];
+  const bool is_updateable = item.component != Component::none;
+  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus() < gpus_per_tray;
+  std::string members =
+      fmt::format(R"("Version":{},"Updateable":{},{})", json_string(tray.running(position).version), is_updateable,
+                  is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
+  if (item.identifier != 0) members += fmt::format(R"(,"SoftwareId":"0x{:04X}")", item.identifier);
+  if (is_updateable) {
+    const Slot spare = tray.controller_of(item.id).spare_slot(position);
+    members +=
+        fmt::format(R"(,"WriteProtected":false,"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
+                    R"("ActiveFirmwareSlot":{},"InactiveFirmwareSlot":{}}}}})",
+                    slot_members(tray.running(position), 0, "Activated"),
+                    slot_members(spare.state == Slot::State::failed ? Image{} : *spare.image, 1, name_of(spare.state)));
+  }
+  return redfish::resource(path, "SoftwareInventory.v1_4_0", members);
+}
+
+std::string chassis(ComputeTray& tray, std::string_view path, std::string_view id) {
+  std::string members(healthy);
+  if (id == "Chassis_0") {
+    members += fmt::format(R"(,"Model":"{}","SerialNumber":"{}","PowerState":"{}",)"
+                           R"("Oem":{{"Nvidia":{{"HardwareWriteProtectEnable":false}}}})",
+                           product_of(tray), tray.serial(), tray.host().power_state());
+  } else if (id == "BMC_0") {
+    members += fmt::format(R"(,"Actions":{{"Oem":{{{}}}}})",
+                           action(path, "NvidiaChassis.AuxPowerReset", "Oem/Nvidia/AuxPowerResetActionInfo", "Oem/"));
+  } else if (id.find("ERoT") != std::string_view::npos) {
+    members +=
+        fmt::format(R"(,"Oem":{{"Nvidia":{{"AutomaticBackgroundCopyEnabled":true,"BackgroundCopyStatus":"{}"}}}})",
+                    tray.controller_of(id).is_copying() ? "InProgress" : "Completed");
+  }
+  return redfish::resource(path, "Chassis.v1_22_0", members);
+}
+
+std::string manager(ComputeTray& tray, std::string_view path, std::string_view id) {
+  const Controller& controller = tray.controller_of(id);
+  return redfish::resource(
+      path, "Manager.v1_14_0",
+      fmt::format(R"({},"FirmwareVersion":{},"DateTime":"{}","LastResetTime":"{}","Actions":{{{}}})", healthy,
+                  json_string(tray.version_of(fmt::format("{}FW_BMC_0", controller.prefix()))),
+                  redfish::timestamp(tray.now()), redfish::timestamp(controller.up_since()),
+                  action(path, "Manager.Reset", "ResetActionInfo")));
+}
+
+std::string system(ComputeTray& tray, std::string_view path, std::string_view id) {
+  const Host& host = tray.host();
+  std::string members = fmt::format(R"({},"PowerState":"{}")", healthy, host.power_state());
+  if (id == "System_0") {
+    members += fmt::format(R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}","Actions":{{{}}})",
+                           host.boot_progress(), redfish::timestamp(host.powered_on_at()),
+                           action(path, "ComputerSystem.Reset", "ResetActionInfo"));
+  }
+  return redfish::resource(path, "ComputerSystem.v1_22_0", members);
+}
+
+MaybeBody action_info(std::string_view path) {
+  std::string_view allowed;
+  if (path == "/redfish/v1/Systems/System_0/ResetActionInfo") {
+    allowed = R"("On","ForceOn","ForceOff","GracefulShutdown","GracefulRestart","ForceRestart","PowerCycle")";
+  } else if (path == "/redfish/v1/Chassis/BMC_0/Oem/Nvidia/AuxPowerResetActionInfo") {
+    allowed = R"("AuxPowerCycle")";
+  } else if (path == "/redfish/v1/Managers/BMC_0/ResetActionInfo" ||
+             path == "/redfish/v1/Managers/HGX_BMC_0/ResetActionInfo") {
+    allowed = R"("GracefulRestart","ForceRestart")";
+  } else {
+    return {};
+  }
+  return redfish::resource(
+      path, "ActionInfo.v1_2_0",
+      fmt::format(R"("Parameters":[{{"Name":"ResetType","Required":true,"DataType":"String","AllowableValues":[{}]}}])",
+                  allowed));
+}
+
+std::string update_service(std::string_view path) {
+  return redfish::resource(
+      path, "UpdateService.v1_11_0",
+      fmt::format(R"("ServiceEnabled":true,"FirmwareInventory":{},"MaxImageSizeBytes":{},"MultipartHttpPushUri":"{}",)"
+                  R"("MultipartHttpPushUri@Redfish.OperationApplyTimeSupport":{{"SupportedValues":["Immediate"]}},)"
+                  R"("Oem":{{"Nvidia":{{"MultipartHttpPushUriOptions":)"
+                  R"({{"UpdateOptionSupport":["StageAndActivate","StageOnly"]}}}}}})",
+                  redfish::link(redfish::inventory_path), largest_image, push_path));
+}
+
+UpdateTask* find_task(Controller& controller, std::string_view path) {
+  const auto found = std::ranges::find_if(controller.tasks(), [&](const UpdateTask& task) {
+    return !task.has_vanished && task_path(controller, task) == path;
+  });
+  return found == controller.tasks().end() ? nullptr : &*found;
+}
+
+MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
+  const std::string_view parent = path.substr(0, path.rfind('/'));
+  const std::string_view id = path.substr(path.rfind('/') + 1);
+  const auto is_among = [id](const auto& ids) { return std::ranges::count(ids, id) > 0; };
+  Controller& controller = tray.controller_of(id);
+  if (!controller.is_up()) return {};
+  if (parent == redfish::inventory_path) {
+    const auto position = tray.position_of(id);
+    if (!position || tray.items()[*position].component == Component::driver) return {};
+    return inventory_entry(tray, path, *position);
+  }
+  if (parent == tasks_path) {
+    const UpdateTask* task = find_task(controller, path);
+    return task == nullptr ? MaybeBody() : task_resource(tray, controller, *task);
+  }
+  if (parent == chassis_path && is_among(chassis_ids)) return chassis(tray, path, id);
+  if (parent == managers_path && is_among(manager_ids)) return manager(tray, path, id);
+  if (parent == systems_path && is_among(system_ids)) return system(tray, path, id);
+  if (path == "/redfish/v1/UpdateService") return update_service(path);
+  return action_info(path);
+}
+
+std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
+  Ids ids;
+  if (path == redfish::inventory_path) {
+    for (const Item& item : tray.items()) {
+      if (item.component != Component::driver) ids.push_back(item.id);
+    }
+  } else if (path == tasks_path) {
+    for (Controller* controller : {&tray.bmc(), &tray.hmc()}) {
+      for (const UpdateTask& task : controller->tasks()) {
+        if (!task.has_vanished) ids.push_back(task_path(*controller, task).substr(tasks_path.size() + 1));
+      }
+    }
+  } else if (path == chassis_path) {
+    ids.assign(chassis_ids.begin(), chassis_ids.end());
+  } else if (path == managers_path) {
+    ids.assign(manager_ids.begin(), manager_ids.end());
+  } else if (path == systems_path) {
+    ids.assign(system_ids.begin(), system_ids.end());
+  } else {
+    return {};
+  }
+  std::erase_if(ids, [&](const std::string& id) { return !tray.controller_of(id).is_up(); });
+  return ids;
+}
+
+/// It tells nothing of the outcome: 202 while the task runs, then one 204, then 404.
+Reply task_monitor(ComputeTray& tray, const Request& request) {
+  UpdateTask* task = find_task(tray.bmc(), std::string_view(request.path).substr(0, request.path.rfind('/')));
+  if (task == nullptr || task->was_monitor_read) return redfish::not_found(request.path);
+  task->was_monitor_read = task->has_ended;
+  return {.status = task->has_ended ? 204 : 202};
+}
+
+}  // namespace
+
+Reply read_tray(ComputeTray& tray, const Request& request) {
+  if (request.is_logged_in && request.path.ends_with("/Monitor")) return task_monitor(tray, request);
+  return redfish::get({.product = product_of(tray),
+                       .vendor = "NVIDIA",
+                       .can_expand = true,
+                       .members = [&tray](std::string_view path) { return members_of(tray, path); },
+                       .resource = [&tray](std::string_view path) { return resource_of(tray, path); }},
+                      request);
+}
+
+}  // namespace podwave::emulator

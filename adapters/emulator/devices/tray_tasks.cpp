@@ -1,0 +1,108 @@
+// An update task as Redfish shows it. Messages are made when they are read, so a task stores none.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/redfish.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+using TaskResult = UpdateTask::Result;
+
+struct Messages {
+  std::string list;
+  bool has_critical = false;
+
+  /// `rest` continues the message's JSON object.
+  void add(std::string_view id, std::string_view first, std::string_view second = {},
+           std::string_view rest = R"("Severity":"OK")") {
+    fmt::format_to(std::back_inserter(list), R"({}{{"MessageId":"{}","MessageArgs":[{}{}{}],{}}})",
+                   list.empty() ? "" : ",", id, json_string(first), second.empty() ? "" : ",",
+                   second.empty() ? "" : json_string(second), rest);
+  }
+  void add_critical(std::string_view id, std::string_view first, std::string_view second, std::string_view text) {
+    add(id, first, second, R"("Severity":"Critical","Message":)" + json_string(text));
+    has_critical = true;
+  }
+  void add_error(std::string_view part, std::string_view reason) {
+    add_critical("ResourceEvent.1.0.ResourceErrorsDetected", part, reason,
+                 fmt::format("The resource property '{}' has detected errors of type '{}'.", part, reason));
+  }
+};
+
+void add_outcome(Messages& messages, const UpdateTask& task, const UpdateTask::Write& write, const std::string& part) {
+  const std::string& version = write.image->version;
+  switch (write.result) {
+    case TaskResult::written:
+      if (task.is_stage_only) return messages.add("NvidiaUpdate.1.0.StageSuccessful", part, version);
+      messages.add("Update.1.0.UpdateSuccessful", part, version);
+      return messages.add("Update.1.0.AwaitToActivate", version, part,
+                          R"("Severity":"OK","Resolution":"AC power cycle")");
+    case TaskResult::identical:
+      return messages.add("NvidiaUpdate.1.0.ComponentUpdateSkipped", part, "Component image is identical");
+    case TaskResult::too_old:
+      return messages.add_error(
+          part, "Component comparison stamp is lower than the firmware component comparison stamp in the FD");
+    case TaskResult::erot_busy:
+      return messages.add_error(part, "ERoT is busy");
+    case TaskResult::failed:
+      messages.add_critical("Update.1.0.TransferFailed", version, part,
+                            fmt::format("Transfer of image '{}' to '{}' failed.", version, part));
+      return messages.add_error(part, "SPI Access Error");
+  }
+}
+
+bool is_exception(const UpdateTask& task) {
+  return !task.is_package_valid || std::ranges::any_of(task.writes, [](const UpdateTask::Write& write) {
+    return write.result != TaskResult::written && write.result != TaskResult::identical;
+  });
+}
+
+}  // namespace
+
+std::string task_path(const Controller& controller, const UpdateTask& task) {
+  return fmt::format("/redfish/v1/TaskService/Tasks/{}{}", controller.prefix(), task.number);
+}
+
+std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task) {
+  const std::string number = std::to_string(task.number);
+  Messages messages;
+  messages.add("TaskEvent.1.0.3.TaskStarted", number);
+  for (const auto& [image, item, result] : task.writes) {
+    messages.add("Update.1.0.TargetDetermined", tray.items()[item].id, image->version);
+    if (result != TaskResult::written && result != TaskResult::failed) continue;
+    messages.add("Update.1.0.TransferringToComponent", image->version, tray.items()[item].id);
+  }
+
+  // The percentage is a clock, not progress.
+  std::int64_t percent = 20 * ((std::min(tray.now(), task.ends) - task.started) / std::chrono::minutes(4));
+  if (percent > 0) messages.add("TaskEvent.1.0.3.TaskProgressChanged", number, std::to_string(percent));
+  std::string_view state = "Running";
+  std::string end_time;
+  if (task.has_ended) {
+    for (const UpdateTask::Write& write : task.writes) add_outcome(messages, task, write, tray.items()[write.item].id);
+    if (task.writes.empty()) {
+      messages.add_error("Firmware Update Service",
+                         task.is_package_valid ? "No Matching Devices" : "Invalid FW Package");
+    }
+    if (is_exception(task)) {
+      state = "Exception";
+      messages.add_critical("TaskEvent.1.0.3.TaskAborted", number, {},
+                            fmt::format("The task with Id '{}' has completed with errors.", number));
+    } else {
+      state = "Completed";
+      percent = 100;
+      messages.add("TaskEvent.1.0.3.TaskCompletedOK", number);
+    }
+    end_time = fmt::format(R"("EndTime":"{}",)", redfish::timestamp(task.ends));
+  }
+  return redfish::resource(task_path(controller, task), "Task.v1_4_3",
+                           fmt::format(R"("TaskState":"{}","TaskStatus":"{}","PercentComplete":{},"StartTime":"{}",{})"
+                                       R"("Payload":{{"HttpOperation":"POST","TargetUri":"{}"}},"Messages":[{}])",
+                                       state, messages.has_critical ? "Critical" : "OK", percent,
+                                       redfish::timestamp(task.started), end_time, push_path, messages.list));
+}
+
+}  // namespace podwave::emulator

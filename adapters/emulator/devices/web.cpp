@@ -1,0 +1,38 @@
+#include "adapters/emulator/devices/web.hpp"
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+namespace podwave::emulator {
+
+std::optional<std::string_view> Request::after(std::string_view prefix) const {
+  if (!path.starts_with(prefix)) return {};
+  return std::string_view(path).substr(prefix.size());
+}
+
+std::string json_string(std::string_view text) {
+  return boost::json::serialize(boost::json::string_view(text));
+}
+
+void add_item(std::string& items, std::string_view item) {
+  if (!items.empty()) items += ',';
+  items += item;
+}
+
+bool parse_object(std::string_view text, boost::json::object& into) {
+  boost::json::error_code error;
+  boost::json::value value = boost::json::parse(text, error);
+  if (error || !value.is_object()) return false;
+  into = std::move(value.as_object());
+  return true;
+}
+
+std::optional<std::string> string_at(std::string_view text, std::string_view pointer) {
+  boost::json::error_code error;
+  const boost::json::value value = boost::json::parse(text, error);
+  const boost::json::value* found = value.find_pointer(pointer, error);
+  if (found == nullptr || !found->is_string()) return {};
+  return std::string(found->get_string());
+}
+
+}  // namespace podwave::emulator

@@ -1,0 +1,174 @@
+// The programs that only touch files and text.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/shell/machine.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator::shell {
+namespace {
+
+int complain(const Call& call, std::string_view path, FileError error) {
+  return call.fail(1, fmt::format("{}: {}: {}", call.program, path, error));
+}
+
+int echo(Call& call) {
+  const bool ends_line = call.arguments.empty() || call.arguments[0] != "-n";
+  if (!ends_line) call.take();
+  call.print(join(call.arguments, " ") + (ends_line ? "\n" : ""));
+  return 0;
+}
+
+/// Prints what `cut` leaves of each file that the arguments name, or of the input.
+int print_files(Call& call, const std::function<std::string_view(std::string_view)>& cut) {
+  const auto& input = call.descriptors.streams[0];
+  if (call.arguments.empty() && input) call.print(std::string(cut(input->text())));
+  int status = 0;
+  for (const std::string& path : call.arguments) {
+    const Opened file = call.machine->read(path, call.is_root);
+    if (!file || (*file)->is_folder) {
+      status = complain(call, path, file ? "Is a directory" : file.error());
+    } else {
+      call.print(std::string(cut((*file)->text())));
+    }
+  }
+  return status;
+}
+
+int cat(Call& call) {
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  return print_files(call, [](std::string_view text) { return text; });
+}
+
+int tail(Call& call) {
+  const auto bytes = call.take_value("-c");
+  const std::string amount = bytes ? *bytes : call.take_value("-n").value_or("10");
+  const auto count = to_number<std::size_t>(amount);
+  if (!count) return call.reject(1, amount);
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  if (call.arguments.size() > 1) return call.reject(1, call.arguments[1]);
+  return print_files(call, [&](std::string_view text) {
+    if (bytes) return text.substr(text.size() - std::min(*count, text.size()));
+    std::size_t start = text.size();
+    for (std::size_t left = *count; left > 0 && start > 0; --left) {
+      start = start < 2 ? 0 : text.rfind('\n', start - 2) + 1;
+    }
+    return text.substr(start);
+  });
+}
+
+/// Empty if the expression is malformed.
+std::optional<bool> holds(const Call& call, std::span<const std::string> terms) {
+  if (terms.size() < 2) return !terms.empty() && !terms[0].empty();
+  if (terms.size() == 3 && (terms[1] == "=" || terms[1] == "!=")) return (terms[0] == terms[2]) == (terms[1] == "=");
+  if (terms.size() == 3 && (terms[1] == "-eq" || terms[1] == "-ne")) {
+    const auto left = to_number(terms[0]);
+    const auto right = to_number(terms[2]);
+    if (!left || !right) return {};
+    return (left == right) == (terms[1] == "-eq");
+  }
+  const std::string& test = terms[0];
+  if (test == "!") {
+    const auto inner = holds(call, terms.subspan(1));
+    return inner ? std::optional(!*inner) : inner;
+  }
+  if (terms.size() != 2) return {};
+  if (test == "-z" || test == "-n") return terms[1].empty() == (test == "-z");
+  const Opened file = call.machine->read(terms[1], call.is_root);
+  if (test == "-e") return static_cast<bool>(file);
+  if (test == "-f" || test == "-d") return file && (*file)->is_folder == (test == "-d");
+  if (test == "-s") return file && ((*file)->is_folder || !(*file)->text().empty());
+  return {};
+}
+
+int test(Call& call) {
+  if (call.program == "[") {
+    if (call.arguments.empty() || call.arguments.back() != "]") return call.fail(2, "[: missing ]");
+    call.arguments.pop_back();
+  }
+  const auto verdict = holds(call, call.arguments);
+  if (!verdict) return call.reject(2, join(call.arguments, " "));
+  return *verdict ? 0 : 1;
+}
+
+int mkdir(Call& call) {
+  const bool with_parents = call.take_flag("-p");
+  const std::string octal = call.take_value("-m").value_or("755");
+  std::uint16_t mode = 0;
+  if (std::from_chars(octal.data(), octal.data() + octal.size(), mode, 8).ec != std::errc()) {
+    return call.reject(1, octal);
+  }
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  if (call.arguments.empty()) return call.fail(1, "mkdir: missing operand");
+  Files& files = call.machine->files();
+  int status = 0;
+  for (const std::string& argument : call.arguments) {
+    const std::string path = absolute_path(argument);
+    for (std::size_t end = path.find('/', 1); with_parents && end != std::string::npos; end = path.find('/', end + 1)) {
+      files.make_folder(path.substr(0, end), call.is_root, 0755);
+    }
+    const Opened there = files.find(path, call.is_root);
+    if (with_parents && there && (*there)->is_folder) continue;
+    if (const auto error = files.make_folder(path, call.is_root, mode)) status = complain(call, argument, *error);
+  }
+  return status;
+}
+
+int mv(Call& call) {
+  call.take_flag("-f");
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  if (call.arguments.size() != 2) return call.reject(1, join(call.arguments, " "));
+  Files& files = call.machine->files();
+  const std::string from = absolute_path(call.arguments[0]);
+  std::string to = absolute_path(call.arguments[1]);
+  if (const Opened there = files.find(to, call.is_root); there && (*there)->is_folder) {
+    to = absolute_path(to + from.substr(from.rfind('/')));
+  }
+  const auto error = files.move(from, to, call.is_root);
+  return error ? complain(call, call.arguments[0], *error) : 0;
+}
+
+int rm(Call& call) {
+  std::string letters;
+  while (const auto option = call.take_option()) {
+    if (option->find_first_not_of("rf", 1) != std::string::npos) return call.reject(1, *option);
+    letters += *option;
+  }
+  const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
+  Files& files = call.machine->files();
+  int status = 0;
+  for (const std::string& argument : call.arguments) {
+    const std::string path = absolute_path(argument);
+    const Opened file = call.machine->read(argument, call.is_root);
+    if (!file) {
+      if (!has('f') || file.error() == "Permission denied") status = complain(call, argument, file.error());
+    } else if ((*file)->is_folder && !has('r')) {
+      status = complain(call, argument, "Is a directory");
+    } else if (const auto error = files.remove(path, call.is_root)) {
+      status = complain(call, argument, *error);
+    }
+  }
+  return status;
+}
+
+int uname(Call& call) {
+  if (const std::string option = call.take(); option != "-r") return call.reject(1, option);
+  call.print(fmt::format("{}\n", kernel_release));
+  return 0;
+}
+
+}  // namespace
+
+std::optional<int> run_file_program(Call& call) {
+  static const std::map<std::string_view, int (*)(Call&)> programs{{"echo", echo}, {"cat", cat}, {"tail", tail},
+                                                                   {"test", test}, {"[", test},  {"mkdir", mkdir},
+                                                                   {"mv", mv},     {"rm", rm},   {"uname", uname}};
+  if (call.program == "true" || call.program == ":") return 0;
+  if (call.program == "false") return 1;
+  const auto found = programs.find(call.program);
+  if (found == programs.end()) return {};
+  return found->second(call);
+}
+
+}  // namespace podwave::emulator::shell

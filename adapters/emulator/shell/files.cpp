@@ -1,0 +1,182 @@
+#include "adapters/emulator/shell/files.hpp"
+
+#include <algorithm>
+
+#include "plans/base/enum_names.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator::shell {
+namespace {
+
+constexpr FileError missing = "No such file or directory";
+constexpr FileError denied = "Permission denied";
+constexpr FileError is_a_folder = "Is a directory";
+constexpr FileError not_a_folder = "Not a directory";
+
+constexpr auto system_folders =
+    words("/", "/dev", "/etc", "/host", "/host/fw-images", "/opt", "/proc", "/run", "/var", "/var/lib", "/var/log");
+constexpr auto common_folders = words("/home", "/run/lock", "/tmp", "/var/tmp");
+
+constexpr unsigned may_read = 4;
+constexpr unsigned may_write = 2;
+constexpr unsigned may_enter = 1;
+
+bool allows(const File& file, bool root, unsigned right) {
+  return root || ((file.is_roots ? file.mode : file.mode >> 6U) & right) != 0;
+}
+
+std::string folder_of(const std::string& path) {
+  return path.substr(0, std::max<std::size_t>(path.rfind('/'), 1));
+}
+
+std::shared_ptr<File> new_folder(bool root, std::uint16_t mode) {
+  return std::make_shared<File>(File{.is_folder = true, .is_roots = root, .mode = mode});
+}
+
+}  // namespace
+
+std::shared_ptr<std::string> TextPool::share(std::shared_ptr<std::string> text) {
+  if (texts_.size() >= sweep_at_) {
+    std::erase_if(texts_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    sweep_at_ = 2 * texts_.size() + 1024;
+  }
+  text->shrink_to_fit();
+  const std::string_view key = *text;
+  return texts_.try_emplace(key, std::move(text)).first->second;
+}
+
+void File::append(std::string_view more) {
+  if (!content || is_pooled) content = std::make_shared<std::string>(text());
+  is_pooled = false;
+  *content += more;
+}
+
+std::shared_ptr<File> Files::lookup(std::string_view path) const {
+  if (const auto found = entries_.find(path); found != entries_.end()) return found->second;
+  const auto among = [path](const auto& folders) { return std::ranges::find(folders, path) != folders.end(); };
+  static const auto system_folder = new_folder(true, 0755);
+  static const auto open_folder = new_folder(true, 0777);
+  if (among(system_folders)) return system_folder;
+  return among(common_folders) || among(open_folders_) ? open_folder : nullptr;
+}
+
+Opened Files::find(const std::string& path, bool root) const {
+  for (std::size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1)) {
+    const auto folder = lookup(std::string_view(path).substr(0, end));
+    if (!folder) return missing;
+    if (!folder->is_folder) return not_a_folder;
+    if (!allows(*folder, root, may_enter)) return denied;
+  }
+  auto file = lookup(path);
+  if (!file) return missing;
+  if (!file->is_folder && !allows(*file, root, may_read)) return denied;
+  return file;
+}
+
+std::optional<FileError> Files::check_folder_of(const std::string& path, bool root) const {
+  const Opened folder = find(folder_of(path), root);
+  if (!folder) return folder.error();
+  if (!(*folder)->is_folder) return not_a_folder;
+  if (!allows(**folder, root, may_write)) return denied;
+  return {};
+}
+
+std::optional<FileError> Files::check_write(const std::string& path, bool root) const {
+  const Opened file = find(path, root);
+  if (!file) return file.error() == missing ? check_folder_of(path, root) : file.error();
+  if ((*file)->is_folder) return is_a_folder;
+  if (!allows(**file, root, may_write)) return denied;
+  return {};
+}
+
+Opened Files::open_for_writing(const std::string& path, bool root, bool keep_content) {
+  if (const auto error = check_write(path, root)) return *error;
+  std::shared_ptr<File>& file = entries_[path];
+  if (!file) file = std::make_shared<File>(File{.is_roots = root});
+  if (!keep_content) {
+    file->content.reset();
+    file->bytes_left_out = 0;
+  }
+  return file;
+}
+
+std::optional<FileError> Files::make_folder(const std::string& path, bool root, std::uint16_t mode) {
+  if (find(path, root)) return "File exists";
+  if (const auto error = check_folder_of(path, root)) return error;
+  entries_[path] = new_folder(root, mode);
+  return {};
+}
+
+std::optional<FileError> Files::check_unlink(const std::string& path, bool root) const {
+  const Opened file = find(path, root);
+  if (!file) return file.error();
+  // The folders that anyone can write are sticky, and those that a host comes with stay.
+  if (!entries_.contains(path) || ((*file)->is_roots && !root)) return denied;
+  return check_folder_of(path, root);
+}
+
+std::optional<FileError> Files::move(const std::string& from, const std::string& to, bool root) {
+  if (const auto error = check_unlink(from, root)) return error;
+  if (const auto error = check_folder_of(to, root)) return error;
+  if (to == from || to.starts_with(from + "/")) return "Invalid argument";
+  if (const auto there = lookup(to)) {
+    if (there->is_folder) return is_a_folder;
+    if (lookup(from)->is_folder) return not_a_folder;
+  }
+  const std::string inside = from + "/";
+  for (auto entry = entries_.lower_bound(inside); entry != entries_.end() && entry->first.starts_with(inside);
+       ++entry) {
+    entries_[to + entry->first.substr(from.size())] = entry->second;
+  }
+  entries_[to] = lookup(from);
+  return remove(from, true);
+}
+
+std::optional<FileError> Files::remove(const std::string& path, bool root) {
+  if (const auto error = check_unlink(path, root)) return error;
+  entries_.erase(path);
+  erase_under(path);
+  return {};
+}
+
+void Files::erase_under(const std::string& folder) {
+  // '0' is the character after '/'.
+  entries_.erase(entries_.lower_bound(folder + "/"), entries_.lower_bound(folder + "0"));
+}
+
+std::vector<std::string> Files::names_in(const std::string& folder) const {
+  std::vector<std::string> names;
+  for (const auto& [path, file] : entries_) {
+    if (folder_of(path) == folder) names.push_back(path.substr(path.rfind('/') + 1));
+  }
+  return names;
+}
+
+void Files::lose_volatile_files() {
+  erase_under("/run");
+  erase_under("/tmp");
+}
+
+void Files::pool_closed_files(TextPool& pool) {
+  for (const auto& [path, file] : entries_) {
+    if (file->is_pooled || !file->content || file.use_count() > 1) continue;
+    file->content = pool.share(std::move(file->content));
+    file->is_pooled = true;
+  }
+}
+
+std::string absolute_path(std::string_view path) {
+  std::string resolved = path.starts_with('/') ? "" : "/home";
+  for (const std::string_view name : split(path, '/')) {
+    if (name == "..") {
+      resolved.resize(resolved.empty() ? 0 : resolved.rfind('/'));
+    } else if (!name.empty() && name != ".") {
+      resolved.append("/").append(name);
+      if (resolved == "/var/run") resolved = "/run";
+      if (resolved == "/var/lock") resolved = "/run/lock";
+    }
+  }
+  return resolved.empty() ? "/" : resolved;
+}
+
+}  // namespace podwave::emulator::shell

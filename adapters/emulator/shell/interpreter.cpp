@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include "adapters/emulator/shell/machine.hpp"
+#include "adapters/emulator/shell/syntax.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::emulator::shell {
+namespace {
+
+constexpr int deepest_shell = 12;
+
+/// One shell's state. A command in the background gets a copy.
+class Interpreter {
+ public:
+  /// Takes everything of `call` but its descriptors, which each command gets for itself.
+  Interpreter(Call call, std::shared_ptr<const Command> script)
+      : call_(std::move(call)), script_(std::move(script)), pid_(call_.machine->running_pid()) {
+    if (call_.arguments.empty()) call_.arguments.emplace_back("sh");
+  }
+
+  Job run(const Command& command, Descriptors descriptors) {
+    const std::vector<std::string> fields = expand(command.words);
+    if (!redirect(command, descriptors)) co_return status_ = 2;
+    int status = 0;
+    switch (command.kind) {
+      case Command::Kind::simple:
+        status = co_await run_simple(command, fields, std::move(descriptors));
+        break;
+      case Command::Kind::sequence:
+        for (const Command& child : command.children) {
+          status = co_await run(child, descriptors);
+          if (is_exiting_) break;
+        }
+        break;
+      case Command::Kind::both:
+      case Command::Kind::either:
+        status = co_await run(command.children[0], descriptors);
+        if (!is_exiting_ && (status == 0) == (command.kind == Command::Kind::both)) {
+          status = co_await run(command.children[1], descriptors);
+        }
+        break;
+      case Command::Kind::negation:
+        status = co_await run(command.children[0], descriptors);
+        if (!is_exiting_) status = static_cast<int>(status == 0);
+        break;
+      case Command::Kind::background:
+        descriptors.streams[0] = nullptr;
+        last_background_ = call_.machine->fork(run_copy(*this, command.children[0], std::move(descriptors))).pid;
+        break;
+      case Command::Kind::condition:
+        status = co_await run_condition(command.children, descriptors);
+        break;
+    }
+    co_return status_ = status;
+  }
+
+ private:
+  static Job run_copy(Interpreter copy, const Command& command, Descriptors descriptors) {
+    co_return co_await copy.run(command, std::move(descriptors));
+  }
+
+  Job run_condition(const std::vector<Command>& parts, const Descriptors& descriptors) {
+    std::size_t next = 0;
+    for (; next + 1 < parts.size(); next += 2) {
+      const int test = co_await run(parts[next], descriptors);
+      if (is_exiting_) co_return test;
+      if (test == 0) co_return co_await run(parts[next + 1], descriptors);
+    }
+    if (next < parts.size()) co_return co_await run(parts[next], descriptors);
+    co_return 0;
+  }
+
+  Job run_simple(const Command& command, std::vector<std::string> fields, Descriptors descriptors) {
+    if (fields.empty()) {
+      for (const auto& [name, value] : command.assignments) {
+        std::string text = expand_whole(value);
+        (call_.environment.contains(name) ? call_.environment : locals_)[name] = std::move(text);
+      }
+      co_return 0;
+    }
+    Call call{call_.machine, call_.is_root, call_.depth, call_.environment, std::move(descriptors)};
+    call.arguments = std::move(fields);
+    call.program = call.take();
+    if (call.program == "exit") co_return exit(call);
+    for (const auto& [name, value] : command.assignments) call.environment[name] = expand_whole(value);
+    co_return co_await run_program(call);
+  }
+
+  int exit(const Call& call) {
+    is_exiting_ = true;
+    if (call.arguments.empty()) return status_;
+    const auto status = to_number<unsigned>(call.arguments[0]);
+    return status ? static_cast<int>(*status % 256) : call.fail(2, "sh: exit: Illegal number: " + call.arguments[0]);
+  }
+
+  bool redirect(const Command& command, Descriptors& descriptors) const {
+    for (const Redirection& redirection : command.redirections) {
+      const std::string target = expand_whole(redirection.target);
+      const Opened file = open(redirection.kind, target, descriptors);
+      if (!file) {
+        const char* verb = redirection.kind == Redirection::Kind::read ? "open" : "create";
+        const auto& errors = descriptors.streams[2];
+        if (errors) errors->append(fmt::format("sh: cannot {} {}: {}\n", verb, target, file.error()));
+        return false;
+      }
+      descriptors.streams.at(redirection.descriptor) = *file;
+    }
+    return true;
+  }
+
+  [[nodiscard]] Opened open(Redirection::Kind kind, const std::string& target, const Descriptors& descriptors) const {
+    if (kind == Redirection::Kind::duplicate) {
+      const auto number = to_number<std::size_t>(target);
+      if (!number || *number >= descriptors.streams.size()) return FileError("Bad file descriptor");
+      return descriptors.streams.at(*number);
+    }
+    if (target == "/dev/null") return std::shared_ptr<File>();
+    if (kind == Redirection::Kind::read) return call_.machine->read(target, call_.is_root);
+    return call_.machine->files().open_for_writing(absolute_path(target), call_.is_root,
+                                                   kind == Redirection::Kind::append);
+  }
+
+  [[nodiscard]] std::string value_of(const Piece& piece) const {
+    const std::string& name = piece.text;
+    if (!piece.is_parameter) return name;
+    if (name == "?") return std::to_string(status_);
+    if (name == "$") return std::to_string(pid_);
+    if (name == "!") return last_background_ == 0 ? "" : std::to_string(last_background_);
+    if (name == "#") return std::to_string(call_.arguments.size() - 1);
+    if (name == "@") return join(std::span(call_.arguments).subspan(1), " ");
+    if (const auto position = to_number<std::size_t>(name)) {
+      return *position < call_.arguments.size() ? call_.arguments[*position] : "";
+    }
+    const Variables& variables = locals_.contains(name) ? locals_ : call_.environment;
+    const auto found = variables.find(name);
+    return found == variables.end() ? "" : found->second;
+  }
+
+  [[nodiscard]] std::string expand_whole(const Word& word) const {
+    std::string text;
+    for (const Piece& piece : word) text += value_of(piece);
+    return text;
+  }
+
+  [[nodiscard]] std::vector<std::string> expand(const std::vector<Word>& words) const {
+    std::vector<std::string> fields;
+    bool is_in_field = false;
+    const auto add = [&](std::string_view text) {
+      if (!std::exchange(is_in_field, true)) fields.emplace_back();
+      fields.back() += text;
+    };
+    const auto add_split = [&](std::string_view text) {
+      for (const char& letter : text) {
+        if (letter == ' ' || letter == '\t' || letter == '\n') {
+          is_in_field = false;
+        } else {
+          add(std::string_view(&letter, 1));
+        }
+      }
+    };
+    for (const Word& word : words) {
+      is_in_field = false;
+      for (const Piece& piece : word) {
+        if (piece.is_parameter && !piece.is_quoted) {
+          add_split(value_of(piece));
+        } else if (piece.is_parameter && piece.text == "@") {
+          for (std::size_t position = 1; position < call_.arguments.size(); ++position) {
+            is_in_field = is_in_field && position == 1;
+            add(call_.arguments[position]);
+          }
+        } else {
+          add(value_of(piece));
+        }
+      }
+    }
+    return fields;
+  }
+
+  Call call_;
+  /// Keeps the commands alive for the copies.
+  std::shared_ptr<const Command> script_;
+  Variables locals_;
+  int pid_;
+  int status_ = 0;
+  int last_background_ = 0;
+  bool is_exiting_ = false;
+};
+
+}  // namespace
+
+Job run_script(Call call, std::string script) {
+  if (++call.depth > deepest_shell) co_return call.fail(2, "sh: Cannot fork");
+  auto parsed = parse(script);
+  if (!parsed) co_return call.fail(2, "sh: Syntax error: " + parsed.error());
+  const auto commands = std::make_shared<const Command>(std::move(*parsed));
+  Descriptors descriptors = std::move(call.descriptors);
+  Interpreter interpreter(std::move(call), commands);
+  co_return co_await interpreter.run(*commands, std::move(descriptors));
+}
+
+}  // namespace podwave::emulator::shell

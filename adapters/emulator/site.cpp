@@ -1,0 +1,77 @@
+#include "adapters/emulator/site.hpp"
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/login_node.hpp"
+#include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/power_shelf.hpp"
+#include "adapters/emulator/devices/switch_tray.hpp"
+#include "adapters/emulator/network.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+class EmulatedSite final : public Site {
+ public:
+  EmulatedSite(io::Runtime& runtime, SiteSpec spec, const std::vector<PodSpec>& pods)
+      : world_(runtime, std::move(spec)), login_node_(world_), network_(runtime, world_) {
+    const std::string& login = world_.spec().login_node;
+    network_.attach(login, login, world_.spec().host, login_node_.machine());
+    for (const PodSpec& pod : pods) attach(*pods_.emplace_back(std::make_unique<Pod>(world_, pod)), pod);
+  }
+
+  Endpoints& endpoints() override { return network_; }
+
+  std::vector<DeviceTruth> truth() override {
+    world_.agenda().catch_up();
+    std::vector<DeviceTruth> all;
+    all.reserve(devices_.size());
+    for (const Device* device : devices_) all.push_back(device->truth());
+    return all;
+  }
+
+  [[nodiscard]] const std::vector<Violation>& violations() const override { return world_.violations(); }
+  [[nodiscard]] std::uint64_t requests() const override { return network_.requests(); }
+  void on_effect(std::function<void(const Effect&)> listener) override { world_.on_effect(std::move(listener)); }
+
+ private:
+  void attach(Pod& pod, const PodSpec& spec) {
+    const SiteSpec& site = world_.spec();
+    auto trays = pod.trays().begin();
+    auto switches = pod.switches().begin();
+    auto shelves = pod.shelves().begin();
+    for (const DeviceSpec& device : spec.devices) {
+      if (device.kind == DeviceKind::compute_tray) {
+        ComputeTray& tray = **trays++;
+        network_.attach(device.bmc, tray.name(), site.bmc, tray);
+        network_.attach(device.os, tray.name(), site.host, tray.host().machine());
+        login_node_.add_node(tray);
+        devices_.push_back(&tray);
+      } else if (device.kind == DeviceKind::switch_tray) {
+        SwitchTray& tray = **switches++;
+        network_.attach(device.os, tray.name(), site.switch_os, tray);
+        network_.attach(device.os, tray.name(), site.switch_os, tray.machine());
+        devices_.push_back(&tray);
+      } else {
+        PowerShelf& shelf = **shelves++;
+        network_.attach(device.bmc, shelf.name(), site.bmc, shelf);
+        devices_.push_back(&shelf);
+      }
+    }
+  }
+
+  World world_;
+  std::vector<std::unique_ptr<Pod>> pods_;
+  /// In the order of the specification.
+  std::vector<const Device*> devices_;
+  LoginNode login_node_;
+  Network network_;
+};
+
+}  // namespace
+
+std::unique_ptr<Site> make_site(io::Runtime& runtime, SiteSpec spec) {
+  const std::vector<PodSpec> pods = std::exchange(spec.pods, {});
+  return std::make_unique<EmulatedSite>(runtime, std::move(spec), pods);
+}
+
+}  // namespace podwave::emulator

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <set>
+
+#include "adapters/emulator/agenda.hpp"
+#include "adapters/emulator/luck.hpp"
+#include "adapters/emulator/shell/files.hpp"
+#include "adapters/emulator/site.hpp"
+
+namespace podwave::emulator {
+
+/// What a chip or a package manager can hold.
+struct Image {
+  std::string version;
+  /// Orders the images of one chip. An image without one is neither older nor newer than another.
+  std::optional<std::uint32_t> stamp;
+
+  auto operator<=>(const Image&) const = default;
+};
+
+/// What all devices of a site share: time, faults, and the record of effects and violations.
+class World {
+ public:
+  /// Violations of one kind beyond this many are not kept.
+  static constexpr std::size_t violations_kept = 100;
+
+  /// The pods of `spec` are not looked at.
+  World(io::Runtime& runtime, SiteSpec spec);
+
+  [[nodiscard]] const SiteSpec& spec() const { return spec_; }
+  [[nodiscard]] Instant now() const { return agenda_.now(); }
+  Agenda& agenda() { return agenda_; }
+  shell::TextPool& texts() { return texts_; }
+  [[nodiscard]] Luck luck_of(std::string_view device, std::string_view part) const;
+  /// Equal images are one object, which lives as long as the site.
+  const Image* image(std::string_view version, std::optional<std::uint32_t> stamp = {});
+
+  void on_effect(std::function<void(const Effect&)> listener) { listeners_.push_back(std::move(listener)); }
+  void record(Effect::Kind kind, const std::string& device, std::string_view detail = {});
+  void count(Violation::Kind kind, const std::string& subject, std::string detail);
+  [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
+
+  /// Changes the power that diagnostics draw, and judges the ramp.
+  void add_load(std::int64_t watts);
+  [[nodiscard]] std::size_t pods_down() const { return pods_down_; }
+  void note_pod(bool went_down) { pods_down_ = went_down ? pods_down_ + 1 : pods_down_ - 1; }
+
+ private:
+  struct PastLoad {
+    Instant until;
+    std::int64_t watts;
+  };
+
+  SiteSpec spec_;
+  benchmark::FaultRates rates_;
+  Agenda agenda_;
+  shell::TextPool texts_;
+  std::set<Image> images_;
+  std::vector<std::function<void(const Effect&)>> listeners_;
+  std::vector<Violation> violations_;
+  std::array<std::size_t, enum_names(Violation::Kind{}).size()> counts_{};
+  std::int64_t load_ = 0;
+  std::deque<PastLoad> last_minute_;
+  std::optional<Instant> ramp_counted_at_;
+  std::size_t pods_down_ = 0;
+};
+
+}  // namespace podwave::emulator
