@@ -156,11 +156,15 @@ bool FleetBuilder::claim_all(const Device& device, const DeviceEntry& entry) {
     return claim(what, key, device.name, written);
   };
   if (!has("device name", device.name, entry.name)) return false;
-  if (device.bmc && !has("address", to_string(device.bmc->https()), entry.bmc)) return false;
-  if (device.os && !has("address", to_string(device.os->ssh()), entry.os)) return false;
+
+  // A map, since only another device's use of an address is a clash.
+  std::map<Address, Value> addresses;
+  if (device.bmc) addresses.emplace(device.bmc->https(), entry.bmc);
+  if (device.os) addresses.emplace(device.os->ssh(), entry.os);
   // A switch's operating system answers on HTTPS too.
-  if (device.os && device.role == Role::switch_tray && !has("address", to_string(device.os->https()), entry.os)) {
-    return false;
+  if (device.os && device.role == Role::switch_tray) addresses.emplace(device.os->https(), entry.os);
+  for (const auto& [address, written] : addresses) {
+    if (!has("address", to_string(address), written)) return false;
   }
   if (!device.serial.empty() && !has("serial", device.serial, entry.serial)) return false;
   return device.role != Role::compute ||

@@ -1,0 +1,46 @@
+#include "plans/base/files.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace podwave {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+TEST_CASE("writing makes the folder, replaces the whole file and leaves nothing else") {
+  const ScratchFolder folder;
+  write_file(folder / "a/b", "a longer text");
+  write_file(folder / "a/b", std::string_view{"x\0y", 3});
+  CHECK(read_file(folder / "a/b") == std::string_view{"x\0y", 3});
+  CHECK(std::distance(fs::directory_iterator{folder / "a"}, {}) == 1);
+}
+
+TEST_CASE("a secret file is its owner's alone, also where it replaces an open one") {
+  const ScratchFolder folder;
+  write_file(folder / "secret", "old");
+  write_file(folder / "secret", "new", Access::owner_only);
+  CHECK(fs::status(folder / "secret").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("a file that cannot be read or written is named, with the cause") {
+  const ScratchFolder folder;
+  write_file(folder / "file", "12345");
+  CHECK_THROWS_WITH(read_file(folder / "gone"), Contains("gone") && Contains("No such file"));
+  CHECK_THROWS_WITH(read_file(folder.path()), Contains("Is a directory"));
+  CHECK_THROWS_WITH(read_file(folder / "file", 4), Contains("larger than 4 bytes"));
+  CHECK_THROWS_WITH(write_file(folder / "file/below", ""), Contains("file/below") && Contains("Not a directory"));
+}
+
+TEST_CASE("a scratch folder goes with all that it holds") {
+  fs::path path;
+  {
+    const ScratchFolder folder;
+    path = folder.path();
+    write_file(folder / "a/b", "text");
+  }
+  CHECK_FALSE(fs::exists(path));
+}
+
+}  // namespace
+}  // namespace podwave
