@@ -134,9 +134,13 @@ class RealRuntime final : public Loop {
 
   bool step(Instant until) override {
     const Instant current = now();
-    if (current >= until) return false;
     // Through the queue, so that busy sleepers cannot starve the sockets.
     while (sleepers().has_due(current)) asio::post(context(), sleepers().take_next());
+    if (current >= until) {
+      // Tasks must get on even if the caller's time is always up when it calls, as at a high speed it can be.
+      context().poll_one();
+      return false;
+    }
     const Instant wake = std::min({until, sleepers().next_time(), current + longest_wait * rate_.speed});
     context().run_one_for(std::max<Duration>((wake - current) / rate_.speed, 1ms));
     return true;

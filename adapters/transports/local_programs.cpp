@@ -174,6 +174,8 @@ class LocalPrograms final : public Programs {
 }  // namespace
 
 std::unique_ptr<Programs> make_local_programs(Runtime& runtime, const Limits& limits) {
+  // If our parent ignored this signal we do too, and the kernel would throw the exit statuses away.
+  std::signal(SIGCHLD, SIG_DFL);
   return std::make_unique<LocalPrograms>(runtime, limits);
 }
 

@@ -126,6 +126,14 @@ TEST_CASE("Shutdown destroys waiting tasks without running them, whatever their 
   CHECK_THROWS_AS(runtime->run_until(Instant::max(), never), std::logic_error);
 }
 
+TEST_CASE("Tasks get on even if the time is up whenever the loop is run") {
+  const auto runtime = make_runtime(GENERATE(true, false));
+  std::string notes;
+  runtime->spawn(note_at(*runtime, start, notes, 'a'));
+  for (int call = 0; call < 10; ++call) runtime->run_until(start, never);
+  CHECK(notes == "a");
+}
+
 TEST_CASE("A real runtime sleeps in site time") {
   // At the speed of the wall clock this would outlast the test's limit.
   const auto runtime = make_real_runtime({.speed = 1'000'000, .epoch = ClockRate{}.now()});

@@ -29,7 +29,7 @@ TEST_CASE("A local program may fill both of its outputs") {
 TEST_CASE("A local program that cannot start, prints too much or is killed is a fault") {
   SmallLab lab{{.reply_bytes = 100'000}};
   require_fault(lab.run({}), Kind::unreachable, "no name");
-  require_fault(lab.run({"podwave-no-such-program"}), Kind::unreachable, "podwave-no-such-program: no such file");
+  require_fault(lab.run({lab.folder / "gone"}), Kind::unreachable, "gone: no such file");
   require_fault(lab.run({"yes"}), Kind::lost, "longer than 100,000 bytes");
   // We ignore this signal, and the program must not inherit that.
   require_fault(lab.run({"sh", "-c", "kill -PIPE $$"}), Kind::lost, "signal 13");

@@ -1,6 +1,9 @@
+#include <csignal>
+
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 #include <pwd.h>
+#include <shadow.h>
 #include <unistd.h>
 
 #include "tests/adapters/transports/small_lab.hpp"
@@ -14,6 +17,12 @@ using Kind = io::Fault::Kind;
 
 constexpr const char* sshd_program = "/usr/sbin/sshd";
 
+bool is_barred(const passwd& user) {
+  const std::string_view shell = user.pw_shell;
+  const spwd* shadow = getspnam(user.pw_name);
+  return shell.ends_with("/nologin") || shell.ends_with("/false") || (shadow != nullptr && shadow->sp_pwdp[0] == '!');
+}
+
 /// A real sshd on loopback for the current user, with a lab's keys. It ends with the lab's runtime.
 class Sshd {
  public:
@@ -21,6 +30,7 @@ class Sshd {
   bool start(const std::string& more_settings = "") {
     const passwd* user = getpwuid(geteuid());
     if (user == nullptr) return give_up("the current user has no name");
+    if (is_barred(*user)) return give_up("the current user's account is locked or has no shell");
     const emulator::Ports ports = emulator::find_free_ports();
     const auto folder = lab.folder / "sshd";
     emulator::write_lab_keys(folder, ports);
@@ -75,12 +85,20 @@ TEST_CASE("Commands run on OpenSSH's server, many on one session") {
   require_fault(sshd.run("kill -TERM $$"), Kind::lost, "signal TERM");
 }
 
-TEST_CASE("A kept session that OpenSSH's server has lost is replaced without a fault") {
+TEST_CASE("A kept session that has died or gone silent is replaced without a fault") {
   Sshd sshd;
   if (!sshd.start()) return;
-  const std::string session_process = require_success(sshd.run("echo $PPID")).out;
-  REQUIRE(require_success(sshd.lab.run({"sh", "-c", "kill -KILL " + session_process})).status == 0);
-  CHECK(require_success(sshd.run("echo $PPID")).out != session_process);
+  const auto ask_for_process = [&] { return sshd.run("echo parent $PPID"); };
+  // The login's shell may print something of its own first.
+  const std::string first = require_success(ask_for_process()).out;
+  const pid_t session_process = std::stoi(first.substr(first.rfind(' ')));
+  REQUIRE(session_process > 1);
+  const int signal = GENERATE(SIGKILL, SIGSTOP);
+  REQUIRE(kill(session_process, signal) == 0);
+
+  const io::CommandResult second = ask_for_process();
+  if (signal == SIGSTOP) kill(session_process, SIGCONT);
+  CHECK(require_success(second).out != first);
 }
 
 TEST_CASE("Files reach OpenSSH's server byte for byte, across changes of key") {
