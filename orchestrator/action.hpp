@@ -3,12 +3,12 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "orchestrator/measurements.hpp"
 #include "plans/base/ids.hpp"
+#include "plans/operations.hpp"
 #include "plans/profile.hpp"
 #include "plans/release.hpp"
 
@@ -88,17 +88,5 @@ struct Outcome {
 };
 
 using Report = std::variant<Intent, Outcome>;
-
-/// The operations that every visit uses, whatever its profile.
-namespace operations {
-/// Runs the role's probes. Always succeeds, with an Observation that says how far it got.
-constexpr std::string_view inventory = "device.inventory";
-/// Keeps new jobs off the members, and does not wait for the running ones.
-constexpr std::string_view drain = "scheduler.drain";
-/// Only reads: waits until no member has a job.
-constexpr std::string_view await_empty = "scheduler.await_empty";
-/// Lifts podwave's own drains from the members, or from the action's one device.
-constexpr std::string_view resume = "scheduler.resume";
-}  // namespace operations
 
 }  // namespace podwave

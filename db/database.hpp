@@ -1,0 +1,61 @@
+#pragma once
+
+#include "db/journal.hpp"
+#include "db/sightings.hpp"
+#include "orchestrator/store.hpp"
+
+namespace podwave::db {
+
+enum class Wish { start, resume };
+constexpr auto enum_names(Wish /*tag*/) {
+  return words("start", "resume");
+}
+
+struct RolloutListing {
+  RolloutId id;
+  std::string name;
+  std::string plan_id;
+  /// Empty until a controller has taken it up.
+  std::optional<RolloutState> state;
+  /// A request for it is still open.
+  bool is_asked_for = false;
+
+  [[nodiscard]] bool has_ended() const { return state == RolloutState::completed || state == RolloutState::halted; }
+};
+
+/// A site's SQLite database. Any number of processes may read it and add requests; one controller commits decisions.
+/// database.cpp has what operators ask, state_reader.cpp and state_writer.cpp the engine's records.
+class Database : public Store {
+ public:
+  /// Creates the file, for its owner only, if it is not there.
+  Database(const std::filesystem::path& file, const Fleet& fleet);
+
+  SiteState load() override;
+  void commit(const Decision& decision) override;
+  std::vector<Request> open_requests() override;
+
+  /// Asks for a plan to be applied, or to be continued if it is known.
+  RolloutId submit(const Plan& plan, const Asker& asker);
+  /// Oldest first.
+  std::vector<RolloutListing> rollouts();
+  std::optional<RolloutSnapshot> rollout(RolloutId id);
+  /// Of the hardware that is still in the fleet.
+  std::vector<Quarantine> quarantines();
+
+  Journal& journal() { return journal_; }
+  Sightings& sightings() { return sightings_; }
+  /// Makes the calls in its scope one consistent reading, or one commit.
+  Transaction transaction(Transaction::Mode mode) { return {connection_, mode}; }
+
+ private:
+  std::shared_ptr<const Plan> plan_of(RolloutId id);
+  VisitSnapshot load_visit(const VisitRecord& record);
+
+  const Fleet& fleet_;
+  Connection connection_;
+  Journal journal_{connection_};
+  Sightings sightings_{connection_};
+  std::map<RolloutId, std::shared_ptr<const Plan>> plans_;
+};
+
+}  // namespace podwave::db

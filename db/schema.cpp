@@ -1,0 +1,189 @@
+#include "db/schema.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+namespace podwave::db {
+namespace {
+
+constexpr int application_id = 0x706f6477;  // "podw"
+
+constexpr std::string_view first_schema = R"sql(
+CREATE TABLE plans (
+  rollout INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  digest TEXT NOT NULL UNIQUE,
+  content TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE requests (
+  id INTEGER PRIMARY KEY,
+  rollout INTEGER NOT NULL REFERENCES plans,
+  wish TEXT NOT NULL,
+  person TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  ticket TEXT NOT NULL,
+  done_at INTEGER
+) STRICT;
+CREATE INDEX open_requests ON requests (id) WHERE done_at IS NULL;
+
+CREATE TABLE rollouts (
+  id INTEGER PRIMARY KEY REFERENCES plans,
+  state TEXT NOT NULL,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER,
+  wave INTEGER NOT NULL,
+  wave_opened_at INTEGER NOT NULL,
+  bake_ends_at INTEGER,
+  stalled_since INTEGER,
+  pause_reason TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE halts (
+  rollout INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  platform TEXT NOT NULL,
+  gate TEXT NOT NULL,
+  wave TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  blames_release INTEGER NOT NULL,
+  PRIMARY KEY (rollout, number)
+) STRICT;
+
+CREATE TABLE rollout_pods (
+  rollout INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  wave INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  since INTEGER NOT NULL,
+  touched INTEGER NOT NULL,
+  staging_ms INTEGER NOT NULL,
+  drained_at INTEGER,
+  emptied_at INTEGER,
+  returned_at INTEGER,
+  trays_passed INTEGER NOT NULL,
+  trays_failed INTEGER NOT NULL,
+  devices_quarantined INTEGER NOT NULL,
+  note TEXT NOT NULL,
+  PRIMARY KEY (rollout, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE visits (
+  id INTEGER PRIMARY KEY,
+  rollout INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  opened_at INTEGER NOT NULL,
+  admitted INTEGER NOT NULL,
+  retreat TEXT,
+  closed_at INTEGER
+) STRICT;
+CREATE INDEX open_visits ON visits (id) WHERE closed_at IS NULL;
+
+CREATE TABLE steps (
+  visit INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  device TEXT,
+  change INTEGER,
+  takes_ms INTEGER NOT NULL,
+  follows TEXT NOT NULL,
+  state TEXT NOT NULL DEFAULT 'waiting',
+  attempt INTEGER NOT NULL DEFAULT 0,
+  failures INTEGER NOT NULL DEFAULT 0,
+  had_effect INTEGER NOT NULL DEFAULT 0,
+  started_at INTEGER,
+  ended_at INTEGER,
+  until INTEGER,
+  seen_before TEXT,
+  fault TEXT NOT NULL DEFAULT '',
+  note TEXT NOT NULL DEFAULT '',
+  PRIMARY KEY (visit, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE quarantines (
+  pod TEXT NOT NULL,
+  device TEXT,
+  since INTEGER NOT NULL,
+  reason TEXT NOT NULL
+) STRICT;
+
+-- Most devices run the same versions, so each distinct inventory is stored once.
+CREATE TABLE inventories (
+  id INTEGER PRIMARY KEY,
+  entries TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE sightings (
+  id INTEGER PRIMARY KEY,
+  device TEXT NOT NULL,
+  serial TEXT NOT NULL,
+  inventory INTEGER NOT NULL REFERENCES inventories,
+  first_seen_at INTEGER NOT NULL,
+  last_seen_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sightings_by_device ON sightings (device, id);
+
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  rollout INTEGER,
+  pod TEXT NOT NULL,
+  device TEXT NOT NULL,
+  step TEXT NOT NULL,
+  component TEXT NOT NULL,
+  text TEXT NOT NULL,
+  person TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  ticket TEXT NOT NULL,
+  hash TEXT NOT NULL
+) STRICT;
+CREATE INDEX headlines ON events (rollout, id) WHERE kind NOT IN ('intent', 'step', 'verdict');
+CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+CREATE TRIGGER events_are_not_deleted BEFORE DELETE ON events
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+)sql";
+
+std::size_t checked_version(Connection& connection, std::size_t newest) {
+  std::size_t version = 0;
+  int owner = 0;
+  bool has_tables = false;
+  connection
+      .query(
+          "SELECT user_version, application_id, EXISTS (SELECT 1 FROM sqlite_schema) "
+          "FROM pragma_user_version, pragma_application_id")
+      .next(version, owner, has_tables);
+  if (has_tables && owner != application_id) throw connection.error("this is not a podwave database");
+  if (version > newest) {
+    throw connection.error(
+        fmt::format("a newer podwave wrote it (schema {}; this one knows {}), so use that one", version, newest));
+  }
+  return version;
+}
+
+}  // namespace
+
+std::span<const std::string_view> migrations() {
+  static constexpr std::array all{first_schema};
+  return all;
+}
+
+void migrate(Connection& connection, std::span<const std::string_view> scripts) {
+  const bool is_current = checked_version(connection, scripts.size()) == scripts.size();
+  connection.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536");
+  if (is_current) return;
+
+  Transaction transaction{connection, Transaction::Mode::write};
+  // Read again, as another process may have got here first.
+  for (const std::string_view script : scripts.subspan(checked_version(connection, scripts.size()))) {
+    connection.run_script(std::string{script});
+  }
+  connection.run_script(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, scripts.size()));
+  transaction.commit();
+}
+
+}  // namespace podwave::db

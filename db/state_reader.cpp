@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include "db/database.hpp"
+#include "db/encodings.hpp"
+#include "plans/planner/visit_steps.hpp"
+
+namespace podwave::db {
+
+SiteState Database::load() {
+  const Transaction reading{connection_, Transaction::Mode::read};
+  SiteState state{.quarantines = quarantines()};
+  for (const RolloutListing& listing : rollouts()) {
+    if (listing.state && !listing.has_ended()) state.rollouts.push_back(*rollout(listing.id));
+  }
+  connection_.query("SELECT coalesce(max(id), 0) + 1 FROM visits").next(state.next_visit);
+  auto rows = connection_.query("SELECT * FROM visits WHERE closed_at IS NULL ORDER BY id");
+  for (VisitRecord visit;
+       rows.next(visit.id, visit.rollout, visit.position, visit.kind, visit.opened, visit.admitted, visit.retreat);) {
+    state.visits.push_back(load_visit(visit));
+  }
+  return state;
+}
+
+std::optional<RolloutSnapshot> Database::rollout(RolloutId id) {
+  const Transaction reading{connection_, Transaction::Mode::read};
+  RolloutSnapshot snapshot;
+  RolloutRecord& record = snapshot.record;
+  if (!connection_.query("SELECT name, rollouts.* FROM rollouts JOIN plans ON id = rollout WHERE id = ?", id)
+           .next(record.name, record.id, record.state, record.started, record.ended, record.wave, record.wave_opened,
+                 record.bake_ends, record.stalled_since, record.pause_reason)) {
+    return std::nullopt;
+  }
+  record.plan = plan_of(id);
+
+  auto halts = connection_.query(
+      "SELECT platform, gate, wave, reason, blames_release FROM halts WHERE rollout = ? ORDER BY number", id);
+  for (Halt halt; halts.next(halt.platform, halt.gate, halt.wave, halt.reason, halt.blames_release);) {
+    record.halts.push_back(halt);
+  }
+  auto pods = connection_.query("SELECT * FROM rollout_pods WHERE rollout = ? ORDER BY position", id);
+  for (PodRecord pod;
+       pods.next(pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
+                 pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note);) {
+    snapshot.pods.push_back(pod);
+  }
+  if (snapshot.pods.size() != record.plan->pods.size()) {
+    throw connection_.error(fmt::format("rollout {} has other pods than its plan", record.name));
+  }
+  return snapshot;
+}
+
+VisitSnapshot Database::load_visit(const VisitRecord& record) {
+  const Plan& plan = *plan_of(record.rollout);
+  const PlannedPod& pod = plan.pods.at(record.position);
+  VisitSnapshot visit{record};
+  auto rows = connection_.query(
+      "SELECT name, device, change, takes_ms, follows, state, attempt, failures, had_effect, started_at, ended_at, "
+      "until, seen_before, fault, note FROM steps WHERE visit = ? ORDER BY number",
+      record.id);
+  std::string name;
+  std::string follows;
+  std::optional<std::string> device;
+  std::optional<std::string> before;
+  Step step;
+  StepProgress progress;
+  while (rows.next(name, device, step.change, step.takes, follows, progress.state, progress.attempt, progress.failures,
+                   progress.had_effect, progress.started, progress.ended, progress.until, before, progress.fault,
+                   progress.note)) {
+    step.spec = visit_steps::find(plan.profile_of(pod), name);
+    if (step.spec == nullptr) throw connection_.error(fmt::format("pod {} has an unknown step, {}", pod.name, name));
+    step.device = device ? fleet_.find_device(*device) : std::nullopt;
+    if (device && !step.device) {
+      throw InputError{
+          fmt::format("{} is part of an unfinished rollout, and is no longer in the fleet file; "
+                      "put it back, with `state: absent` if it is gone",
+                      *device)};
+    }
+    step.after = decode_steps(follows);
+    progress.before = before ? std::optional{decode_reading(*before)} : std::nullopt;
+    visit.graph.push_back(step);
+    visit.progress.push_back(progress);
+  }
+  return visit;
+}
+
+std::vector<Quarantine> Database::quarantines() {
+  auto rows = connection_.query("SELECT pod, device, since, reason FROM quarantines ORDER BY rowid");
+  std::vector<Quarantine> found;
+  std::string pod_name;
+  std::optional<std::string> device_name;
+  for (Quarantine entry; rows.next(pod_name, device_name, entry.since, entry.reason);) {
+    entry.device = device_name ? fleet_.find_device(*device_name) : std::nullopt;
+    if (device_name && !entry.device) continue;
+    const auto pod = entry.device ? fleet_[*entry.device].pod : fleet_.find_pod(pod_name);
+    if (!pod) continue;
+    entry.pod = *pod;
+    found.push_back(entry);
+  }
+  return found;
+}
+
+}  // namespace podwave::db

@@ -1,0 +1,94 @@
+#include "db/database.hpp"
+#include "db/encodings.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::db {
+namespace {
+
+struct ChangeWriter {
+  Connection& connection;
+  Sightings& sightings;
+  const Fleet& fleet;
+  Instant at;
+
+  [[nodiscard]] std::optional<std::string_view> name_of_device(std::optional<DeviceId> device) const {
+    return device ? std::optional<std::string_view>{fleet[*device].name} : std::nullopt;
+  }
+
+  void operator()(const RolloutRecord& rollout) const {
+    connection.run("REPLACE INTO rollouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rollout.id, rollout.state,
+                   rollout.started, rollout.ended, rollout.wave, rollout.wave_opened, rollout.bake_ends,
+                   rollout.stalled_since, rollout.pause_reason);
+    for (std::size_t number = 0; const Halt& halt : rollout.halts) {
+      connection.run("REPLACE INTO halts VALUES (?, ?, ?, ?, ?, ?, ?)", rollout.id, number++, halt.platform, halt.gate,
+                     halt.wave, halt.reason, halt.blames_release);
+    }
+  }
+
+  void operator()(const PodRecord& pod) const {
+    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pod.rollout,
+                   pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
+                   pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note);
+  }
+
+  void operator()(const VisitRecord& visit) const {
+    connection.run("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", visit.id, visit.rollout, visit.position,
+                   visit.kind, visit.opened, visit.admitted, visit.retreat, visit.closed);
+  }
+
+  void operator()(const StepsAdded& added) const {
+    for (std::size_t number = added.first.index(); const Step& step : added.steps) {
+      connection.run(
+          "INSERT INTO steps (visit, number, name, device, change, takes_ms, follows) VALUES (?, ?, ?, ?, ?, ?, ?)",
+          added.visit, number++, step.spec->name, name_of_device(step.device), step.change, step.takes,
+          encode(step.after));
+    }
+  }
+
+  void operator()(const StepUpdate& update) const {
+    const StepProgress& step = update.progress;
+    connection.run(
+        "UPDATE steps SET state = ?, attempt = ?, failures = ?, had_effect = ?, started_at = ?, ended_at = ?, "
+        "until = ?, seen_before = ?, fault = ?, note = ? WHERE visit = ? AND number = ?",
+        step.state, step.attempt, step.failures, step.had_effect, step.started, step.ended, step.until,
+        step.before ? std::optional{encode(*step.before)} : std::nullopt, step.fault, step.note, update.visit,
+        update.step);
+  }
+
+  void operator()(const Quarantine& quarantine) const {
+    connection.run("INSERT INTO quarantines VALUES (?, ?, ?, ?)", fleet[quarantine.pod].name,
+                   name_of_device(quarantine.device), quarantine.since, quarantine.reason);
+  }
+
+  void operator()(const DeviceSeen& seen) const { sightings.record(fleet[seen.device].name, seen.observation, at); }
+
+  void operator()(const RequestDone& request) const {
+    connection.run("UPDATE requests SET done_at = ? WHERE id = ?", at, request.id);
+  }
+};
+
+}  // namespace
+
+void Database::commit(const Decision& decision) {
+  Transaction writing{connection_, Transaction::Mode::write};
+  const ChangeWriter write{connection_, sightings_, fleet_, decision.at};
+  for (const StateChange& change : decision.changes) std::visit(write, change);
+
+  std::vector<JournalEntry> entries;
+  entries.reserve(decision.events.size());
+  for (const Event& event : decision.events) {
+    entries.push_back({.at = decision.at,
+                       .kind = event.kind,
+                       .rollout = event.rollout,
+                       .pod = event.pod ? fleet_[*event.pod].name : std::string{},
+                       .device = event.device ? fleet_[*event.device].name : std::string{},
+                       .step = std::string{event.step},
+                       .component = std::string{event.component},
+                       .text = printable(event.text),
+                       .asker = event.asker.value_or(Asker{})});
+  }
+  journal_.append(entries);
+  writing.commit();
+}
+
+}  // namespace podwave::db

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "orchestrator/engine/engine.hpp"
+#include "orchestrator/executor.hpp"
+#include "orchestrator/store.hpp"
+
+namespace podwave {
+
+/// The loop around the engine: gather, decide, commit, and only then act. A restart is the same loop.
+class Controller {
+ public:
+  Controller(const Fleet& fleet, Store& store, Executor& executor, const Clock& clock);
+
+  /// One round, which waits for news no later than `latest`. Returns false once nothing more will happen unasked.
+  bool turn(Instant latest = Instant::max());
+
+ private:
+  Store& store_;
+  Executor& executor_;
+  const Clock& clock_;
+  Engine engine_;
+  std::vector<Input> inputs_;
+};
+
+}  // namespace podwave

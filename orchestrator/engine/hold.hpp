@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plans/base/ids.hpp"
+#include "plans/base/time.hpp"
+
+namespace podwave {
+
+/// Something that is being waited for.
+struct Hold {
+  std::string reason;
+  /// The devices that it concerns, if not the whole pod.
+  std::vector<DeviceId> devices;
+  std::optional<Instant> since;
+  /// When the wait ends or fails by itself. A wait without one ends with the other waits that it names.
+  std::optional<Instant> until;
+  bool needs_person = false;
+};
+
+}  // namespace podwave

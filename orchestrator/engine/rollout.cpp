@@ -1,0 +1,295 @@
+#include "orchestrator/engine/rollout.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+#include "plans/planner/plan_checker.hpp"
+#include "plans/planner/waves.hpp"
+
+namespace podwave {
+namespace {
+
+constexpr Duration longest_stall = std::chrono::hours{1};
+
+constexpr std::array unfinished_states{PodState::pending,  PodState::staging,  PodState::staged,
+                                       PodState::draining, PodState::updating, PodState::rolling_back};
+
+std::string describe(const PodRecord& pod) {
+  std::string text{name_of(pod.state)};
+  std::ranges::replace(text, '-', ' ');
+  if (is_final(pod.state) && pod.emptied && pod.returned)
+    text += " in " + format_duration(*pod.returned - *pod.emptied);
+  return pod.note.empty() ? text : text + ": " + pod.note;
+}
+
+std::string opening_of(const Plan& plan, std::size_t wave) {
+  return fmt::format("wave {} of {}, {}, opens", wave + 1, plan.waves.size(), plan.waves[wave].name);
+}
+
+}  // namespace
+
+Rollout::Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out)
+    : out_(out), record_(std::move(snapshot.record)), pods_(std::move(snapshot.pods)), counts_(plan().waves.size()) {
+  if (const auto misfits = find_misfits(plan(), fleet); !misfits.empty()) {
+    throw InputError{fmt::format("rollout {} is unfinished, and no longer fits the fleet file: {}", record_.name,
+                                 printable(join(misfits, "; "), 500))};
+  }
+  for (const PodState state : unfinished_states) queues_[state];
+  for (const PodRecord& pod : pods_) {
+    const PlannedPod& planned = plan().pods[pod.position];
+    pod_ids_.push_back(*fleet.find_pod(planned.name));
+    positions_.emplace(pod_ids_.back(), pod.position);
+    failure_rates_[planned.platform].add(pod.trays_passed, pod.trays_failed);
+    index(pod, +1);
+  }
+}
+
+RolloutSnapshot Rollout::begin(const Request& request, const StartRollout& start, Decision& out) {
+  const Plan& plan = *start.plan;
+  RolloutSnapshot snapshot{
+      {.id = request.rollout, .name = start.name, .plan = start.plan, .started = out.at, .wave_opened = out.at}};
+  out.changes.emplace_back(snapshot.record);
+  for (const PlannedPod& pod : plan.pods) {
+    snapshot.pods.push_back(
+        {.rollout = request.rollout, .position = snapshot.pods.size(), .wave = pod.wave, .since = out.at});
+    out.changes.emplace_back(snapshot.pods.back());
+  }
+  out.events.push_back({.kind = Event::Kind::rollout,
+                        .rollout = request.rollout,
+                        .text = fmt::format("rollout {} starts: {}, plan {} by {}", start.name,
+                                            count_of(plan.pods.size(), "pod"), plan.id, plan.author),
+                        .asker = request.asker});
+  if (!plan.waves.empty()) {
+    out.events.push_back({.kind = Event::Kind::wave, .rollout = request.rollout, .text = opening_of(plan, 0)});
+  }
+  return snapshot;
+}
+
+std::optional<std::size_t> Rollout::position_of(PodId pod) const {
+  const auto found = positions_.find(pod);
+  return found == positions_.end() ? std::nullopt : std::optional{found->second};
+}
+
+std::size_t Rollout::count(std::size_t wave, PodState state) const {
+  const auto found = counts_[wave].find(state);
+  return found == counts_[wave].end() ? 0 : static_cast<std::size_t>(found->second);
+}
+
+void Rollout::index(const PodRecord& pod, int change) {
+  counts_[pod.wave][pod.state] += change;
+  if (is_final(pod.state)) return;
+  if (change > 0) {
+    queues_[pod.state].insert({pod.wave, pod.position});
+  } else {
+    queues_[pod.state].erase({pod.wave, pod.position});
+  }
+}
+
+void Rollout::store(PodRecord pod) {
+  PodRecord& held = pods_[pod.position];
+  index(held, -1);
+  held = std::move(pod);
+  index(held, +1);
+  out_.changes.emplace_back(held);
+  progressed_ = true;
+}
+
+void Rollout::update(PodRecord pod) {
+  if (pod.state == pods_[pod.position].state) return store(std::move(pod));
+
+  const bool is_halted = halt_of(plan().pods[pod.position].platform) != nullptr;
+  if (pod.state == PodState::pending && is_halted) pod.state = PodState::not_started;
+  pod.since = out_.at;
+  if (pod.state != PodState::not_started) {
+    out_.events.push_back(
+        {.kind = Event::Kind::pod, .rollout = record_.id, .pod = pod_ids_[pod.position], .text = describe(pod)});
+  }
+  store(pod);
+  if (pod.state == PodState::rolling_back || pod.state == PodState::quarantined) check_failed_pods();
+  if (pod.wave == 0 && is_final(pod.state) && pod.state != PodState::updated && !is_halted) replace_canary(pod);
+}
+
+void Rollout::move(std::size_t position, PodState state, std::string note) {
+  PodRecord pod = pods_[position];
+  pod.state = state;
+  pod.note = std::move(note);
+  update(std::move(pod));
+}
+
+void Rollout::replace_canary(const PodRecord& lost) {
+  const PlannedPod& planned = plan().pods[lost.position];
+  // What only the lost pod would have tried may take several others.
+  std::set<std::size_t> untried = changed_targets(plan(), planned);
+  std::vector<Turn> chosen;
+  for (const Turn turn : in_state(PodState::pending)) {
+    if (turn.wave == 0) continue;
+    std::size_t gain = 0;
+    for (const std::size_t target : changed_targets(plan(), plan().pods[turn.position])) gain += untried.erase(target);
+    if (gain > 0) chosen.push_back(turn);
+    if (untried.empty()) break;
+  }
+  for (const Turn turn : chosen) {
+    PodRecord stand_in = pods_[turn.position];
+    stand_in.wave = 0;
+    store(std::move(stand_in));
+    announce(Event::Kind::wave,
+             fmt::format("{} replaces {} as a canary", plan().pods[turn.position].name, planned.name));
+  }
+}
+
+void Rollout::count_trays(std::size_t position, std::size_t passed, std::size_t failed) {
+  PodRecord pod = pods_[position];
+  pod.trays_passed += passed;
+  pod.trays_failed += failed;
+  store(std::move(pod));
+  const std::string& platform = plan().pods[position].platform;
+  FailureRateTest& test = failure_rates_[platform];
+  test.add(passed, failed);
+  if (failed > 0 && test.blames_release()) {
+    blame(platform, "failure-rate",
+          fmt::format("{} of {} trays failed, more than hardware faults explain", test.failed(), test.total()));
+  }
+}
+
+void Rollout::visit_closed() {
+  --open_visits_;
+  progressed_ = true;
+}
+
+void Rollout::check_failed_pods() {
+  std::size_t failed = 0;
+  for (std::size_t wave = 0; wave < counts_.size(); ++wave) {
+    failed +=
+        count(wave, PodState::rolling_back) + count(wave, PodState::rolled_back) + count(wave, PodState::quarantined);
+  }
+  const std::size_t allowed = plan().policy.failed_pods.of(pods_.size());
+  const auto goes_on = [&](const PlannedPod& pod) { return halt_of(pod.platform) == nullptr; };
+  if (failed <= allowed || std::ranges::none_of(plan().pods, goes_on)) return;
+  halt({.gate = "failed_pods",
+        .reason = fmt::format("{} failed, and failed_pods allows {}", count_of(failed, "pod"), allowed)});
+}
+
+void Rollout::blame(const std::string& platform, std::string gate, std::string reason) {
+  const Halt* earlier = halt_of(platform);
+  if (earlier != nullptr && earlier->blames_release) return;
+  halt({.platform = platform, .gate = std::move(gate), .reason = std::move(reason), .blames_release = true});
+}
+
+void Rollout::halt(Halt halt) {
+  halt.wave = plan().waves[record_.wave].name;
+  record_.halts.push_back(halt);
+  announce(Event::Kind::halt, fmt::format("{} halted by {}: {}", halt.platform.empty() ? "rollout" : halt.platform,
+                                          halt.gate, halt.reason));
+  newly_stopped_ = true;
+  for (const Turn turn : std::set{in_state(PodState::pending)}) {
+    if (halt_of(plan().pods[turn.position].platform) != nullptr) move(turn.position, PodState::not_started);
+  }
+}
+
+const Halt* Rollout::halt_of(const std::string& platform) const {
+  const Halt* found = nullptr;
+  for (const Halt& halt : record_.halts) {
+    if (halt.platform == platform || (halt.platform.empty() && found == nullptr)) found = &halt;
+  }
+  return found;
+}
+
+void Rollout::pause(std::string reason) {
+  if (is_paused()) return;
+  record_.state = RolloutState::paused;
+  record_.pause_reason = std::move(reason);
+  record_.stalled_since.reset();
+  newly_stopped_ = true;
+  announce(Event::Kind::pause, "paused: " + record_.pause_reason);
+}
+
+void Rollout::resume(const Asker& asker) {
+  record_.state = RolloutState::running;
+  record_.pause_reason.clear();
+  announce(Event::Kind::rollout, fmt::format("rollout {} continues", record_.name), asker);
+}
+
+bool Rollout::is_wave_done(std::size_t wave) const {
+  return std::ranges::all_of(unfinished_states, [&](PodState state) { return count(wave, state) == 0; });
+}
+
+bool Rollout::has_canary_passed() const {
+  return record_.wave > 0 || record_.bake_ends;
+}
+
+void Rollout::advance() {
+  if (record_.ended) return;
+  if (std::ranges::all_of(queues_, [](const auto& queue) { return queue.second.empty(); })) {
+    if (open_visits_ == 0) end();
+    return;
+  }
+  // Only the canary waits for the trays that its pods went on without.
+  while (!is_paused() && is_wave_done(record_.wave) && (has_canary_passed() || open_visits_ == 0)) {
+    const Wave& wave = plan().waves[record_.wave];
+    if (!record_.bake_ends && wave.bake > Duration{} && count(record_.wave, PodState::updated) > 0) {
+      record_.bake_ends = out_.at + wave.bake;
+      announce(Event::Kind::wave,
+               fmt::format("wave {} is done and bakes for {}", wave.name, format_duration(wave.bake)));
+    }
+    if (record_.bake_ends > out_.at) return;
+    record_.bake_ends.reset();
+    record_.wave_opened = out_.at;
+    announce(Event::Kind::wave, opening_of(plan(), ++record_.wave));
+  }
+}
+
+void Rollout::end() {
+  record_.state = record_.halts.empty() ? RolloutState::completed : RolloutState::halted;
+  record_.ended = out_.at;
+  record_.bake_ends.reset();
+  record_.stalled_since.reset();
+  record_.pause_reason.clear();
+  announce(Event::Kind::rollout, fmt::format("rollout {} {} after {}", record_.name, name_of(record_.state),
+                                             format_duration(out_.at - record_.started)));
+}
+
+void Rollout::watch_stall(const std::optional<Hold>& cause) {
+  if (cause.has_value() != record_.stalled_since.has_value()) {
+    record_.stalled_since = cause ? std::optional{out_.at} : std::nullopt;
+    announce(Event::Kind::trouble, cause ? "stalled, waiting for " + cause->reason : "no longer stalled");
+  } else if (cause && out_.at >= *record_.stalled_since + longest_stall) {
+    pause(fmt::format("it waited {} for {}", format_duration(longest_stall), cause->reason));
+  }
+}
+
+std::optional<Instant> Rollout::wake() const {
+  if (is_paused()) return std::nullopt;
+  if (record_.stalled_since) return *record_.stalled_since + longest_stall;
+  return record_.bake_ends;
+}
+
+std::optional<Hold> Rollout::hold() const {
+  if (is_paused()) return Hold{.reason = "a person, because " + record_.pause_reason, .needs_person = true};
+  if (!record_.bake_ends) return std::nullopt;
+  const Wave& wave = plan().waves[record_.wave];
+  return Hold{.reason = fmt::format("wave {} to bake", wave.name),
+              .since = *record_.bake_ends - wave.bake,
+              .until = record_.bake_ends};
+}
+
+std::optional<Hold> Rollout::hold_on_staging(std::size_t wave) const {
+  if (is_paused()) return hold();
+  if (wave > 0 && !has_canary_passed()) return Hold{"the canary to pass"};
+  return std::nullopt;
+}
+
+std::optional<Hold> Rollout::hold_on_draining(std::size_t wave) const {
+  if (is_paused() || record_.bake_ends) return hold();
+  if (wave > record_.wave) return Hold{fmt::format("wave {} to finish", plan().waves[record_.wave].name)};
+  return std::nullopt;
+}
+
+void Rollout::announce(Event::Kind kind, std::string text, std::optional<Asker> asker) {
+  out_.changes.emplace_back(record_);
+  out_.events.push_back({.kind = kind, .rollout = record_.id, .text = std::move(text), .asker = std::move(asker)});
+  progressed_ = true;
+}
+
+}  // namespace podwave

@@ -1,0 +1,188 @@
+#include "orchestrator/engine/runner.hpp"
+
+#include <algorithm>
+
+namespace podwave {
+namespace {
+
+/// Times the number of failures so far.
+constexpr Duration wait_before_retry = std::chrono::seconds{10};
+
+}  // namespace
+
+Runner::Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out)
+    : visit_(visit), out_(out), graph_(std::move(graph)), progress_(std::move(progress)) {
+  link(0);
+}
+
+void Runner::extend(StepGraph longer) {
+  const std::size_t first = graph_.size();
+  graph_ = std::move(longer);
+  out_.changes.emplace_back(
+      StepsAdded{visit_, StepId{first}, {graph_.begin() + static_cast<std::ptrdiff_t>(first), graph_.end()}});
+  link(first);
+}
+
+void Runner::link(std::size_t first) {
+  progress_.resize(graph_.size());
+  followers_.resize(graph_.size());
+  for (std::size_t index = first; index < graph_.size(); ++index) {
+    for (const StepId earlier : graph_[index].after) followers_[earlier.index()].emplace_back(index);
+    track(StepId{index}, +1);
+  }
+}
+
+void Runner::track(StepId id, int change) {
+  const StepProgress& now = progress(id);
+  const auto adjust = [&](std::size_t& counter) { change > 0 ? ++counter : --counter; };
+  if (!is_settled(now.state)) adjust(unsettled_);
+  if (now.state == StepState::running) adjust(running_);
+  if (now.state != StepState::waiting) return;
+  if (change > 0) {
+    to_consider_.insert(id);
+    if (now.until) timers_.emplace(*now.until, id);
+  } else if (now.until) {
+    timers_.erase({*now.until, id});
+  }
+}
+
+template <class Edit>
+void Runner::edit(StepId id, Edit change) {
+  StepProgress& edited = progress_[id.index()];
+  const bool was_settled = is_settled(edited.state);
+  track(id, -1);
+  change(edited);
+  track(id, +1);
+  out_.changes.emplace_back(StepUpdate{visit_, id, edited});
+  if (is_settled(edited.state) != was_settled) {
+    to_consider_.insert(followers_[id.index()].begin(), followers_[id.index()].end());
+  }
+}
+
+std::vector<StepId> Runner::select(const std::function<bool(const Step&, const StepProgress&)>& wanted) const {
+  std::vector<StepId> found;
+  for (std::size_t index = 0; index < graph_.size(); ++index) {
+    if (wanted(graph_[index], progress_[index])) found.emplace_back(index);
+  }
+  return found;
+}
+
+std::optional<StepId> Runner::find(const StepSpec& spec) const {
+  for (std::size_t index = graph_.size(); index-- > 0;) {
+    if (graph_[index].spec == &spec) return StepId{index};
+  }
+  return std::nullopt;
+}
+
+bool Runner::is_running(ActionId action) const {
+  const StepProgress& now = progress(action.step);
+  return now.state == StepState::running && now.attempt == action.attempt;
+}
+
+std::optional<Instant> Runner::wake() const {
+  return timers_.empty() ? std::nullopt : std::optional{timers_.begin()->first};
+}
+
+std::optional<StepId> Runner::next_to_consider() {
+  while (!timers_.empty() && timers_.begin()->first <= out_.at) {
+    to_consider_.insert(timers_.extract(timers_.begin()).value().second);
+  }
+  while (!to_consider_.empty()) {
+    const StepId id = to_consider_.extract(to_consider_.begin()).value();
+    if (progress(id).state == StepState::waiting) return id;
+  }
+  return std::nullopt;
+}
+
+std::vector<StepId> Runner::blockers(StepId id) const {
+  std::vector<StepId> found;
+  std::ranges::copy_if(step(id).after, std::back_inserter(found),
+                       [&](StepId earlier) { return !is_settled(progress(earlier).state); });
+  return found;
+}
+
+void Runner::wait_until(StepId id, std::optional<Instant> when) {
+  if (progress(id).until != when) edit(id, [&](StepProgress& now) { now.until = when; });
+}
+
+ActionId Runner::start(StepId id, Duration allowed) {
+  edit(id, [&](StepProgress& now) {
+    if (now.state != StepState::running) {
+      now.state = StepState::running;
+      now.started = out_.at;
+      ++now.attempt;
+    }
+    now.until = out_.at + allowed;
+  });
+  return {visit_, id, progress(id).attempt};
+}
+
+void Runner::record_intent(StepId id, Reading before) {
+  edit(id, [&](StepProgress& now) {
+    now.had_effect = true;
+    now.before = std::move(before);
+  });
+}
+
+void Runner::settle(StepId id, StepState state, std::string note, std::string fault) {
+  edit(id, [&](StepProgress& now) {
+    now.state = state;
+    now.ended = out_.at;
+    now.until.reset();
+    now.before.reset();
+    now.note = std::move(note);
+    now.fault = std::move(fault);
+  });
+}
+
+void Runner::retry(StepId id, std::string note, bool keep_reading, bool start_over) {
+  edit(id, [&](StepProgress& now) {
+    now.state = StepState::waiting;
+    now.until = out_.at + wait_before_retry * ++now.failures;
+    now.note = std::move(note);
+    if (!keep_reading) now.before.reset();
+  });
+  if (!start_over) return;
+  for (const StepId earlier : way_to_repeat(id)) reopen(earlier);
+}
+
+/// The steps of the same device from the failed step's `retry_from` up to it.
+std::vector<StepId> Runner::way_to_repeat(StepId failed) const {
+  const auto& from = step(failed).spec->retry_from;
+  std::set<StepId, std::greater<>> ancestors{failed};
+  auto root = ancestors.begin();
+  for (; root != ancestors.end() && step(*root).spec->name != from; ++root) {
+    for (const StepId earlier : step(*root).after) {
+      if (step(earlier).device == step(failed).device) ancestors.insert(earlier);
+    }
+  }
+  if (root == ancestors.end()) return {};
+
+  std::vector<StepId> way{*root};
+  for (auto later = std::make_reverse_iterator(root); *later != failed; ++later) {
+    const auto& after = step(*later).after;
+    if (std::ranges::find_first_of(after, way) != after.end()) way.push_back(*later);
+  }
+  return way;
+}
+
+void Runner::pause(StepId id, std::string note) {
+  edit(id, [&](StepProgress& now) {
+    now.state = StepState::paused;
+    now.ended = out_.at;
+    now.until.reset();
+    now.before.reset();
+    now.note = std::move(note);
+  });
+}
+
+void Runner::reopen(StepId id) {
+  edit(id, [](StepProgress& now) {
+    now.state = StepState::waiting;
+    now.failures = 0;
+    now.ended.reset();
+    now.until.reset();
+  });
+}
+
+}  // namespace podwave

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "orchestrator/decision.hpp"
+
+namespace podwave {
+
+/// Moves one visit's steps through their states, and knows which may start. What a failure means is not its business.
+class Runner {
+ public:
+  Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out);
+
+  [[nodiscard]] const StepGraph& graph() const { return graph_; }
+  [[nodiscard]] const Step& step(StepId id) const { return graph_[id.index()]; }
+  [[nodiscard]] const StepProgress& progress(StepId id) const { return progress_[id.index()]; }
+  [[nodiscard]] std::vector<StepId> select(const std::function<bool(const Step&, const StepProgress&)>& wanted) const;
+  /// The latest step made from `spec`.
+  [[nodiscard]] std::optional<StepId> find(const StepSpec& spec) const;
+  [[nodiscard]] std::size_t running() const { return running_; }
+  [[nodiscard]] bool is_finished() const { return unsettled_ == 0; }
+  /// False for news from an attempt that has been given up.
+  [[nodiscard]] bool is_running(ActionId action) const;
+  [[nodiscard]] std::optional<Instant> wake() const;
+
+  /// `longer` starts with the present graph.
+  void extend(StepGraph longer);
+
+  /// A waiting step whose surroundings have changed, or whose time has come.
+  std::optional<StepId> next_to_consider();
+  void reconsider(StepId id) { to_consider_.insert(id); }
+  /// The unsettled steps that it follows.
+  [[nodiscard]] std::vector<StepId> blockers(StepId id) const;
+  void wait_until(StepId id, std::optional<Instant> when);
+
+  /// Begins a new attempt, or takes the running one up again after a restart.
+  ActionId start(StepId id, Duration allowed);
+  void record_intent(StepId id, Reading before);
+  void settle(StepId id, StepState state, std::string note = {}, std::string fault = {});
+  /// Counts a failure, and tries again after a short wait, from the step's `retry_from` if `start_over`.
+  void retry(StepId id, std::string note, bool keep_reading, bool start_over);
+  void pause(StepId id, std::string note);
+  /// Back to waiting, with its failures forgotten.
+  void reopen(StepId id);
+
+ private:
+  template <class Edit>
+  void edit(StepId id, Edit change);
+  void link(std::size_t first);
+  void track(StepId id, int change);
+  [[nodiscard]] std::vector<StepId> way_to_repeat(StepId failed) const;
+
+  VisitId visit_;
+  Decision& out_;
+  StepGraph graph_;
+  std::vector<StepProgress> progress_;
+  std::vector<std::vector<StepId>> followers_;
+  std::set<StepId> to_consider_;
+  std::set<std::pair<Instant, StepId>> timers_;
+  std::size_t running_ = 0;
+  std::size_t unsettled_ = 0;
+};
+
+}  // namespace podwave

@@ -1,0 +1,308 @@
+#include "orchestrator/engine/visit.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/planner/visit_steps.hpp"
+
+namespace podwave {
+namespace {
+
+bool is_unsettled(const Step& /*step*/, const StepProgress& progress) {
+  return !is_settled(progress.state);
+}
+
+/// A step that changes a device, as opposed to one that prepares, measures, or speaks to the scheduler.
+bool disturbs(const Step& step) {
+  return step.device && !step.spec->live && !step.spec->gate && step.spec->op != operations::resume;
+}
+
+}  // namespace
+
+Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
+    : fleet_(site.fleet),
+      ledger_(site.ledger),
+      out_(site.out),
+      rollout_(rollout),
+      plan_(rollout.plan()),
+      planned_(plan_.pods[snapshot.record.position]),
+      record_(snapshot.record),
+      crew_(fleet_, ledger_, planned_, plan_.policy.min_healthy_gpus),
+      runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_) {
+  for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
+         return step.device && progress.state == StepState::failed;
+       })) {
+    crew_.mark_failed(*runner_.step(id).device, runner_.progress(id).fault);
+    if (record_.kind == VisitKind::update && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
+  }
+  ledger_.set_holder(pod(), record_.id);
+  if (record_.admitted && !is_done(visit_steps::pod_return())) ledger_.take(pod());
+  rollout_.visit_opened();
+}
+
+void Visit::begin_update() {
+  out_.changes.emplace_back(record_);
+  if (ledger_.is_quarantined(pod())) return retreat(Retreat::skip, "it is quarantined");
+  if (const auto shortfall = crew_.shortfall()) return retreat(Retreat::skip, *shortfall);
+  rollout_.move(record_.position, PodState::staging);
+  StepGraph survey;
+  for (const auto& member : crew_.members()) {
+    survey.push_back({.spec = &visit_steps::survey(fleet_[member.id].role), .device = member.id});
+  }
+  runner_.extend(std::move(survey));
+}
+
+void Visit::begin_rollback(std::vector<DeviceWork> work) {
+  out_.changes.emplace_back(record_);
+  for (const DeviceWork& member : work) {
+    for (const ChangeId change : member.changes) {
+      if (plan_.way_back_of(change) != nullptr) continue;
+      return retreat(Retreat::quarantine,
+                     fmt::format("{}; there is no way back for {}", rollout_.pod(record_.position).note,
+                                 plan_.target_of(change).component));
+    }
+  }
+  runner_.extend(compile_rollback(work_on(std::move(work))));
+}
+
+void Visit::recover() {
+  const bool is_surveying = !runner_.find(visit_steps::drain()) && !record_.retreat;
+  for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
+    const StepId id{index};
+    if (runner_.progress(id).state == StepState::running) start(id);
+    if (runner_.progress(id).state == StepState::done && is_surveying) runner_.reopen(id);
+  }
+}
+
+void Visit::admit() {
+  record_.admitted = true;
+  out_.changes.emplace_back(record_);
+  ledger_.take(pod());
+  PodRecord course = rollout_.pod(record_.position);
+  course.state = PodState::draining;
+  course.drained = out_.at;
+  rollout_.update(std::move(course));
+  runner_.reconsider(*runner_.find(visit_steps::drain()));
+}
+
+void Visit::reopen_paused_steps() {
+  for (const StepId id :
+       runner_.select([](const Step&, const StepProgress& progress) { return progress.state == StepState::paused; })) {
+    runner_.reopen(id);
+  }
+}
+
+void Visit::advance() {
+  heed_stop();
+  while (!record_.closed) {
+    while (const auto id = runner_.next_to_consider()) consider(*id);
+    conclude_fatal_failure();
+    if (!runner_.is_finished()) return;
+    if (record_.retreat) {
+      wind_down();
+    } else if (!runner_.find(visit_steps::drain())) {
+      compile_from_survey();
+    } else {
+      close();
+    }
+  }
+}
+
+/// A halt stops new work, never recovery.
+void Visit::heed_stop() {
+  const Halt* halt = rollout_.halt_of(planned_.platform);
+  if (halt == nullptr && !rollout_.is_paused()) return;
+  if (record_.retreat || record_.kind == VisitKind::rollback || is_done(visit_steps::validated())) return;
+  if (!is_disturbed()) {
+    retreat(Retreat::withdraw, {});
+  } else if (halt != nullptr && halt->blames_release) {
+    retreat(Retreat::roll_back, "the release is blamed");
+  }
+}
+
+void Visit::compile_from_survey() {
+  std::vector<DeviceWork> work;
+  for (auto& [device, changes] : std::exchange(surveyed_, {})) work.push_back({device, std::move(changes)});
+  if (std::ranges::all_of(work, [](const DeviceWork& member) { return member.changes.empty(); })) {
+    rollout_.move(record_.position, PodState::current);
+    return close();
+  }
+  runner_.extend(compile_update(work_on(std::move(work)), runner_.graph()));
+}
+
+void Visit::consider(StepId id) {
+  const StepSpec& spec = *runner_.step(id).spec;
+  if (fatal_ && !record_.retreat && !bears_on_blame(runner_.step(id))) return;
+  if (spec.op.empty()) return consider_join(id);
+  if (runner_.progress(id).until > out_.at || !runner_.blockers(id).empty()) return;
+  if (&spec != &visit_steps::drain() || record_.admitted) return start(id);
+
+  PodRecord course = rollout_.pod(record_.position);
+  if (course.state == PodState::staged) return;
+  course.state = PodState::staged;
+  course.staging_time += out_.at - record_.opened;
+  rollout_.update(std::move(course));
+}
+
+/// The 64-of-72 rule: once enough trays have arrived, the others have only the join's patience.
+void Visit::consider_join(StepId id) {
+  const auto& patience = runner_.step(id).spec->patience;
+  std::set<DeviceId> late;
+  bool may_go_on = patience.has_value();
+  const auto blockers = runner_.blockers(id);
+  for (const StepId blocker : blockers) {
+    const auto& device = runner_.step(blocker).device;
+    may_go_on &= device.has_value();
+    if (device) late.insert(*device);
+  }
+  if (!blockers.empty()) {
+    if (!may_go_on || crew_.shortfall(late)) return runner_.wait_until(id, std::nullopt);
+    const Instant until = runner_.progress(id).until.value_or(out_.at + *patience);
+    if (until > out_.at) return runner_.wait_until(id, until);
+    log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
+  }
+  runner_.settle(id, StepState::done);
+  reach(id);
+}
+
+/// Notes what a finished step means for the pod.
+void Visit::reach(StepId id) {
+  const StepSpec* spec = runner_.step(id).spec;
+  if (runner_.step(id).device) return;
+  PodRecord course = rollout_.pod(record_.position);
+  if (spec == &visit_steps::empty() && record_.kind == VisitKind::update) {
+    course.state = PodState::updating;
+    course.emptied = out_.at;
+    rollout_.update(std::move(course));
+  } else if (spec == &visit_steps::validated()) {
+    quarantine_failed_devices();
+    leave_late_trays_behind();
+  } else if (spec == &visit_steps::pod_return() && !record_.retreat) {
+    ledger_.give_back(pod());
+    course.state = record_.kind == VisitKind::update ? PodState::updated : PodState::rolled_back;
+    course.returned = out_.at;
+    rollout_.update(std::move(course));
+  }
+}
+
+/// Each stays drained, and returns by itself when it has caught up.
+void Visit::leave_late_trays_behind() {
+  std::map<DeviceId, std::vector<StepId>> unfinished;
+  for (const StepId id : runner_.select(is_unsettled)) {
+    const auto& device = runner_.step(id).device;
+    if (device && !crew_.has_failed(*device)) unfinished[*device].push_back(id);
+  }
+  if (unfinished.empty()) return;
+  StepGraph longer = runner_.graph();
+  for (auto& [device, after] : unfinished) {
+    after.push_back(*runner_.find(visit_steps::pod_return()));
+    longer.push_back({.spec = &visit_steps::late_return(fleet_[device].role), .device = device, .after = after});
+  }
+  runner_.extend(std::move(longer));
+}
+
+/// Starts nothing more. Actions that may be in the middle of an effect on a drained pod are seen to their end.
+void Visit::retreat(Retreat how, std::string reason) {
+  if (record_.retreat) return;
+  record_.retreat = how;
+  out_.changes.emplace_back(record_);
+  for (const StepId id : runner_.select(is_unsettled)) {
+    const StepProgress& progress = runner_.progress(id);
+    if (progress.state == StepState::running) {
+      if (progress.before && !runner_.step(id).spec->live) continue;
+      out_.cancel.push_back({record_.id, id, progress.attempt});
+    }
+    runner_.settle(id, StepState::abandoned);
+  }
+  if (how == Retreat::withdraw) return;
+  const PodState state = how == Retreat::roll_back ? PodState::rolling_back : rollout_.pod(record_.position).state;
+  rollout_.move(record_.position, state, std::move(reason));
+}
+
+/// The last of a retreat, once nothing is running.
+void Visit::wind_down() {
+  PodRecord course = rollout_.pod(record_.position);
+  switch (*record_.retreat) {
+    case Retreat::roll_back:
+      return close();
+    case Retreat::quarantine:
+      quarantine(std::nullopt, course.note);
+      course.state = PodState::quarantined;
+      break;
+    case Retreat::withdraw:
+    case Retreat::skip:
+      if (const auto drain = runner_.find(visit_steps::drain());
+          drain && runner_.progress(*drain).had_effect && !is_done(visit_steps::pod_return())) {
+        StepGraph longer = runner_.graph();
+        longer.push_back({.spec = &visit_steps::pod_return()});
+        return runner_.extend(std::move(longer));
+      }
+      course.state = record_.retreat == Retreat::skip ? PodState::skipped : PodState::pending;
+      course.drained = course.emptied = std::nullopt;
+      break;
+  }
+  ledger_.give_back(pod());
+  rollout_.update(std::move(course));
+  close();
+}
+
+void Visit::close() {
+  record_.closed = out_.at;
+  out_.changes.emplace_back(record_);
+  ledger_.set_holder(pod(), std::nullopt);
+  rollout_.visit_closed();
+  if (record_.kind != VisitKind::update || !is_disturbed()) return;
+
+  // Counted a pod at a time: failures show sooner than passes, and would otherwise tilt the test.
+  std::set<DeviceId> unproven;
+  for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
+         return step.device && progress.state != StepState::done;
+       })) {
+    unproven.insert(*runner_.step(id).device);
+  }
+  const auto passed = std::ranges::count_if(crew_.members(), [&](const Crew::Member& member) {
+    return fleet_[member.id].gpus > 0 && !unproven.contains(member.id);
+  });
+  rollout_.count_trays(record_.position, static_cast<std::size_t>(passed), crew_.failures_that_count());
+}
+
+std::vector<DeviceWork> Visit::work_to_undo() const {
+  std::vector<DeviceWork> work;
+  for (const auto& member : crew_.members()) {
+    DeviceWork undo{member.id};
+    bool is_whole = true;
+    for (const StepId id : runner_.select(
+             [&](const Step& step, const StepProgress&) { return step.device == member.id && disturbs(step); })) {
+      const Step& step = runner_.step(id);
+      is_whole &= runner_.progress(id).state == StepState::done;
+      if (!runner_.progress(id).had_effect) continue;
+      if (step.change) {
+        undo.changes.push_back(*step.change);
+      } else {
+        undo.unfinished.push_back(step.spec);
+      }
+    }
+    if (is_whole) undo.unfinished.clear();
+    work.push_back(std::move(undo));
+  }
+  return work;
+}
+
+bool Visit::is_done(const StepSpec& spec) const {
+  const auto id = runner_.find(spec);
+  return id && runner_.progress(*id).state == StepState::done;
+}
+
+bool Visit::is_disturbed() const {
+  return !runner_
+              .select(
+                  [](const Step& step, const StepProgress& progress) { return progress.had_effect && disturbs(step); })
+              .empty();
+}
+
+PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
+  return {fleet_, plan_, plan_.profile_of(planned_), std::move(devices)};
+}
+
+}  // namespace podwave

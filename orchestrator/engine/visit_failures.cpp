@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "orchestrator/engine/visit.hpp"
+#include "plans/base/text.hpp"
+#include "plans/planner/visit_steps.hpp"
+
+namespace podwave {
+
+void Visit::fail(StepId id, const Failure& failure) {
+  const StepSpec& spec = *runner_.step(id).spec;
+  const std::string cause = printable(failure.message);
+  if (try_again(id, cause, failure.kind)) return;
+  log(Event::Kind::trouble, id, "failed: " + cause);
+
+  if (spec.op == operations::resume) return ask_person(id, cause);
+  if (record_.retreat || spec.gate == Gate::before) return runner_.settle(id, StepState::abandoned, cause);
+  const bool is_draining = &spec == &visit_steps::drain() || &spec == &visit_steps::empty();
+  if (is_draining && record_.kind == VisitKind::update) {
+    // The next pod would meet the same scheduler. The pause withdraws this visit.
+    rollout_.pause(fmt::format("{} of {} failed: {}", spec.name, subject(id), cause));
+    runner_.settle(id, StepState::failed, cause);
+    return retreat(Retreat::withdraw, {});
+  }
+  if (spec.gate && plan_.policy.on_fail(*spec.gate) == OnFail::observe) {
+    return runner_.settle(id, StepState::done, "undecided: " + cause);
+  }
+  if (is_draining || spec.gate) return ask_person(id, cause);
+
+  // Before anything is installed, only a device's refusal of an image can be the release's doing.
+  const bool counts = !spec.live || (runner_.step(id).change && failure.kind == Failure::Kind::refused);
+  give_up(id, cause, counts ? label(id) : std::string{});
+}
+
+void Visit::reject(StepId id, const Verdict& verdict) {
+  const Step& step = runner_.step(id);
+  const OnFail on_fail = plan_.policy.on_fail(*step.spec->gate);
+  if (step.spec->gate == Gate::before) return runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
+  if (verdict.kind == Verdict::Kind::undecided) return fail(id, {Failure::Kind::passing, verdict.detail});
+
+  // A measured failure stands, unless the profile names a remedy.
+  if (step.spec->retry_from && try_again(id, verdict.detail, Failure::Kind::passing)) return;
+  log(Event::Kind::trouble, id,
+      (on_fail == OnFail::observe ? "failed, and is only observed: " : "failed: ") + verdict.detail);
+  if (on_fail == OnFail::observe) return runner_.settle(id, StepState::done, verdict.detail);
+  if (record_.retreat) return runner_.settle(id, StepState::abandoned, verdict.detail);
+  if (on_fail == OnFail::pause) return ask_person(id, verdict.detail);
+  const bool counts = !was_seen_before(*step.device, verdict.fault);
+  give_up(id, verdict.detail, counts ? fmt::format("{}: {}", step.spec->name, verdict.fault) : std::string{});
+}
+
+bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
+  const StepSpec& spec = *runner_.step(id).spec;
+  const bool is_wanted = !record_.retreat || spec.op == operations::resume;
+  if (!is_wanted || kind == Failure::Kind::refused || runner_.progress(id).failures >= spec.retries) return false;
+  log(Event::Kind::trouble, id, "will be tried again: " + cause);
+  runner_.retry(id, cause, kind == Failure::Kind::unknown, kind == Failure::Kind::passing);
+  return true;
+}
+
+void Visit::ask_person(StepId id, const std::string& cause) {
+  runner_.pause(id, cause);
+  rollout_.pause(fmt::format("{} of {} did not pass: {}", label(id), subject(id), cause));
+}
+
+void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
+  const Step step = runner_.step(id);
+  const bool is_update = record_.kind == VisitKind::update;
+  const bool counts = is_update && !fault.empty();
+  const std::string gate{step.spec->gate ? name_of(*step.spec->gate) : step.spec->name};
+  runner_.settle(id, StepState::failed, cause, fault);
+  if (!step.device) {
+    if (counts) rollout_.blame(planned_.platform, gate, describe_failure(id));
+    return give_up_pod(describe_failure(id));
+  }
+
+  crew_.mark_failed(*step.device, std::move(fault));
+  // What the device is in the middle of may finish, but nothing follows it.
+  for (const StepId other : runner_.select([&](const Step& its, const StepProgress& progress) {
+         return its.device == step.device &&
+                (progress.state == StepState::waiting || progress.state == StepState::paused);
+       })) {
+    runner_.settle(other, StepState::abandoned);
+  }
+  std::optional<std::string> accusation;
+  if (const auto witnesses = crew_.witnesses(*step.device); counts && !witnesses.empty()) {
+    accusation = fmt::format("{} failed alike on {}: {}", label(id), names_of(fleet_, witnesses), cause);
+    rollout_.blame(planned_.platform, gate, *accusation);
+  }
+
+  if (is_done(visit_steps::validated())) return quarantine_failed_devices();
+  if (accusation) return give_up_pod(*accusation);
+  const bool is_surveying = !runner_.find(visit_steps::drain());
+  if (!is_surveying && !crew_.shortfall()) return;
+  if (!counts) return give_up_pod(describe_failure(id));
+  fatal_ = fatal_.value_or(id);
+}
+
+void Visit::give_up_pod(std::string reason) {
+  if (record_.kind == VisitKind::rollback) return retreat(Retreat::quarantine, "its rollback failed: " + reason);
+  retreat(is_disturbed() ? Retreat::roll_back : Retreat::skip, std::move(reason));
+}
+
+/// Whether the step leads a device of the same role up to the step that was fatal. Profiles list steps in their order.
+bool Visit::bears_on_blame(const Step& step) const {
+  const StepSpec* fatal = runner_.step(*fatal_).spec;
+  // The failed device may still be using up a share of `at_once`.
+  return step.spec->role == fatal->role && !std::less{}(fatal, step.spec) && !step.spec->at_once;
+}
+
+void Visit::conclude_fatal_failure() {
+  if (!fatal_ || record_.retreat) return;
+  const auto outstanding = runner_.select([&](const Step& step, const StepProgress& progress) {
+    const bool is_under_way = progress.state == StepState::running || progress.until > out_.at;
+    return is_under_way && bears_on_blame(step);
+  });
+  if (outstanding.empty()) give_up_pod(describe_failure(*fatal_));
+}
+
+std::string Visit::describe_failure(StepId id) const {
+  std::string text = fmt::format("{} failed on {}: {}", label(id), subject(id), runner_.progress(id).note);
+  if (const auto shortfall = crew_.shortfall()) text += "; " + *shortfall;
+  return text;
+}
+
+bool Visit::was_seen_before(DeviceId device, const std::string& fault) const {
+  return !runner_
+              .select([&](const Step& step, const StepProgress& progress) {
+                return step.device == device && step.spec->gate == Gate::before && progress.fault == fault;
+              })
+              .empty();
+}
+
+void Visit::quarantine_failed_devices() {
+  for (const StepId id : runner_.select([&](const Step& step, const StepProgress& progress) {
+         return step.device && progress.state == StepState::failed;
+       })) {
+    const DeviceId device = *runner_.step(id).device;
+    if (!ledger_.is_usable(device)) continue;
+    quarantine(device, fmt::format("{} failed: {}", label(id), runner_.progress(id).note));
+    PodRecord course = rollout_.pod(record_.position);
+    ++course.devices_quarantined;
+    rollout_.update(std::move(course));
+  }
+}
+
+void Visit::quarantine(std::optional<DeviceId> device, const std::string& reason) {
+  const Quarantine entry{pod(), device, out_.at, reason};
+  ledger_.add(entry);
+  out_.changes.emplace_back(entry);
+  if (!device) return;  // the pod's own change of state says it
+  out_.events.push_back({.kind = Event::Kind::quarantine,
+                         .rollout = record_.rollout,
+                         .pod = pod(),
+                         .device = device,
+                         .text = "quarantined: " + reason});
+}
+
+}  // namespace podwave

@@ -1,0 +1,62 @@
+#include "orchestrator/forecast.hpp"
+
+#include "orchestrator/controller.hpp"
+#include "orchestrator/model_executor.hpp"
+#include "orchestrator/summary.hpp"
+
+namespace podwave {
+namespace {
+
+constexpr double duration_spread = 0.1;
+
+/// Asks for one rollout, and keeps only what the forecast is made of.
+class Tally : public Store {
+ public:
+  Tally(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined) {
+    for (const PodId pod : quarantined.pods) state_.quarantines.push_back({pod});
+    for (const DeviceId device : quarantined.devices) state_.quarantines.push_back({fleet[device].pod, device});
+    const std::shared_ptr<const Plan> borrowed{std::shared_ptr<void>{}, &plan};
+    requests_.push_back({.wish = StartRollout{plan.release, borrowed}});
+    rollout.pods.resize(plan.pods.size());
+  }
+
+  SiteState load() override { return std::move(state_); }
+  std::vector<Request> open_requests() override { return std::exchange(requests_, {}); }
+
+  void commit(const Decision& decision) override {
+    for (const StateChange& change : decision.changes) {
+      if (const auto* pod = std::get_if<PodRecord>(&change)) rollout.pods[pod->position] = *pod;
+      if (const auto* record = std::get_if<RolloutRecord>(&change)) {
+        rollout.record = *record;
+        wave_starts.resize(record->wave + 1, record->wave_opened - record->started);
+      }
+    }
+  }
+
+  RolloutSnapshot rollout;
+  std::vector<Duration> wave_starts;
+
+ private:
+  SiteState state_;
+  std::vector<Request> requests_;
+};
+
+}  // namespace
+
+Forecast forecast(const Fleet& fleet, const Plan& plan, Observations observations, const Quarantined& quarantined) {
+  if (plan.pods.empty()) return {};
+  ModelExecutor model{fleet, std::move(observations), duration_spread, plan.seed};
+  Tally tally{fleet, plan, quarantined};
+  for (Controller controller{fleet, tally, model, model}; controller.turn();) {
+  }
+  const RolloutRecord& record = tally.rollout.record;
+  if (record.state != RolloutState::completed) {
+    throw InputError{"this plan could never finish. In the forecast, " +
+                     (record.halts.empty() ? record.pause_reason : record.halts.front().reason)};
+  }
+  const Summary summary = summarise(tally.rollout, model.now());
+  return {*record.ended - record.started, summary.pod_time.p50.value_or(Duration{}),
+          summary.pod_time.p90.value_or(Duration{}), summary.gpu_time_out, tally.wave_starts};
+}
+
+}  // namespace podwave

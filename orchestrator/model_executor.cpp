@@ -1,0 +1,92 @@
+#include "orchestrator/model_executor.hpp"
+
+#include <algorithm>
+
+#include "plans/base/text.hpp"
+
+namespace podwave {
+namespace {
+
+bool only_reads(const StepSpec& step) {
+  return step.op == operations::inventory || step.op == operations::await_empty || step.gate == Gate::before;
+}
+
+}  // namespace
+
+ModelExecutor::ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed)
+    : fleet_(fleet), devices_(std::move(devices)), spread_(spread), random_(seed) {}
+
+void ModelExecutor::start(Action action) {
+  const ActionId id = action.id;
+  const Action& held = actions_.insert_or_assign(id, std::move(action)).first->second;
+  if (const auto effect = effects_end_.find(id); held.before && effect != effects_end_.end()) {
+    endings_.emplace(std::max(effect->second, now_), id);
+  } else if (only_reads(*held.step)) {
+    endings_.emplace(now_ + begin(held), id);
+  } else {
+    reports_.emplace_back(Intent{id, held.step->op});
+  }
+}
+
+void ModelExecutor::proceed(ActionId id) {
+  const Instant end = now_ + begin(actions_.at(id));
+  effects_end_[id] = end;
+  endings_.emplace(end, id);
+}
+
+void ModelExecutor::cancel(ActionId id) {
+  actions_.erase(id);
+}
+
+void ModelExecutor::drop_actions() {
+  actions_.clear();
+  endings_.clear();
+  reports_.clear();
+}
+
+std::vector<Report> ModelExecutor::wait(Instant until) {
+  if (reports_.empty()) now_ = std::max(now_, endings_.empty() ? until : std::min(until, endings_.begin()->first));
+  while (!endings_.empty() && endings_.begin()->first <= now_) {
+    const auto ended = actions_.extract(endings_.extract(endings_.begin()).value().second);
+    if (ended) reports_.emplace_back(Outcome{ended.key(), finish(ended.mapped())});
+  }
+  return std::exchange(reports_, {});
+}
+
+Duration ModelExecutor::begin(const Action& action) {
+  if (action.step->gate == Gate::stress) return action.takes;
+  return scaled(action.takes, random_.between(1 - spread_, 1 + spread_));
+}
+
+std::variant<Success, Failure> ModelExecutor::finish(const Action& action) {
+  if (action.step->installs()) install(action);
+  return Success{.measurement = measure(action)};
+}
+
+void ModelExecutor::install(const Action& action) {
+  for (auto& [entry, version] : devices_.at(*action.device).inventory) {
+    for (const Expectation& expectation : action.target->expect) {
+      if (matches_pattern(expectation.pattern, entry)) version = expectation.versions.front();
+    }
+  }
+}
+
+Measurement ModelExecutor::measure(const Action& action) const {
+  if (action.step->op == operations::inventory) return devices_.at(*action.device);
+  if (!action.step->gate) return {};
+  const GpuSpec& spec = action.profile->role(fleet_[*action.device].role)->gpus;
+  const auto for_each_gpu = [&](auto gpu) {
+    std::vector<decltype(gpu)> gpus;
+    for (; gpu.index < spec.count; ++gpu.index) gpus.push_back(gpu);
+    return gpus;
+  };
+  if (action.step->gate == Gate::stress)
+    return StressMeasurement{for_each_gpu(GpuPower{0, {static_cast<double>(spec.watts)}})};
+  if (action.step->gate == Gate::links) {
+    return LinkMeasurement{
+        for_each_gpu(GpuLinks{0, std::vector(static_cast<std::size_t>(spec.links), spec.link_gigabytes_per_second)})};
+  }
+  return HealthMeasurement{for_each_gpu(GpuState{0, 0, false, false, false, true})};
+}
+
+}  // namespace podwave

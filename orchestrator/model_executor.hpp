@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "orchestrator/executor.hpp"
+#include "plans/base/random.hpp"
+#include "plans/planner/planner.hpp"
+
+namespace podwave {
+
+/// A fleet in which every action takes about its profile's time and works, on a clock that jumps to the next event.
+/// It outlives controllers as devices do: an effect goes on, and is not repeated, when its action is started again.
+class ModelExecutor : public Executor, public Clock {
+ public:
+  /// Durations other than the stress test's vary by up to `spread` either way.
+  ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed);
+
+  [[nodiscard]] Instant now() const override { return now_; }
+  void start(Action action) override;
+  void proceed(ActionId id) override;
+  void cancel(ActionId id) override;
+  std::vector<Report> wait(Instant until) override;
+
+  /// Forgets the actions, as when a controller dies.
+  void drop_actions();
+  [[nodiscard]] const Observations& devices() const { return devices_; }
+
+ protected:
+  /// Called once, as an action's effect begins.
+  virtual Duration begin(const Action& action);
+  /// Called as it ends, and again if the news was lost with a controller.
+  virtual std::variant<Success, Failure> finish(const Action& action);
+
+ private:
+  [[nodiscard]] Measurement measure(const Action& action) const;
+  void install(const Action& action);
+
+  const Fleet& fleet_;
+  Observations devices_;
+  double spread_;
+  Random random_;
+  Instant now_{};
+  std::map<ActionId, Action> actions_;
+  std::map<ActionId, Instant> effects_end_;
+  std::set<std::pair<Instant, ActionId>> endings_;
+  std::vector<Report> reports_;
+};
+
+}  // namespace podwave

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+/// The operations that every visit uses, whatever its profile.
+namespace podwave::operations {
+
+/// Runs the role's probes. Always succeeds, with an Observation that says how far it got.
+constexpr std::string_view inventory = "device.inventory";
+/// Keeps new jobs off the members, and does not wait for the running ones.
+constexpr std::string_view drain = "scheduler.drain";
+/// Only reads: waits until no member has a job.
+constexpr std::string_view await_empty = "scheduler.await_empty";
+/// Lifts podwave's own drains from the members, or from the action's one device.
+constexpr std::string_view resume = "scheduler.resume";
+
+}  // namespace podwave::operations

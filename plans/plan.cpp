@@ -1,0 +1,46 @@
+#include "plans/plan.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+
+namespace podwave {
+
+const Target* Plan::way_back_of(ChangeId change) const {
+  const auto& way_back = changes[change.index()].way_back;
+  return way_back ? &previous[*way_back] : nullptr;
+}
+
+std::size_t Plan::gpus() const {
+  std::size_t total = 0;
+  for (const PlannedPod& pod : pods) total += pod.gpus;
+  return total;
+}
+
+Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(const PlannedPod& pod, const PlannedDevice& device,
+                                                                   Role role, const Observation& seen) const {
+  if (seen.serial != device.serial) {
+    return fmt::format("its serial is {}, but was {} when the plan was made", seen.serial, device.serial);
+  }
+  const Profile& profile = profile_of(pod);
+  std::vector<ChangeId> remaining;
+  for (const Target& target : targets) {
+    if (target.platform != pod.platform || profile.component(target.component)->role != role) continue;
+    if (target.is_met_by(seen.inventory)) continue;
+    const auto running = target.running_versions(seen.inventory);
+    const auto planned = std::ranges::find_if(device.changes, [&](ChangeId change) {
+      const Target* way_back = way_back_of(change);
+      return &target_of(change) == &target && changes[change.index()].found == running &&
+             (way_back == nullptr || way_back->is_met_by(seen.inventory));
+    });
+    if (planned == device.changes.end()) {
+      return fmt::format("{} has changed since the plan was made; it runs {}", target.component, join(running));
+    }
+    remaining.push_back(*planned);
+  }
+  return remaining;
+}
+
+}  // namespace podwave

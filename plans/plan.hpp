@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plans/base/error.hpp"
+#include "plans/base/ids.hpp"
+#include "plans/policy.hpp"
+#include "plans/profile.hpp"
+#include "plans/release.hpp"
+
+namespace podwave {
+
+/// One component's move. Devices that make the same move share one.
+struct Change {
+  /// A position in `Plan::targets`.
+  std::size_t target = 0;
+  /// What ran when the plan was made, one item per expectation of the target.
+  std::vector<std::string> found;
+  /// A position in `Plan::previous`, if a known release matches what was found.
+  std::optional<std::size_t> way_back;
+
+  auto operator<=>(const Change&) const = default;
+};
+
+struct PlannedDevice {
+  std::string name;
+  std::string serial;
+  std::vector<ChangeId> changes;
+};
+
+struct PlannedPod {
+  std::string name;
+  std::string platform;
+  std::size_t wave = 0;
+  std::size_t gpus = 0;
+  /// All that take part, changed or not.
+  std::vector<PlannedDevice> devices;
+};
+
+struct Wave {
+  std::string name;
+  Duration bake{};
+};
+
+struct LeftOut {
+  std::string pod;
+  std::string reason;
+};
+
+/// What the profiles' durations predict, if no job has to be waited for.
+struct Forecast {
+  Duration duration{};
+  Duration pod_time_p50{};
+  Duration pod_time_p90{};
+  /// Summed over GPUs.
+  Duration gpu_time_out{};
+  /// When each wave opens, counted from the start.
+  std::vector<Duration> wave_starts;
+};
+
+/// Frozen targets, waves, profiles and policy, with the way back. It names pods and devices, and holds no address.
+struct Plan {
+  /// A digest of all the rest.
+  std::string id;
+  std::string site;
+  std::string release;
+  std::string author;
+  Instant created;
+  /// What the canaries and the order were drawn with.
+  std::uint64_t seed = 0;
+  Policy policy;
+  Profiles profiles;
+  std::vector<Target> targets;
+  std::vector<Target> previous;
+  std::vector<Change> changes;
+  /// None is empty, and the first is the canary.
+  std::vector<Wave> waves;
+  /// In the order in which they go.
+  std::vector<PlannedPod> pods;
+  /// How many of the selected pods already ran the release.
+  std::size_t current_pods = 0;
+  std::vector<LeftOut> left_out;
+  Forecast forecast;
+
+  [[nodiscard]] const Profile& profile_of(const PlannedPod& pod) const { return *profiles.at(pod.platform); }
+  [[nodiscard]] const Target& target_of(ChangeId change) const { return targets[changes[change.index()].target]; }
+  /// Null if there is none.
+  [[nodiscard]] const Target* way_back_of(ChangeId change) const;
+  [[nodiscard]] std::size_t gpus() const;
+
+  /// The planned changes that a device still needs. It is an error if it is neither as planned for nor as wanted.
+  Result<std::vector<ChangeId>, std::string> remaining_changes(const PlannedPod& pod, const PlannedDevice& device,
+                                                               Role role, const Observation& seen) const;
+};
+
+}  // namespace podwave

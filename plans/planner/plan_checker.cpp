@@ -1,0 +1,104 @@
+#include "plans/planner/plan_checker.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+namespace podwave {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+void check_targets(const Plan& plan, const std::vector<Target>& targets, Lines& flaws) {
+  for (const Target& target : targets) {
+    const auto profile = plan.profiles.find(target.platform);
+    if (profile == plan.profiles.end() || profile->second->component(target.component) == nullptr) {
+      flaws.push_back(fmt::format("{} of {} is in none of its profiles", target.component, target.platform));
+    }
+    if (target.expect.empty() || target.image.has_value() == !target.packages.empty()) {
+      flaws.push_back(fmt::format("{} needs versions, and either an image or packages", target.component));
+    }
+  }
+}
+
+void check_changes(const Plan& plan, Lines& flaws) {
+  for (const Change& change : plan.changes) {
+    if (change.target >= plan.targets.size() || (change.way_back && *change.way_back >= plan.previous.size())) {
+      flaws.emplace_back("a change refers to a target that is not there");
+      continue;
+    }
+    const Target& target = plan.targets[change.target];
+    if (change.found.size() != target.expect.size()) {
+      flaws.push_back(fmt::format("a change of {} does not say what was found", target.component));
+    }
+    if (!change.way_back) continue;
+    const Target& back = plan.previous[*change.way_back];
+    if (back.platform != target.platform || back.component != target.component) {
+      flaws.push_back(fmt::format("the way back of {} is for another component", target.component));
+    }
+  }
+}
+
+void check_pods(const Plan& plan, Lines& flaws) {
+  std::set<std::string_view> names;
+  std::set<std::size_t> waves;
+  std::set<const Target*> tried;
+  for (const PlannedPod& pod : plan.pods) {
+    if (!names.insert(pod.name).second) flaws.push_back(fmt::format("pod {} is listed twice", pod.name));
+    if (!plan.profiles.contains(pod.platform)) flaws.push_back(fmt::format("pod {} has no profile", pod.name));
+    if (pod.wave >= plan.waves.size() || (!waves.empty() && pod.wave < *waves.rbegin())) {
+      flaws.push_back(fmt::format("pod {} is out of its wave's order", pod.name));
+    }
+    waves.insert(pod.wave);
+    for (const PlannedDevice& device : pod.devices) {
+      for (const ChangeId change : device.changes) {
+        if (change.index() >= plan.changes.size() || plan.target_of(change).platform != pod.platform) {
+          flaws.push_back(fmt::format("{} has a change that is not its platform's", device.name));
+        } else if (tried.insert(&plan.target_of(change)).second && pod.wave > 0) {
+          flaws.push_back(fmt::format("no canary tries {} of {}", plan.target_of(change).component, pod.platform));
+        }
+      }
+    }
+  }
+  if (waves.size() != plan.waves.size()) flaws.emplace_back("a wave has no pods");
+  if (plan.forecast.wave_starts.size() != plan.waves.size()) flaws.emplace_back("the forecast is for other waves");
+}
+
+}  // namespace
+
+std::vector<std::string> find_flaws(const Plan& plan) {
+  Lines flaws;
+  check_targets(plan, plan.targets, flaws);
+  check_targets(plan, plan.previous, flaws);
+  check_changes(plan, flaws);
+  if (flaws.empty()) check_pods(plan, flaws);
+  return flaws;
+}
+
+std::vector<std::string> find_misfits(const Plan& plan, const Fleet& fleet) {
+  if (plan.site != fleet.name) return {fmt::format("it is for site {}, and this is {}", plan.site, fleet.name)};
+  Lines misfits;
+  for (const PlannedPod& planned : plan.pods) {
+    const auto pod = fleet.find_pod(planned.name);
+    if (!pod) {
+      misfits.push_back(fmt::format("pod {} is not in the fleet", planned.name));
+      continue;
+    }
+    if (fleet[*pod].platform != planned.platform) {
+      misfits.push_back(fmt::format("pod {} is a {}, not a {}", planned.name, fleet[*pod].platform, planned.platform));
+      continue;
+    }
+    for (const PlannedDevice& device : planned.devices) {
+      const auto id = fleet.find_device(device.name);
+      if (!id || fleet[*id].pod != *pod) {
+        misfits.push_back(fmt::format("{} is not in pod {}", device.name, planned.name));
+      } else if (plan.profile_of(planned).role(fleet[*id].role) == nullptr) {
+        misfits.push_back(fmt::format("{} has a role that the plan's profile lacks", device.name));
+      }
+    }
+  }
+  return misfits;
+}
+
+}  // namespace podwave

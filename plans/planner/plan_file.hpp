@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "plans/plan.hpp"
+
+namespace podwave {
+
+/// The id that a plan with this content has.
+std::string digest_of(const Plan& plan);
+
+std::string write_plan(const Plan& plan);
+/// Throws InputError, naming `origin`, if the text is no plan, was altered, or is unsound.
+Plan read_plan(std::string_view text, const std::string& origin);
+
+}  // namespace podwave

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "plans/fleet.hpp"
+#include "plans/plan.hpp"
+
+namespace podwave {
+
+using Observations = std::map<DeviceId, Observation>;
+
+/// What podwave itself keeps out of service.
+struct Quarantined {
+  std::set<PodId> pods;
+  std::set<DeviceId> devices;
+};
+
+struct PlanRequest {
+  const Fleet& fleet;
+  const Profiles& profiles;
+  const Release& release;
+  const Policy& policy;
+  std::vector<PodId> pods;
+  Quarantined quarantined;
+  std::uint64_t seed = 0;
+};
+
+/// The devices that `make_plan` must have an observation of.
+std::vector<DeviceId> devices_to_read(const PlanRequest& request);
+
+/// Leaves the id, author, time and forecast to the caller. Throws InputError, naming the devices, if an observation
+/// is missing or does not tell what a device runs.
+Plan make_plan(const PlanRequest& request, const Observations& observations);
+
+}  // namespace podwave

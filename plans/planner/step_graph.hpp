@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plans/fleet.hpp"
+#include "plans/plan.hpp"
+
+namespace podwave {
+
+struct Step {
+  const StepSpec* spec = nullptr;
+  /// Empty for a step of the whole pod.
+  std::optional<DeviceId> device;
+  /// Set for a step made by `each`.
+  std::optional<ChangeId> change;
+  Duration takes{};
+  /// Always earlier steps of the graph.
+  std::vector<StepId> after;
+};
+
+using StepGraph = std::vector<Step>;
+
+/// What one of a pod's devices has to go through.
+struct DeviceWork {
+  DeviceId device;
+  std::vector<ChangeId> changes;
+  /// Steps that an abandoned update began and that must be seen through, such as a shutdown.
+  std::vector<const StepSpec*> unfinished;
+};
+
+struct PodWork {
+  const Fleet& fleet;
+  const Plan& plan;
+  const Profile& profile;
+  std::vector<DeviceWork> devices;
+};
+
+// Pure functions, each giving a whole visit from its drain to its return.
+
+/// Adds the update to `graph`, whose steps are all done by then.
+StepGraph compile_update(const PodWork& work, StepGraph graph = {});
+/// Firmware goes back first, since a host may not boot; then what needs the host; then the gates.
+StepGraph compile_rollback(const PodWork& work);
+
+}  // namespace podwave

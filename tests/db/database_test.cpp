@@ -1,0 +1,132 @@
+#include "db/database.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "db/schema.hpp"
+#include "db/site_lock.hpp"
+#include "tests/orchestrator/sample_site.hpp"
+
+namespace podwave::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Catch::Contains;
+
+struct Fixture {
+  SampleSite site{small_profile, 1, ""};
+  ScratchFolder folder;
+  std::filesystem::path file = folder / "podwave.db";
+
+  [[nodiscard]] db::Database open() const { return {file, site.fleet}; }
+  void write_events() const {
+    open().commit({.events = {{.text = "one"}, {.text = "two"}}});
+    open().commit({.events = {{.text = "three'); DROP TABLE events; --"}}});
+  }
+  template <class Value, std::size_t Length>
+  Value value_of(const char (&sql)[Length]) const {
+    Value value{};
+    db::Connection{file}.query(sql).next(value);
+    return value;
+  }
+};
+
+TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully synced") {
+  static_cast<void>(open());
+  CHECK(std::filesystem::status(file).permissions() ==
+        (std::filesystem::perms::owner_read | std::filesystem::perms::owner_write));
+  CHECK(value_of<std::string>("PRAGMA journal_mode") == "wal");
+  db::Connection connection{file};
+  connection.run("PRAGMA synchronous = OFF");
+  db::migrate(connection);
+  int synchronous = 0;
+  connection.query("PRAGMA synchronous").next(synchronous);
+  CHECK(synchronous == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "a migration keeps the rows, and one that fails changes nothing") {
+  write_events();
+  std::vector scripts(db::migrations().begin(), db::migrations().end());
+  scripts.emplace_back("CREATE TABLE notes (text TEXT)");
+  scripts.emplace_back("this is not SQL");
+  db::Connection connection{file};
+  CHECK_THROWS(db::migrate(connection, scripts));
+  CHECK(value_of<std::size_t>("PRAGMA user_version") == db::migrations().size());
+
+  scripts.pop_back();
+  db::migrate(connection, scripts);
+  CHECK(value_of<std::size_t>("PRAGMA user_version") == scripts.size());
+  CHECK(value_of<int>("SELECT count(*) FROM events") == 3);
+  CHECK_THROWS_WITH(open(), Contains("a newer podwave wrote it"));
+}
+
+TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and left as it is") {
+  write_file(file, GENERATE("", "some notes, long enough to be read as the header of a database"));
+  if (read_file(file).empty()) db::Connection{file}.run("CREATE TABLE theirs (x)");
+  const std::string before = read_file(file);
+  CHECK_THROWS_WITH(open(), Contains("podwave.db: ") && Contains("not a"));
+  CHECK(read_file(file) == before);
+}
+
+TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where it was forced") {
+  write_events();
+  CHECK_FALSE(open().journal().first_broken_link());
+  db::Connection connection{file};
+  CHECK_THROWS_WITH(connection.run("UPDATE events SET text = 'other'"), Contains("append-only"));
+  CHECK_THROWS_WITH(connection.run("DELETE FROM events"), Contains("append-only"));
+
+  connection.run_script("DROP TRIGGER events_are_not_changed; DROP TRIGGER events_are_not_deleted");
+  connection.run_script(GENERATE("UPDATE events SET text = 'other' WHERE id = 2", "DELETE FROM events WHERE id = 2",
+                                 "UPDATE events SET person = text, text = '' WHERE id = 2"));
+  CHECK(open().journal().first_broken_link() == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "a commit that fails stores nothing, and the next one works") {
+  db::Database database = open();
+  const StepsAdded steps{VisitId{1}, StepId{0}, {{.spec = &site.profiles.at("small")->steps.front()}}};
+  CHECK_THROWS(database.commit({.changes = {Quarantine{}, steps, steps}, .events = {{.text = "lost"}}}));
+  CHECK(database.quarantines().empty());
+  CHECK(database.journal().last_id() == 0);
+  database.commit({.changes = {Quarantine{}}});
+  CHECK(open().quarantines().size() == 1);
+}
+
+TEST_CASE_METHOD(Fixture, "versions are kept as intervals by serial") {
+  db::Database database = open();
+  Observation seen{.serial = "A", .inventory = {{"BMC", "1.10"}, {"GPU", std::nullopt}}};
+  database.sightings().record("p1-c1", seen, Instant{1s});
+  database.sightings().record("p1-c1", seen, Instant{2s});
+  database.sightings().record("p1-c1", {Observation::State::unreachable}, Instant{3s});
+  seen.serial = "B";
+  database.sightings().record("p1-c1", seen, Instant{4s});
+  CHECK(value_of<std::string>("SELECT group_concat(serial || first_seen_at || '-' || last_seen_at) FROM sightings") ==
+        "A1000-2000,B4000-4000");
+  CHECK(database.sightings().latest("p1-c1")->inventory == seen.inventory);
+  CHECK_FALSE(database.sightings().latest("p1-c2"));
+}
+
+TEST_CASE_METHOD(Fixture, "a plan starts one rollout however often it is submitted") {
+  db::Database database = open();
+  const Plan plan = site.plan();
+  const RolloutId first = database.submit(plan, {"ada", "sprint", "T-1"});
+  CHECK(database.submit(plan, {"bo"}) == first);
+  const auto requests = open().open_requests();
+  REQUIRE(requests.size() == 2);
+  CHECK(std::get<StartRollout>(requests[0].wish).plan->id == plan.id);
+  CHECK(requests[0].asker.ticket == "T-1");
+  CHECK(std::holds_alternative<ResumeRollout>(requests[1].wish));
+}
+
+TEST_CASE_METHOD(Fixture, "one controller at a time holds a site") {
+  db::SiteLock second{file};
+  {
+    db::SiteLock first{file};
+    CHECK(first.try_take());
+    CHECK(second.is_held_elsewhere());
+    CHECK_FALSE(second.try_take());
+  }
+  CHECK_FALSE(second.is_held_elsewhere());
+  CHECK(second.try_take());
+}
+
+}  // namespace
+}  // namespace podwave::test
