@@ -31,18 +31,26 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
   return row.back();
 }
 
+/// A shared group says nothing of likeness: `compute.nic` is no slip for `compute.bmc`.
+std::size_t slips_allowed(std::string_view word, std::string_view candidate) {
+  const auto dot = word.find('.');
+  if (dot != std::string_view::npos && candidate.starts_with(word.substr(0, dot + 1))) word.remove_prefix(dot + 1);
+  return word.size() < 3 ? 0 : word.size() < 6 ? 1 : 2;
+}
+
 }  // namespace
 
 std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> candidates) {
   const std::string lowered = lower_case(word);
-  std::size_t too_far = word.size() < 3 ? 1 : word.size() < 6 ? 2 : 3;
   std::optional<std::string_view> best;
+  std::size_t best_distance = 0;
   for (const std::string_view candidate : candidates) {
-    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= too_far) continue;
+    const std::size_t allowed = slips_allowed(word, candidate);
+    if (word.size() > candidate.size() + allowed || candidate.size() > word.size() + allowed) continue;
     const std::size_t distance = edit_distance(lowered, lower_case(candidate));
-    if (distance < too_far) {
-      too_far = distance;
+    if (distance <= allowed && (!best || distance < best_distance)) {
       best = candidate;
+      best_distance = distance;
     }
   }
   return best;

@@ -81,6 +81,7 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a release is reported once, with i
       {"  rack:", "  rak:", {":4:3:", "did you mean `rack`?"}},
       {"  rack:", "  server: {}\n  rack:", {"at least one entry"}},
       {"compute.bmc:", "compute.bcm:", {"did you mean `compute.bmc`?"}},
+      {"compute.bmc:", "compute.nic:", {"expected `compute.bmc`, `compute.hmc` or `compute.driver`"}},
       {"compute.bmc:", "compute.cpld:", {"no step of rack installs"}},
       {"      version: 1.10\n", "", {"`version` or `expect` is missing"}},
       {"version: 1.10", "version:", {":6:7:", "empty value"}},
