@@ -1,24 +1,17 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "plans/base/enum_names.hpp"
-#include "plans/base/text.hpp"
+#include "plans/release.hpp"
 
 namespace podwave::adapters {
 
 /// Nothing for the words that devices put where they know no version.
-inline std::optional<std::string> known_version(std::string_view text) {
-  constexpr auto placeholders = words("", "-", "-*", "na", "n/a", "none", "null", "unknown", "undefined", "not present",
-                                      "not available", "version not available");
-  text = trim(text);
-  if (std::ranges::any_of(placeholders, [&](std::string_view word) { return equal_ignoring_case(word, text); })) {
-    return std::nullopt;
-  }
-  return printable(text, 200);
-}
+std::optional<std::string> known_version(std::string_view text);
+
+/// Whether the target speaks of some of these images, and all of those have a version that it accepts.
+bool belong_to(const Inventory& images, const Target& target);
 
 }  // namespace podwave::adapters

@@ -1,30 +1,11 @@
 #include "adapters/nvidia/holdings.hpp"
 
-#include <algorithm>
-
 #include "adapters/access/versions.hpp"
 #include "adapters/nvidia/tray.hpp"
 #include "adapters/nvidia/update_verdict.hpp"
 #include "adapters/redfish/collection.hpp"
 
 namespace podwave::adapters::nvidia {
-namespace {
-
-/// Whether some of these images are the target's business, and all of those are right.
-bool belong_to(const Inventory& images, const Target& target) {
-  bool some = false;
-  for (const auto& image : images) {
-    for (const Expectation& expectation : target.expect) {
-      if (!matches_pattern(expectation.pattern, image.first)) continue;
-      const auto is_right = [&](const std::string& version) { return same_version(version, *image.second); };
-      if (std::ranges::none_of(expectation.versions, is_right)) return false;
-      some = true;
-    }
-  }
-  return some;
-}
-
-}  // namespace
 
 Holdings::Holdings(const std::vector<Json>& entries, const std::vector<redfish::TaskRecord>& tasks) {
   for (const Json& entry : entries) running_.emplace(redfish::id_of(entry), known_version(entry["Version"].text()));

@@ -7,6 +7,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
 
@@ -66,12 +67,19 @@ io::Task<> SwitchTray::save_configuration() {
   }
 }
 
+io::Task<Inventory> read_switch_firmware(Web& web) {
+  const Json firmware = co_await web.read("/nvue_v1/platform/firmware");
+  Inventory running;
+  for (const auto& field : firmware.fields()) {
+    running[printable(field.first, 200)] = known_version(field.second["actual-firmware"].text());
+  }
+  co_return running;
+}
+
 io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found) {
   Web web{errand, os_of(device)};
-  const Json firmware = co_await web.read("/nvue_v1/platform/firmware");
-  for (const auto& [name, entry] : firmware.fields()) {
-    found.inventory[printable(name, 200)] = known_version(entry["actual-firmware"].text());
-  }
+  Inventory firmware = co_await read_switch_firmware(web);
+  found.inventory.merge(firmware);
   const Json images = co_await web.read("/nvue_v1/system/image");
   found.inventory["NVOS"] = nvos_version(images, "current");
 }

@@ -41,6 +41,9 @@ struct SwitchTray {
   host::Shell shell;
 };
 
+/// Running versions only, and without NVOS.
+io::Task<Inventory> read_switch_firmware(Web& web);
+
 /// The probe `nvue.inventory`.
 io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found);
 

@@ -8,6 +8,7 @@
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
 #include "adapters/nvidia/nvue.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
@@ -106,28 +107,21 @@ class Installation {
     return found == jobs_.end() ? nullptr : &*found;
   }
 
-  [[nodiscard]] bool is_target(const std::optional<std::string>& version) const {
-    const Action& action = attempt_.action();
-    return action.target->is_met_by({{action.component->inventory_id, version}});
-  }
-
   io::Task<bool> is_installed() {
     if (destination_.is_os()) {
       const Json images = co_await tray_.web.read(destination_.resource());
-      co_return is_target(nvos_version(images, "next"));
+      const Inventory next{{attempt_.action().component->inventory_id, nvos_version(images, "next")}};
+      co_return belong_to(next, *attempt_.action().target);
     }
-    // Firmware that waits for the restart shows nowhere but in the job that installed it.
+    // Firmware that waits for the restart shows nowhere but in the job that installed it. A job that names no image,
+    // as a finished CPLD install does not, may have installed any.
     const std::vector<std::string> files = co_await list_files(tray_, destination_);
     for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
       if (contains(job->text, destination_.file)) co_return job->state == SwitchJob::State::succeeded;
       const auto is_named = [&](const std::string& file) { return contains(job->text, file); };
       if (!names_an_image(*job) || std::ranges::any_of(files, is_named)) co_return false;
     }
-    const Json firmware = co_await tray_.web.read("/nvue_v1/platform/firmware");
-    Inventory running;
-    for (const auto& [name, entry] : firmware.fields()) {
-      running.emplace(name, known_version(entry["actual-firmware"].text()));
-    }
+    const Inventory running = co_await read_switch_firmware(tray_.web);
     co_return attempt_.action().target->is_met_by(running);
   }
 

@@ -54,11 +54,11 @@ class Delivery {
         co_await attempt_.sleep_for(task_grace);
         own = co_await look();
       }
-      if (own) co_return conclude(*own);
+      if (own && !lacked_force(*own)) co_return conclude(*own);
       if (is_done()) co_return noted(purpose_ == Purpose::stage ? "already staged" : "already installed");
       if (sends == most_sends) fail(fmt::format("the upload did not take: {}", trouble_));
       own = co_await send();
-      if (own) co_return conclude(*own);
+      if (own && !lacked_force(*own)) co_return conclude(*own);
     }
   }
 
@@ -156,11 +156,14 @@ class Delivery {
     co_return reading;
   }
 
-  [[nodiscard]] std::string parameters(const Holdings& holdings) const {
-    // Force would rewrite a staged image. Without it, a pending image cannot be replaced by the running version.
-    const bool force = (attempt_.action().downgrade || holdings.runs(target_)) && !holdings.has_staged(target_);
+  /// Whether a controller has refused to activate a staged downgrade, which it must then be forced to write anew.
+  [[nodiscard]] bool lacked_force(const TaskRecord& task) const {
+    return attempt_.action().downgrade && !forced_ && judge_update(task).kind == UpdateVerdict::Kind::older;
+  }
+
+  [[nodiscard]] std::string parameters() const {
     return fmt::format(R"({{"Targets":[{}]{}{}}})", redfish_target_.empty() ? "" : json_string(redfish_target_),
-                       force ? R"(,"ForceUpdate":true)" : "",
+                       forced_ ? R"(,"ForceUpdate":true)" : "",
                        purpose_ == Purpose::stage ? R"(,"Oem":{"Nvidia":{"UpdateOption":"StageOnly"}})" : "");
   }
 
@@ -169,8 +172,10 @@ class Delivery {
     const Holdings holdings{entries_, tasks_};
     co_await check_preconditions();
     Reading reading = co_await take_reading(holdings);
+    // Force would rewrite a staged image. Without it, a pending image cannot be replaced by the running version.
+    forced_ = (attempt_.action().downgrade || holdings.runs(target_)) && !holdings.has_staged(target_);
     const std::string path = bmc_.path_of(service_["MultipartHttpPushUri"].text());
-    std::vector<io::FormPart> form{{"UpdateParameters", "application/json", parameters(holdings)},
+    std::vector<io::FormPart> form{{"UpdateParameters", "application/json", parameters()},
                                    {"UpdateFile", "application/octet-stream", file_}};
     const char* verb = purpose_ == Purpose::stage ? "stage" : "install";
     co_await attempt_.intend(fmt::format("upload {} to {} it", file_.filename().string(), verb), std::move(reading));
@@ -202,8 +207,8 @@ class Delivery {
     if (verdict.kind == older && !attempt_.action().downgrade) {
       refuse(message + ". If the older version is meant, give the component `downgrade: true` in the release");
     }
-    if (verdict.kind == rejected) refuse(message);
-    fail(message);
+    if (verdict.kind == failed) fail(message);
+    refuse(message);
   }
 
   Attempt& attempt_;
@@ -217,6 +222,7 @@ class Delivery {
   Json service_;
   std::vector<Json> entries_;
   std::vector<TaskRecord> tasks_;
+  bool forced_ = false;
   bool lost_task_ = false;
   std::string trouble_;
 };

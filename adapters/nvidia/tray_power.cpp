@@ -67,7 +67,7 @@ io::Task<std::string> power_off(Attempt& attempt, Web& bmc) {
   }
   for (int sends = 0; sends < most_sends; ++sends) {
     co_await redfish::reset_system(attempt, bmc, state, "ForceOff");
-    state = co_await await_off(bmc, Watch::for_state(attempt, 0s), power_lag);
+    state = co_await await_off(bmc, Watch::for_state(attempt, 0s), 2 * power_lag);
     if (state.off) co_return "forced off";
   }
   fail(fmt::format("the host is still on after {} requests to force it off", most_sends));

@@ -4,6 +4,7 @@
 
 #include "adapters/access/versions.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters::redfish {
 namespace {

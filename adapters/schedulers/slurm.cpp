@@ -150,11 +150,15 @@ class Slurm : public SchedulerClient {
     }
     std::vector<Node> nodes = parse_nodes(output->out);
     std::erase_if(nodes, [&](const Node& node) { return std::ranges::count(names, node.name) == 0; });
-    for (const std::string& name : names) {
-      if (std::ranges::count(nodes, name, &Node::name) > 0) continue;
-      if (contains(output->out + output->err, "not found"))
+    Names missing = names;
+    std::erase_if(missing, [&](const std::string& name) { return std::ranges::count(nodes, name, &Node::name) > 0; });
+    for (const std::string& name : missing) {
+      if (contains(output->out + output->err, fmt::format("Node {} not found", name))) {
         refuse(fmt::format("Slurm does not know the node {}", name));
-      Silence silence{.message = fmt::format("scontrol did not show {} ({})", name, host::describe(*output))};
+      }
+    }
+    if (!missing.empty()) {
+      Silence silence{.message = fmt::format("scontrol did not show {} ({})", join(missing), host::describe(*output))};
       co_return silence;
     }
     co_return nodes;

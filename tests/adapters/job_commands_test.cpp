@@ -1,0 +1,114 @@
+#include "adapters/host/job_commands.hpp"
+
+#include <thread>
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+#include <rapidcheck.h>
+
+#include "adapters/host/quoting.hpp"
+#include "adapters/transports/transports.hpp"
+#include "plans/base/files.hpp"
+
+namespace podwave::adapters::host {
+namespace {
+
+using namespace std::chrono_literals;
+using enum JobState::Kind;
+
+io::Task<> keep(io::Task<io::CommandResult> task, std::optional<io::CommandResult>& result) {
+  result = co_await std::move(task);
+}
+
+io::CommandOutput real_shell(const std::string& command) {
+  const auto runtime = io::make_real_runtime({});
+  const auto programs = io::make_local_programs(*runtime);
+  std::optional<io::CommandResult> result;
+  runtime->complete(keep(programs->run({"/bin/sh", "-c", command}, 10min), result));
+  runtime->shutdown();
+  REQUIRE(*result);
+  return **result;
+}
+
+struct ScratchHost {
+  [[nodiscard]] Job job(std::string name) const {
+    return {std::move(name), folder / "the jobs", folder / "it's locked"};
+  }
+  [[nodiscard]] std::string path(const char* name) const { return quote((folder / name).string()); }
+
+  ScratchFolder folder;
+};
+
+JobState look(const Job& job) {
+  return parse_job_look(real_shell(job.look_command()));
+}
+
+JobState await_end(const Job& job) {
+  for (;; std::this_thread::sleep_for(10ms)) {
+    JobState state = look(job);
+    if (state.kind != absent && state.kind != busy) return state;
+  }
+}
+
+}  // namespace
+
+TEST_CASE("quoted text reaches a program unchanged through a real shell") {
+  const auto survives = [](const std::string& text) { return real_shell("printf %s " + quote(text)).out == text; };
+  for (const char* text : {"", "it's", "a b\n", "$(echo x) `y` $HOME", "*", "~", "a=b", "\\", "'", "#", "; exit 3"}) {
+    CHECK(survives(text));
+  }
+  CHECK(rc::check([&](std::string text) {
+    std::erase(text, '\0');
+    RC_ASSERT(survives(text));
+  }));
+}
+
+TEST_CASE("a job outlives its command, holds the host, and leaves its status and output") {
+  const ScratchHost host;
+  const Job job = host.job("first");
+  CHECK(look(job).kind == absent);
+
+  const std::string script =
+      fmt::format("echo >{0}; while [ -e {0} ]; do sleep 0.01; done; echo \"it's \\$done\"; echo oh >&2; exit 3",
+                  host.path("hold"));
+  REQUIRE(real_shell(job.start_command(script)).status == 0);
+  while (!std::filesystem::exists(host.folder / "hold")) std::this_thread::sleep_for(10ms);
+  CHECK(look(job).kind == busy);
+  CHECK(look(host.job("second")).kind == busy);
+
+  std::filesystem::remove(host.folder / "hold");
+  const JobState state = await_end(job);
+  CHECK(state.kind == finished);
+  CHECK(state.output.status == 3);
+  CHECK(state.output.out == "it's $done\n");
+  CHECK(state.output.err == "oh\n");
+  CHECK(look(host.job("second")).kind == absent);
+}
+
+TEST_CASE("a job that is started twice runs once") {
+  const ScratchHost host;
+  const Job job = host.job("twice");
+  // With a setsid that does not detach, both starts are over when the command is.
+  write_file(host.folder / "setsid", "#!/bin/sh\nshift\n\"$@\"\nexit 0\n");
+  std::filesystem::permissions(host.folder / "setsid", std::filesystem::perms::owner_all);
+  const std::string start = job.start_command("echo ran >>" + host.path("log"));
+  REQUIRE(real_shell(fmt::format("PATH={}:$PATH; {} && {}", host.path(""), start, start)).status == 0);
+  CHECK(read_file(host.folder / "log") == "ran\n");
+  CHECK(look(job).kind == finished);
+}
+
+TEST_CASE("a job that is killed shows as interrupted") {
+  const ScratchHost host;
+  const Job job = host.job("killed");
+  real_shell(job.start_command("kill -9 $PPID"));
+  CHECK(await_end(job).kind == interrupted);
+}
+
+TEST_CASE("a look that cannot take the lock says nothing about the job") {
+  const ScratchHost host;
+  const JobState state = look({"any", host.folder / "jobs", host.folder / "missing/lock"});
+  CHECK(state.kind == unreadable);
+  CHECK_FALSE(state.output.err.empty());
+}
+
+}  // namespace podwave::adapters::host

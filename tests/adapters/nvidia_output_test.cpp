@@ -1,0 +1,175 @@
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "adapters/nvidia/dcgm.hpp"
+#include "adapters/nvidia/smi.hpp"
+#include "plans/base/files.hpp"
+#include "tests/support/skipping.hpp"
+
+namespace podwave::adapters::nvidia {
+namespace {
+
+using Catch::Matchers::Contains;
+using enum TestResult::Status;
+
+/// What the command under this heading of the H100 capture printed.
+std::optional<std::string> h100_section(const std::string& heading) {
+  const auto file = test::capture_or_skip("nvidia/nvidia-smi/h100-590.48.01-capture.txt");
+  if (!file) return std::nullopt;
+  const std::string text = read_file(*file);
+  const auto start = text.find("####\n", text.find("# " + heading)) + 5;
+  return text.substr(start, text.find("\n####", start) - start);
+}
+
+constexpr std::string_view header =
+    "index, ecc.errors.uncorrected.volatile.total, remapped_rows.failure, remapped_rows.pending, "
+    "clocks_event_reasons.active, fabric.state, fabric.status\n";
+
+HealthMeasurement state_of(std::string_view rows, int status = 0) {
+  return parse_gpu_state({status, fmt::format("{}{}", header, rows)}).value();
+}
+
+std::string dcgm4(std::string_view memory_result) {
+  return fmt::format(
+      R"({{"DCGM Diagnostic": {{"test_categories": [
+        {{"category": "Deployment", "tests": [{{"name": "software", "results": [{{"entity_id": 0, "status": "Pass"}}]}}]}},
+        {{"category": "Hardware", "tests": [
+          {{"name": "memory", "results": [{{"entity_id": 0, "status": "Pass"}}, {{"entity_id": 1, {}}}]}},
+          {{"name": "eud", "results": [{{"entity_id": 0, "status": "Skip"}}]}}]}}]}}}})",
+      memory_result);
+}
+
+}  // namespace
+
+TEST_CASE("a real H100 reads as healthy, idle and under load") {
+  const auto [phase, watts] = GENERATE(std::pair{"idle", 69.85}, std::pair{"load", 631.95});
+  const auto csv = h100_section(fmt::format("{} :: query-gpu", phase));
+  if (!csv) return;
+  const HealthMeasurement health = parse_gpu_state({0, *csv}).value();
+  REQUIRE(health.gpus.size() == 1);
+  CHECK(health.complaint.empty());
+  CHECK(health.gpus[0].uncorrected_errors == 0);
+  CHECK(health.gpus[0].row_remap_failed == false);
+  CHECK(health.gpus[0].row_remap_pending == false);
+  CHECK(health.gpus[0].throttled == false);
+  CHECK(health.gpus[0].fabric_joined == true);
+  CHECK(parse_power_samples(*csv).at(0).watts == std::vector{watts});
+}
+
+TEST_CASE("real H100 and A100 link states are read") {
+  const auto h100 = h100_section("capabilities :: nvlink -s");
+  const auto a100 = test::capture_or_skip("nvidia/nvidia-smi/a100-nvlink-status.txt");
+  if (!h100 || !a100) return;
+  REQUIRE(parse_link_states(*h100).size() == 1);
+  CHECK(parse_link_states(*h100)[0].gigabytes_per_second == std::vector<double>(18, 26.562));
+  const auto gpus = parse_link_states(read_file(*a100));
+  REQUIRE(gpus.size() == 8);
+  CHECK(gpus[7].index == 7);
+  CHECK(gpus[7].gigabytes_per_second == std::vector<double>(12, 25));
+}
+
+TEST_CASE("a link that is inactive or left out has no speed") {
+  const auto gpus = parse_link_states("GPU 2: X (UUID: y)\n\t Link 0: <inactive>\n\t Link 2: 53.125 GB/s\n");
+  CHECK(gpus.at(0).gigabytes_per_second == std::vector<double>{0, 0, 53.125});
+}
+
+TEST_CASE("a GPU's faults are read, and what it does not know stays unknown") {
+  const auto gpus = state_of(
+                        "0, 3, Yes, Yes, 0x0000000000000048, Completed, Insufficient Resources\n"
+                        "1, [N/A], N/A, , [Not Supported], N/A, N/A\n"
+                        "2, 0, No, No, 0x0000000000000005, In Progress, N/A\n")
+                        .gpus;
+  REQUIRE(gpus.size() == 3);
+  CHECK(gpus[0].uncorrected_errors == 3);
+  CHECK((gpus[0].row_remap_failed == true && gpus[0].row_remap_pending == true && gpus[0].throttled == true));
+  CHECK(gpus[0].fabric_joined == false);
+  CHECK_FALSE((gpus[1].uncorrected_errors || gpus[1].row_remap_failed || gpus[1].throttled || gpus[1].fabric_joined));
+  CHECK(gpus[2].throttled == false);
+  CHECK(gpus[2].fabric_joined == false);
+}
+
+TEST_CASE("a lost GPU is left out, with the tool's words") {
+  const auto* lost = GENERATE("Unable to determine the device handle for GPU1: GPU is lost\n",
+                              "1, [GPU is lost], [GPU is lost], [GPU is lost], [GPU is lost], N/A, N/A\n");
+  const auto health = state_of(fmt::format("0, 0, No, No, 0x1, Completed, Success\n{}", lost), 15);
+  CHECK(health.gpus.size() == 1);
+  CHECK_THAT(health.complaint, Contains("GPU is lost") && Contains("15"));
+}
+
+TEST_CASE("nvidia-smi's failure is a finding, and nonsense is not") {
+  CHECK_THAT(parse_gpu_state({18, "Failed to initialize NVML: Driver/library version mismatch\n"})->complaint,
+             Contains("mismatch"));
+  CHECK_FALSE(parse_gpu_state({0, "Welcome!\n"}));
+  CHECK_FALSE(parse_gpu_state({0, ""}));
+}
+
+TEST_CASE("power samples leave out repeated headings, unknown cells and a line that was cut short") {
+  const auto gpus =
+      parse_power_samples("index, power.draw [W]\n0, 1190.5 W\n1, [N/A]\nindex, power.draw [W]\n0, 1200 W\n0, 11");
+  REQUIRE(gpus.size() == 1);
+  CHECK(gpus[0].watts == std::vector{1190.5, 1200.0});
+}
+
+TEST_CASE("the loaded driver is found in both of the module's spellings") {
+  CHECK(parse_loaded_driver("NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  580.126.20  Release Build\n"
+                            "GCC version:  gcc version 13.3.0\n") == "580.126.20");
+  CHECK(parse_loaded_driver("NVRM version: NVIDIA UNIX x86_64 Kernel Module  550.78  Sun Apr 14\n") == "550.78");
+  CHECK_FALSE(parse_loaded_driver("GCC version:  gcc version 13.3.0\n"));
+}
+
+TEST_CASE("a DCGM 4 test is as bad as its worst GPU") {
+  const auto [result, status] = GENERATE(table<std::string, TestResult::Status>({
+      {R"("status": "Pass")", passed},
+      {R"("status": "Pass", "warnings": [{"warning": "watch it", "error_severity": 1}])", passed},
+      {R"("status": "Pass", "warnings": [{"warning": "cannot allocate", "error_severity": 4}])", failed},
+      {R"("status": "Fail", "warnings": [{"warning": "bit flip"}])", failed},
+      {R"("status": "Warn")", failed},
+      {R"("status": "Skip")", not_run},
+      {R"("status": "Not Run")", not_run},
+  }));
+  const auto tests = parse_dcgm({0, dcgm4(result)}, {"software", "memory"}).value();
+  REQUIRE(tests.size() == 2);
+  CHECK(tests[0].status == passed);
+  CHECK(tests[1].status == status);
+  CHECK(tests[1].detail.starts_with("GPU 1") == (status != passed));
+}
+
+TEST_CASE("DCGM 3's tests get DCGM 4's names") {
+  const auto* report = R"({"DCGM GPU Diagnostic": {"test_categories": [
+    {"category": "Deployment", "tests": [{"name": "Denylist", "results": [{"status": "Pass"}]},
+      {"name": "Persistence Mode", "results": [{"status": "Fail", "warnings": [{"warnings": "it is off"}]}]}]},
+    {"category": "Integration", "tests": [{"name": "PCIe", "results": [{"gpu_id": "0", "status": "Pass"}]}]},
+    {"category": "Hardware", "tests": [{"name": "GPU Memory", "results": [{"gpu_id": "3", "status": "Skip"}]}]}]},
+    "version": "3.3.9"})";
+  const auto tests = parse_dcgm({226, report}, dcgm_tests_of("2").value()).value();
+  REQUIRE(tests.size() == 3);
+  CHECK((tests[0].name == "software" && tests[0].status == failed && tests[0].detail == "it is off"));
+  CHECK((tests[1].name == "pcie" && tests[1].status == passed));
+  CHECK((tests[2].name == "memory" && tests[2].status == not_run && tests[2].detail == "GPU 3: Skip"));
+}
+
+TEST_CASE("a test that DCGM was asked for and did not finish has not run") {
+  const auto [status, out, detail] = GENERATE(table<int, std::string, std::string>({
+      {0, dcgm4(R"("status": "Pass")"), "did not report"},
+      {217, R"({"DCGM Diagnostic": {"runtime_error": "already running"}})", "already running"},
+      {235, "Error: unable to establish a connection to the specified host", "unable to establish"},
+      {127, "", "127"},
+  }));
+  const TestResult test = parse_dcgm({status, out}, {"pcie"}).value().back();
+  CHECK(test.name == "pcie");
+  CHECK(test.status == not_run);
+  CHECK_THAT(test.detail, Contains(detail));
+}
+
+TEST_CASE("DCGM's exit status outweighs a report that is all passes") {
+  CHECK(parse_dcgm({205, dcgm4(R"("status": "Pass")")}, {"memory"})->back().status == failed);
+  CHECK(parse_dcgm({1, dcgm4(R"("status": "Pass")")}, {"memory"})->back().status == not_run);
+  CHECK_FALSE(parse_dcgm({0, R"({"DCGM Diagnostic": {"test_cat)"}, {"memory"}));
+}
+
+TEST_CASE("DCGM is asked for a level or for names, and nothing else") {
+  CHECK(dcgm_tests_of("nvbandwidth,pcie") == std::vector<std::string>{"nvbandwidth", "pcie"});
+  CHECK_FALSE(dcgm_tests_of(GENERATE("", "0", "5", "pcie; reboot", "pcie,")));
+}
+
+}  // namespace podwave::adapters::nvidia

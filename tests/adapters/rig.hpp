@@ -1,0 +1,109 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/adapters.hpp"
+#include "adapters/emulator/lab_images.hpp"
+#include "adapters/emulator/site.hpp"
+#include "adapters/io/http.hpp"
+#include "adapters/io/runtime.hpp"
+#include "adapters/io/shell.hpp"
+#include "plans/base/files.hpp"
+
+namespace podwave::test {
+
+/// Stands between the adapters and the emulated devices, and lets a test see and spoil what passes.
+template <class Request, class Answer>
+struct Tap {
+  /// An answer from here keeps the request from the device.
+  std::function<std::optional<Answer>(const Request&)> instead;
+  std::function<void(const Request&, Answer&)> edit;
+  std::vector<Request> requests;
+};
+
+/// The adapters before one small emulated pod, on virtual time: trays c1 and c2, switches s1 and s2, and shelf p1.
+/// It plays the engine's part.
+class Rig {
+ public:
+  using Generation = emulator::Generation;
+  using Effect = emulator::Effect::Kind;
+
+  explicit Rig(const std::function<void(emulator::SiteSpec&)>& adjust = {});
+  ~Rig();
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+
+  /// `step` is one of the built-in profile's, or a scheduler's operation. With no device it is for the whole pod.
+  Action action(const std::string& step, const std::string& device = {}, const std::string& component = {});
+  /// Likewise towards the old release, as in a rollback.
+  Action back(const std::string& step, const std::string& device, const std::string& component);
+
+  /// These commit every intent at once.
+  std::vector<Outcome> run_together(const std::vector<Action>& actions);
+  Success succeed(const Action& action);
+  Failure fail(const Action& action);
+  /// Abandons the action so long after its first intent, and returns it as a new controller would start it again.
+  Action kill(Action action, Duration after);
+  /// Abandons it between the commit of its first intent and the effect.
+  Action kill_before_effect(Action action);
+
+  /// Carries a step out in spite of a mishap to its request that holds `text`. The test runs once for each mishap.
+  Success survive(const Action& step, const std::string& text);
+
+  /// Shuts a tray down, cycles it and boots it.
+  void activate(const std::string& tray);
+  void pass(Duration duration);
+  /// The next request that holds `text` takes effect and loses its reply, or never arrives.
+  void lose_reply_to(const std::string& text);
+  void lose_request(const std::string& text);
+
+  [[nodiscard]] Instant now() const { return runtime_->now(); }
+  [[nodiscard]] DeviceId id(const std::string& device) const { return fleet.find_device(device).value(); }
+  [[nodiscard]] Observation scan(const std::string& device);
+  [[nodiscard]] emulator::DeviceTruth truth(const std::string& device);
+  [[nodiscard]] long count(Effect kind) const;
+  [[nodiscard]] std::vector<std::string> violations() const;
+  [[nodiscard]] bool runs(const std::string& device, const std::string& component, Generation generation);
+
+  Fleet fleet;
+  Profiles profiles;
+  std::string password = "right";
+  Tap<io::HttpRequest, io::HttpResult> web;
+  Tap<std::string, io::CommandResult> shell;
+  std::vector<Intent> intents;
+  std::vector<emulator::Effect> effects;
+  std::unique_ptr<Adapters> adapters;
+
+ private:
+  class Network;
+
+  void add_device(emulator::PodSpec& pod, const std::string& name, Role role);
+  Intent await_intent(const Action& action);
+  void lose(const std::string& text, bool arrives);
+
+  ScratchFolder folder_;
+  std::map<std::pair<Generation, std::string>, Target> targets_;
+  std::map<std::string, StepSpec> scheduler_steps_;
+  std::size_t actions_made_ = 0;
+  std::unique_ptr<io::Runtime> runtime_;
+  std::unique_ptr<emulator::Site> site_;
+  std::unique_ptr<Network> network_;
+};
+
+struct DrainedRig : Rig {
+  DrainedRig() { succeed(action("scheduler.drain")); }
+};
+
+inline io::HttpResult http(int status, std::string body = {}) {
+  return io::HttpResponse{.status = status, .body = std::move(body)};
+}
+
+/// Replaces every `from` in a reply's body.
+void replace_in(io::HttpResult& result, const std::string& from, const std::string& to);
+
+}  // namespace podwave::test
