@@ -8,6 +8,10 @@
 namespace podwave::emulator {
 namespace {
 
+constexpr auto is_later = [](const auto& left, const auto& right) {
+  return std::tie(left.when, left.order) > std::tie(right.when, right.order);
+};
+
 io::Task<> ring(io::Runtime& runtime, Agenda& agenda, std::set<Instant>& alarms, Instant when) {
   co_await runtime.sleep_until(when);
   alarms.erase(when);
@@ -17,10 +21,6 @@ io::Task<> ring(io::Runtime& runtime, Agenda& agenda, std::set<Instant>& alarms,
 }  // namespace
 
 Agenda::Agenda(io::Runtime& runtime) : runtime_(runtime), now_(runtime.now()) {}
-
-bool Agenda::is_later(const Entry& left, const Entry& right) {
-  return std::tie(left.when, left.order) > std::tie(right.when, right.order);
-}
 
 void Agenda::at(Instant when, std::function<void()> event) {
   heap_.push_back({std::max(when, now_), entries_made_++, std::move(event)});

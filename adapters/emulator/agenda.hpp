@@ -34,8 +34,6 @@ class Agenda {
     std::function<void()> event;
   };
 
-  static bool is_later(const Entry& left, const Entry& right);
-
   io::Runtime& runtime_;
   Instant now_;
   std::vector<Entry> heap_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -74,7 +75,7 @@ bool apply_parameter(std::string_view parameter, Run& run) {
     return is_allowed || equal_ignoring_case(value, "false");
   }
   const auto number = shell::to_number<double>(value);
-  if (test != power_test || !number || !(*number > 0 && *number < 1e6)) return false;
+  if (test != power_test || !number || std::isnan(*number) || *number <= 0 || *number > 1e6) return false;
   if (key == "target_power") run.target_watts = static_cast<int>(*number);
   if (key == "test_duration" && run.tests.back().name == power_test) run.tests.back().takes = scaled(1s, *number);
   return key == "test_duration" || key == "target_power" || key == "target_power_min_ratio";

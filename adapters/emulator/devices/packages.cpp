@@ -131,11 +131,11 @@ shell::Job Packages::install(shell::Call& call, std::vector<Installed> changes) 
   is_unfinished_ = false;
   if (luck.fails) co_return call.fail(apt_failed, "E: Sub-process /usr/bin/dpkg returned an error code (1)");
 
-  // Another branch's packages conflict with the new ones, and go.
   for (const Installed& change : changes) {
     if (holds_kernel_module(change.name->version))
       driver_ = tray_.world().image(upstream_version(change.version->version));
   }
+  // The packages of another driver version conflict with the new ones, and go.
   std::erase_if(installed_, [&](const Installed& one) {
     const bool is_stale =
         holds_kernel_module(one.name->version) && upstream_version(one.version->version) != driver_->version;

@@ -35,14 +35,14 @@ std::shared_ptr<File> new_folder(bool root, std::uint16_t mode) {
 
 }  // namespace
 
-std::shared_ptr<std::string> TextPool::share(std::shared_ptr<std::string> text) {
+std::shared_ptr<std::string> TextPool::share(const std::shared_ptr<std::string>& text) {
   if (texts_.size() >= sweep_at_) {
     std::erase_if(texts_, [](const auto& entry) { return entry.second.use_count() == 1; });
     sweep_at_ = 2 * texts_.size() + 1024;
   }
   text->shrink_to_fit();
   const std::string_view key = *text;
-  return texts_.try_emplace(key, std::move(text)).first->second;
+  return texts_.try_emplace(key, text).first->second;
 }
 
 void File::append(std::string_view more) {
@@ -160,7 +160,7 @@ void Files::lose_volatile_files() {
 void Files::pool_closed_files(TextPool& pool) {
   for (const auto& [path, file] : entries_) {
     if (file->is_pooled || !file->content || file.use_count() > 1) continue;
-    file->content = pool.share(std::move(file->content));
+    file->content = pool.share(file->content);
     file->is_pooled = true;
   }
 }

@@ -17,7 +17,7 @@ namespace podwave::emulator::shell {
 /// Keeps one copy of the many equal files that a fleet's hosts hold.
 class TextPool {
  public:
-  std::shared_ptr<std::string> share(std::shared_ptr<std::string> text);
+  std::shared_ptr<std::string> share(const std::shared_ptr<std::string>& text);
 
  private:
   std::unordered_map<std::string_view, std::shared_ptr<std::string>> texts_;

@@ -60,6 +60,24 @@ TEST_CASE("An NVOS image without a version header is known by its name") {
   CHECK(rack.get("as1", "/nvue_v1/system/image").at("/partition2/build-id") == "nvos-25.02.9999");
 }
 
+TEST_CASE("A CPLD image without a version header is known by its name, and must be a .vme") {
+  Rack rack;
+  const std::string name = "FUI1_CPLD000370_REV0900_CPLD000377_REV1000";
+  write_file(rack.folder() / "real", "opaque bytes");
+  const auto install = [&](const std::string& file) {
+    rack.put("as1", rack.folder() / "real", "/host/fw-images/cpld/" + file);
+    const Answer started =
+        rack.post("as1", "/nvue_v1/platform/firmware/CPLD1/files/" + file, R"({"@install":{"state":"start"}})");
+    rack.wait(3min);
+    return state_of(rack, "/nvue_v1/action/" + started.body);
+  };
+  CHECK(install(name + ".fwpkg") == "action_error");
+  CHECK(install(name + ".vme") == "action_success");
+  rack.restart_switch("as1");
+  rack.wait(11min);
+  CHECK(rack.get("as1", "/nvue_v1/platform/firmware/CPLD2").at("/actual-firmware") == "CPLD000377_REV1000");
+}
+
 TEST_CASE("A switch refuses a wrong folder, a missing or wrong file, and a second install") {
   Rack rack;
   CHECK(rack.put("as1", rack.image("switch.os"), "/etc/image").value().kind == io::Fault::Kind::refused);
