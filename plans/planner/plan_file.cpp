@@ -199,6 +199,10 @@ std::string write_plan(const Plan& plan) {
   return json::serialize(written) + "\n";
 }
 
+bool looks_like_plan(std::string_view text) {
+  return text.starts_with("{\"format\":") && text.find("\"forecast\":") != std::string_view::npos;
+}
+
 Plan read_plan(std::string_view content, const std::string& origin) {
   const auto refuse = [&](std::string_view cause) { return InputError{fmt::format("{} {}", origin, cause)}; };
   json::error_code error;

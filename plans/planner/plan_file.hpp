@@ -11,6 +11,8 @@ namespace podwave {
 std::string digest_of(const Plan& plan);
 
 std::string write_plan(const Plan& plan);
+/// Whether `write_plan` may have written this, in any format.
+bool looks_like_plan(std::string_view text);
 /// Throws InputError, naming `origin`, if the text is no plan, was altered, or is unsound.
 Plan read_plan(std::string_view text, const std::string& origin);
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+
+#include "cli/render/console.hpp"
+#include "db/database.hpp"
+
+namespace podwave::cli {
+
+/// Shows a rollout's progress from the database, whichever process is its controller.
+class Follower {
+ public:
+  /// How often, in real time, it is worth calling `refresh`.
+  static constexpr std::chrono::milliseconds interval{200};
+
+  enum class Detail { every_change, rollout_only };
+
+  /// Starts after the journal's entry `last_seen`.
+  Follower(db::Database& database, RolloutId rollout, std::int64_t last_seen, int clock_speed, Detail detail);
+
+  void refresh(Instant now);
+  void refresh_if_due(Instant now);
+
+ private:
+  db::Database& database_;
+  RolloutId rollout_;
+  std::int64_t last_seen_;
+  int clock_speed_;
+  Detail detail_;
+  std::chrono::steady_clock::time_point next_refresh_;
+  LiveArea area_;
+};
+
+}  // namespace podwave::cli

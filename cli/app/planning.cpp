@@ -1,0 +1,99 @@
+#include "cli/app/planning.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/images/images.hpp"
+#include "cli/exit_code.hpp"
+#include "cli/render/layout.hpp"
+#include "orchestrator/forecast.hpp"
+#include "plans/base/text.hpp"
+#include "plans/planner/plan_checker.hpp"
+#include "plans/planner/plan_file.hpp"
+
+namespace podwave::cli {
+namespace {
+
+Lines indented(const std::vector<std::string>& problems) {
+  Lines lines;
+  for (const std::string& problem : problems) lines.push_back({"  " + problem});
+  return shortened(lines);
+}
+
+/// Pods that another rollout is working on may be half-way through a restart. Their own visits read them later.
+std::set<std::string> pods_being_visited(Site& site) {
+  std::set<std::string> names;
+  const SiteState state = site.database().load();
+  for (const VisitSnapshot& visit : state.visits) {
+    for (const RolloutSnapshot& rollout : state.rollouts) {
+      if (rollout.record.id == visit.record.rollout)
+        names.insert(rollout.record.plan->pods[visit.record.position].name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Observations scan_and_record(Site& site, World& world, std::span<const DeviceId> devices, const Console& console) {
+  db::Database& database = site.database();
+  console.say(fmt::format("Reading {}...", count_of(devices.size(), "device")));
+  Observations observations = scan(world, site.profiles(), devices);
+  auto writing = database.transaction(db::Transaction::Mode::write);
+  for (const auto& [device, seen] : observations)
+    database.sightings().record(site.fleet()[device].name, seen, site.now());
+  writing.commit();
+  return observations;
+}
+
+Plan finish_plan(const PlanRequest& request, Observations observations, std::string author, Instant now) {
+  Plan plan = make_plan(request, observations);
+  plan.author = std::move(author);
+  plan.created = now;
+  plan.forecast = forecast(request.fleet, plan, std::move(observations), request.quarantined);
+  plan.id = digest_of(plan);
+  if (const auto flaws = find_flaws(plan); !flaws.empty())
+    throw std::logic_error{"the planner went wrong: " + join(flaws, "; ")};
+  return plan;
+}
+
+void require_images(const Plan& plan) {
+  std::vector<Target> used = plan.previous;
+  for (const Change& change : plan.changes) used.push_back(plan.targets[change.target]);
+  if (const auto problems = check_images(used); !problems.empty()) {
+    throw InputError{as_message("these images cannot be used:", indented(problems))};
+  }
+}
+
+void preflight(Site& site, World& world, const Plan& plan, const Console& console) {
+  const Fleet& fleet = site.fleet();
+  const std::set<std::string> visited = pods_being_visited(site);
+  const Quarantined quarantined = site.quarantined();
+  std::map<DeviceId, std::pair<const PlannedPod*, const PlannedDevice*>> planned;
+  std::vector<DeviceId> devices;
+  for (const PlannedPod& pod : plan.pods) {
+    if (visited.contains(pod.name)) continue;
+    for (const PlannedDevice& device : pod.devices) {
+      const DeviceId id = *fleet.find_device(device.name);
+      const bool is_quarantined = quarantined.devices.contains(id) || quarantined.pods.contains(fleet[id].pod);
+      if (is_quarantined || fleet[id].state != HardwareState::active) continue;
+      planned.emplace(id, std::pair{&pod, &device});
+      devices.push_back(id);
+    }
+  }
+
+  const Observations observations = scan_and_record(site, world, devices, console);
+  require_read(fleet, observations, "nothing was started");
+  NamesByText changed;
+  for (const auto& [id, seen] : observations) {
+    const auto [pod, device] = planned.at(id);
+    if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen); !left)
+      changed.add(left.error(), device->name);
+  }
+  if (!changed.empty())
+    throw InputError{as_message("the plan no longer fits the fleet:", changed.lines(Tone::plain), "Plan again.")};
+  if (const auto problems = world.adapters().check_access(devices); !problems.empty()) {
+    throw DeviceTrouble{as_message("the rollout would lack access, so nothing was started:", indented(problems))};
+  }
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,112 @@
+#include "cli/app/site.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include "adapters/adapters.hpp"
+#include "db/site_lock.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+template <class Load>
+auto load_or_throw(Load load) {
+  Problems problems;
+  auto loaded = load(problems);
+  throw_if_errors(problems);
+  return loaded;
+}
+
+Fleet load_site_fleet(const Profiles& profiles, NamedFiles secrets) {
+  if (!std::filesystem::exists(fleet_file)) {
+    throw InputError{
+        fmt::format("there is no {} in {}; name the site's folder with -C, or start one with `podwave init`",
+                    fleet_file, std::filesystem::current_path().string())};
+  }
+  return load_or_throw([&](Problems& problems) { return load_fleet(fleet_file, profiles, secrets, problems); });
+}
+
+}  // namespace
+
+Profiles load_site_profiles() {
+  return load_or_throw([](Problems& problems) { return load_profiles(profile_folder, &known_operations(), problems); });
+}
+
+Policy load_site_policy(const std::string& file) {
+  if (file.empty() && !std::filesystem::exists(std::filesystem::symlink_status(policy_file))) return {};
+  return load_or_throw([&](Problems& problems) { return load_policy(file.empty() ? policy_file : file, problems); });
+}
+
+Site::Site(NamedFiles secrets) : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets)) {}
+
+Release Site::release(const std::string& file, NamedFiles images) const {
+  return load_or_throw([&](Problems& problems) { return load_release(file, profiles_, images, problems); });
+}
+
+db::Database& Site::database() {
+  if (!database_) database_.emplace(database_file, fleet_);
+  return *database_;
+}
+
+bool Site::has_history() const {
+  return std::filesystem::exists(database_file);
+}
+
+Quarantined Site::quarantined() {
+  Quarantined quarantined;
+  if (!has_history()) return quarantined;
+  for (const Quarantine& entry : database().quarantines()) {
+    if (entry.device) {
+      quarantined.devices.insert(*entry.device);
+    } else {
+      quarantined.pods.insert(entry.pod);
+    }
+  }
+  return quarantined;
+}
+
+Observations Site::last_seen(std::span<const DeviceId> devices) {
+  Observations observations;
+  if (!has_history()) return observations;
+  const auto reading = database().transaction(db::Transaction::Mode::read);
+  for (const DeviceId device : devices) {
+    if (auto seen = database().sightings().latest(fleet_[device].name)) observations.emplace(device, std::move(*seen));
+  }
+  return observations;
+}
+
+std::vector<RolloutSnapshot> Site::rollouts(const std::string& name) {
+  auto listings = has_history() ? database().rollouts() : std::vector<db::RolloutListing>{};
+  std::erase_if(listings, [](const db::RolloutListing& listing) { return !listing.state; });
+  std::vector<std::string> names;
+  std::vector<RolloutSnapshot> found;
+  for (const db::RolloutListing& listing : listings) {
+    names.push_back(listing.name);
+    if (name.empty() ? !listing.has_ended() : listing.name == name) found.push_back(*database().rollout(listing.id));
+  }
+  if (!found.empty()) return found;
+  if (!name.empty()) {
+    throw InputError{
+        fmt::format("there is no rollout {}; this site has {}", name, names.empty() ? "had none" : join(names))};
+  }
+  if (!listings.empty()) found.push_back(*database().rollout(listings.back().id));
+  return found;
+}
+
+bool Site::has_controller() const {
+  return has_history() && db::SiteLock{database_file}.is_held_elsewhere();
+}
+
+std::string person() {
+  const char* behind_sudo = std::getenv("SUDO_USER");
+  if (behind_sudo != nullptr && std::getenv("SUDO_UID") != nullptr) return printable(behind_sudo, 100);
+  const passwd* account = getpwuid(getuid());
+  return account != nullptr ? account->pw_name : fmt::format("uid {}", getuid());
+}
+
+}  // namespace podwave::cli

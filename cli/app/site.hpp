@@ -1,0 +1,52 @@
+#pragma once
+
+#include "db/database.hpp"
+#include "plans/loader/load.hpp"
+#include "plans/planner/planner.hpp"
+
+namespace podwave::cli {
+
+// What a site's folder holds.
+constexpr std::string_view fleet_file = "fleet.yaml";
+constexpr std::string_view policy_file = "policy.yaml";
+constexpr std::string_view profile_folder = "profiles";
+constexpr std::string_view release_folder = "releases";
+constexpr std::string_view database_file = "podwave.db";
+
+/// Throws InputError with all of their mistakes.
+Profiles load_site_profiles();
+/// `file`, or if that is empty the site's, or the defaults if it has none.
+Policy load_site_policy(const std::string& file);
+
+/// The site in the current folder.
+class Site {
+ public:
+  /// Throws InputError with all of the fleet's mistakes.
+  explicit Site(NamedFiles secrets);
+
+  [[nodiscard]] const Profiles& profiles() const { return profiles_; }
+  [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  [[nodiscard]] Instant now() const { return fleet_.clock.now(); }
+  [[nodiscard]] Release release(const std::string& file, NamedFiles images) const;
+
+  /// Creates the database, so a command that only reads asks `has_history` first.
+  db::Database& database();
+  [[nodiscard]] bool has_history() const;
+  Quarantined quarantined();
+  /// What these devices ran when they were last read whole, for those that ever were.
+  Observations last_seen(std::span<const DeviceId> devices);
+  /// The one named; else those that are unfinished; else the latest; else none.
+  std::vector<RolloutSnapshot> rollouts(const std::string& name);
+  /// Whether another process is the site's controller.
+  [[nodiscard]] bool has_controller() const;
+
+ private:
+  Profiles profiles_;
+  Fleet fleet_;
+  std::optional<db::Database> database_;
+};
+
+/// The login name of whoever runs this, seen through sudo.
+std::string person();
+
+}  // namespace podwave::cli

@@ -1,0 +1,159 @@
+#include "cli/app/twin.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/in_process.hpp"
+
+namespace podwave::cli {
+namespace {
+
+/// Fixed, so that a seed gives the same report on any day.
+constexpr Instant start_of_rehearsal{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
+constexpr std::string_view login_node = "login";
+constexpr std::string_view scheduler_name = "slurm";
+
+emulator::Account twin_account() {
+  return {"podwave", Secret{"rehearsal"}};
+}
+
+Endpoint endpoint_at(std::string host) {
+  static const auto credential =
+      std::make_shared<const Credential>(Credential{twin_account().user, "password", {}, true});
+  return {.host = std::move(host), .credential = credential};
+}
+
+Fleet copy_without_addresses(const Fleet& site) {
+  Fleet fleet;
+  fleet.name = site.name;
+  fleet.schedulers.emplace(scheduler_name, Scheduler{Scheduler::Type::slurm, endpoint_at(std::string{login_node})});
+  for (Pod pod : site.pods()) {
+    pod.scheduler = scheduler_name;
+    pod.devices.clear();
+    fleet.add(std::move(pod));
+  }
+  for (Device device : site.devices()) {
+    if (device.bmc) device.bmc = endpoint_at("bmc." + device.name);
+    if (device.os) device.os = endpoint_at("os." + device.name);
+    device.node = device.name;
+    device.serial.clear();
+    fleet.add(std::move(device));
+  }
+  return fleet;
+}
+
+class RackDescriber {
+ public:
+  RackDescriber(const PlanRequest& request, const Observations& last_seen) : request_(request), last_seen_(last_seen) {}
+
+  emulator::PodSpec describe(PodId id) {
+    const Pod& pod = request_.fleet[id];
+    const auto model = parse_enum<emulator::Model>(pod.platform);
+    if (!model) {
+      throw InputError{
+          fmt::format("pod {} cannot be rehearsed, as no rack of platform {} is emulated; select other pods", pod.name,
+                      pod.platform)};
+    }
+    emulator::PodSpec spec{pod.name, *model};
+    for (const DeviceId member : pod.devices) {
+      const Device& device = request_.fleet[member];
+      if (device.state == HardwareState::absent) continue;
+      const bool is_out = device.state == HardwareState::repair || request_.quarantined.devices.contains(member) ||
+                          request_.quarantined.pods.contains(id);
+      spec.devices.push_back({.name = device.name,
+                              .kind = parse_enum<emulator::DeviceKind>(name_of(device.role)).value(),
+                              .bmc = device.role == Role::switch_tray ? "" : "bmc." + device.name,
+                              .os = device.role == Role::power ? "" : "os." + device.name,
+                              .running = shared(versions_of(member, pod.platform)),
+                              .drain_reason = is_out && device.role == Role::compute ? "out for repair" : ""});
+    }
+    return spec;
+  }
+
+ private:
+  [[nodiscard]] emulator::Versions versions_of(DeviceId device, const std::string& platform) const {
+    emulator::Versions versions;
+    if (const auto seen = last_seen_.find(device); seen != last_seen_.end()) {
+      for (const auto& [entry, version] : seen->second.inventory) {
+        if (version) versions.emplace_back(entry, *version);
+      }
+      return versions;
+    }
+    const Profile& profile = *request_.profiles.at(platform);
+    std::set<std::string> components;
+    for (const Target& old : request_.release.previous) {
+      if (old.platform != platform || profile.component(old.component)->role != request_.fleet[device].role) continue;
+      if (!components.insert(old.component).second) continue;
+      for (const Expectation& expected : old.expect) versions.emplace_back(expected.pattern, expected.versions.front());
+    }
+    return versions;
+  }
+
+  std::shared_ptr<const emulator::Versions> shared(const emulator::Versions& versions) {
+    auto& held = distinct_[versions];
+    if (!held) held = std::make_shared<const emulator::Versions>(versions);
+    return held;
+  }
+
+  const PlanRequest& request_;
+  const Observations& last_seen_;
+  std::map<emulator::Versions, std::shared_ptr<const emulator::Versions>> distinct_;
+};
+
+/// A rehearsal runs nothing on this machine.
+class NoPrograms : public io::Programs {
+ public:
+  io::Task<io::CommandResult> run(std::vector<std::string> words, std::chrono::seconds /*timeout*/) override {
+    throw std::logic_error{"a rehearsal tried to run " + words.front()};
+  }
+};
+
+class EmulatedSite : public Twin {
+ public:
+  EmulatedSite(const Fleet& site, emulator::SiteSpec spec)
+      : fleet_(copy_without_addresses(site)),
+        runtime_(io::make_virtual_runtime(start_of_rehearsal)),
+        racks_(emulator::make_site(*runtime_, std::move(spec))),
+        http_(emulator::make_in_process_http(*runtime_, racks_->endpoints())),
+        ssh_(emulator::make_in_process_ssh(*runtime_, racks_->endpoints())),
+        adapters_(make_adapters(
+            fleet_, {*runtime_, *http_, *ssh_, programs_, [](const Credential&) { return twin_account().password; }})) {
+  }
+  ~EmulatedSite() override { runtime_->shutdown(); }
+
+  [[nodiscard]] Instant now() const override { return runtime_->now(); }
+  Adapters& adapters() override { return *adapters_; }
+  [[nodiscard]] const Fleet& fleet() const override { return fleet_; }
+  emulator::Site& racks() override { return *racks_; }
+
+ private:
+  Fleet fleet_;
+  std::unique_ptr<io::Runtime> runtime_;
+  std::unique_ptr<emulator::Site> racks_;
+  std::unique_ptr<io::Http> http_;
+  std::unique_ptr<io::Ssh> ssh_;
+  NoPrograms programs_;
+  std::unique_ptr<Adapters> adapters_;
+};
+
+}  // namespace
+
+void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const Policy& policy, std::size_t site_pods) {
+  spec.faults = faults.faults;
+  spec.bad_release = faults.bad_release;
+  spec.seed = faults.seed.value_or(1);
+  spec.most_pods_down = policy.out_of_service.of(site_pods);
+  spec.min_healthy_gpus = static_cast<double>(policy.min_healthy_gpus.basis_points) / 10000;
+}
+
+std::unique_ptr<Twin> make_twin(const PlanRequest& request, const Observations& last_seen, const FaultOptions& faults) {
+  emulator::SiteSpec spec{.login_node = std::string{login_node},
+                          .bmc = twin_account(),
+                          .switch_os = twin_account(),
+                          .host = twin_account()};
+  set_conditions(spec, faults, request.policy, request.fleet.present_pods());
+  RackDescriber describer{request, last_seen};
+  for (const PodId pod : request.pods) spec.pods.push_back(describer.describe(pod));
+  return std::make_unique<EmulatedSite>(request.fleet, std::move(spec));
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "adapters/adapters.hpp"
+#include "plans/planner/planner.hpp"
+
+namespace podwave::cli {
+
+/// A fleet's adapters with the time and the transports under them, real or rehearsed.
+class World : public Clock {
+ public:
+  virtual Adapters& adapters() = 0;
+};
+
+/// Over the network, at the fleet's clock rate.
+std::unique_ptr<World> make_real_world(const Fleet& fleet);
+
+Observations scan(World& world, const Profiles& profiles, std::span<const DeviceId> devices);
+
+/// Throws DeviceTrouble, naming each device and its cause, unless all were read whole.
+void require_read(const Fleet& fleet, const Observations& observations, std::string_view consequence);
+
+}  // namespace podwave::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/exit_code.hpp"
+
+namespace podwave::cli {
+
+/// Parses the arguments, runs the command and reports whatever it throws.
+ExitCode run(int argc, const char* const* argv);
+
+}  // namespace podwave::cli

@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "adapters/adapters.hpp"
+#include "cli/app/site.hpp"
+#include "cli/commands/commands.hpp"
+#include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Findings {
+  Problems problems;
+  std::size_t files = 0;
+  std::size_t pods = 0;
+  std::size_t devices = 0;
+  std::size_t gpus = 0;
+};
+
+std::vector<std::pair<fs::path, FileKind>> site_files() {
+  std::vector<std::pair<fs::path, FileKind>> files;
+  std::error_code no_folder;
+  for (const auto& entry : fs::directory_iterator{release_folder, no_folder}) {
+    const fs::path extension = entry.path().extension();
+    if (extension == ".yaml" || extension == ".yml") files.emplace_back(entry.path(), FileKind::release);
+  }
+  std::ranges::sort(files);
+  if (fs::exists(policy_file)) files.insert(files.begin(), {policy_file, FileKind::policy});
+  files.insert(files.begin(), {fleet_file, FileKind::fleet});
+  return files;
+}
+
+void count_hardware(const Fleet& fleet, Findings& findings) {
+  findings.pods += fleet.present_pods();
+  for (const Device& device : fleet.devices()) {
+    if (device.state == HardwareState::absent) continue;
+    ++findings.devices;
+    findings.gpus += static_cast<std::size_t>(device.gpus);
+  }
+}
+
+void check_file(const fs::path& file, FileKind kind, const Profiles& profiles, Findings& findings) {
+  ++findings.files;
+  switch (kind) {
+    case FileKind::fleet:
+      return count_hardware(load_fleet(file, profiles, NamedFiles::must_exist, findings.problems), findings);
+    case FileKind::policy:
+      load_policy(file, findings.problems);
+      return;
+    case FileKind::release:
+      load_release(file, profiles, NamedFiles::must_exist, findings.problems);
+      return;
+    case FileKind::profile:
+      parse_profile(read_file(file), file.string(), profiles, &known_operations(), findings.problems);
+      return;
+  }
+}
+
+/// A file that is reached twice, such as a release that is another's `previous`, is reported once.
+void drop_repeats(Problems& problems) {
+  std::set<std::string> seen;
+  std::erase_if(problems, [&](const Problem& problem) { return !seen.insert(to_string(problem)).second; });
+}
+
+boost::json::object findings_json(const Findings& findings) {
+  boost::json::array problems;
+  for (const Problem& problem : findings.problems) {
+    problems.push_back(boost::json::object{{"file", printable(problem.file)},
+                                           {"line", problem.line},
+                                           {"column", problem.column},
+                                           {"severity", name_of(problem.severity)},
+                                           {"message", printable(problem.message)}});
+  }
+  return {{"pods", findings.pods},
+          {"devices", findings.devices},
+          {"gpus", findings.gpus},
+          {"problems", std::move(problems)}};
+}
+
+Lines describe(const Findings& findings) {
+  Lines lines;
+  std::size_t errors = 0;
+  for (const Problem& problem : findings.problems) {
+    const bool is_error = problem.severity == Problem::Severity::error;
+    errors += is_error ? 1 : 0;
+    lines.push_back({to_string(problem), is_error ? Tone::bad : Tone::warning});
+  }
+  std::string summary = fmt::format("Checked {}: {}, {}.", count_of(findings.files, "file"), count_of(errors, "error"),
+                                    count_of(findings.problems.size() - errors, "warning"));
+  if (errors == 0 && findings.pods > 0) {
+    summary += fmt::format(" The fleet has {}, {} and {}.", count_of(findings.pods, "pod"),
+                           count_of(findings.devices, "device"), count_of(findings.gpus, "GPU"));
+  }
+  lines.push_back({summary, errors == 0 ? Tone::good : Tone::strong});
+  return lines;
+}
+
+}  // namespace
+
+ExitCode run_check(const CheckOptions& options, const Console& console) {
+  Findings findings;
+  const Profiles profiles = load_profiles(profile_folder, &known_operations(), findings.problems);
+  if (options.files.empty()) {
+    for (const auto& [file, kind] : site_files()) check_file(file, kind, profiles, findings);
+  }
+  for (const std::string& file : options.files) check_file(file, kind_of_file(file), profiles, findings);
+  drop_repeats(findings.problems);
+  console.wants_json() ? console.result(findings_json(findings)) : console.result(describe(findings));
+  return has_errors(findings.problems) ? ExitCode::bad_input : ExitCode::done;
+}
+
+}  // namespace podwave::cli

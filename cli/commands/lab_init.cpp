@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <charconv>
+#include <random>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "adapters/emulator/lab_images.hpp"
+#include "cli/app/lab.hpp"
+#include "cli/app/site.hpp"
+#include "cli/commands/commands.hpp"
+#include "plans/base/digest.hpp"
+#include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
+#include "plans/ranges.hpp"
+
+namespace podwave::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using emulator::Generation;
+
+constexpr std::size_t pods_per_building = 288;
+constexpr std::size_t pods_per_power_domain = 16;
+constexpr std::size_t pods_per_cooling_domain = 8;
+
+constexpr std::string_view policy_text = R"(# Bolder than the defaults, so that a lab rollout is short.
+format: 1
+waves:
+  - {name: canary, pods: 1, per: platform, bake: 10m}
+  - {name: half, up_to: 50%, bake: 10m}
+  - {name: rest, up_to: 100%}
+limits: {out_of_service: 50%, failed_pods: 2%}
+pod: {min_healthy_gpus: 88%}
+gates:
+  stress: {sustained: 7m}
+)";
+
+decltype(Lab::pods) parse_pods(std::string_view text) {
+  decltype(Lab::pods) pods;
+  std::size_t total = 0;
+  for (const std::string_view item : split(text, ',')) {
+    const auto parts = split(trim(item), '=');
+    const auto model = parse_enum<emulator::Model>(parts.front());
+    if (!model) {
+      const auto names = enum_names(emulator::Model{});
+      throw InputError{fmt::format("--pods: '{}' is not an emulated platform; those are {}", parts.front(),
+                                   join(std::vector<std::string>(names.begin(), names.end())))};
+    }
+    std::uint16_t count = 0;
+    const auto [end, error] = std::from_chars(parts.back().begin(), parts.back().end(), count);
+    total += count;
+    if (parts.size() != 2 || error != std::errc{} || end != parts.back().end() || count == 0 ||
+        total > Lab::most_pods) {
+      throw InputError{fmt::format("--pods: '{}' should be like {}=6, with 1 to {} pods in all", item, name_of(*model),
+                                   with_commas(Lab::most_pods))};
+    }
+    if (std::ranges::count(pods, *model, &decltype(pods)::value_type::first) > 0) {
+      throw InputError{fmt::format("--pods: {} is named twice", name_of(*model))};
+    }
+    pods.emplace_back(*model, count);
+  }
+  return pods;
+}
+
+Secret new_password() {
+  std::random_device random;
+  return Secret{fmt::format("{:08x}{:08x}{:08x}", random(), random(), random())};
+}
+
+std::string devices_text(const emulator::PodSpec& pod, emulator::DeviceKind kind) {
+  std::string text = fmt::format("      - {{role: {}", name_of(kind));
+  using Field = std::pair<std::string_view, std::string emulator::DeviceSpec::*>;
+  for (const auto& [key, field] : {Field{"name", &emulator::DeviceSpec::name}, Field{"bmc", &emulator::DeviceSpec::bmc},
+                                   Field{"os", &emulator::DeviceSpec::os}}) {
+    std::vector<std::string> values;
+    for (const emulator::DeviceSpec& device : pod.devices) {
+      if (device.kind == kind && !(device.*field).empty()) values.push_back(device.*field);
+    }
+    if (!values.empty()) text += fmt::format(", {}: \"{}\"", key, fold_ranges(values));
+  }
+  return text + "}\n";
+}
+
+std::string fleet_text(const Lab& lab, const emulator::SiteSpec& racks, int speed) {
+  std::string text = fmt::format(R"(# Emulated racks, served by `podwave lab serve`.
+format: 1
+name: lab
+clock: {{speed: {}, epoch: {}}}
+credentials:
+  bmc: {{user: {}, password_file: secrets/bmc}}
+  os: {{user: {}, key_file: secrets/id_ed25519, sudo: true}}
+  switch.os: {{user: {}, password_file: secrets/switch}}
+trust:
+  ca_file: secrets/ca.pem
+  known_hosts: secrets/known_hosts
+ports: {{https: {}, ssh: {}}}
+schedulers:
+  train: {{type: slurm, login: {}}}
+pods:
+)",
+                                 speed, format_instant(ClockRate{}.now()), racks.bmc.user, racks.host.user,
+                                 racks.switch_os.user, lab.ports.https, lab.ports.ssh, racks.login_node);
+  for (std::size_t index = 0; const emulator::PodSpec& pod : racks.pods) {
+    text += fmt::format(
+        "  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n    devices:\n",
+        pod.name, name_of(pod.model), 1 + index / pods_per_building, 1 + index / pods_per_power_domain,
+        1 + index / pods_per_cooling_domain);
+    for (const std::string_view kind : enum_names(emulator::DeviceKind{}))
+      text += devices_text(pod, *parse_enum<emulator::DeviceKind>(kind));
+    ++index;
+  }
+  return text;
+}
+
+std::string component_text(const emulator::LabComponent& component) {
+  std::string text = fmt::format("    {}:\n", component.name);
+  if (component.versions.size() == 1) {
+    text += fmt::format("      version: \"{}\"\n", component.versions.front().second);
+  } else {
+    text += "      expect:\n";
+    for (const auto& [entry, version] : component.versions)
+      text += fmt::format("        \"{}\": \"{}\"\n", entry, version);
+  }
+  if (component.image.empty()) return text + fmt::format("      packages: [{}]\n", join(component.packages));
+  return text + fmt::format("      image: images/{}\n      sha256: \"{}\"\n", component.image.filename().string(),
+                            sha256_of_file(component.image));
+}
+
+void write_release(const fs::path& folder, const Lab& lab, Generation generation, emulator::ImageSize size) {
+  const bool is_new = generation == Generation::new_release;
+  std::string text = is_new ? "format: 1\nname: new\nprevious: [old.yaml]\n"
+                            : "# What the racks run at first.\nformat: 1\nname: old\n";
+  text += "platforms:\n";
+  for (const auto& [model, count] : lab.pods) {
+    text += fmt::format("  {}:\n", name_of(model));
+    for (const auto& component : emulator::write_lab_images(folder / "images", model, generation, size)) {
+      text += component_text(component);
+      if (!is_new && !component.image.empty()) text += "      downgrade: true\n";
+    }
+  }
+  write_file(folder / (is_new ? "new.yaml" : "old.yaml"), text);
+}
+
+void write_secrets(const fs::path& site, const Lab& lab) {
+  emulator::write_lab_keys(site / Lab::folder, lab.ports);
+  for (const char* name : {"ca.pem", "known_hosts", "id_ed25519"}) {
+    write_file(site / "secrets" / name, read_file(site / Lab::folder / name), Access::owner_only);
+  }
+  write_file(site / "secrets/bmc", lab.bmc_password.reveal() + "\n", Access::owner_only);
+  write_file(site / "secrets/switch", lab.switch_password.reveal() + "\n", Access::owner_only);
+}
+
+}  // namespace
+
+ExitCode run_lab_init(const LabInitOptions& options, const Console& console) {
+  const fs::path site = options.folder;
+  const Lab lab{parse_pods(options.pods), emulator::find_free_ports(), new_password(), new_password()};
+  if (fs::exists(site) && !(fs::is_directory(site) && fs::is_empty(site))) {
+    throw InputError{fmt::format("{} is there already and is not an empty folder; nothing was written", site.string())};
+  }
+  const emulator::SiteSpec racks = lab.racks();
+  lab.save(site);
+  write_secrets(site, lab);
+  for (const Generation generation : {Generation::old_release, Generation::new_release}) {
+    write_release(site / release_folder, lab, generation,
+                  options.full_size ? emulator::ImageSize::full : emulator::ImageSize::small);
+  }
+  write_file(site / policy_file, policy_text);
+  write_file(site / fleet_file, fleet_text(lab, racks, options.speed));
+
+  if (console.wants_json()) {
+    console.result(boost::json::object{
+        {"folder", printable(site.string())}, {"pods", racks.pods.size()}, {"speed", options.speed}});
+  } else {
+    console.result(Lines{{fmt::format("Wrote a lab of {} in {}, running at {}x.", count_of(racks.pods.size(), "pod"),
+                                      site.string(), options.speed)},
+                         {"There, start `podwave lab serve`, then run `podwave plan releases/new.yaml -o new.plan`."}});
+  }
+  return ExitCode::done;
+}
+
+}  // namespace podwave::cli

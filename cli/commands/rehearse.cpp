@@ -1,0 +1,77 @@
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "cli/app/follower.hpp"
+#include "cli/app/interrupt.hpp"
+#include "cli/app/planning.hpp"
+#include "cli/app/twin.hpp"
+#include "cli/render/report_view.hpp"
+#include "cli/render/truth_view.hpp"
+#include "orchestrator/controller.hpp"
+#include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+Plan plan_for(Twin& twin, const PlanRequest& site_request) {
+  const PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
+                            site_request.pods, site_request.quarantined, site_request.seed};
+  Observations observations = scan(twin, request.profiles, devices_to_read(request));
+  require_read(twin.fleet(), observations, "the rehearsal could not plan");
+  return finish_plan(request, std::move(observations), "rehearsal", twin.now());
+}
+
+/// With a database of its own, on disk as a real one is. Empty if interrupted.
+std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
+  const GentleInterrupt interrupt;
+  const ScratchFolder folder;
+  db::Database database{folder / database_file, twin.fleet()};
+  const RolloutId id = database.submit(plan, {plan.author});
+  Follower follower{database, id, 0, 1, Follower::Detail::rollout_only};
+  for (Controller controller{twin.fleet(), database, twin.adapters(), twin}; controller.turn();) {
+    if (interrupt.was_asked()) return std::nullopt;
+    follower.refresh_if_due(twin.now());
+  }
+  follower.refresh(twin.now());
+  return database.rollout(id);
+}
+
+}  // namespace
+
+ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
+  Site site{NamedFiles::unchecked};
+  const Fleet& fleet = site.fleet();
+  const Release release = site.release(options.release, NamedFiles::must_exist);
+  const Policy policy = load_site_policy(options.policy);
+  const PlanRequest request{fleet,
+                            site.profiles(),
+                            release,
+                            policy,
+                            select_pods(fleet, options.selector),
+                            site.quarantined(),
+                            options.faults.seed.value_or(1)};
+  console.say(fmt::format("Rehearsing on a twin of {}, with faults: {}, seed {}...",
+                          count_of(request.pods.size(), "pod"), name_of(options.faults.faults), request.seed));
+
+  const auto twin = make_twin(request, site.last_seen(devices_to_read(request)), options.faults);
+  const auto rollout = roll_out(*twin, plan_for(*twin, request));
+  if (!rollout) return ExitCode::interrupted;
+
+  const auto& violations = twin->racks().violations();
+  if (console.wants_json()) {
+    boost::json::object report = report_json(*rollout, twin->now());
+    report["requests"] = twin->racks().requests();
+    report["violations"] = violations_json(violations);
+    console.result(report);
+  } else {
+    console.say("");
+    console.result(describe_report(*rollout, twin->now()));
+    console.result(describe_violations(violations));
+    console.result(Lines{{"These times are those of podwave's model of the hardware, not of real racks."}});
+  }
+  const ExitCode code = exit_code_of(*rollout);
+  return code == ExitCode::done && !violations.empty() ? ExitCode::exceptions : code;
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "cli/app/planning.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/render/layout.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+namespace json = boost::json;
+
+json::value text_or_null(const std::string& text) {
+  return text.empty() ? json::value() : json::value(printable(text));
+}
+
+json::object scan_json(const Fleet& fleet, const Observations& observations) {
+  json::array devices;
+  for (const auto& [id, seen] : observations) {
+    json::object inventory;
+    for (const auto& [entry, version] : seen.inventory)
+      inventory[printable(entry)] = text_or_null(version.value_or(""));
+    devices.push_back(json::object{{"name", fleet[id].name},
+                                   {"pod", fleet[fleet[id].pod].name},
+                                   {"state", name_of(seen.state)},
+                                   {"error", text_or_null(seen.error)},
+                                   {"serial", text_or_null(seen.serial)},
+                                   {"inventory", std::move(inventory)}});
+  }
+  return {{"devices", std::move(devices)}};
+}
+
+/// For each platform and role: which entries run which version, and where, if not everywhere.
+Lines describe_versions(const Fleet& fleet, const Observations& observations) {
+  using Names = std::vector<std::string>;
+  struct Group {
+    std::size_t devices = 0;
+    std::map<std::pair<std::string, std::string>, Names> running;
+  };
+  std::map<std::pair<std::string, Role>, Group> groups;
+  for (const auto& [id, seen] : observations) {
+    if (seen.inventory.empty()) continue;
+    Group& group = groups[{fleet[fleet[id].pod].platform, fleet[id].role}];
+    ++group.devices;
+    std::map<std::pair<std::string, std::string>, Names> siblings;
+    for (const auto& [entry, version] : seen.inventory) {
+      siblings[{entry.substr(0, entry.find_last_not_of("0123456789") + 1), version.value_or("unknown")}].push_back(
+          entry);
+    }
+    for (const auto& [key, entries] : siblings)
+      group.running[{brief_names(entries), key.second}].push_back(fleet[id].name);
+  }
+  Lines lines;
+  for (const auto& [kind, group] : groups) {
+    Table table;
+    for (const auto& [key, names] : group.running)
+      table.add({key.first, key.second, names.size() == group.devices ? "" : brief_names(names)});
+    lines.push_back(
+        {fmt::format("{} {}, {}:", kind.first, name_of(kind.second), count_of(group.devices, "device")), Tone::strong});
+    append(lines, table.lines());
+    lines.emplace_back();
+  }
+  return lines;
+}
+
+}  // namespace
+
+ExitCode run_scan(const ScanOptions& options, const Console& console) {
+  Site site{NamedFiles::must_exist};
+  const Fleet& fleet = site.fleet();
+  const auto devices = select_devices(fleet, options.selector);
+  const Observations observations = scan_and_record(site, *make_real_world(fleet), devices, console);
+
+  NamesByText troubles;
+  std::size_t read = 0;
+  for (const auto& [id, seen] : observations) {
+    if (seen.state == Observation::State::read) {
+      ++read;
+    } else {
+      troubles.add(fmt::format("{}: {}", name_of(seen.state), seen.error), fleet[id].name);
+    }
+  }
+  Lines summary{{fmt::format("Read {} of {}.", with_commas(read), count_of(observations.size(), "device")),
+                 troubles.empty() ? Tone::good : Tone::warning}};
+  append(summary, troubles.lines(Tone::bad));
+  if (console.wants_json()) {
+    console.say(summary);
+    console.result(scan_json(fleet, observations));
+  } else {
+    console.result(describe_versions(fleet, observations));
+    console.result(summary);
+  }
+  return troubles.empty() ? ExitCode::done : ExitCode::exceptions;
+}
+
+}  // namespace podwave::cli

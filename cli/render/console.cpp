@@ -1,0 +1,115 @@
+#include "cli/render/console.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+
+#include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "plans/base/error.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+constexpr int json_format = 1;
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+bool is_terminal(std::FILE* stream) {
+  const char* kind = std::getenv("TERM");
+  return isatty(fileno(stream)) == 1 && (kind == nullptr || std::string_view{kind} != "dumb");
+}
+
+std::string render(const Lines& lines, std::FILE* stream) {
+  constexpr std::array<std::string_view, 5> colours{"", "\x1b[1m", "\x1b[32m", "\x1b[33m", "\x1b[31m"};
+  const bool is_coloured = !is_set("NO_COLOR") && (is_set("FORCE_COLOR") || is_terminal(stream));
+  std::string text;
+  for (const Line& line : lines) {
+    const std::string_view colour = is_coloured ? colours.at(static_cast<std::size_t>(line.tone)) : "";
+    text.append(colour).append(printable(line.text, 100'000)).append(colour.empty() ? "\n" : "\x1b[0m\n");
+  }
+  return text;
+}
+
+/// A rollout must not die of a closed terminal, so only a result that cannot be written is an error.
+void write(std::FILE* stream, std::string_view text) {
+  const bool is_written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  if (!is_written && stream == stdout && errno != EPIPE) {
+    throw std::system_error{errno, std::generic_category(), "cannot write the result"};
+  }
+}
+
+}  // namespace
+
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
+void Console::result(const Lines& lines) const {
+  write(stdout, render(lines, stdout));
+}
+
+void Console::result(const boost::json::object& object) const {
+  boost::json::object versioned{{"format", json_format}};
+  versioned.insert(object.begin(), object.end());
+  write(stdout, boost::json::serialize(versioned) + "\n");
+}
+
+void Console::say(const Lines& lines) const {
+  write(stderr, render(lines, stderr));
+}
+
+void Console::say(std::string text, Tone tone) const {
+  say(Lines{{std::move(text), tone}});
+}
+
+void Console::error(std::string_view message) const {
+  Lines lines;
+  for (const std::string_view line : split(trim(message), '\n')) {
+    lines.push_back({(lines.empty() ? "podwave: " : "") + std::string{line}, Tone::bad});
+  }
+  say(lines);
+  if (!json_) return;
+  const boost::json::object object{{"format", json_format}, {"error", printable(message, 100'000)}};
+  std::puts(boost::json::serialize(object).c_str());
+}
+
+void Console::confirm(std::string_view question) const {
+  if (isatty(STDIN_FILENO) != 1) throw InputError{"there is no terminal to confirm at; add --yes to go ahead"};
+  write(stderr, printable(question) + " Only 'yes' is accepted: ");
+  std::string answer;
+  std::getline(std::cin, answer);
+  if (trim(answer) != "yes") throw InputError{"not confirmed; nothing was changed"};
+}
+
+LiveArea::LiveArea() : is_visible_(is_terminal(stderr)) {}
+
+LiveArea::~LiveArea() {
+  draw({}, {});
+}
+
+void LiveArea::draw(const Lines& lasting, const Lines& area) {
+  if (!is_visible_) return write(stderr, render(lasting, stderr));
+  winsize size{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  Lines shown = area;
+  if (size.ws_row > 1 && shown.size() >= size.ws_row) shown.resize(size.ws_row - 1U);
+
+  // Up to the area's start and erase it; wrapping is off within the area, so that its height is known.
+  std::string text = height_ > 0 ? "\r\x1b[" + std::to_string(height_) + "A\x1b[J" : "";
+  text += render(lasting, stderr);
+  if (!shown.empty()) text += "\x1b[?7l" + render(shown, stderr) + "\x1b[?7h";
+  height_ = shown.size();
+  write(stderr, text);
+}
+
+}  // namespace podwave::cli

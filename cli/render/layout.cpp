@@ -1,0 +1,84 @@
+#include "cli/render/layout.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+#include "plans/ranges.hpp"
+
+namespace podwave::cli {
+namespace {
+
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+}  // namespace
+
+void Table::add(std::vector<std::string> cells, Tone tone) {
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.emplace_back(std::move(cells), tone);
+}
+
+Lines Table::lines(std::size_t indent) const {
+  std::vector<std::size_t> widths;
+  for (const auto& [cells, tone] : rows_) {
+    widths.resize(std::max(widths.size(), cells.size()));
+    // A row's last cell may run on without widening its column.
+    for (std::size_t column = 0; column + 1 < cells.size(); ++column) {
+      widths[column] = std::max(widths[column], width_of(cells[column]));
+    }
+  }
+  Lines lines;
+  for (const auto& [cells, tone] : rows_) {
+    std::string text(indent, ' ');
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      text += cells[column];
+      if (column + 1 < cells.size()) text.append(widths[column] - width_of(cells[column]) + 2, ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    lines.push_back({std::move(text), tone});
+  }
+  return lines;
+}
+
+std::string brief_names(std::vector<std::string> names) {
+  constexpr std::size_t longest = 60;
+  std::ranges::sort(names);
+  std::string folded = fold_ranges(names);
+  if (folded.size() <= longest || names.size() < 4) return folded;
+  return fmt::format("{}, {} and {} more", names[0], names[1], with_commas(names.size() - 2));
+}
+
+Lines NamesByText::lines(Tone tone) const {
+  Lines lines;
+  for (const auto& [text, names] : names_) lines.push_back({fmt::format("  {}: {}", brief_names(names), text), tone});
+  std::ranges::sort(lines, {}, &Line::text);
+  return shortened(std::move(lines));
+}
+
+Lines shortened(Lines lines) {
+  constexpr std::size_t most = 20;
+  if (lines.size() <= most + 1) return lines;
+  const std::size_t more = lines.size() - most;
+  lines.resize(most);
+  lines.push_back({fmt::format("  and {} more", with_commas(more))});
+  return lines;
+}
+
+std::string as_message(std::string_view heading, const Lines& lines, std::string_view advice) {
+  std::string message{heading};
+  for (const Line& line : lines) message += "\n" + printable(line.text);
+  return message.append("\n").append(advice);
+}
+
+std::string format_or_dash(const std::optional<Duration>& duration) {
+  return duration ? format_duration(*duration) : "-";
+}
+
+std::string format_hours(Duration duration) {
+  return with_commas(static_cast<std::size_t>(std::chrono::round<std::chrono::hours>(duration).count()));
+}
+
+}  // namespace podwave::cli

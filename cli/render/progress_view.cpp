@@ -1,0 +1,92 @@
+#include "cli/render/progress_view.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/render/layout.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+std::string bar_of(const Summary& wave) {
+  constexpr std::size_t width = 20;
+  const auto cells = [&](std::size_t pods) { return wave.pods == 0 ? 0 : pods * width / wave.pods; };
+  const std::size_t out =
+      wave.count(PodState::draining) + wave.count(PodState::updating) + wave.count(PodState::rolling_back);
+  std::string bar(cells(wave.finished()), '#');
+  bar.resize(cells(wave.finished() + out), '>');
+  bar.resize(width, '.');
+  return "[" + bar + "]";
+}
+
+std::string heading_of(const RolloutRecord& record, Instant now, int clock_speed) {
+  std::string text =
+      fmt::format("Rollout {}: {}, {} {}", record.name, name_of(record.state), record.ended ? "after" : "for",
+                  format_duration(record.ended.value_or(now) - record.started));
+  if (const auto left = time_left(record, now)) {
+    text += *left < std::chrono::minutes{1}
+                ? "; due to end"
+                : "; about " + format_duration(std::chrono::round<std::chrono::minutes>(*left)) + " left";
+  }
+  return clock_speed > 1 ? fmt::format("{} (site time, {}x)", text, clock_speed) : text;
+}
+
+}  // namespace
+
+Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_speed) {
+  const RolloutRecord& record = rollout.record;
+  Table table;
+  for (std::size_t wave = 0; wave < record.plan->waves.size(); ++wave) {
+    const Summary summary = summarise(rollout, now, wave);
+    std::string doing = describe_counts(summary);
+    if (wave == record.wave && record.bake_ends)
+      doing += "; bakes for another " + format_duration(*record.bake_ends - now);
+    table.add({record.plan->waves[wave].name, bar_of(summary),
+               fmt::format("{}/{}", with_commas(summary.finished()), with_commas(summary.pods)), doing});
+  }
+  Lines lines{{heading_of(record, now, clock_speed), tone_of(record)}};
+  append(lines, table.lines());
+  return lines;
+}
+
+Line describe_entry(const db::JournalEntry& entry, Instant started) {
+  const std::chrono::hh_mm_ss time{std::chrono::floor<std::chrono::seconds>(std::max(entry.at - started, Duration{}))};
+  std::string subject = entry.device.empty() ? entry.pod : entry.device;
+  if (!entry.step.empty()) subject += " " + entry.step;
+  if (!entry.component.empty()) subject += " of " + entry.component;
+  Tone tone = Tone::plain;
+  if (entry.kind == Event::Kind::rollout || entry.kind == Event::Kind::wave) tone = Tone::strong;
+  if (entry.kind == Event::Kind::pause || entry.kind == Event::Kind::quarantine) tone = Tone::warning;
+  if (entry.kind == Event::Kind::halt) tone = Tone::bad;
+  return {fmt::format("[{}:{:02}:{:02}] {}{}{}", time.hours().count(), time.minutes().count(), time.seconds().count(),
+                      subject, subject.empty() ? "" : ": ", entry.text),
+          tone};
+}
+
+std::string describe_counts(const Summary& summary) {
+  std::vector<std::string> counts;
+  const auto add = [&](const auto& entry) {
+    counts.push_back(with_commas(entry.second) + " " + words_for(entry.first));
+  };
+  // The finished first, then the others from the furthest along.
+  const auto first_final = summary.by_state.lower_bound(PodState::updated);
+  std::for_each(first_final, summary.by_state.end(), add);
+  std::for_each(std::make_reverse_iterator(first_final), summary.by_state.rend(), add);
+  return join(counts);
+}
+
+std::string words_for(PodState state) {
+  std::string text{name_of(state)};
+  std::ranges::replace(text, '-', ' ');
+  return text;
+}
+
+Tone tone_of(const RolloutRecord& rollout) {
+  if (!rollout.halts.empty()) return Tone::bad;
+  if (rollout.state == RolloutState::paused) return Tone::warning;
+  return rollout.state == RolloutState::completed ? Tone::good : Tone::strong;
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,163 @@
+#include "cli/render/report_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "cli/render/layout.hpp"
+#include "cli/render/progress_view.hpp"
+#include "orchestrator/summary.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+namespace json = boost::json;
+
+Duration duration_of(const RolloutRecord& record, Instant now) {
+  return record.ended.value_or(now) - record.started;
+}
+
+json::value seconds(const std::optional<Duration>& duration) {
+  if (!duration) return nullptr;
+  return std::chrono::round<std::chrono::seconds>(*duration).count();
+}
+
+json::object percentiles_json(const Percentiles& times) {
+  return {{"p50", seconds(times.p50)},
+          {"p90", seconds(times.p90)},
+          {"p99", seconds(times.p99)},
+          {"max", seconds(times.max)}};
+}
+
+json::object pods_json(const Summary& summary) {
+  return {{"total", summary.pods},
+          {"touched", summary.touched},
+          {"updated", summary.count(PodState::updated)},
+          {"rolled_back", summary.count(PodState::rolled_back)},
+          {"quarantined", summary.count(PodState::quarantined)},
+          {"current", summary.count(PodState::current)},
+          {"skipped", summary.count(PodState::skipped)},
+          {"not_started", summary.count(PodState::not_started)}};
+}
+
+Lines describe_times(const RolloutSnapshot& rollout, const Summary& summary, Instant now) {
+  Table table;
+  const auto add = [&](std::string name, const Percentiles& times, Tone tone = Tone::plain) {
+    table.add({std::move(name), format_or_dash(times.p50), format_or_dash(times.p90), format_or_dash(times.p99),
+               format_or_dash(times.max)},
+              tone);
+  };
+  table.add({"", "P50", "P90", "P99", "max"});
+  add("Staging", summary.staging_time);
+  add("Waiting for jobs", summary.wait_for_jobs);
+  const auto& waves = rollout.record.plan->waves;
+  for (std::size_t wave = 0; wave < waves.size() && waves.size() > 1; ++wave) {
+    const Percentiles times = summarise(rollout, now, wave).pod_time;
+    if (times.p50) add("Pods of wave " + waves[wave].name, times);
+  }
+  add("All pods", summary.pod_time);
+  return table.lines();
+}
+
+}  // namespace
+
+Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
+  const RolloutRecord& record = rollout.record;
+  const Forecast& forecast = record.plan->forecast;
+  const Summary summary = summarise(rollout, now);
+  Table facts;
+  facts.add({"Pods", fmt::format("{} ({}): {}", with_commas(summary.pods), count_of(summary.gpus, "GPU"),
+                                 describe_counts(summary))});
+  facts.add({"Duration", fmt::format("{} (forecast {})", format_duration(duration_of(record, now)),
+                                     format_duration(forecast.duration))});
+  facts.add({"Out of service", fmt::format("{} GPU-hours (forecast {})", format_hours(summary.gpu_time_out),
+                                           format_hours(forecast.gpu_time_out))});
+  if (summary.devices_quarantined > 0)
+    facts.add({"Quarantined", count_of(summary.devices_quarantined, "device")}, Tone::warning);
+
+  Lines lines{{fmt::format("Rollout {}: {}", record.name, name_of(record.state)), tone_of(record)}};
+  append(lines, facts.lines());
+  append(lines, describe_trouble(rollout));
+  if (!summary.staging_time.p50) return lines;
+  lines.emplace_back();
+  append(lines, describe_times(rollout, summary, now));
+  const auto or_never = [&](const std::optional<Duration>& time) {
+    return time ? format_duration(*time) : "unknown, as too few pods have returned";
+  };
+  append(lines,
+         {{},
+          {fmt::format("Pod time: P50 {}, P90 {}", or_never(summary.pod_time.p50), or_never(summary.pod_time.p90)),
+           Tone::strong}});
+  return lines;
+}
+
+Lines describe_trouble(const RolloutSnapshot& rollout) {
+  const RolloutRecord& record = rollout.record;
+  Lines lines;
+  for (const Halt& halt : record.halts) {
+    lines.push_back({fmt::format("  Halted in wave {}{}: {}", halt.wave,
+                                 halt.platform.empty() ? "" : " on " + halt.platform, halt.reason),
+                     Tone::bad});
+  }
+  if (record.state == RolloutState::paused) {
+    lines.push_back({"  Paused: " + record.pause_reason, Tone::warning});
+    lines.push_back(
+        {fmt::format("  Once that is mended, {} tries again.", command_to_continue(record)), Tone::warning});
+  }
+  NamesByText pods;
+  for (const PodRecord& pod : rollout.pods) {
+    if (pod.note.empty()) continue;
+    const bool is_told = std::ranges::count(record.halts, pod.note, &Halt::reason) > 0;
+    pods.add(words_for(pod.state) + (is_told ? "" : ": " + pod.note), record.plan->pods[pod.position].name);
+  }
+  append(lines, pods.lines(Tone::warning));
+  if (!lines.empty()) lines.insert(lines.begin(), Line{});
+  return lines;
+}
+
+json::object report_json(const RolloutSnapshot& rollout, Instant now) {
+  const RolloutRecord& record = rollout.record;
+  const Summary summary = summarise(rollout, now);
+  json::array halts;
+  for (const Halt& halt : record.halts) {
+    halts.push_back(json::object{{"platform", halt.platform.empty() ? json::value() : json::value(halt.platform)},
+                                 {"gate", halt.gate},
+                                 {"wave", halt.wave},
+                                 {"reason", halt.reason}});
+  }
+  json::array waves;
+  for (const Wave& wave : record.plan->waves) {
+    const Summary part = summarise(rollout, now, waves.size());
+    waves.push_back(
+        json::object{{"name", wave.name}, {"pods", pods_json(part)}, {"pod_time_s", percentiles_json(part.pod_time)}});
+  }
+  return {{"rollout", record.name},
+          {"release", record.plan->release},
+          {"outcome", name_of(record.state)},
+          {"gpus", summary.gpus},
+          {"duration_s", seconds(duration_of(record, now))},
+          {"forecast_duration_s", seconds(record.plan->forecast.duration)},
+          {"gpu_hours_out", std::round(to_seconds(summary.gpu_time_out) / 360) / 10},
+          {"pods", pods_json(summary)},
+          {"devices_quarantined", summary.devices_quarantined},
+          {"pod_time_s", percentiles_json(summary.pod_time)},
+          {"staging_s", percentiles_json(summary.staging_time)},
+          {"wait_for_jobs_s", percentiles_json(summary.wait_for_jobs)},
+          {"waves", std::move(waves)},
+          {"halts", std::move(halts)},
+          {"pause", record.state == RolloutState::paused ? json::value(record.pause_reason) : json::value()}};
+}
+
+ExitCode exit_code_of(const RolloutSnapshot& rollout) {
+  if (rollout.record.state != RolloutState::completed) return ExitCode::halted;
+  return summarise(rollout, {}).has_exceptions() ? ExitCode::exceptions : ExitCode::done;
+}
+
+std::string command_to_continue(const RolloutRecord& rollout) {
+  return fmt::format("`podwave apply --rollout {}`", rollout.name);
+}
+
+}  // namespace podwave::cli
