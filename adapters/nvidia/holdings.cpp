@@ -1,5 +1,7 @@
 #include "adapters/nvidia/holdings.hpp"
 
+#include <algorithm>
+
 #include "adapters/access/versions.hpp"
 #include "adapters/nvidia/tray.hpp"
 #include "adapters/nvidia/update_verdict.hpp"
@@ -12,7 +14,7 @@ Holdings::Holdings(const std::vector<Json>& entries, const std::vector<redfish::
   for (const redfish::TaskRecord& task : tasks) {
     if (!is_update(task)) continue;
     for (const redfish::Message& message : task.messages) note(message);
-    last_update_failed_ = !judge_update(task).succeeded();
+    last_failure_ = failure_of(task);
   }
   for (const Json& entry : entries) {
     const Json slot = nvidia_oem(entry)["InactiveFirmwareSlot"];
@@ -39,17 +41,36 @@ void Holdings::note(const redfish::Message& message) {
   (installed ? pending_ : staged_)[id] = version;
 }
 
+std::optional<Holdings::FailedUpdate> Holdings::failure_of(const redfish::TaskRecord& task) const {
+  const UpdateVerdict verdict = judge_update(task);
+  if (verdict.succeeded()) return std::nullopt;
+  FailedUpdate failure{.too_old = verdict.kind == UpdateVerdict::Kind::older};
+  for (const redfish::Message& message : task.messages) {
+    for (const std::string& argument : message.arguments) {
+      if (message.critical && running_.contains(argument)) failure.entries.push_back(argument);
+    }
+  }
+  return failure;
+}
+
+bool Holdings::are_whole(const Inventory& images) const {
+  if (!last_failure_) return true;
+  // The slots may show that a later update, whose task is gone, has made the failure good.
+  const auto is_there = [&](const std::string& id) { return images.contains(id); };
+  return shows_slots_ && !last_failure_->too_old && !last_failure_->entries.empty() &&
+         std::ranges::all_of(last_failure_->entries, is_there);
+}
+
 bool Holdings::has_installed(const Target& target) const {
   if (pending_.empty()) return runs(target);
-  // A package's components are written independently, so a failed task may have left only some of them.
-  if (last_update_failed_ || !belong_to(pending_, target)) return false;
+  if (!are_whole(pending_) || !belong_to(pending_, target)) return false;
   Inventory next = pending_;
   next.insert(running_.begin(), running_.end());
   return target.is_met_by(next);
 }
 
 bool Holdings::has_staged(const Target& target) const {
-  return !last_update_failed_ && belong_to(staged_, target);
+  return are_whole(staged_) && belong_to(staged_, target);
 }
 
 }  // namespace podwave::adapters::nvidia

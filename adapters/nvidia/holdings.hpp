@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,13 +25,23 @@ class Holdings {
   [[nodiscard]] bool has_staged(const Target& target) const;
 
  private:
+  struct FailedUpdate {
+    bool too_old = false;
+    /// The inventory entries that its errors name.
+    std::vector<std::string> entries;
+  };
+
   void note(const redfish::Message& message);
+  [[nodiscard]] std::optional<FailedUpdate> failure_of(const redfish::TaskRecord& task) const;
+  /// A package's components are written independently, so a failed task may have left only some of them.
+  [[nodiscard]] bool are_whole(const Inventory& images) const;
 
   Inventory running_;
   Inventory pending_;
   Inventory staged_;
   bool shows_slots_ = false;
-  bool last_update_failed_ = false;
+  /// Set if the latest update that is still listed failed.
+  std::optional<FailedUpdate> last_failure_;
 };
 
 }  // namespace podwave::adapters::nvidia

@@ -116,10 +116,12 @@ class Installation {
     // Firmware that waits for the restart shows nowhere but in the job that installed it. A job that names no image,
     // as a finished CPLD install does not, may have installed any.
     const std::vector<std::string> files = co_await list_files(tray_, destination_);
-    for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
-      if (contains(job->text, destination_.file)) co_return job->state == SwitchJob::State::succeeded;
-      const auto is_named = [&](const std::string& file) { return contains(job->text, file); };
-      if (!names_an_image(*job) || std::ranges::any_of(files, is_named)) co_return false;
+    const auto latest = std::find_if(jobs_.rbegin(), jobs_.rend(), [&](const SwitchJob& job) {
+      const auto is_named = [&](const std::string& file) { return contains(job.text, file); };
+      return !names_an_image(job) || is_named(destination_.file) || std::ranges::any_of(files, is_named);
+    });
+    if (latest != jobs_.rend()) {
+      co_return latest->state == SwitchJob::State::succeeded&& contains(latest->text, destination_.file);
     }
     const Inventory running = co_await read_switch_firmware(tray_.web);
     co_return attempt_.action().target->is_met_by(running);
