@@ -45,7 +45,7 @@ TEST_CASE("concurrent actions keep to the polling floor together") {
   rig.run_together({rig.action("compute.versions", "c1"), rig.action("compute.versions", "c1"),
                     rig.action("compute.versions", "c1")});
   CHECK(rig.web.requests.size() == 6);
-  CHECK(rig.violations().empty());
+  CHECK(rig.violations() == none);
 }
 
 TEST_CASE_METHOD(DrainedRig, "silence is a passing failure before an effect, and an unknown outcome after one") {
@@ -126,7 +126,7 @@ TEST_CASE("in a storm, with the engine's retries, each image is written once and
     CHECK(rig.truth(device).flashes[component] == 1);
   }
   CHECK(rig.truth("c1").flashes["compute.driver"] == 1);
-  CHECK(rig.violations() == std::vector<std::string>{});
+  CHECK(rig.violations() == none);
 }
 
 }  // namespace podwave::test

@@ -13,7 +13,6 @@ using enum Rig::Generation;
 using enum Rig::Effect;
 
 const std::string driver = "compute.driver";
-const std::vector<std::string> none;
 
 bool all_passed(const std::vector<TestResult>& tests) {
   return !tests.empty() &&
@@ -95,7 +94,7 @@ TEST_CASE_METHOD(DrainedRig, "power is not cut under a flash or a package instal
 
 TEST_CASE_METHOD(DrainedRig, "the AUX power is cycled once whatever befalls the request, until the HMC is back") {
   succeed(action("compute.shutdown", "c1"));
-  CHECK(survive(action("compute.aux", "c1"), "AuxPowerCycle").note == "");
+  CHECK(survive(action("compute.aux", "c1"), "AuxPowerCycle").note.empty());
   CHECK(count(aux_cycle) == 1);
   CHECK(scan("c1").inventory.contains("HGX_FW_GPU_0"));
   CHECK(violations() == none);
@@ -103,7 +102,7 @@ TEST_CASE_METHOD(DrainedRig, "the AUX power is cycled once whatever befalls the 
 
 TEST_CASE_METHOD(DrainedRig, "a host is booted once whatever befalls the request, until its GPUs are in the fabric") {
   succeed(action("compute.shutdown", "c1"));
-  CHECK(survive(action("compute.boot", "c1"), "\"On\"").note == "");
+  CHECK(survive(action("compute.boot", "c1"), "\"On\"").note.empty());
   CHECK(count(power_on) == 1);
   const auto health = std::get<HealthMeasurement>(succeed(action("compute.before", "c1")).measurement);
   CHECK(std::ranges::count(health.gpus, true, &GpuState::fabric_joined) == 4);

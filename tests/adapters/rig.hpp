@@ -95,6 +95,9 @@ class Rig {
   std::unique_ptr<Network> network_;
 };
 
+/// Comparing with this, rather than asking for `empty`, prints the violations.
+inline const std::vector<std::string> none;
+
 struct DrainedRig : Rig {
   DrainedRig() { succeed(action("scheduler.drain")); }
 };

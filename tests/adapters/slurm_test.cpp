@@ -10,8 +10,6 @@ using namespace std::chrono_literals;
 using Catch::Matchers::Contains;
 using enum Rig::Effect;
 
-const std::vector<std::string> none;
-
 void keep_c2_busy(emulator::SiteSpec& spec) {
   spec.pods[0].devices[1].busy_for = 2h;
 }

@@ -33,7 +33,7 @@ TEST_CASE("a scan reads what each kind of device really runs, and changes nothin
   Rig rig;
   const std::string device = GENERATE("c1", "s1", "p1");
   const Observation found = rig.scan(device);
-  CHECK(found.error == "");
+  INFO(found.error);
   CHECK(found.state == read);
   REQUIRE_FALSE(rig.truth(device).inventory.empty());
   for (const auto& [id, version] : rig.truth(device).inventory) CHECK(found.inventory.at(id) == version);
@@ -52,7 +52,8 @@ TEST_CASE("the real GB200 tray's inventory is read whether $expand is ignored or
   Rig rig;
   serve(rig, documents, GENERATE(200, 400, 501));
   const Observation found = rig.scan("c1");
-  CHECK(found.error == "");
+  INFO(found.error);
+  CHECK(found.state == read);
   CHECK(found.serial == "1333024020524");
   CHECK(found.inventory.size() == 31);
   CHECK(found.inventory.at("FW_BMC_0") == "GB200Nvl-24.12-8");
@@ -120,7 +121,7 @@ TEST_CASE("a scan asks again for a lost reply") {
   Rig rig;
   rig.lose_reply_to(firmware);
   CHECK(rig.scan("c1").state == read);
-  CHECK(rig.violations().empty());
+  CHECK(rig.violations() == none);
 }
 
 TEST_CASE("the inventory action outlasts a short outage, and reports a long one") {

@@ -11,8 +11,6 @@ using Catch::Matchers::Contains;
 using enum Rig::Generation;
 using enum Rig::Effect;
 
-const std::vector<std::string> none;
-
 }  // namespace
 
 TEST_CASE("NVOS names its running image in several ways") {

@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Drained, "both packages are staged together, installed and acti
     CHECK(truth("c1").flashes[component] == 1);
   }
   for (const std::string& parameters : uploads()) CHECK_THAT(parameters, !Contains("Force"));
-  CHECK(violations() == std::vector<std::string>{});
+  CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(Drained, "an update that is started again is watched or recognised, and never sent twice") {
@@ -60,14 +60,14 @@ TEST_CASE_METHOD(Drained, "an update that is started again is watched or recogni
   succeed(again);
   CHECK(uploads().size() == 1);
   if (step == "compute.install") CHECK(truth("c1").flashes[hmc] == 1);
-  CHECK(violations() == std::vector<std::string>{});
+  CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(Drained, "an upload is sent again only if it did not arrive") {
   survive(action("compute.install", "c1", bmc), "update-multipart");
   CHECK(count(upload) == 1);
   CHECK(truth("c1").flashes[bmc] == 1);
-  CHECK(violations() == std::vector<std::string>{});
+  CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(Drained, "after a task has vanished the slots decide, and without them the outcome is unknown") {
@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Drained, "going back waits out the background copy, and needs `
   activate("c1");
   CHECK(runs("c1", hmc, old_release));
   CHECK(truth("c1").flashes[hmc] == 2);
-  CHECK(violations() == std::vector<std::string>{});
+  CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(Drained, "a rollback overwrites a pending image, and leaves a tray alone that has none") {
@@ -158,7 +158,7 @@ TEST_CASE_METHOD(Drained, "a rollback overwrites a pending image, and leaves a t
   activate("c1");
   CHECK(runs("c1", hmc, old_release));
   CHECK(count(upload) == 2);
-  CHECK(violations() == std::vector<std::string>{});
+  CHECK(violations() == none);
 }
 
 }  // namespace podwave::test
