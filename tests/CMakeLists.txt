@@ -13,11 +13,10 @@ target_link_libraries(test_support PUBLIC podwave_base Catch2::Catch2 rapidcheck
 function(podwave_tests name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
   podwave_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}" ${ARG_FOLDERS})
-  add_executable(${name}_tests ${sources} ${PROJECT_SOURCE_DIR}/cmake/empty.cpp)
+  add_executable(${name}_tests ${sources} )
   target_link_libraries(${name}_tests PRIVATE test_support ${ARG_USES})
-  catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-    PROPERTIES TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:"
-      ENVIRONMENT "PODWAVE=$<TARGET_FILE:podwave>")
+  catch_discover_tests(${name}_tests TEST_PREFIX "${name}:" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    PROPERTIES TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "PODWAVE=${PROJECT_BINARY_DIR}/podwave")
 endfunction()
 
 podwave_tests(plans FOLDERS plans plans/base plans/loader USES podwave_plans)

@@ -1,0 +1,59 @@
+#include <catch2/catch.hpp>
+
+#include "tests/cli/operator.hpp"
+
+namespace podwave::test {
+namespace {
+
+constexpr double critical_path_s = 53 * 60;
+
+TEST_CASE("a rehearsal of 140 pods gives the same report twice for one seed, with no violation") {
+  const LabOperator lab{"gb300-nvl72=140"};
+  // The seed's dead GPUs end in quarantine, which is an exception.
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--seed", "1"}, 4);
+  CHECK(report.at("outcome") == "completed");
+  CHECK(report.at("pods").at("updated") == 140);
+  CHECK(report.at("violations").as_array().empty());
+  CHECK(lab.ask({"rehearse", "releases/new.yaml", "--seed", "1"}, 4) == report);
+  CHECK_FALSE(std::filesystem::exists(lab / "podwave.db"));
+}
+
+TEST_CASE("with no faults, a rehearsed pod's time is within 1.10x of the critical path") {
+  const LabOperator lab{"gb300-nvl72=4,gb200-nvl72=4"};
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"});
+  CHECK(report.at("pod_time_s").at("p50").to_number<double>() >= critical_path_s);
+  CHECK(report.at("pod_time_s").at("max").to_number<double>() <= 1.10 * critical_path_s);
+  CHECK(report.at("violations").as_array().empty());
+}
+
+TEST_CASE("other seeds give other rehearsals, and a storm breaks no promise") {
+  const LabOperator lab{"gb300-nvl72=6"};
+  std::set<std::string> reports;
+  for (const auto* seed : {"1", "2", "3"}) {
+    const Finished rehearsal = lab.run({"rehearse", "releases/new.yaml", "--faults", "storm", "--seed", seed});
+    CHECK_THAT(rehearsal.out, Catch::Contains("The devices counted no violation"));
+    reports.insert(rehearsal.out);
+  }
+  CHECK(reports.size() == 3);
+}
+
+TEST_CASE("a rehearsal of a release that does not boot ends with the canary rolled back") {
+  const LabOperator lab{"gb300-nvl72=6"};
+  if (GENERATE(false, true)) write_file(lab / "policy.yaml", "format: 1\n");
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--bad-release", "no-boot"}, 3);
+  CHECK(report.at("pods").at("touched") == 1);
+  CHECK(report.at("pods").at("rolled_back") == 1);
+  CHECK(report.at("violations").as_array().empty());
+}
+
+TEST_CASE("versions come from a package's bytes, so a release with the wrong package halts before any drain") {
+  const LabOperator lab{"gb300-nvl72=2"};
+  std::filesystem::copy_file(lab.new_image("switch.bmc"), lab.new_image("compute.hmc"),
+                             std::filesystem::copy_options::overwrite_existing);
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 3);
+  CHECK_THAT(report.at("halts").at(0).at("reason").as_string().c_str(), Catch::Contains("No Matching Devices"));
+  CHECK(report.at("gpu_hours_out") == 0.0);
+}
+
+}  // namespace
+}  // namespace podwave::test
