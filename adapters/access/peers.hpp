@@ -28,6 +28,7 @@ class Peer {
   [[nodiscard]] std::optional<std::string> lockout(Instant now) const;
 
   bool refuses_expand = false;
+  bool is_uploading = false;
   Instant next_upload{};
 
  private:

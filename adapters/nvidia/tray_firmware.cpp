@@ -167,6 +167,18 @@ class Delivery {
                        purpose_ == Purpose::stage ? R"(,"Oem":{"Nvidia":{"UpdateOption":"StageOnly"}})" : "");
   }
 
+  /// Only its answer proves that an upload has begun at the BMC, so the next one also waits for that.
+  io::Task<Answer> upload_in_turn(std::string path, std::vector<io::FormPart> form) {
+    Peer& peer = bmc_.peer();
+    while (peer.is_uploading || attempt_.now() < peer.next_upload) {
+      co_await attempt_.sleep_until(std::max(peer.next_upload, attempt_.now() + polling_floor));
+    }
+    peer.next_upload = attempt_.now() + upload_spacing;
+    peer.is_uploading = true;
+    const std::unique_ptr<Peer, void (*)(Peer*)> turn{&peer, [](Peer* taken) { taken->is_uploading = false; }};
+    co_return co_await bmc_.upload(path, std::move(form));
+  }
+
   /// Uploads the package, and returns its finished task unless a new look must tell what became of it.
   io::Task<std::optional<TaskRecord>> send() {
     const Holdings holdings{entries_, tasks_};
@@ -180,9 +192,7 @@ class Delivery {
     const char* verb = purpose_ == Purpose::stage ? "stage" : "install";
     co_await attempt_.intend(fmt::format("upload {} to {} it", file_.filename().string(), verb), std::move(reading));
 
-    while (attempt_.now() < bmc_.peer().next_upload) co_await attempt_.sleep_until(bmc_.peer().next_upload);
-    bmc_.peer().next_upload = attempt_.now() + upload_spacing;
-    const Answer answer = co_await bmc_.upload(path, std::move(form));
+    const Answer answer = co_await upload_in_turn(path, std::move(form));
     trouble_ = bmc_.trouble();
     if (!answer || redfish::is_error(answer->body, "Update.UpdateInProgress")) co_return std::nullopt;
     if (redfish::is_error(answer->body, "Base.InsufficientStorage")) fail(answer->complaint);

@@ -46,7 +46,7 @@ TEST_CASE("what would fail a rollout is named by plan and by apply, before any p
   }
   SECTION("a wrong digest") {
     write_file(image, read_file(image) + "x");
-    check_refusal(2, image.filename(), "SHA-256");
+    check_refusal(2, image.filename(), "expected sha256");
   }
   SECTION("a node that the scheduler does not know") {
     lab.edit("fleet.yaml", "role: compute,", "role: compute, node: \"n[01-18]\",");
