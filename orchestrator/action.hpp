@@ -71,8 +71,10 @@ struct Failure {
   enum class Kind {
     /// It did not work and is over. Trying again may help.
     passing,
-    /// Trying again cannot help.
+    /// Trying again cannot help until a person mends something: a login, a file, a setting.
     refused,
+    /// The device will not take the release's image or packages.
+    rejected,
     /// An effect may have happened, or may still be under way.
     unknown,
   };

@@ -25,4 +25,8 @@ const StepSpec* Profile::step(std::string_view wanted) const {
   return find_by(steps, wanted, &StepSpec::name);
 }
 
+bool Profile::has_steps(Role wanted) const {
+  return std::ranges::any_of(steps, [&](const StepSpec& spec) { return spec.role == wanted; });
+}
+
 }  // namespace podwave

@@ -118,6 +118,9 @@ struct Profile {
   [[nodiscard]] const RoleSpec* role(Role wanted) const;
   [[nodiscard]] const Component* component(std::string_view wanted) const;
   [[nodiscard]] const StepSpec* step(std::string_view wanted) const;
+
+  /// Whether a visit does anything to such devices.
+  [[nodiscard]] bool has_steps(Role wanted) const;
 };
 
 using Profiles = std::map<std::string, std::shared_ptr<const Profile>, std::less<>>;

@@ -19,6 +19,11 @@ class Failed : public std::runtime_error {
   throw Failed(Failure::Kind::refused, message);
 }
 
+/// For a device that will not take what the release gives it.
+[[noreturn]] inline void reject(const std::string& message) {
+  throw Failed(Failure::Kind::rejected, message);
+}
+
 /// For an attempt that is over, with nothing of it still under way.
 [[noreturn]] inline void fail(const std::string& message) {
   throw Failed(Failure::Kind::passing, message);

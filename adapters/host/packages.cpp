@@ -104,7 +104,7 @@ io::Task<Success> install_packages(Attempt& attempt) {
   }
   if (result->status != 0) {
     const std::string message = fmt::format("apt failed ({})", describe(*result));
-    if (contains(result->err, "E: Unable to locate package") || contains(result->err, "E: Version '")) refuse(message);
+    if (contains(result->err, "E: Unable to locate package") || contains(result->err, "E: Version '")) reject(message);
     fail(message);
   }
   const std::string lacking = co_await shortfall(attempt, runner.shell(), packages);

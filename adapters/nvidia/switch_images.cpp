@@ -21,7 +21,7 @@ struct Destination {
       refuse(fmt::format("the profile's `firmware` must be a name such as BMC, not \"{}\"", firmware));
     }
     if (firmware.starts_with("CPLD") && image.file.extension() == ".fwpkg") {
-      refuse(
+      reject(
           fmt::format("{} is a package, and a switch's CPLDs take a .vme image: extract it and name that in the "
                       "release",
                       image.file.string()));
@@ -88,7 +88,7 @@ class Installation {
 
       const Answer answer = co_await request();
       trouble = answer && answer->ok() ? "its job is gone" : tray_.web.trouble();
-      if (answer && !answer->ok() && answer->status != 409) refuse(answer->complaint);
+      if (answer && !answer->ok() && answer->status != 409) reject(answer->complaint);
       if (answer && answer->ok() && answer->body.integer()) {
         const auto job = co_await follow(*answer->body.integer());
         if (job) co_return conclude(*job);

@@ -124,7 +124,7 @@ class Delivery {
     if (error) refuse(fmt::format("cannot read {}: {}", file_.string(), error.message()));
     const auto limit = service_["MaxImageSizeBytes"].integer();
     if (limit && *limit > 0 && size > static_cast<std::uintmax_t>(*limit)) {
-      refuse(fmt::format("{} has {} bytes, and its BMC takes at most {}", file_.string(), size, *limit));
+      reject(fmt::format("{} has {} bytes, and its BMC takes at most {}", file_.string(), size, *limit));
     }
     for (const Json& entry : entries_) {
       if (entry["WriteProtected"].flag().value_or(false)) {
@@ -196,7 +196,7 @@ class Delivery {
     trouble_ = bmc_.trouble();
     if (!answer || redfish::is_error(answer->body, "Update.UpdateInProgress")) co_return std::nullopt;
     if (redfish::is_error(answer->body, "Base.InsufficientStorage")) fail(answer->complaint);
-    if (!answer->ok()) refuse(answer->complaint);
+    if (!answer->ok()) reject(answer->complaint);
 
     const TaskRecord started = redfish::parse_task(answer->body);
     trouble_ = "its task is gone";
@@ -215,10 +215,10 @@ class Delivery {
     const std::string message =
         fmt::format("the update with {} failed in task {}: {}", file_.filename().string(), task.id, verdict.reason);
     if (verdict.kind == older && !attempt_.action().downgrade) {
-      refuse(message + ". If the older version is meant, give the component `downgrade: true` in the release");
+      reject(message + ". If the older version is meant, give the component `downgrade: true` in the release");
     }
     if (verdict.kind == failed) fail(message);
-    refuse(message);
+    reject(message);
   }
 
   Attempt& attempt_;

@@ -70,12 +70,17 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
   const Quarantined quarantined = site.quarantined();
   std::map<DeviceId, std::pair<const PlannedPod*, const PlannedDevice*>> planned;
   std::vector<DeviceId> devices;
+  NamesByText changed;
+  const auto is_in_service = [&](DeviceId id) {
+    const bool is_quarantined = quarantined.devices.contains(id) || quarantined.pods.contains(fleet[id].pod);
+    return !is_quarantined && fleet[id].state == HardwareState::active;
+  };
   for (const PlannedPod& pod : plan.pods) {
+    if (const auto unplanned = find_unplanned(fleet, plan, pod, is_in_service)) changed.add(*unplanned, pod.name);
     if (visited.contains(pod.name)) continue;
     for (const PlannedDevice& device : pod.devices) {
       const DeviceId id = *fleet.find_device(device.name);
-      const bool is_quarantined = quarantined.devices.contains(id) || quarantined.pods.contains(fleet[id].pod);
-      if (is_quarantined || fleet[id].state != HardwareState::active) continue;
+      if (!is_in_service(id)) continue;
       planned.emplace(id, std::pair{&pod, &device});
       devices.push_back(id);
     }
@@ -83,7 +88,6 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
 
   const Observations observations = scan_and_record(site, world, devices, console);
   require_read(fleet, observations, "nothing was started");
-  NamesByText changed;
   for (const auto& [id, seen] : observations) {
     const auto [pod, device] = planned.at(id);
     if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen); !left)

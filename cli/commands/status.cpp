@@ -51,7 +51,7 @@ json::object rollout_json(const RolloutSnapshot& rollout, Instant now) {
   json::object object = report_json(rollout, now);
   const auto left = time_left(rollout.record, now);
   object["wave"] = plan.waves[rollout.record.wave].name;
-  object["time_left_s"] = left ? json::value(std::chrono::round<std::chrono::seconds>(*left).count()) : json::value();
+  object["time_left_s"] = left ? json::value(whole_seconds(*left)) : json::value();
   object["pod_states"] = std::move(pods);
   return object;
 }

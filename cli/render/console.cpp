@@ -41,9 +41,13 @@ std::string render(const Lines& lines, std::FILE* stream) {
 }
 
 /// A rollout must not die of a closed terminal, so only a result that cannot be written is an error.
-void write(std::FILE* stream, std::string_view text) {
-  const bool is_written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-  if (!is_written && stream == stdout && errno != EPIPE) {
+void tell(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void give(std::string_view text) {
+  const bool is_written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  if (!is_written && errno != EPIPE) {
     throw std::system_error{errno, std::generic_category(), "cannot write the result"};
   }
 }
@@ -55,17 +59,17 @@ void append(Lines& lines, const Lines& more) {
 }
 
 void Console::result(const Lines& lines) const {
-  write(stdout, render(lines, stdout));
+  give(render(lines, stdout));
 }
 
 void Console::result(const boost::json::object& object) const {
   boost::json::object versioned{{"format", json_format}};
   versioned.insert(object.begin(), object.end());
-  write(stdout, boost::json::serialize(versioned) + "\n");
+  give(boost::json::serialize(versioned) + "\n");
 }
 
 void Console::say(const Lines& lines) const {
-  write(stderr, render(lines, stderr));
+  tell(render(lines, stderr));
 }
 
 void Console::say(std::string text, Tone tone) const {
@@ -85,7 +89,7 @@ void Console::error(std::string_view message) const {
 
 void Console::confirm(std::string_view question) const {
   if (isatty(STDIN_FILENO) != 1) throw InputError{"there is no terminal to confirm at; add --yes to go ahead"};
-  write(stderr, printable(question) + " Only 'yes' is accepted: ");
+  tell(printable(question) + " Only 'yes' is accepted: ");
   std::string answer;
   std::getline(std::cin, answer);
   if (trim(answer) != "yes") throw InputError{"not confirmed; nothing was changed"};
@@ -98,7 +102,7 @@ LiveArea::~LiveArea() {
 }
 
 void LiveArea::draw(const Lines& lasting, const Lines& area) {
-  if (!is_visible_) return write(stderr, render(lasting, stderr));
+  if (!is_visible_) return tell(render(lasting, stderr));
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
   Lines shown = area;
@@ -109,7 +113,7 @@ void LiveArea::draw(const Lines& lasting, const Lines& area) {
   text += render(lasting, stderr);
   if (!shown.empty()) text += "\x1b[?7l" + render(shown, stderr) + "\x1b[?7h";
   height_ = shown.size();
-  write(stderr, text);
+  tell(text);
 }
 
 }  // namespace podwave::cli

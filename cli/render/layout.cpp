@@ -73,6 +73,10 @@ std::string as_message(std::string_view heading, const Lines& lines, std::string
   return message.append("\n").append(advice);
 }
 
+std::int64_t whole_seconds(Duration duration) {
+  return std::chrono::round<std::chrono::seconds>(duration).count();
+}
+
 std::string format_or_dash(const std::optional<Duration>& duration) {
   return duration ? format_duration(*duration) : "-";
 }

@@ -37,6 +37,7 @@ Lines shortened(Lines lines);
 /// A message for an error.
 std::string as_message(std::string_view heading, const Lines& lines, std::string_view advice = {});
 
+std::int64_t whole_seconds(Duration duration);
 std::string format_or_dash(const std::optional<Duration>& duration);
 /// "4,580".
 std::string format_hours(Duration duration);

@@ -189,13 +189,14 @@ json::object plan_json(const Plan& plan) {
   json::array waves;
   for (const Wave& wave : plan.waves) {
     waves.push_back(json::object{
-        {"name", wave.name}, {"bake_s", to_seconds(wave.bake)}, {"pods", texts(pods_of_wave(plan, waves.size()))}});
+        {"name", wave.name}, {"bake_s", whole_seconds(wave.bake)}, {"pods", texts(pods_of_wave(plan, waves.size()))}});
   }
   json::array left_out;
   for (const LeftOut& left : plan.left_out)
     left_out.push_back(json::object{{"pod", left.pod}, {"reason", left.reason}});
   const Forecast& forecast = plan.forecast;
-  const json::object pod_time{{"p50", to_seconds(forecast.pod_time_p50)}, {"p90", to_seconds(forecast.pod_time_p90)}};
+  const json::object pod_time{{"p50", whole_seconds(forecast.pod_time_p50)},
+                              {"p90", whole_seconds(forecast.pod_time_p90)}};
   return {{"plan", plan.id},
           {"release", plan.release},
           {"pods", plan.pods.size()},
@@ -204,7 +205,7 @@ json::object plan_json(const Plan& plan) {
           {"changes", std::move(changes)},
           {"waves", std::move(waves)},
           {"left_out", std::move(left_out)},
-          {"forecast", json::object{{"duration_s", to_seconds(forecast.duration)},
+          {"forecast", json::object{{"duration_s", whole_seconds(forecast.duration)},
                                     {"pod_time_s", pod_time},
                                     {"gpu_hours_out", to_seconds(forecast.gpu_time_out) / 3600}}}};
 }

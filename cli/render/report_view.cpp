@@ -22,7 +22,7 @@ Duration duration_of(const RolloutRecord& record, Instant now) {
 
 json::value seconds(const std::optional<Duration>& duration) {
   if (!duration) return nullptr;
-  return std::chrono::round<std::chrono::seconds>(*duration).count();
+  return whole_seconds(*duration);
 }
 
 json::object percentiles_json(const Percentiles& times) {

@@ -16,6 +16,7 @@ std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) cons
   for (const Turn turn : rollout.in_state(PodState::pending)) {
     if (hold_on_staging(rollout, turn.wave)) break;
     if (!hold_by_others(rollout, turn)) return turn.position;
+    if (turn.wave > rollout.record().wave) break;
   }
   return std::nullopt;
 }

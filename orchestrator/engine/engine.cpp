@@ -56,14 +56,14 @@ class Engine::Parts {
   }
 
  private:
-  void add(RolloutSnapshot snapshot) {
+  void add(RolloutSnapshot&& snapshot) {
     const RolloutId id = snapshot.record.id;
     plans_.push_back(snapshot.record.plan);
     rollouts_.try_emplace(id, fleet_, std::move(snapshot), out_);
     update_limits();
   }
 
-  Visit& add(VisitSnapshot snapshot) {
+  Visit& add(VisitSnapshot&& snapshot) {
     const VisitRecord record = snapshot.record;
     const Visit::Site site{fleet_, ledger_, out_};
     Visit& visit =

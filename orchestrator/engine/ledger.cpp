@@ -25,7 +25,8 @@ void Ledger::obey(std::span<const Policy* const> policies) {
 }
 
 std::optional<Hold> Ledger::hold_on_taking(PodId pod) const {
-  if (down_.size() < slots_ || down_.contains(pod)) return std::nullopt;
+  // The pod itself may be down only by a stricter rollout's min_healthy_gpus, and still have jobs.
+  if (down_.size() - down_.count(pod) < slots_) return std::nullopt;
   const std::size_t broken = down_.size() - taken_.size();
   Hold hold{fmt::format("a slot: out_of_service allows {}, and {} down", count_of(slots_, "pod"),
                         down_.size() == 1 ? "1 is" : with_commas(down_.size()) + " are")};

@@ -20,7 +20,6 @@ class Ledger {
   [[nodiscard]] std::optional<VisitId> holder(PodId pod) const { return holders_[pod.index()]; }
   void set_holder(PodId pod, std::optional<VisitId> visit) { holders_[pod.index()] = visit; }
 
-  /// A pod that is already down needs no slot.
   [[nodiscard]] std::optional<Hold> hold_on_taking(PodId pod) const;
   void take(PodId pod);
   void give_back(PodId pod);

@@ -16,6 +16,10 @@ constexpr Duration longest_stall = std::chrono::hours{1};
 constexpr std::array unfinished_states{PodState::pending,  PodState::staging,  PodState::staged,
                                        PodState::draining, PodState::updating, PodState::rolling_back};
 
+bool has_failed(PodState state) {
+  return state == PodState::rolling_back || state == PodState::rolled_back || state == PodState::quarantined;
+}
+
 std::string describe(const PodRecord& pod) {
   std::string text{name_of(pod.state)};
   std::ranges::replace(text, '-', ' ');
@@ -99,16 +103,20 @@ void Rollout::store(PodRecord pod) {
 void Rollout::update(PodRecord pod) {
   if (pod.state == pods_[pod.position].state) return store(std::move(pod));
 
-  const bool is_halted = halt_of(plan().pods[pod.position].platform) != nullptr;
-  if (pod.state == PodState::pending && is_halted) pod.state = PodState::not_started;
+  const PlannedPod& planned = plan().pods[pod.position];
+  if (pod.state == PodState::pending && halt_of(planned.platform) != nullptr) pod.state = PodState::not_started;
   pod.since = out_.at;
   if (pod.state != PodState::not_started) {
     out_.events.push_back(
         {.kind = Event::Kind::pod, .rollout = record_.id, .pod = pod_ids_[pod.position], .text = describe(pod)});
   }
   store(pod);
-  if (pod.state == PodState::rolling_back || pod.state == PodState::quarantined) check_failed_pods();
-  if (pod.wave == 0 && is_final(pod.state) && pod.state != PodState::updated && !is_halted) replace_canary(pod);
+  if (pod.state == PodState::rolling_back || pod.state == PodState::quarantined) {
+    check_failed_pods();
+    check_canaries(planned.platform);
+  }
+  if (is_final(pod.state) && pod.state != PodState::updated)
+    replace_canary(pod.position, changed_targets(plan(), planned));
 }
 
 void Rollout::move(std::size_t position, PodState state, std::string note) {
@@ -118,10 +126,18 @@ void Rollout::move(std::size_t position, PodState state, std::string note) {
   update(std::move(pod));
 }
 
-void Rollout::replace_canary(const PodRecord& lost) {
-  const PlannedPod& planned = plan().pods[lost.position];
-  // What only the lost pod would have tried may take several others.
-  std::set<std::size_t> untried = changed_targets(plan(), planned);
+/// One canary may be lost to its hardware. A second is not put down to chance.
+void Rollout::check_canaries(const std::string& platform) {
+  if (has_canary_passed() || halt_of(platform) != nullptr) return;
+  const auto failed = std::ranges::count_if(pods_, [&](const PodRecord& pod) {
+    return has_failed(pod.state) && plan().pods[pod.position].platform == platform;
+  });
+  if (failed > 1) halt({.platform = platform, .gate = "canary", .reason = "a second canary failed"});
+}
+
+void Rollout::replace_canary(std::size_t position, std::set<std::size_t> untried) {
+  const PlannedPod& planned = plan().pods[position];
+  if (untried.empty() || pods_[position].wave > 0 || halt_of(planned.platform) != nullptr) return;
   std::vector<Turn> chosen;
   for (const Turn turn : in_state(PodState::pending)) {
     if (turn.wave == 0) continue;
@@ -159,11 +175,7 @@ void Rollout::visit_closed() {
 }
 
 void Rollout::check_failed_pods() {
-  std::size_t failed = 0;
-  for (std::size_t wave = 0; wave < counts_.size(); ++wave) {
-    failed +=
-        count(wave, PodState::rolling_back) + count(wave, PodState::rolled_back) + count(wave, PodState::quarantined);
-  }
+  const auto failed = static_cast<std::size_t>(std::ranges::count_if(pods_, has_failed, &PodRecord::state));
   const std::size_t allowed = plan().policy.failed_pods.of(pods_.size());
   const auto goes_on = [&](const PlannedPod& pod) { return halt_of(pod.platform) == nullptr; };
   if (failed <= allowed || std::ranges::none_of(plan().pods, goes_on)) return;
@@ -222,6 +234,7 @@ bool Rollout::has_canary_passed() const {
 void Rollout::advance() {
   if (record_.ended) return;
   if (std::ranges::all_of(queues_, [](const auto& queue) { return queue.second.empty(); })) {
+    if (std::exchange(record_.bake_ends, std::nullopt)) announce(Event::Kind::wave, "no pod is left to bake for");
     if (open_visits_ == 0) end();
     return;
   }
@@ -243,7 +256,6 @@ void Rollout::advance() {
 void Rollout::end() {
   record_.state = record_.halts.empty() ? RolloutState::completed : RolloutState::halted;
   record_.ended = out_.at;
-  record_.bake_ends.reset();
   record_.stalled_since.reset();
   record_.pause_reason.clear();
   announce(Event::Kind::rollout, fmt::format("rollout {} {} after {}", record_.name, name_of(record_.state),

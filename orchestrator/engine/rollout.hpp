@@ -38,6 +38,8 @@ class Rollout {
   void move(std::size_t position, PodState state, std::string note = {});
   /// Weighs a finished update's trays with all the others of its platform.
   void count_trays(std::size_t position, std::size_t passed, std::size_t failed);
+  /// If the pod is a canary, finds others to try these positions in `Plan::targets`.
+  void replace_canary(std::size_t position, std::set<std::size_t> untried);
   void visit_opened() { ++open_visits_; }
   void visit_closed();
 
@@ -66,7 +68,7 @@ class Rollout {
  private:
   void index(const PodRecord& pod, int change);
   void store(PodRecord pod);
-  void replace_canary(const PodRecord& lost);
+  void check_canaries(const std::string& platform);
   void halt(Halt halt);
   void check_failed_pods();
   [[nodiscard]] bool is_wave_done(std::size_t wave) const;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/planner/plan_checker.hpp"
 #include "plans/planner/visit_steps.hpp"
 
 namespace podwave {
@@ -34,7 +35,8 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
          return step.device && progress.state == StepState::failed;
        })) {
     crew_.mark_failed(*runner_.step(id).device, runner_.progress(id).fault);
-    if (record_.kind == VisitKind::update && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
+    const bool may_be_fatal = record_.kind == VisitKind::update && !is_done(visit_steps::validated());
+    if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
   ledger_.set_holder(pod(), record_.id);
   if (record_.admitted && !is_done(visit_steps::pod_return())) ledger_.take(pod());
@@ -45,6 +47,10 @@ void Visit::begin_update() {
   out_.changes.emplace_back(record_);
   if (ledger_.is_quarantined(pod())) return retreat(Retreat::skip, "it is quarantined");
   if (const auto shortfall = crew_.shortfall()) return retreat(Retreat::skip, *shortfall);
+  if (const auto unplanned =
+          find_unplanned(fleet_, plan_, planned_, [&](DeviceId device) { return ledger_.is_usable(device); })) {
+    return retreat(Retreat::skip, *unplanned);
+  }
   rollout_.move(record_.position, PodState::staging);
   StepGraph survey;
   for (const auto& member : crew_.members()) {
@@ -162,6 +168,8 @@ void Visit::consider_join(StepId id) {
     if (until > out_.at) return runner_.wait_until(id, until);
     log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
   }
+  const bool would_return = runner_.step(id).spec == &visit_steps::validated();
+  if (const auto shortfall = would_return ? crew_.shortfall() : std::nullopt) return give_up_pod(*shortfall);
   runner_.settle(id, StepState::done);
   reach(id);
 }
@@ -252,19 +260,7 @@ void Visit::close() {
   out_.changes.emplace_back(record_);
   ledger_.set_holder(pod(), std::nullopt);
   rollout_.visit_closed();
-  if (record_.kind != VisitKind::update || !is_disturbed()) return;
-
-  // Counted a pod at a time: failures show sooner than passes, and would otherwise tilt the test.
-  std::set<DeviceId> unproven;
-  for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
-         return step.device && progress.state != StepState::done;
-       })) {
-    unproven.insert(*runner_.step(id).device);
-  }
-  const auto passed = std::ranges::count_if(crew_.members(), [&](const Crew::Member& member) {
-    return fleet_[member.id].gpus > 0 && !unproven.contains(member.id);
-  });
-  rollout_.count_trays(record_.position, static_cast<std::size_t>(passed), crew_.failures_that_count());
+  if (record_.kind == VisitKind::update && is_disturbed()) weigh_evidence();
 }
 
 std::vector<DeviceWork> Visit::work_to_undo() const {
@@ -276,7 +272,9 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
              [&](const Step& step, const StepProgress&) { return step.device == member.id && disturbs(step); })) {
       const Step& step = runner_.step(id);
       is_whole &= runner_.progress(id).state == StepState::done;
-      if (!runner_.progress(id).had_effect) continue;
+      // An install may have found its image already waiting, which the restart then activated.
+      const bool was_installed = step.change && runner_.progress(id).state == StepState::done;
+      if (!runner_.progress(id).had_effect && !was_installed) continue;
       if (step.change) {
         undo.changes.push_back(*step.change);
       } else {

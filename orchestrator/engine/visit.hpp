@@ -76,6 +76,7 @@ class Visit {
   [[nodiscard]] bool bears_on_blame(const Step& step) const;
   void conclude_fatal_failure();
   [[nodiscard]] std::string describe_failure(StepId id) const;
+  void weigh_evidence();
   [[nodiscard]] bool was_seen_before(DeviceId device, const std::string& fault) const;
   void quarantine_failed_devices();
   void quarantine(std::optional<DeviceId> device, const std::string& reason);

@@ -26,10 +26,10 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (spec.gate && plan_.policy.on_fail(*spec.gate) == OnFail::observe) {
     return runner_.settle(id, StepState::done, "undecided: " + cause);
   }
-  if (is_draining || spec.gate) return ask_person(id, cause);
+  if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause);
 
-  // Before anything is installed, only a device's refusal of an image can be the release's doing.
-  const bool counts = !spec.live || (runner_.step(id).change && failure.kind == Failure::Kind::refused);
+  // Before anything is installed, only a device's rejection of an image can be the release's doing.
+  const bool counts = !spec.live || failure.kind == Failure::Kind::rejected;
   give_up(id, cause, counts ? label(id) : std::string{});
 }
 
@@ -53,7 +53,8 @@ void Visit::reject(StepId id, const Verdict& verdict) {
 bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
   const StepSpec& spec = *runner_.step(id).spec;
   const bool is_wanted = !record_.retreat || spec.op == operations::resume;
-  if (!is_wanted || kind == Failure::Kind::refused || runner_.progress(id).failures >= spec.retries) return false;
+  const bool may_help = kind == Failure::Kind::passing || kind == Failure::Kind::unknown;
+  if (!is_wanted || !may_help || runner_.progress(id).failures >= spec.retries) return false;
   log(Event::Kind::trouble, id, "will be tried again: " + cause);
   runner_.retry(id, cause, kind == Failure::Kind::unknown, kind == Failure::Kind::passing);
   return true;
@@ -61,7 +62,7 @@ bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
 
 void Visit::ask_person(StepId id, const std::string& cause) {
   runner_.pause(id, cause);
-  rollout_.pause(fmt::format("{} of {} did not pass: {}", label(id), subject(id), cause));
+  rollout_.pause(fmt::format("{} of {} is held up: {}", label(id), subject(id), cause));
 }
 
 void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
@@ -71,7 +72,9 @@ void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
   const std::string gate{step.spec->gate ? name_of(*step.spec->gate) : step.spec->name};
   runner_.settle(id, StepState::failed, cause, fault);
   if (!step.device) {
-    if (counts) rollout_.blame(planned_.platform, gate, describe_failure(id));
+    // One pod can fail by itself once others have shown that the release works.
+    if (counts && rollout_.pod(record_.position).wave == 0)
+      rollout_.blame(planned_.platform, gate, describe_failure(id));
     return give_up_pod(describe_failure(id));
   }
 
@@ -122,6 +125,35 @@ std::string Visit::describe_failure(StepId id) const {
   std::string text = fmt::format("{} failed on {}: {}", label(id), subject(id), runner_.progress(id).note);
   if (const auto shortfall = crew_.shortfall()) text += "; " + *shortfall;
   return text;
+}
+
+/// Counted a pod at a time: failures show sooner than passes, and would otherwise tilt the test.
+void Visit::weigh_evidence() {
+  std::set<DeviceId> exposed;
+  std::set<DeviceId> unproven;
+  std::set<std::size_t> untried;
+  std::set<std::size_t> tried;
+  bool is_fabric_changed = false;
+  for (const StepId id :
+       runner_.select([](const Step& step, const StepProgress&) { return step.device.has_value(); })) {
+    const Step& step = runner_.step(id);
+    const bool had_its_chance = !fatal_ || bears_on_blame(step);
+    if (runner_.progress(id).state != StepState::done && had_its_chance) unproven.insert(*step.device);
+    if (!step.spec->installs()) continue;
+    exposed.insert(*step.device);
+    is_fabric_changed |= fleet_[*step.device].gpus == 0;
+    (crew_.has_failed(*step.device) ? untried : tried).insert(plan_.changes[step.change->index()].target);
+  }
+  const bool trays_were_tried = !fatal_ || fleet_[*runner_.step(*fatal_).device].gpus > 0;
+  const auto passed = std::ranges::count_if(crew_.members(), [&](const Crew::Member& member) {
+    const bool was_exposed = is_fabric_changed || exposed.contains(member.id);
+    return trays_were_tried && fleet_[member.id].gpus > 0 && was_exposed && !unproven.contains(member.id);
+  });
+  rollout_.count_trays(record_.position, static_cast<std::size_t>(passed), crew_.failures_that_count());
+
+  // A canary says nothing for a change that only its failed trays had.
+  std::erase_if(untried, [&](std::size_t target) { return tried.contains(target); });
+  if (!record_.retreat) rollout_.replace_canary(record_.position, std::move(untried));
 }
 
 bool Visit::was_seen_before(DeviceId device, const std::string& fault) const {

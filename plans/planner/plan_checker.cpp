@@ -101,4 +101,16 @@ std::vector<std::string> find_misfits(const Plan& plan, const Fleet& fleet) {
   return misfits;
 }
 
+std::optional<std::string> find_unplanned(const Fleet& fleet, const Plan& plan, const PlannedPod& pod,
+                                          const std::function<bool(DeviceId)>& is_in_service) {
+  for (const DeviceId id : fleet[*fleet.find_pod(pod.name)].devices) {
+    const Device& device = fleet[id];
+    if (!is_in_service(id) || !plan.profile_of(pod).has_steps(device.role)) continue;
+    if (std::ranges::count(pod.devices, device.name, &PlannedDevice::name) == 0) {
+      return fmt::format("{} has come into service since the plan was made", device.name);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace podwave

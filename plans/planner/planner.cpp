@@ -11,10 +11,6 @@
 namespace podwave {
 namespace {
 
-bool has_steps(const Profile& profile, Role role) {
-  return std::ranges::any_of(profile.steps, [&](const StepSpec& step) { return step.role == role; });
-}
-
 /// The devices that a visit to the pod would work on, or why there can be no visit.
 Result<std::vector<DeviceId>, std::string> participants(const PlanRequest& request, PodId id) {
   const Pod& pod = request.fleet[id];
@@ -29,7 +25,7 @@ Result<std::vector<DeviceId>, std::string> participants(const PlanRequest& reque
   std::size_t gpus = 0;
   for (const DeviceId member : pod.devices) {
     const Device& device = request.fleet[member];
-    if (device.state == HardwareState::absent || !has_steps(profile, device.role)) continue;
+    if (device.state == HardwareState::absent || !profile.has_steps(device.role)) continue;
     if (device.state == HardwareState::active && !request.quarantined.devices.contains(member)) {
       members.push_back(member);
       gpus += static_cast<std::size_t>(device.gpus);

@@ -105,7 +105,7 @@ TEST_CASE("in a storm, with the engine's retries, each image is written once and
       const auto* failure = std::get_if<Failure>(&outcome.result);
       if (failure == nullptr) return;
       INFO(step << ": " << failure->message);
-      REQUIRE((failure->kind != Failure::Kind::refused && tries < 6));
+      REQUIRE(((failure->kind == Failure::Kind::passing || failure->kind == Failure::Kind::unknown) && tries < 6));
       if (!rig.intents.empty()) before = rig.intents.back().before;
       if (failure->kind == Failure::Kind::passing) before.reset();
     }

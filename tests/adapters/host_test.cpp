@@ -51,8 +51,8 @@ TEST_CASE_METHOD(DrainedRig, "a package that is not written as name=version is r
   CHECK(fail(install).kind == Failure::Kind::refused);
 }
 
-TEST_CASE_METHOD(DrainedRig, "a package that apt does not have is refused, and a broken install may be tried again") {
-  const auto [error, kind] = GENERATE(std::pair{"E: Version '1' for 'x' was not found", Failure::Kind::refused},
+TEST_CASE_METHOD(DrainedRig, "a package that apt does not have is rejected, and a broken install may be tried again") {
+  const auto [error, kind] = GENERATE(std::pair{"E: Version '1' for 'x' was not found", Failure::Kind::rejected},
                                       std::pair{"E: Sub-process dpkg returned an error", Failure::Kind::passing});
   shell.edit = [said = error](const std::string& command, io::CommandResult& result) {
     if (command.starts_with("sudo -n flock") && result->status == 0) result = io::CommandOutput{0, "100\n", said};

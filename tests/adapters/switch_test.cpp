@@ -102,7 +102,7 @@ TEST_CASE_METHOD(DrainedRig, "a package is refused for a switch's CPLDs") {
   Action copy = action("switch.copy", "s1", "switch.cpld");
   copy.target = action("switch.copy", "s1", "switch.bmc").target;
   const Failure failure = fail(copy);
-  CHECK(failure.kind == Failure::Kind::refused);
+  CHECK(failure.kind == Failure::Kind::rejected);
   CHECK_THAT(failure.message, Contains(".vme"));
 }
 

@@ -105,7 +105,7 @@ TEST_CASE_METHOD(Drained, "a write-protected tray or an oversized package is ref
   }));
   rewrite(from, to);
   const Failure failure = fail(action("compute.install", "c1", hmc));
-  CHECK(failure.kind == Failure::Kind::refused);
+  CHECK(failure.kind == (to == "10" ? Failure::Kind::rejected : Failure::Kind::refused));
   CHECK_THAT(failure.message, Contains(cause));
   CHECK(count(upload) == 0);
 }
@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Drained, "a package for the other controller is refused, though
   Action wrong = action("compute.install", "c1", bmc);
   wrong.target = action("compute.install", "c1", hmc).target;
   const Failure failure = fail(wrong);
-  CHECK(failure.kind == Failure::Kind::refused);
+  CHECK(failure.kind == Failure::Kind::rejected);
   CHECK_THAT(failure.message, Contains("No Matching Devices"));
 }
 
@@ -132,7 +132,7 @@ TEST_CASE_METHOD(Drained, "going back waits out the background copy, and needs `
   Action unforced = back("compute.install", "c1", hmc);
   unforced.downgrade = false;
   const Failure failure = fail(unforced);
-  CHECK(failure.kind == Failure::Kind::refused);
+  CHECK(failure.kind == Failure::Kind::rejected);
   CHECK_THAT(failure.message, Contains("downgrade: true"));
 
   const bool staged = GENERATE(false, true);

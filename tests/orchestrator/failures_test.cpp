@@ -132,7 +132,7 @@ TEST_CASE("a pod returns with 64 of 72 GPUs, and its two failed trays stay drain
 
 TEST_CASE("a tray that fails one install while another runs is never returned") {
   Scenario rack{1};
-  rack.rules = {{"p1-c3", "compute.install", Failure{Failure::Kind::refused, "write protected"}, 1}};
+  rack.rules = {{"p1-c3", "compute.install", Failure{Failure::Kind::rejected, "bad image"}, 1}};
   rack.world.devices.delay = [&](const Action& action) {
     return rack.world.devices.subject_of(action) == "p1-c3" && action.step->name == "compute.driver" ? Duration{2h}
                                                                                                      : Duration{};
@@ -188,16 +188,16 @@ TEST_CASE("a rollback starts the hosts that the update had shut down") {
   int boots = 0;
   world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
     if (action.step->name != "compute.boot" || ++boots > 18) return std::nullopt;
-    return Failure{Failure::Kind::refused, "no power"};
+    return Failure{Failure::Kind::rejected, "no power"};
   };
   CHECK(states_of(world.apply(site.plan())) == Texts{"rolled-back"});
   CHECK(world.devices.begun("p1-c1", "compute.boot").at(1).at <
         world.devices.begun("p1-c1", "compute.driver").at(1).at);
 }
 
-TEST_CASE("an image that devices refuse halts the rollout before any pod is drained") {
+TEST_CASE("an image that devices reject halts the rollout before any pod is drained") {
   Scenario racks{3};
-  racks.rules = {{"*", "compute.stage", Failure{Failure::Kind::refused, "no matching devices"}}};
+  racks.rules = {{"*", "compute.stage", Failure{Failure::Kind::rejected, "no matching devices"}}};
   const RolloutSnapshot rollout = racks.apply();
   CHECK(rollout.record.state == RolloutState::halted);
   CHECK_THAT(rollout.record.halts.at(0).reason, Contains("no matching devices"));
@@ -227,7 +227,7 @@ TEST_CASE("a failed switch fails its pod but not the release, until failed_pods 
     CHECK(racks.world.devices.versions(racks.pod(0) + "-*") == Versions{"1"});
   }
   SECTION("a second pod halts the rollout; those under way finish, and the staged ones are left") {
-    racks.rules.push_back({racks.pod(2) + "-s1", "switch.restart", Failure{Failure::Kind::refused, "dead"}, 1});
+    racks.rules.push_back({racks.pod(2) + "-s1", "switch.restart", Failure{Failure::Kind::rejected, "dead"}, 1});
     const RolloutSnapshot rollout = racks.apply();
     CHECK(rollout.record.halts.at(0).gate == "failed_pods");
     CHECK(states_of(rollout) == Texts{"rolled-back", "updated", "rolled-back", "updated", "updated", "not-started",
@@ -287,6 +287,84 @@ TEST_CASE("two failed trays in every pod blame the release by their rate") {
   CHECK(rollout.record.halts.at(0).gate == "failure-rate");
   CHECK(rollout.record.halts.at(0).reason == "4 of 36 trays failed, more than hardware faults explain");
   CHECK(rollout.pods[5].state != PodState::updated);
+}
+
+TEST_CASE("trays that were not changed vouch for nothing, so a canary whose one changed tray died is replaced") {
+  SampleSite site{"gb300-nvl72", 8, tolerant};
+  site.keep_only({"compute.bmc"});
+  for (auto& [device, seen] : site.observations) {
+    if (!site.fleet[device].name.ends_with("-c1")) seen.inventory["FW_BMC_0"] = "2";
+  }
+  World world{site};
+  world.devices.fault = [](const Action& action) {
+    return action.step->name == "compute.boot" ? std::optional<Answer>{hangs} : std::nullopt;
+  };
+  const RolloutSnapshot rollout = world.apply(site.plan());
+  CHECK(rollout.record.halts.at(0).reason == "2 of 2 trays failed, more than hardware faults explain");
+  CHECK(summarise(rollout, {}).touched == 2);
+}
+
+TEST_CASE("trays that passed the step that cost their pod its update count as passed") {
+  Scenario racks{3};
+  racks.site.policy.min_healthy_gpus = Share{10000};
+  racks.site.policy.source = "format: 1";
+  racks.plan = racks.site.plan();
+  racks.rules = {{racks.pod(0) + "-c1", "compute.boot", hangs, 2}, {racks.pod(0) + "-c2", "compute.boot", hangs, 2}};
+  const RolloutSnapshot rollout = racks.apply();
+  CHECK(rollout.pods[0].trays_passed == 16);
+  CHECK(rollout.pods[0].trays_failed == 2);
+  CHECK(states_of(rollout) == Texts{"rolled-back", "updated", "updated"});
+}
+
+TEST_CASE("a step of the whole pod blames the release only in a canary") {
+  Scenario racks{4};
+  const bool is_canary = GENERATE(true, false);
+  racks.rules = {{racks.pod(is_canary ? 0 : 2), "pod.fabric", hangs, 3}};
+  const RolloutSnapshot rollout = racks.apply();
+  CHECK(summarise(rollout, {}).count(PodState::rolled_back) == 1);
+  CHECK(summarise(rollout, {}).count(PodState::updated) == (is_canary ? 0 : 3));
+}
+
+TEST_CASE("a second canary that fails halts its platform, whatever failed_pods allows") {
+  const SampleSite site{helios_profile, 6, "limits: {failed_pods: 5}"};
+  World world{site};
+  world.devices.fault = [&](const Action& action) {
+    const bool is_bad =
+        action.step->name == "switch.restart" && world.devices.versions(world.devices.subject_of(action)).contains("2");
+    return is_bad ? std::optional<Answer>{hangs} : std::nullopt;
+  };
+  const RolloutSnapshot rollout = world.apply(site.plan());
+  CHECK(rollout.record.halts.at(0).gate == "canary");
+  CHECK(summarise(rollout, {}).touched == 2);
+}
+
+TEST_CASE("trouble with podwave's own files or logins pauses, and blames nothing") {
+  Scenario racks{4};
+  racks.rules = {{racks.pod(2) + "-c*", GENERATE("compute.stage", "compute.install"),
+                  Failure{Failure::Kind::refused, "cannot read the image"}}};
+  const RolloutSnapshot paused = racks.apply();
+  CHECK(paused.record.halts.empty());
+  CHECK_THAT(paused.record.pause_reason, Contains("cannot read the image"));
+  racks.rules.clear();
+  CHECK(states_of(racks.apply()) == Texts(4, "updated"));
+}
+
+TEST_CASE("a bake ends when no pod is left for it, although a tray is still catching up") {
+  SampleSite site{"gb300-nvl72", 3,
+                  "waves: [{name: a, pods: 1}, {name: b, pods: 1, bake: 1h}, {name: c, up_to: 100%}]\nlimits: "
+                  "{out_of_service: 1}\npod: {min_healthy_gpus: 88%}"};
+  const Plan plan = site.plan();
+  site.observations[site.device(plan.pods[2].name + "-s1")].serial = "swapped";
+  World world{site};
+  world.devices.delay = [&](const Action& action) -> Duration {
+    const std::string subject = world.devices.subject_of(action);
+    if (subject.starts_with(plan.pods[2].name)) return 70min;
+    return subject == plan.pods[1].name + "-c1" && action.step->name == "compute.boot" ? 5h : 0h;
+  };
+  const RolloutId id = world.submit(plan);
+  int turns = 0;
+  world.run([&] { return ++turns > 2000; });
+  CHECK(world.rollout(id).record.state == RolloutState::completed);
 }
 
 TEST_CASE("a blamed release halts its own platform only") {

@@ -177,6 +177,34 @@ TEST_CASE("a pod that was changed or had a tray swapped since the plan is skippe
   CHECK(summarise(rollout, {}).has_exceptions());
 }
 
+TEST_CASE("a pod with a device that has come into service since the plan is skipped") {
+  const SampleSite site{small_profile, 1, "pod: {min_healthy_gpus: 66%}"};
+  PlanRequest request = site.request();
+  request.quarantined.devices = {site.device("p1-c2")};
+  World world{site};
+  CHECK(world.apply(site.plan(request)).pods[0].note == "p1-c2 has come into service since the plan was made");
+  CHECK(world.devices.most_pods_down == 0);
+}
+
+TEST_CASE("pods that only a stricter rollout counts as down still need a slot") {
+  SampleSite site{small_profile, 7,
+                  "waves: [{name: all, up_to: 100%}]\nlimits: {out_of_service: 2}\npod: {min_healthy_gpus: 66%}"};
+  World world{site};
+  PlanRequest lax = site.request();
+  lax.pods.pop_back();
+  for (const PodId pod : lax.pods) {
+    lax.quarantined.devices.insert(site.fleet[pod].devices.front());
+    world.open().commit({.changes = {Quarantine{pod, site.fleet[pod].devices.front()}}});
+  }
+  world.submit(site.plan(lax));
+  site.policy = {};
+  PlanRequest strict = site.request();
+  strict.pods = {PodId{6}};
+  world.submit(site.plan(strict));
+  world.run();
+  CHECK(world.devices.most_pods_down <= 2);
+}
+
 TEST_CASE("pods that are down for other reasons spend the limit") {
   SampleSite site{small_profile, 6, three_waves};
   site.fleet.add(Pod{.name = "broken", .platform = "small", .state = HardwareState::repair});
