@@ -18,8 +18,16 @@ using namespace std::chrono_literals;
 /// Reports that come so close together share a commit.
 constexpr Duration linger = 250ms;
 
-ActionId action_of(const Report& report) {
-  return std::visit([](const auto& either) { return either.action; }, report);
+std::optional<ActionId> action_of(const Report& report) {
+  return std::visit(
+      [](const auto& news) -> std::optional<ActionId> {
+        if constexpr (requires { news.action; }) {
+          return news.action;
+        } else {
+          return std::nullopt;
+        }
+      },
+      report);
 }
 
 const Operation& operation_of(const Action& action) {

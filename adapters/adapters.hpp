@@ -9,7 +9,7 @@
 #include "orchestrator/executor.hpp"
 #include "plans/base/secret.hpp"
 #include "plans/fleet.hpp"
-#include "plans/profile.hpp"
+#include "plans/plan.hpp"
 
 namespace podwave {
 
@@ -45,6 +45,13 @@ class Adapters : public Executor {
   /// Read-only checks beyond a scan, of what updating these devices needs: logins that a scan does not use, sudo,
   /// and a scheduler that knows the nodes. Returns a line per problem, naming the device or scheduler and the cause.
   virtual std::vector<std::string> check_access(std::span<const DeviceId> devices) = 0;
+  /// Read-only checks that these devices have the tools and the disk space for the plan's changes. A line per problem.
+  virtual std::vector<std::string> check_readiness(const Plan& plan, std::span<const DeviceId> devices) = 0;
+  /// Reads every scheduler, and waits for the answer.
+  virtual Workload workload() = 0;
+  /// A line for each notice that could not be delivered since the last call. With `wait`, first gives those under way
+  /// a few seconds.
+  virtual std::vector<std::string> undelivered_notices(bool wait) = 0;
 };
 
 std::unique_ptr<Adapters> make_adapters(const Fleet& fleet, Outside outside);

@@ -11,6 +11,7 @@
 #include "plans/operations.hpp"
 #include "plans/profile.hpp"
 #include "plans/release.hpp"
+#include "plans/workload.hpp"
 
 namespace podwave {
 
@@ -51,7 +52,32 @@ struct Action {
   Instant due;
   /// How long a wait for the device may last.
   Duration allowed{};
+  std::string rollout;
+  /// Before each effect, the scheduler must confirm that these are still drained and empty.
+  std::vector<DeviceId> must_be_drained;
+  /// Set under a bandwidth limit, in site time. The action reports `Uploaded` once its upload is over.
+  std::optional<Bandwidth> upload_rate;
+  /// While waiting for a pod to be empty: end its jobs, as far as the scheduler's own rules allow.
+  bool evict = false;
+  /// For a stress gate: start nothing, and end the load that `before` names if it still runs.
+  bool end_load = false;
 };
+
+struct Uploaded {
+  ActionId action;
+};
+
+/// Something that people should hear of.
+struct Notice {
+  enum class Kind { halt, pause, approval, end };
+
+  Kind kind{};
+  std::string rollout;
+  std::string text;
+};
+constexpr auto enum_names(Notice::Kind /*tag*/) {
+  return words("halt", "pause", "approval", "end");
+}
 
 /// An adapter has looked and wants to act. It waits until this is committed.
 struct Intent {
@@ -77,6 +103,8 @@ struct Failure {
     rejected,
     /// An effect may have happened, or may still be under way.
     unknown,
+    /// One of `must_be_drained` takes jobs or has one, so the effect was not sent.
+    undrained,
   };
 
   Kind kind = Kind::passing;
@@ -89,6 +117,6 @@ struct Outcome {
   std::variant<Success, Failure> result;
 };
 
-using Report = std::variant<Intent, Outcome>;
+using Report = std::variant<Intent, Outcome, Uploaded, Workload>;
 
 }  // namespace podwave

@@ -22,6 +22,10 @@ class Executor {
   virtual void proceed(ActionId action) = 0;
   /// The action has no further effect and reports nothing more.
   virtual void cancel(ActionId action) = 0;
+  /// Reads every scheduler, and reports one Workload.
+  virtual void read_workload() = 0;
+  /// Sends it to the site's recipients, without holding anything up.
+  virtual void notify(const Notice& notice) = 0;
   /// Lets time pass until there is something to report, or until `until`. It may linger a moment after the first
   /// report so that several share a commit, and may return early with none.
   virtual std::vector<Report> wait(Instant until) = 0;

@@ -16,12 +16,14 @@
 
 namespace podwave {
 
-/// Where a login's secret is kept. Has one of the two files.
+/// Where a login's secret is kept. Has one of the two files, or the command.
 struct Credential {
   std::string user;
   std::filesystem::path password_file;
   std::filesystem::path key_file;
   bool sudo = false;
+  /// Prints the password. Run without a shell, in the fleet file's folder; "{device}" in a word is the device's name.
+  std::vector<std::string> password_command;
 };
 
 /// `repair` is down and left alone. `absent` is outside all counts.
@@ -29,6 +31,15 @@ enum class HardwareState { active, repair, absent };
 constexpr auto enum_names(HardwareState /*tag*/) {
   return words("active", "repair", "absent");
 }
+
+/// The bastions through which a pod's devices are reached.
+struct Via {
+  /// For SSH. Null `jump_credential` means none.
+  Address jump;
+  std::shared_ptr<const Credential> jump_credential;
+  /// For HTTPS: an http, https, socks5 or socks5h URL without a password. Empty means none.
+  std::string proxy;
+};
 
 /// A device's management controller or its operating system.
 struct Endpoint {
@@ -38,6 +49,10 @@ struct Endpoint {
   std::uint16_t ssh_port = 22;
   /// Never null.
   std::shared_ptr<const Credential> credential;
+  /// May be null.
+  std::shared_ptr<const Via> via;
+  /// The device's name, or the scheduler's.
+  std::string owner;
 
   [[nodiscard]] Address https() const { return {host, https_port}; }
   [[nodiscard]] Address ssh() const { return {host, ssh_port}; }
@@ -75,17 +90,27 @@ struct Pod {
   std::vector<Label> labels;
   std::vector<DeviceId> devices;
   HardwareState state = HardwareState::active;
+  /// If not empty, the one release that it may be given.
+  std::string pin;
 };
 
 struct Scheduler {
-  enum class Type { none, slurm };
+  enum class Type { none, slurm, kubernetes, command };
 
   Type type = Type::none;
   /// The host on which to run the scheduler's commands. Without it they run on this one.
   std::optional<Endpoint> login;
+  /// Kubernetes. Without a kubeconfig, the service account of the pod that podwave runs in.
+  std::filesystem::path kubeconfig;
+  /// Empty for the kubeconfig's current one.
+  std::string context;
+  /// The node's allocatable resource that counts its GPUs.
+  std::string gpu_resource = "nvidia.com/gpu";
+  /// Type `command`: a program and its first arguments, run on this host without a shell.
+  std::vector<std::string> command;
 };
 constexpr auto enum_names(Scheduler::Type /*tag*/) {
-  return words("none", "slurm");
+  return words("none", "slurm", "kubernetes", "command");
 }
 
 struct Trust {
@@ -93,6 +118,30 @@ struct Trust {
   std::filesystem::path ca_file;
   /// Empty: the user's and the system's known hosts.
   std::filesystem::path known_hosts;
+  /// Instead of `ca_file`: a device's first certificate is trusted from then on, and no other.
+  bool pin_on_first_use = false;
+};
+
+enum class Moment { before_drain, before_update, before_return, after_return };
+constexpr auto enum_names(Moment /*tag*/) {
+  return words("before_drain", "before_update", "before_return", "after_return");
+}
+
+/// A program on this host that a visit waits for.
+struct Hook {
+  std::vector<std::string> command;
+  /// In real time.
+  std::chrono::seconds timeout{300};
+};
+
+/// Where notices go. Has one of `url`, `url_file` and `command`.
+struct Recipient {
+  std::string url;
+  /// Holds a URL that is a secret, as Slack's are.
+  std::filesystem::path url_file;
+  /// Empty: the system's certificate authorities.
+  std::filesystem::path ca_file;
+  std::vector<std::string> command;
 };
 
 /// What exists. Pods and devices are added through the methods, which keep the ids and the name look-ups true.
@@ -101,6 +150,8 @@ class Fleet {
   std::string name;
   Trust trust;
   ClockRate clock;
+  std::map<Moment, Hook> hooks;
+  std::vector<Recipient> notify;
   std::map<std::string, Scheduler, std::less<>> schedulers;
 
   /// Names must be new. A device joins the pod that its `pod` names.

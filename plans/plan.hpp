@@ -39,8 +39,20 @@ struct PlannedPod {
   std::size_t gpus = 0;
   /// All that take part, changed or not.
   std::vector<PlannedDevice> devices;
+  /// Trays that could not be read. They are drained with the pod, and stay so.
+  std::vector<std::string> left_behind;
+  /// It was named for its wave, so it never trades places with another.
+  bool keeps_wave = false;
 };
 
+/// A running job whose pods cannot all go together.
+struct SplitJob {
+  std::string name;
+  std::size_t pods = 0;
+  std::size_t rounds = 0;
+};
+
+/// Its rules are those of the policy's wave of the same name.
 struct Wave {
   std::string name;
   Duration bake{};
@@ -85,6 +97,9 @@ struct Plan {
   std::size_t current_pods = 0;
   std::vector<LeftOut> left_out;
   Forecast forecast;
+  std::vector<SplitJob> split_jobs;
+  /// It changes nothing: its pods are drained, put through the gates and returned.
+  bool only_validates = false;
 
   [[nodiscard]] const Profile& profile_of(const PlannedPod& pod) const { return *profiles.at(pod.platform); }
   [[nodiscard]] const Target& target_of(ChangeId change) const { return targets[changes[change.index()].target]; }

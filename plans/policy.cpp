@@ -26,6 +26,11 @@ OnFail Policy::on_fail(Gate gate) const {
   return OnFail::rollback;
 }
 
+const WaveRule* Policy::wave(std::string_view name) const {
+  const auto found = std::ranges::find(waves, name, &WaveRule::name);
+  return found == waves.end() ? nullptr : &*found;
+}
+
 std::vector<WaveRule> Policy::default_waves() {
   using namespace std::chrono_literals;
   return {{.name = "canary", .pods = 1, .per_platform = true, .bake = 1h},

@@ -96,6 +96,10 @@ struct StepSpec {
   /// A retry starts again from this earlier step of the same device.
   std::optional<std::string> retry_from;
   Settings settings;
+  /// Set if the step begins with an upload: the rate that it is granted and kept to under a bandwidth limit.
+  std::optional<Bandwidth> upload;
+  /// How much of the step the upload usually is, if not all.
+  std::optional<Duration> upload_takes;
 
   /// Whether the step changes what a device will run.
   [[nodiscard]] bool installs() const { return !each.empty() && !live; }

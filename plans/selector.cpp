@@ -8,6 +8,7 @@
 
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
+#include "plans/fleet.hpp"
 #include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
 

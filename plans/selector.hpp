@@ -3,9 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "plans/fleet.hpp"
+#include "plans/base/ids.hpp"
 
 namespace podwave {
+
+class Fleet;
 
 /// Values of one kind add up; different kinds, and labels of different keys, narrow each other.
 struct Selector {
@@ -15,6 +17,9 @@ struct Selector {
   std::vector<std::string> platforms;
   /// "KEY=VALUE".
   std::vector<std::string> labels;
+
+  bool operator==(const Selector&) const = default;
+  [[nodiscard]] bool empty() const { return *this == Selector{}; }
 };
 
 /// In fleet order, without what is `absent`. Throws InputError if a value, or the whole, matches nothing.

@@ -6,18 +6,23 @@ include(Catch)
 add_compile_options(-O0)
 
 podwave_sources(support "${CMAKE_CURRENT_SOURCE_DIR}" support)
-add_library(test_support STATIC ${support} support/main.cpp)
+add_library(test_main OBJECT support/main.cpp)
+add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC podwave_base Catch2::Catch2 rapidcheck)
 
 # The program NAME_tests, from every source file in FOLDERS.
 function(podwave_tests name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
   podwave_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}" ${ARG_FOLDERS})
-  add_executable(${name}_tests ${sources} )
+  add_executable(${name}_tests ${sources} $<TARGET_OBJECTS:test_main>)
   target_link_libraries(${name}_tests PRIVATE test_support ${ARG_USES})
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}:" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     PROPERTIES TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "PODWAVE=${PROJECT_BINARY_DIR}/podwave")
 endfunction()
+
+podwave_sources(operator "${CMAKE_CURRENT_SOURCE_DIR}" cli/support)
+add_library(test_operator STATIC ${operator})
+target_link_libraries(test_operator PUBLIC test_support podwave_plans)
 
 podwave_tests(plans FOLDERS plans plans/base plans/loader USES podwave_plans)
 podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db)
@@ -25,5 +30,6 @@ podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulat
   USES podwave_transports podwave_emulator_servers)
 podwave_tests(emulator FOLDERS adapters/emulator USES podwave_emulator)
 podwave_tests(adapters FOLDERS adapters USES podwave_adapters podwave_emulator podwave_transports)
-podwave_tests(cli FOLDERS cli USES podwave_cli)
+podwave_tests(services FOLDERS services USES podwave_cli test_operator)
+podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
 add_dependencies(cli_tests podwave)

@@ -73,6 +73,36 @@ struct Account {
   Secret password;
 };
 
+/// Jobs of whole pods. Whenever fewer than `busy` of the pods have one, the next starts as soon as enough pods are
+/// free.
+struct JobMix {
+  double busy = 0.9;
+  std::size_t fewest_pods = 1;
+  std::size_t most_pods = 32;
+  Duration shortest = std::chrono::hours{1};
+  Duration longest = std::chrono::hours{24};
+};
+
+/// What drains have cost the jobs.
+struct JobLedger {
+  /// Summed over GPUs, from a pod's drain until its last job has ended and its first disruptive step begins.
+  Duration gpu_time_draining{};
+  /// The part of that in which the GPUs had no job.
+  Duration gpu_time_idle{};
+  /// Cancelled, or hurt by a disruptive step.
+  std::size_t jobs_interrupted = 0;
+  /// Started on pods that ran different drivers.
+  std::size_t jobs_on_mixed_drivers = 0;
+};
+
+/// At most so many of these pods may be down, with so many GPUs, unless it is only one.
+struct DownLimit {
+  std::string name;
+  std::vector<std::string> pods;
+  std::size_t most_pods = 0;
+  std::size_t most_gpus = 0;
+};
+
 struct SiteSpec {
   std::vector<PodSpec> pods;
   /// The host that answers Slurm's `scontrol`.
@@ -85,9 +115,10 @@ struct SiteSpec {
   Faults faults = Faults::none;
   std::optional<BadRelease> bad_release;
   std::uint64_t seed = 1;
+  std::optional<JobMix> jobs;
 
   // What the site's owner has promised, so that breaches can be counted.
-  std::optional<std::size_t> most_pods_down;
+  std::vector<DownLimit> down_limits;
   /// A pod with a smaller share of its GPUs in service is down.
   double min_healthy_gpus = 1;
   std::optional<double> most_watts_per_minute;
@@ -166,6 +197,7 @@ class Site {
   [[nodiscard]] virtual const std::vector<Violation>& violations() const = 0;
   /// HTTP requests and SSH commands so far.
   [[nodiscard]] virtual std::uint64_t requests() const = 0;
+  virtual JobLedger job_ledger() = 0;
   virtual void on_effect(std::function<void(const Effect&)> listener) = 0;
 };
 

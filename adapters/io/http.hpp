@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -31,6 +32,20 @@ struct FormPart {
   std::variant<std::string, std::filesystem::path> content;
 };
 
+/// How to reach and trust a peer, where that is not the client's own way. Requests that share one may share
+/// connections.
+struct Route {
+  /// An http, https, socks5 or socks5h URL.
+  std::string proxy;
+  /// Trusted instead of the client's own: these certificate authorities as PEM text, or if empty the system's.
+  std::optional<std::string> authorities;
+  /// PEM text.
+  std::string client_certificate;
+  Secret client_key;
+  /// Without TLS, which only a loopback address is spared.
+  bool plain = false;
+};
+
 struct HttpRequest {
   Address address;
   Method method = Method::get;
@@ -43,6 +58,14 @@ struct HttpRequest {
   std::vector<FormPart> form;
   /// For the whole exchange, in real time whatever the site's clock.
   std::chrono::seconds timeout{60};
+  /// May be null.
+  std::shared_ptr<const Route> route;
+  /// Sent as a bearer token if not empty.
+  Secret token;
+  /// Of `json`.
+  std::string content_type = "application/json";
+  /// A form's most bytes per second, in site time.
+  std::optional<double> pace;
 };
 
 struct HttpResponse {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ using CommandResult = Result<CommandOutput, Fault>;
 struct SshHost {
   Address address;
   Login login;
+  /// The jump host to go through, or null.
+  std::shared_ptr<const SshHost> jump;
+  /// A file's most bytes per second, in site time.
+  std::optional<double> pace;
 };
 
 /// SSH with a verified host key. Time-outs are in real time, whatever the site's clock.

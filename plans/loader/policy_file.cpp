@@ -66,7 +66,7 @@ Policy read_policy(Document& document) {
   if (root["waves"]) policy.waves = read_waves(root["waves"]);
 
   const Fields limits = root["limits"].fields(words("out_of_service", "failed_pods"));
-  policy.out_of_service = limits["out_of_service"].limit(1).value_or(policy.out_of_service);
+  policy.out_of_service.limit = limits["out_of_service"].limit(1).value_or(policy.out_of_service.limit);
   policy.failed_pods = limits["failed_pods"].limit(0).value_or(policy.failed_pods);
 
   policy.staging = root["staging"].choice<Staging>().value_or(policy.staging);

@@ -7,6 +7,7 @@
 
 #include "plans/fleet.hpp"
 #include "plans/plan.hpp"
+#include "plans/workload.hpp"
 
 namespace podwave {
 
@@ -26,6 +27,10 @@ struct PlanRequest {
   std::vector<PodId> pods;
   Quarantined quarantined;
   std::uint64_t seed = 0;
+  Workload workload;
+  /// Named by the operator. They are the first wave, with any others that it takes to try every change.
+  std::vector<PodId> canaries;
+  std::vector<PodId> excluded;
 };
 
 /// The devices that `make_plan` must have an observation of.
@@ -34,5 +39,8 @@ std::vector<DeviceId> devices_to_read(const PlanRequest& request);
 /// Leaves the id, author, time and forecast to the caller. Throws InputError, naming the devices, if an observation
 /// is missing or does not tell what a device runs.
 Plan make_plan(const PlanRequest& request, const Observations& observations);
+
+/// A plan of one wave that only validates the pods. The request's release is not used.
+Plan make_validation(const PlanRequest& request, const Observations& observations);
 
 }  // namespace podwave

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "plans/base/digest.hpp"
-#include "tests/cli/operator.hpp"
+#include "tests/cli/support/operator.hpp"
 
 namespace podwave::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "cli/render/layout.hpp"
-#include "tests/cli/operator.hpp"
+#include "tests/cli/support/operator.hpp"
 
 namespace podwave::test {
 namespace {

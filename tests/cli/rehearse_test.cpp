@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "tests/cli/operator.hpp"
+#include "tests/cli/support/operator.hpp"
 
 namespace podwave::test {
 namespace {

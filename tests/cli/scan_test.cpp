@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/servers/servers.hpp"
-#include "tests/cli/operator.hpp"
+#include "tests/cli/support/operator.hpp"
 #include "tests/support/skipping.hpp"
 
 namespace podwave::test {

@@ -1,4 +1,4 @@
-#include "tests/cli/operator.hpp"
+#include "tests/cli/support/operator.hpp"
 
 #include <cstdlib>
 
