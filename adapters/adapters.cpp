@@ -6,6 +6,9 @@
 #include <fmt/core.h>
 
 #include "adapters/operations.hpp"
+#include "adapters/readiness.hpp"
+#include "adapters/schedulers/schedulers.hpp"
+#include "adapters/site/notices.hpp"
 #include "adapters/survey.hpp"
 #include "plans/base/text.hpp"
 
@@ -43,12 +46,16 @@ const Operation& operation_of(const Action& action) {
 class DeviceAdapters : public Adapters {
  public:
   DeviceAdapters(const Fleet& fleet, Outside outside)
-      : runtime_(outside.runtime), peers_(fleet, std::move(outside)), first_read_(runtime_.now() + polling_floor) {}
+      : runtime_(outside.runtime),
+        peers_(fleet, std::move(outside)),
+        schedulers_(peers_),
+        notices_(peers_),
+        first_read_(runtime_.now() + polling_floor) {}
 
   void start(Action action) override {
     const ActionId id = action.id;
     cancel(id);
-    auto attempt = std::make_shared<Attempt>(peers_, std::move(action), reports_);
+    auto attempt = std::make_shared<Attempt>(peers_, schedulers_, std::move(action), reports_);
     running_.emplace(id, attempt);
     runtime_.spawn(carry_out(std::move(attempt)));
   }
@@ -67,6 +74,10 @@ class DeviceAdapters : public Adapters {
     running_.erase(found);
   }
 
+  void read_workload() override { runtime_.spawn(report_workload()); }
+
+  void notify(const Notice& notice) override { notices_.send(notice); }
+
   std::vector<Report> wait(Instant until) override {
     if (runtime_.run_until(until, [this] { return !reports_.empty(); })) {
       runtime_.run_until(std::min(until, runtime_.now() + linger), [] { return false; });
@@ -83,7 +94,25 @@ class DeviceAdapters : public Adapters {
     return find_access_problems(peers_, devices);
   }
 
+  std::vector<std::string> check_readiness(const Plan& plan, std::span<const DeviceId> devices) override {
+    return find_readiness_problems(peers_, plan, devices);
+  }
+
+  Workload workload() override {
+    Workload found;
+    runtime_.complete(schedulers_.read_workload(first_read_, found));
+    return found;
+  }
+
+  std::vector<std::string> undelivered_notices(bool wait) override { return notices_.undelivered(wait); }
+
  private:
+  io::Task<> report_workload() {
+    Workload found;
+    co_await schedulers_.read_workload(first_read_, found);
+    reports_.emplace_back(std::move(found));
+  }
+
   /// A cancelled action's last request, such as an upload, may yet take effect. A look before its end would miss that.
   bool must_wait(const Action& action) {
     std::erase_if(winding_down_, [](const auto& attempt) { return !attempt->is_in_request(); });
@@ -112,6 +141,8 @@ class DeviceAdapters : public Adapters {
 
   io::Runtime& runtime_;
   Peers peers_;
+  Schedulers schedulers_;
+  Notices notices_;
   /// The controller before this one may have polled a moment ago.
   Instant first_read_;
   std::vector<Report> reports_;

@@ -9,6 +9,7 @@
 #include "adapters/nvidia/tray_power.hpp"
 #include "adapters/redfish/inventory.hpp"
 #include "adapters/schedulers/scheduler.hpp"
+#include "adapters/site/hooks.hpp"
 #include "adapters/survey.hpp"
 
 namespace podwave {
@@ -28,6 +29,7 @@ Table make_table() {
       {operations::drain, {{.kind = pod_step}, drain_nodes}},
       {operations::await_empty, {{.kind = pod_step}, await_empty_nodes}},
       {operations::resume, {{.kind = pod_step}, resume_nodes}},
+      {operations::hook, {{.kind = pod_step, .settings = {"hook"}}, run_hook}},
 
       {"nvidia.stage", {{.kind = component_step, .settings = {"targets"}, .uses_bmc = true}, nvidia::stage_package}},
       {"nvidia.install",

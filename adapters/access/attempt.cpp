@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "adapters/schedulers/schedulers.hpp"
+
 namespace podwave::adapters {
 namespace {
 
@@ -12,8 +14,11 @@ constexpr Duration usual_patience = std::chrono::minutes{5};
 
 }  // namespace
 
-Attempt::Attempt(Peers& peers, Action action, std::vector<Report>& reports)
-    : Errand(peers, std::min(action.allowed, usual_patience)), action_(std::move(action)), reports_(reports) {
+Attempt::Attempt(Peers& peers, Schedulers& schedulers, Action action, std::vector<Report>& reports)
+    : Errand(peers, std::min(action.allowed, usual_patience)),
+      schedulers_(schedulers),
+      action_(std::move(action)),
+      reports_(reports) {
   may_have_acted_ = action_.before.has_value();
 }
 
@@ -48,6 +53,7 @@ Duration Attempt::duration_setting(std::string_view key, Duration otherwise) con
 }
 
 io::Task<> Attempt::intend(std::string effect, Reading before) {
+  if (!action_.must_be_drained.empty()) co_await schedulers_.confirm_drained(*this, action_.must_be_drained);
   stop_if_cancelled();
   reports_.emplace_back(Intent{.action = action_.id, .effect = std::move(effect), .before = before});
   awaits_commit_ = true;
@@ -61,6 +67,11 @@ std::optional<std::string> Attempt::seen(std::string_view key) const {
   if (!action_.before) return std::nullopt;
   const auto found = action_.before->find(key);
   return found == action_.before->end() ? std::nullopt : std::optional{found->second};
+}
+
+void Attempt::uploaded() {
+  if (cancelled_ || !action_.upload_rate || std::exchange(has_uploaded_, true)) return;
+  reports_.emplace_back(Uploaded{action_.id});
 }
 
 void Attempt::proceed() {

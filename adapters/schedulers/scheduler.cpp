@@ -1,43 +1,22 @@
 #include "adapters/schedulers/scheduler.hpp"
 
-#include <fmt/core.h>
-
-#include "adapters/schedulers/slurm.hpp"
+#include "adapters/schedulers/schedulers.hpp"
 
 namespace podwave::adapters {
 namespace {
 
 using Nodes = SchedulerClient::Nodes;
 
-/// Null for a pod that has no scheduler.
-std::unique_ptr<SchedulerClient> client_for(const Fleet& fleet, PodId pod) {
-  const auto found = fleet.schedulers.find(fleet[pod].scheduler);
-  if (found == fleet.schedulers.end()) refuse(fmt::format("the fleet has no scheduler \"{}\"", fleet[pod].scheduler));
-  switch (found->second.type) {
-    case Scheduler::Type::slurm:
-      return slurm::make_client(found->second);
-    case Scheduler::Type::none:
-      break;
-  }
-  return nullptr;
-}
-
-Nodes nodes_among(const Fleet& fleet, std::span<const DeviceId> devices) {
-  Nodes nodes;
-  for (const DeviceId id : devices) {
-    if (fleet[id].role == Role::compute) nodes.push_back(fleet[id].node);
-  }
-  return nodes;
-}
-
 io::Task<Success> carry_out(Attempt& attempt, io::Task<Success> (SchedulerClient::*operation)(Attempt&, Nodes) const) {
   const Action& action = attempt.action();
   const Fleet& fleet = attempt.peers().fleet();
-  const auto client = client_for(fleet, action.pod);
+  const SchedulerClient* client = attempt.schedulers().client_for(action.pod);
   Nodes nodes = nodes_among(fleet, action.device ? std::span{&*action.device, 1} : std::span{action.members});
-  if (!client || nodes.empty()) co_return Success();
+  if (client == nullptr || nodes.empty()) co_return Success();
   io::Task<Success> task = ((*client).*operation)(attempt, std::move(nodes));
-  co_return co_await std::move(task);
+  Success success = co_await std::move(task);
+  attempt.schedulers().forget(action.pod);
+  co_return success;
 }
 
 }  // namespace
@@ -55,8 +34,9 @@ io::Task<Success> resume_nodes(Attempt& attempt) {
 }
 
 io::Task<> check_scheduler(Errand& errand, PodId pod, std::span<const DeviceId> devices) {
-  const auto client = client_for(errand.peers().fleet(), pod);
-  Nodes nodes = nodes_among(errand.peers().fleet(), devices);
+  const Fleet& fleet = errand.peers().fleet();
+  const auto client = make_scheduler_client(fleet, fleet[pod].scheduler);
+  Nodes nodes = nodes_among(fleet, devices);
   if (client && !nodes.empty()) co_await client->check(errand, std::move(nodes));
 }
 
