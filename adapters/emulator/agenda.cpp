@@ -22,19 +22,32 @@ io::Task<> ring(io::Runtime& runtime, Agenda& agenda, std::set<Instant>& alarms,
 
 Agenda::Agenda(io::Runtime& runtime) : runtime_(runtime), now_(runtime.now()) {}
 
+void Agenda::add(std::vector<Entry>& heap, Instant when, std::function<void()> event) {
+  heap.push_back({std::max(when, now_), entries_made_++, std::move(event)});
+  std::ranges::push_heap(heap, is_later);
+}
+
 void Agenda::at(Instant when, std::function<void()> event) {
-  heap_.push_back({std::max(when, now_), entries_made_++, std::move(event)});
-  std::ranges::push_heap(heap_, is_later);
+  add(heap_, when, std::move(event));
+}
+
+void Agenda::quietly_at(Instant when, std::function<void()> event) {
+  add(quiet_heap_, when, std::move(event));
+}
+
+std::vector<Agenda::Entry>* Agenda::heap_of_next() {
+  if (quiet_heap_.empty()) return heap_.empty() ? nullptr : &heap_;
+  return heap_.empty() || is_later(heap_.front(), quiet_heap_.front()) ? &quiet_heap_ : &heap_;
 }
 
 void Agenda::catch_up() {
   if (is_catching_up_) return;
   is_catching_up_ = true;
   const Instant present = std::max(now_, runtime_.now());
-  while (!heap_.empty() && heap_.front().when <= present) {
-    std::ranges::pop_heap(heap_, is_later);
-    const Entry due = std::move(heap_.back());
-    heap_.pop_back();
+  for (auto* heap = heap_of_next(); heap != nullptr && heap->front().when <= present; heap = heap_of_next()) {
+    std::ranges::pop_heap(*heap, is_later);
+    const Entry due = std::move(heap->back());
+    heap->pop_back();
     now_ = due.when;
     due.event();
   }

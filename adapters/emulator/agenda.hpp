@@ -22,6 +22,8 @@ class Agenda {
   [[nodiscard]] Instant now() const { return now_; }
   void at(Instant when, std::function<void()> event);
   void after(Duration delay, std::function<void()> event) { at(now_ + delay, std::move(event)); }
+  /// For an event that nobody waits for. It happens in its turn, but only once time has passed for another reason.
+  void quietly_at(Instant when, std::function<void()> event);
 
   /// Runs what is due, and has the runtime call again for the next event. Whoever comes from outside calls this
   /// before looking at a device, and again after changing one.
@@ -34,9 +36,14 @@ class Agenda {
     std::function<void()> event;
   };
 
+  void add(std::vector<Entry>& heap, Instant when, std::function<void()> event);
+  /// Null if both are empty.
+  std::vector<Entry>* heap_of_next();
+
   io::Runtime& runtime_;
   Instant now_;
   std::vector<Entry> heap_;
+  std::vector<Entry> quiet_heap_;
   std::uint64_t entries_made_ = 0;
   std::set<Instant> alarms_;
   bool is_catching_up_ = false;

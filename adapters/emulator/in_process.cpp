@@ -46,8 +46,9 @@ class AnnouncedUpload {
   AnnouncedUpload(const AnnouncedUpload&) = delete;
   AnnouncedUpload& operator=(const AnnouncedUpload&) = delete;
 
-  [[nodiscard]] Duration time_for(std::uint64_t bytes) const {
-    return Duration(std::llround(static_cast<double>(bytes) * 1000 / pace_));
+  [[nodiscard]] Duration time_for(std::uint64_t bytes, std::optional<double> senders_pace) const {
+    const double pace = std::min(pace_, senders_pace.value_or(pace_));
+    return Duration(std::llround(static_cast<double>(bytes) * 1000 / pace));
   }
 
  private:
@@ -63,9 +64,9 @@ struct Network {
   Endpoints& endpoints;
 
   [[nodiscard]] io::Task<std::optional<Fault>> transfer(Address address, Service service, std::uint64_t bytes,
-                                                        Duration timeout) const {
+                                                        std::optional<double> pace, Duration timeout) const {
     const AnnouncedUpload upload(endpoints, address.host, service);
-    const Duration takes = upload.time_for(bytes);
+    const Duration takes = upload.time_for(bytes, pace);
     co_await runtime.sleep_for(std::min(takes, timeout));
     if (takes > timeout) co_return lost(address, "the upload timed out");
     if (!endpoints.is_listening(address.host, service)) co_return lost(address, "connection reset");
@@ -111,7 +112,8 @@ class InProcessHttp final : public io::Http {
       }
       bytes += part.content.size;
     }
-    std::optional<Fault> fault = co_await network_.transfer(request.address, Service::https, bytes, request.timeout);
+    std::optional<Fault> fault =
+        co_await network_.transfer(request.address, Service::https, bytes, request.pace, request.timeout);
     for (std::size_t index = 0; index < parts.size() && !fault; ++index) {
       const auto* file = std::get_if<std::filesystem::path>(&request.form[index].content);
       if (file != nullptr) fault = read_head(*file, parts[index].content);
@@ -172,7 +174,7 @@ class InProcessSsh final : public io::Ssh {
       co_return Fault{Fault::Kind::refused,
                       fmt::format("cannot write {} on {}: permission denied", remote_path, to_string(host.address))};
     }
-    fault = co_await network_.transfer(host.address, Service::ssh, *size, timeout);
+    fault = co_await network_.transfer(host.address, Service::ssh, *size, host.pace, timeout);
     Upload upload{.size = *size};
     if (!fault) fault = read_head(file, upload);
     if (!fault) network_.endpoints.store(host.address.host, remote_path, std::move(upload));

@@ -17,6 +17,10 @@ class EmulatedSite final : public Site {
     const std::string& login = world_.spec().login_node;
     network_.attach(login, login, world_.spec().host, login_node_.machine());
     for (const PodSpec& pod : pods) attach(*pods_.emplace_back(std::make_unique<Pod>(world_, pod)), pod);
+    std::vector<Pod*> all;
+    all.reserve(pods_.size());
+    for (const auto& pod : pods_) all.push_back(pod.get());
+    world_.jobs().open(std::move(all));
   }
 
   Endpoints& endpoints() override { return network_; }
@@ -27,6 +31,11 @@ class EmulatedSite final : public Site {
     all.reserve(devices_.size());
     for (const Device* device : devices_) all.push_back(device->truth());
     return all;
+  }
+
+  JobLedger job_ledger() override {
+    world_.agenda().catch_up();
+    return world_.jobs().ledger();
   }
 
   [[nodiscard]] const std::vector<Violation>& violations() const override { return world_.violations(); }

@@ -7,7 +7,18 @@
 namespace podwave::emulator {
 
 World::World(io::Runtime& runtime, SiteSpec spec)
-    : spec_(std::move(spec)), rates_(benchmark::rates_of(spec_.faults)), agenda_(runtime) {}
+    : spec_(std::move(spec)), rates_(benchmark::rates_of(spec_.faults)), agenda_(runtime) {
+  for (const DownLimit& limit : spec_.down_limits) tallies_.push_back({&limit});
+  for (Tally& tally : tallies_) {
+    for (const std::string& pod : tally.limit->pods) tallies_by_pod_.emplace(pod, &tally);
+  }
+}
+
+std::vector<World::Tally*> World::tallies_of(std::string_view pod) {
+  std::vector<Tally*> tallies;
+  for (auto [entry, end] = tallies_by_pod_.equal_range(pod); entry != end; ++entry) tallies.push_back(entry->second);
+  return tallies;
+}
 
 Luck World::luck_of(std::string_view device, std::string_view part) const {
   return {rates_, spec_.seed, fmt::format("{}/{}", device, part)};

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "adapters/emulator/agenda.hpp"
+#include "adapters/emulator/jobs.hpp"
 #include "adapters/emulator/luck.hpp"
 #include "adapters/emulator/shell/files.hpp"
 #include "adapters/emulator/site.hpp"
@@ -32,6 +33,7 @@ class World {
   [[nodiscard]] const SiteSpec& spec() const { return spec_; }
   [[nodiscard]] Instant now() const { return agenda_.now(); }
   Agenda& agenda() { return agenda_; }
+  Jobs& jobs() { return jobs_; }
   shell::TextPool& texts() { return texts_; }
   [[nodiscard]] Luck luck_of(std::string_view device, std::string_view part) const;
   /// Equal images are one object, which lives as long as the site.
@@ -44,8 +46,14 @@ class World {
 
   /// Changes the power that diagnostics draw, and judges the ramp.
   void add_load(std::int64_t watts);
-  [[nodiscard]] std::size_t pods_down() const { return pods_down_; }
-  void note_pod(bool went_down) { pods_down_ = went_down ? pods_down_ + 1 : pods_down_ - 1; }
+
+  /// What is down under one of the specification's limits.
+  struct Tally {
+    const DownLimit* limit;
+    std::size_t pods = 0;
+    std::size_t gpus = 0;
+  };
+  std::vector<Tally*> tallies_of(std::string_view pod);
 
  private:
   struct PastLoad {
@@ -64,7 +72,9 @@ class World {
   std::int64_t load_ = 0;
   std::deque<PastLoad> last_minute_;
   std::optional<Instant> ramp_counted_at_;
-  std::size_t pods_down_ = 0;
+  std::vector<Tally> tallies_;
+  std::multimap<std::string_view, Tally*> tallies_by_pod_;
+  Jobs jobs_{*this};
 };
 
 }  // namespace podwave::emulator

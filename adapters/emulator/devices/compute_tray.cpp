@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
 #include "plans/base/text.hpp"
 
@@ -18,7 +19,7 @@ ComputeTray::ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index)
       request_luck_(world().luck_of(spec.name, "restarts")),
       node_{.is_drained = !spec.drain_reason.empty(),
             .reason = spec.drain_reason,
-            .reason_set_at = now(),
+            .reason_set_at = first_started_,
             .job_ends = now() + spec.busy_for},
       bmc_(*this, Component::tray_bmc),
       hmc_(*this, Component::tray_hmc),
@@ -35,6 +36,8 @@ std::optional<std::string_view> ComputeTray::use() const {
 }
 
 void ComputeTray::judge_disruption(std::string_view what) const {
+  world().jobs().interrupt(node_.job);
+  pod().note_disruption();
   if (const auto reason = use()) count(Violation::Kind::job_hurt, fmt::format("{} while the tray {}", what, *reason));
 }
 

@@ -11,6 +11,8 @@ struct Node {
   bool is_down = false;
   std::string reason;
   Instant reason_set_at;
+  /// Its latest job, which may have ended.
+  std::uint64_t job = 0;
   Instant job_ends;
   Instant registers_at;
 };
@@ -40,6 +42,8 @@ class ComputeTray final : public Device {
   [[nodiscard]] std::optional<std::string_view> unfinished_work() const;
   [[nodiscard]] bool is_bricked() const;
   void judge_disruption(std::string_view what) const;
+  /// The job loses its other trays too.
+  void end_job() const { world().jobs().cancel(node_.job); }
 
   /// With the host off.
   void cycle_aux_power();

@@ -96,7 +96,7 @@ void Host::power_off(Then then) {
                                                              : "a power-off while compute.hmc was being written");
   }
   tray_.record(then == Then::boot ? Effect::Kind::restart : Effect::Kind::power_off, "host");
-  tray_.node().job_ends = tray_.now();
+  tray_.end_job();
   enter(State::stopping);
   machine_.power_off();
   unless_interrupted(benchmark::host_shutdown, [this] {
@@ -155,17 +155,20 @@ int Host::systemctl(shell::Call& call) {
   return status;
 }
 
-std::optional<shell::Job> Host::start(shell::Call& call) {
-  const std::string& program = call.program;
-  if (program == "nvidia-smi") return nvidia_smi(*this, call);
-  if (program == "dcgmi") return dcgmi(*this, call);
-  if (program == "apt-get") return packages_.apt_get(call);
-  if (program == "apt-mark") return shell::ended_with(packages_.apt_mark(call));
-  if (program == "dpkg") return shell::ended_with(packages_.dpkg(call));
-  if (program == "dpkg-query") return shell::ended_with(packages_.dpkg_query(call));
-  if (program == "dkms") return shell::ended_with(packages_.dkms(call));
-  if (program == "systemctl") return shell::ended_with(systemctl(call));
-  return {};
+Host::Program Host::program_named(std::string_view name) {
+  using shell::Call;
+  using shell::ended_with;
+  static const std::map<std::string_view, Program> programs{
+      {"nvidia-smi", nvidia_smi},
+      {"dcgmi", dcgmi},
+      {"apt-get", [](Host& host, Call& call) { return host.packages_.apt_get(call); }},
+      {"apt-mark", [](Host& host, Call& call) { return ended_with(host.packages_.apt_mark(call)); }},
+      {"dpkg", [](Host& host, Call& call) { return ended_with(host.packages_.dpkg(call)); }},
+      {"dpkg-query", [](Host& host, Call& call) { return ended_with(host.packages_.dpkg_query(call)); }},
+      {"dkms", [](Host& host, Call& call) { return ended_with(host.packages_.dkms(call)); }},
+      {"systemctl", [](Host& host, Call& call) { return ended_with(host.systemctl(call)); }}};
+  const auto found = programs.find(name);
+  return found == programs.end() ? nullptr : found->second;
 }
 
 std::optional<std::string> Host::kernel_file(std::string_view path) const {

@@ -48,12 +48,16 @@ class Host final : public shell::Software {
   Diagnostic& diagnostic() { return diagnostic_; }
   [[nodiscard]] std::optional<Instant> validated_at() const { return diagnostic_.passed_at; }
 
-  std::optional<shell::Job> start(shell::Call& call) override;
+  [[nodiscard]] bool has_program(std::string_view name) const override { return program_named(name) != nullptr; }
+  shell::Job start(shell::Call& call) override { return program_named(call.program)(*this, call); }
   [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
 
  private:
   enum class State { off, booting, running, stopping };
+  using Program = shell::Job (*)(Host&, shell::Call&);
 
+  /// Null if there is none.
+  static Program program_named(std::string_view name);
   void enter(State state);
   void unless_interrupted(Duration delay, std::function<void()> event);
   void begin_boot();

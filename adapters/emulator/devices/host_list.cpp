@@ -27,7 +27,48 @@ std::optional<std::vector<std::string>> numbered(const std::vector<std::string>&
   return names;
 }
 
+struct Name {
+  explicit Name(std::string_view whole)
+      : stem(whole.substr(0, whole.find_last_not_of("0123456789") + 1)),
+        digits(whole.substr(stem.size())),
+        number(shell::to_number<std::uint32_t>(digits)) {}
+
+  std::string_view stem;
+  std::string_view digits;
+  std::optional<std::uint32_t> number;
+};
+
+/// "01-03,07".
+std::string ranges_of(std::span<const Name> names) {
+  std::string text;
+  for (std::size_t low = 0, next = 1; low < names.size(); low = next++) {
+    const std::size_t width = names[low].digits.size();
+    const auto follows = [&](std::size_t at) {
+      return names[at].digits == fmt::format("{:0{}}", std::uint64_t{names[at - 1].number.value()} + 1, width);
+    };
+    while (next < names.size() && follows(next)) ++next;
+    text.append(low == 0 ? "" : ",").append(names[low].digits);
+    if (next - low > 1) text.append("-").append(names[next - 1].digits);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string fold_host_list(std::span<const std::string_view> names) {
+  const std::vector<Name> all(names.begin(), names.end());
+  std::string text;
+  for (std::size_t first = 0, next = 1; first < all.size(); first = next++) {
+    while (next < all.size() && all[first].number && all[next].number && all[next].stem == all[first].stem) ++next;
+    if (first > 0) text += ',';
+    if (next - first == 1) {
+      text += names[first];
+    } else {
+      text += fmt::format("{}[{}]", all[first].stem, ranges_of(std::span(all).subspan(first, next - first)));
+    }
+  }
+  return text;
+}
 
 std::optional<std::vector<std::string>> expand_host_list(std::string_view list) {
   std::vector<std::string> hosts;

@@ -46,7 +46,7 @@ void take_out(ComputeTray& tray, Change change, const std::string& reason) {
   }
   if (change == Change::down && tray.has_job()) {
     tray.judge_disruption("State=DOWN");
-    node.job_ends = tray.now();
+    tray.end_job();
   }
   (change == Change::down ? node.is_down : node.is_drained) = true;
   node.reason = reason;
@@ -67,6 +67,7 @@ bool give_back(ComputeTray& tray, Change change) {
   if (is_foreign(node.reason)) {
     tray.count(Violation::Kind::foreign_drain_lifted, fmt::format("the drain for \"{}\" was lifted", node.reason));
   }
+  tray.pod().end_draining();
   node.is_drained = false;
   node.is_down = node.is_down && change == Change::undrain;
   if (!node.is_down) node.reason.clear();
@@ -79,21 +80,32 @@ bool give_back(ComputeTray& tray, Change change) {
 
 }  // namespace
 
-LoginNode::LoginNode(World& world) : machine_(world.agenda(), world.texts(), *this, world.spec().login_node) {}
+LoginNode::LoginNode(World& world)
+    : world_(world), machine_(world.agenda(), world.texts(), *this, world.spec().login_node) {}
 
 void LoginNode::add_node(ComputeTray& tray) {
   nodes_.emplace(tray.name(), &tray);
 }
 
-std::optional<shell::Job> LoginNode::start(shell::Call& call) {
-  if (call.program != "scontrol") return {};
+bool LoginNode::has_program(std::string_view name) const {
+  return name == "scontrol" || name == "squeue" || name == "sinfo" || name == "scancel";
+}
+
+shell::Job LoginNode::start(shell::Call& call) {
+  if (call.program == "squeue") co_return squeue(world_, nodes_, call);
+  if (call.program == "sinfo") co_return sinfo(nodes_, call);
+  if (call.program == "scancel") co_return scancel(world_, call);
+  co_return scontrol(call);
+}
+
+int LoginNode::scontrol(shell::Call& call) {
   const bool on_one_line = call.take_flag("-o --oneliner");
   const std::string command = call.take();
-  if (command == "show") return shell::ended_with(show(call, on_one_line));
-  if (command == "update") return shell::ended_with(update(call));
-  if (command != "ping") return shell::ended_with(call.fail(1, "invalid keyword: " + command));
+  if (command == "show") return show(call, on_one_line);
+  if (command == "update") return update(call);
+  if (command != "ping") return call.fail(1, "invalid keyword: " + command);
   call.print("Slurmctld(primary) at localhost is UP\n");
-  return shell::ended_with(0);
+  return 0;
 }
 
 int LoginNode::show(shell::Call& call, bool on_one_line) const {

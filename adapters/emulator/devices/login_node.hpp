@@ -1,28 +1,28 @@
 #pragma once
 
-#include <map>
-
+#include "adapters/emulator/devices/slurm_commands.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 #include "adapters/emulator/world.hpp"
 
 namespace podwave::emulator {
 
-class ComputeTray;
-
-/// A host with Slurm's `scontrol`, whose user is a Slurm operator.
+/// A host with Slurm's commands, whose user is a Slurm operator.
 class LoginNode final : public shell::Software {
  public:
   explicit LoginNode(World& world);
 
   void add_node(ComputeTray& tray);
   shell::Machine& machine() { return machine_; }
-  std::optional<shell::Job> start(shell::Call& call) override;
+  [[nodiscard]] bool has_program(std::string_view name) const override;
+  shell::Job start(shell::Call& call) override;
 
  private:
+  int scontrol(shell::Call& call);
   int show(shell::Call& call, bool on_one_line) const;
   int update(shell::Call& call);
 
-  std::map<std::string_view, ComputeTray*> nodes_;
+  World& world_;
+  Nodes nodes_;
   shell::Machine machine_;
 };
 

@@ -88,14 +88,25 @@ Result<std::vector<Packages::Installed>, std::string> Packages::resolve(const sh
   return changes;
 }
 
+int Packages::simulate(const shell::Call& call, Permissions permissions) {
+  permissions.yes = true;
+  const auto changes = resolve(call, permissions);
+  if (!changes) return call.fail(apt_failed, changes.error());
+  for (const Installed& one : *changes)
+    call.print(fmt::format("Inst {} ({})\n", one.name->version, one.version->version));
+  return 0;
+}
+
 shell::Job Packages::apt_get(shell::Call& call) {
   const Duration patience = take_settings(call);
   const Permissions permissions{call.take_flag("-y --yes --assume-yes"), call.take_flag("--allow-downgrades"),
                                 call.take_flag("--allow-change-held-packages")};
+  const bool is_simulated = call.take_flag("-s --simulate");
   call.take_flag("-q -qq --quiet --no-install-recommends --");
   if (const auto option = call.stray_option()) co_return call.reject(apt_failed, *option);
   const std::string operation = call.take();
   if (operation != "install" && operation != "update") co_return call.reject(apt_failed, operation);
+  if (is_simulated) co_return simulate(call, permissions);
   if (!call.is_root) {
     co_return call.fail(apt_failed,
                         fmt::format("E: Could not open lock file {} - open (13: Permission denied)", lock_file));

@@ -38,6 +38,7 @@ class Packages {
   Installed* find(std::string_view name);
   Installed package_of(std::string_view argument);
   Result<std::vector<Installed>, std::string> resolve(const shell::Call& call, Permissions permissions);
+  int simulate(const shell::Call& call, Permissions permissions);
   shell::Job install(shell::Call& call, std::vector<Installed> changes);
 
   ComputeTray& tray_;

@@ -7,6 +7,7 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/power_shelf.hpp"
 #include "adapters/emulator/devices/switch_tray.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -29,7 +30,11 @@ std::optional<std::string> unvalidated_change(const Device& device, const Comput
 }  // namespace
 
 Pod::Pod(World& world, const PodSpec& spec)
-    : world_(world), name_(spec.name), model_(spec.model), luck_(world.luck_of(spec.name, "fabric")) {
+    : world_(world),
+      name_(spec.name),
+      model_(spec.model),
+      luck_(world.luck_of(spec.name, "fabric")),
+      tallies_(world.tallies_of(spec.name)) {
   for (const DeviceSpec& device : spec.devices) {
     switch (device.kind) {
       case DeviceKind::compute_tray:
@@ -70,15 +75,54 @@ bool Pod::recount() {
   const bool is_down = static_cast<double>(serving_trays()) + rounding < needed;
   if (is_down == is_down_) return false;
   is_down_ = is_down;
-  world_.note_pod(is_down);
+  const std::size_t gpus = trays_.size() * gpus_per_tray;
+  for (World::Tally* tally : tallies_) {
+    tally->pods = is_down ? tally->pods + 1 : tally->pods - 1;
+    tally->gpus = is_down ? tally->gpus + gpus : tally->gpus - gpus;
+  }
+  if (!is_down) world_.jobs().offer();
   return is_down;
 }
 
 void Pod::judge_drain() {
-  const auto& limit = world_.spec().most_pods_down;
-  if (!recount() || !limit || world_.pods_down() <= *limit) return;
-  world_.count(Violation::Kind::limit_exceeded, name_,
-               fmt::format("drained with {} down already; the limit is {}", world_.pods_down() - 1, *limit));
+  if (!recount()) return;
+  draining_since_ = world_.now();
+  for (const World::Tally* tally : tallies_) {
+    const DownLimit& limit = *tally->limit;
+    if (tally->pods <= 1 || (tally->pods <= limit.most_pods && tally->gpus <= limit.most_gpus)) continue;
+    world_.count(Violation::Kind::limit_exceeded, name_,
+                 fmt::format("its drain makes {} down, with {}; {} allows {} and {}", count_of(tally->pods, "pod"),
+                             count_of(tally->gpus, "GPU"), limit.name, limit.most_pods, limit.most_gpus));
+  }
+}
+
+Instant Pod::last_job_ends() const {
+  Instant last = Instant::min();
+  for (const auto& tray : trays_) last = std::max(last, tray->node().job_ends);
+  return last;
+}
+
+Pod::DrainCost Pod::drain_cost() const {
+  DrainCost cost = earlier_drains_;
+  if (!draining_since_) return cost;
+  const Instant now = world_.now();
+  for (const auto& tray : trays_) {
+    const Node& node = tray->node();
+    // A tray that was out before would not have served anyway.
+    if (!node.is_drained || node.reason_set_at < *draining_since_) continue;
+    cost.draining += (now - *draining_since_) * gpus_per_tray;
+    cost.idle += (now - std::clamp(node.job_ends, *draining_since_, now)) * gpus_per_tray;
+  }
+  return cost;
+}
+
+void Pod::end_draining() {
+  earlier_drains_ = drain_cost();
+  draining_since_.reset();
+}
+
+void Pod::note_disruption() {
+  if (draining_since_ && !has_job()) end_draining();
 }
 
 void Pod::judge_return(const ComputeTray& tray) const {

@@ -29,10 +29,24 @@ class Pod {
   void note_switch_restart(Instant back_at);
 
   [[nodiscard]] std::size_t serving_trays() const;
+  [[nodiscard]] bool is_down() const { return is_down_; }
   /// To be called when a tray enters or leaves service. Returns whether that took the pod down.
   bool recount();
   void judge_drain();
   void judge_return(const ComputeTray& tray) const;
+
+  [[nodiscard]] Instant last_job_ends() const;
+  [[nodiscard]] bool has_job() const { return world_.now() < last_job_ends(); }
+
+  /// As in JobLedger, over all of podwave's drains so far.
+  struct DrainCost {
+    Duration draining{};
+    Duration idle{};
+  };
+  [[nodiscard]] DrainCost drain_cost() const;
+  /// To be called before a tray is resumed.
+  void end_draining();
+  void note_disruption();
 
  private:
   [[nodiscard]] std::optional<std::string> objection_to(const ComputeTray& tray) const;
@@ -45,6 +59,9 @@ class Pod {
   Instant last_switch_back_at_;
   Instant fabric_configured_at_;
   bool is_down_ = false;
+  std::vector<World::Tally*> tallies_;
+  std::optional<Instant> draining_since_;
+  DrainCost earlier_drains_;
   std::vector<std::unique_ptr<ComputeTray>> trays_;
   std::vector<std::unique_ptr<SwitchTray>> switches_;
   std::vector<std::unique_ptr<PowerShelf>> shelves_;

@@ -85,6 +85,8 @@ std::optional<std::string_view> SwitchTray::unfinished_work() const {
 }
 
 void SwitchTray::judge_disruption(std::string_view what) const {
+  pod().note_disruption();
+  for (const auto& tray : pod().trays()) world().jobs().interrupt(tray->node().job);
   for (const auto& tray : pod().trays()) {
     if (const auto use = tray->use()) {
       return count(Violation::Kind::job_hurt, fmt::format("{} while {} {}", what, tray->name(), *use));

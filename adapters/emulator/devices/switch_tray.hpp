@@ -38,7 +38,6 @@ class SwitchTray final : public Device, public shell::Software {
 
   [[nodiscard]] bool is_listening() const override { return machine_.is_on(); }
   std::optional<Reply> answer(const Request& request) override;
-  std::optional<shell::Job> start(shell::Call& /*call*/) override { return {}; }
 
  private:
   /// By inventory position.

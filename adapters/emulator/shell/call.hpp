@@ -67,8 +67,9 @@ std::optional<Duration> to_duration(std::string_view text);
 
 /// Runs `call.program`, or ends with 127.
 Job run_program(Call& call);
-/// The programs that only touch files and text. Empty if `call.program` is none of them.
-std::optional<int> run_file_program(Call& call);
+/// One of the programs that only touch files and text, or null.
+using FileProgram = int (*)(Call&);
+FileProgram file_program(std::string_view name);
 /// `sh -c`. The call's arguments are `$0`, `$1` and so on.
 Job run_script(Call call, std::string script);
 

@@ -158,17 +158,49 @@ int uname(Call& call) {
   return 0;
 }
 
+/// Only `-Pk`. A host has one file system.
+int df(Call& call) {
+  constexpr std::uint64_t disk_blocks = std::uint64_t{32} << 20;
+  constexpr std::uint64_t system_blocks = std::uint64_t{8} << 20;
+  if (const std::string option = call.take(); option != "-Pk") return call.reject(1, option);
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  if (call.arguments.empty()) call.arguments.emplace_back("/");
+  const std::uint64_t used = std::min(system_blocks + call.machine->files().bytes_used() / 1024, disk_blocks);
+  call.print("Filesystem     1024-blocks     Used Available Capacity Mounted on\n");
+  int status = 0;
+  for (const std::string& path : call.arguments) {
+    if (const Opened file = call.machine->read(path, call.is_root); !file) {
+      status = complain(call, path, file.error());
+    } else {
+      call.print(fmt::format("/dev/nvme0n1p2 {:11} {:8} {:9} {:7}% /\n", disk_blocks, used, disk_blocks - used,
+                             (100 * used + disk_blocks - 1) / disk_blocks));
+    }
+  }
+  return status;
+}
+
+int succeed(Call& /*call*/) {
+  return 0;
+}
+
 }  // namespace
 
-std::optional<int> run_file_program(Call& call) {
-  static const std::map<std::string_view, int (*)(Call&)> programs{{"echo", echo}, {"cat", cat}, {"tail", tail},
-                                                                   {"test", test}, {"[", test},  {"mkdir", mkdir},
-                                                                   {"mv", mv},     {"rm", rm},   {"uname", uname}};
-  if (call.program == "true" || call.program == ":") return 0;
-  if (call.program == "false") return 1;
-  const auto found = programs.find(call.program);
-  if (found == programs.end()) return {};
-  return found->second(call);
+FileProgram file_program(std::string_view name) {
+  static const std::map<std::string_view, FileProgram> programs{{"echo", echo},
+                                                                {"cat", cat},
+                                                                {"tail", tail},
+                                                                {"test", test},
+                                                                {"[", test},
+                                                                {"mkdir", mkdir},
+                                                                {"mv", mv},
+                                                                {"rm", rm},
+                                                                {"uname", uname},
+                                                                {"df", df},
+                                                                {"true", succeed},
+                                                                {":", succeed},
+                                                                {"false", [](Call& /*call*/) { return 1; }}};
+  const auto found = programs.find(name);
+  return found == programs.end() ? nullptr : found->second;
 }
 
 }  // namespace podwave::emulator::shell

@@ -13,8 +13,8 @@ constexpr FileError denied = "Permission denied";
 constexpr FileError is_a_folder = "Is a directory";
 constexpr FileError not_a_folder = "Not a directory";
 
-constexpr auto system_folders =
-    words("/", "/dev", "/etc", "/host", "/host/fw-images", "/opt", "/proc", "/run", "/var", "/var/lib", "/var/log");
+constexpr auto system_folders = words("/", "/dev", "/etc", "/host", "/host/fw-images", "/opt", "/proc", "/run", "/usr",
+                                      "/var", "/var/cache", "/var/lib", "/var/log");
 constexpr auto common_folders = words("/home", "/run/lock", "/tmp", "/var/tmp");
 
 constexpr unsigned may_read = 4;
@@ -150,6 +150,12 @@ std::vector<std::string> Files::names_in(const std::string& folder) const {
     if (folder_of(path) == folder) names.push_back(path.substr(path.rfind('/') + 1));
   }
   return names;
+}
+
+std::uint64_t Files::bytes_used() const {
+  std::uint64_t bytes = 0;
+  for (const auto& [path, file] : entries_) bytes += file->text().size() + file->bytes_left_out;
+  return bytes;
 }
 
 void Files::lose_volatile_files() {

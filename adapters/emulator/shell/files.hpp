@@ -59,6 +59,7 @@ class Files {
   /// With all that is under it.
   std::optional<FileError> remove(const std::string& path, bool root);
   [[nodiscard]] std::vector<std::string> names_in(const std::string& folder) const;
+  [[nodiscard]] std::uint64_t bytes_used() const;
 
   void lose_volatile_files();
   void pool_closed_files(TextPool& pool);

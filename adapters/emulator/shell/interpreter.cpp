@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/emulator/shell/machine.hpp"
@@ -45,7 +47,7 @@ class Interpreter {
         break;
       case Command::Kind::background:
         descriptors.streams[0] = nullptr;
-        last_background_ = call_.machine->fork(run_copy(*this, command.children[0], std::move(descriptors))).pid;
+        children_.push_back(call_.machine->fork(run_copy(*this, command.children[0], std::move(descriptors))));
         break;
       case Command::Kind::condition:
         status = co_await run_condition(command.children, descriptors);
@@ -82,6 +84,8 @@ class Interpreter {
     call.arguments = std::move(fields);
     call.program = call.take();
     if (call.program == "exit") co_return exit(call);
+    if (call.program == "read") co_return read(call);
+    if (call.program == "wait") co_return co_await wait(call);
     for (const auto& [name, value] : command.assignments) call.environment[name] = expand_whole(value);
     co_return co_await run_program(call);
   }
@@ -91,6 +95,26 @@ class Interpreter {
     if (call.arguments.empty()) return status_;
     const auto status = to_number<unsigned>(call.arguments[0]);
     return status ? static_cast<int>(*status % 256) : call.fail(2, "sh: exit: Illegal number: " + call.arguments[0]);
+  }
+
+  /// Into one variable, and always from the first line of the input.
+  int read(Call& call) {
+    if (call.take() != "-r" || call.arguments.size() != 1) return call.reject(2, join(call.arguments, " "));
+    const std::string_view text = call.descriptors.streams[0] ? call.descriptors.streams[0]->text() : "";
+    const std::size_t end = text.find('\n');
+    locals_[call.take()] = trim(text.substr(0, end));
+    return end == std::string_view::npos ? 1 : 0;
+  }
+
+  /// For one process.
+  Job wait(const Call& call) {
+    const auto pid = call.arguments.size() == 1 ? to_number<int>(call.arguments[0]) : std::nullopt;
+    if (!pid) co_return call.reject(2, join(call.arguments, " "));
+    const auto child = std::ranges::find(children_, *pid, &Machine::Child::pid);
+    if (child == children_.end()) co_return 127;
+    const std::function<bool()> has_ended = [&child] { return child->status->has_value(); };
+    while (!has_ended()) co_await call_.machine->wait(has_ended, std::nullopt);
+    co_return **child->status;
   }
 
   bool redirect(const Command& command, Descriptors& descriptors) const {
@@ -125,7 +149,7 @@ class Interpreter {
     if (!piece.is_parameter) return name;
     if (name == "?") return std::to_string(status_);
     if (name == "$") return std::to_string(pid_);
-    if (name == "!") return last_background_ == 0 ? "" : std::to_string(last_background_);
+    if (name == "!") return children_.empty() ? "" : std::to_string(children_.back().pid);
     if (name == "#") return std::to_string(call_.arguments.size() - 1);
     if (name == "@") return join(std::span(call_.arguments).subspan(1), " ");
     if (const auto position = to_number<std::size_t>(name)) {
@@ -182,7 +206,7 @@ class Interpreter {
   Variables locals_;
   int pid_;
   int status_ = 0;
-  int last_background_ = 0;
+  std::vector<Machine::Child> children_;
   bool is_exiting_ = false;
 };
 

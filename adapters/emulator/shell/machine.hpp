@@ -16,8 +16,9 @@ std::string uuid_from(std::uint64_t bits);
 class Software {
  public:
   virtual ~Software() = default;
-  /// Empty if there is no such program.
-  virtual std::optional<Job> start(Call& call) = 0;
+  [[nodiscard]] virtual bool has_program(std::string_view /*name*/) const { return false; }
+  /// Only for a program that it has.
+  virtual Job start(Call& /*call*/) { return ended_with(127); }
   [[nodiscard]] virtual std::optional<std::string> kernel_file(std::string_view /*path*/) const { return {}; }
 };
 

@@ -150,21 +150,40 @@ Job sleep(Call& call) {
   co_return 0;
 }
 
+using Program = Job (*)(Call&);
+Program process_program(std::string_view name);
+
+/// Only `-v`.
+Job command(Call& call) {
+  if (const std::string option = call.take(); option != "-v") co_return call.reject(2, option);
+  const std::string name = call.take();
+  if (process_program(name) == nullptr && file_program(name) == nullptr &&
+      !call.machine->software().has_program(name)) {
+    co_return 127;
+  }
+  call.print(fmt::format("/usr/bin/{}\n", name));
+  co_return 0;
+}
+
+Program process_program(std::string_view name) {
+  static const std::map<std::string_view, Program> programs{
+      {"sudo", sudo},   {"env", env},         {"sh", sh},     {"setsid", setsid}, {"nohup", run_rest},
+      {"flock", flock}, {"timeout", timeout}, {"kill", kill}, {"sleep", sleep},   {"command", command}};
+  const auto found = programs.find(name);
+  return found == programs.end() ? nullptr : found->second;
+}
+
 }  // namespace
 
 Job run_program(Call& call) {
-  static const std::map<std::string_view, Job (*)(Call&)> programs{
-      {"sudo", sudo},   {"env", env},         {"sh", sh},     {"setsid", setsid}, {"nohup", run_rest},
-      {"flock", flock}, {"timeout", timeout}, {"kill", kill}, {"sleep", sleep}};
   for (const std::string_view folder : {"/bin/", "/usr/bin/", "/usr/sbin/"}) {
     if (call.program.starts_with(folder)) call.program.erase(0, folder.size());
   }
-  if (const auto found = programs.find(call.program); found != programs.end()) co_return co_await found->second(call);
-  if (const auto status = run_file_program(call)) co_return *status;
-  std::optional<Job> job = call.machine->software().start(call);
-  if (!job) co_return call.fail(127, fmt::format("sh: {}: not found", call.program));
-  Job started = std::move(*job);
-  co_return co_await started;
+  if (const Program program = process_program(call.program)) co_return co_await program(call);
+  if (const FileProgram program = file_program(call.program)) co_return program(call);
+  Software& software = call.machine->software();
+  if (!software.has_program(call.program)) co_return call.fail(127, fmt::format("sh: {}: not found", call.program));
+  co_return co_await software.start(call);
 }
 
 }  // namespace podwave::emulator::shell

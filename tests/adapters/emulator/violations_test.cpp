@@ -171,7 +171,7 @@ TEST_CASE("Trays that were found on different versions may return as they were")
 TEST_CASE("Taking a serving pod down beyond the limit is counted") {
   const bool bad = GENERATE(true, false);
   SiteSpec spec = small_site(3, 18);
-  spec.most_pods_down = 1;
+  spec.down_limits = {{"out_of_service", {"a", "b", "c"}, 1, 1000}};
   spec.min_healthy_gpus = 0.88;
   Rack rack(spec);
   rack.drain("a[1-18]");
