@@ -10,6 +10,7 @@
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 #include "plans/ranges.hpp"
+#include "plans/spelling.hpp"
 
 namespace podwave::loader {
 namespace {
@@ -76,8 +77,41 @@ std::vector<WrittenAddress> parse_addresses(std::string_view text) {
   return addresses;
 }
 
-template <class Item>
-std::vector<Item> read_with(const Value& value, std::vector<Item> (*parse)(std::string_view)) {
+WrittenAddress parse_one_address(std::string_view text) {
+  auto addresses = parse_addresses(text);
+  if (addresses.size() != 1) throw InputError{"this takes one host, not a range"};
+  return std::move(addresses.front());
+}
+
+Url parse_url(std::string_view text) {
+  const auto mark = text.find("://");
+  if (mark == nowhere || text.find_first_of(" \\") != nowhere) {
+    throw InputError{"a URL is written as SCHEME://HOST:PORT, with no spaces or backslashes"};
+  }
+  const std::string_view rest = text.substr(mark + 3);
+  std::string_view authority = rest.substr(0, rest.find_first_of("/?#"));
+  const std::string_view path = rest.substr(authority.size());
+  const auto at = authority.rfind('@');
+  constexpr auto has_password = "a password is never written here, as this file gets copied and shared; remove it";
+  if (at != nowhere && authority.find(':') < at) throw InputError{has_password};
+  if (at != nowhere) authority.remove_prefix(at + 1);
+  try {
+    if (authority.empty() || (!authority.starts_with('[') && std::ranges::count(authority, ':') > 1)) {
+      throw InputError{"a URL needs a host, and an IPv6 address there needs brackets"};
+    }
+    const WrittenAddress address =
+        authority.starts_with('[') ? parse_one_address(authority) : parse_address(std::string{authority});
+    return {std::string{text}, std::string{text.substr(0, mark)}, address.host, std::string{path}};
+  } catch (const InputError&) {
+    // A password with a slash in it looks like a bad port, which must not be quoted.
+    if (path.find('@') != nowhere) throw InputError{has_password};
+    throw;
+  }
+}
+
+/// What `parse` makes of the value's text, or else an empty result.
+template <class Parse>
+auto read_with(const Value& value, Parse parse) -> decltype(parse("")) {
   const auto text = value.text();
   if (!text) return {};
   try {
@@ -96,6 +130,21 @@ std::vector<std::string> read_ranges(const Value& value) {
 
 std::vector<WrittenAddress> read_addresses(const Value& value) {
   return read_with(value, parse_addresses);
+}
+
+std::optional<WrittenAddress> read_one_address(const Value& value, std::string_view text) {
+  return read_with(value, [&](std::string_view /*whole*/) { return std::optional{parse_one_address(text)}; });
+}
+
+std::optional<Url> read_url(const Value& value, Words schemes) {
+  auto url = read_with(value, [](std::string_view text) { return std::optional{parse_url(text)}; });
+  if (!url || std::ranges::count(schemes, url->scheme) > 0) return url;
+  value.error(fmt::format("the URL has an unknown scheme; {}", suggest(url->scheme, schemes)));
+  return std::nullopt;
+}
+
+std::string host_of_url(const std::string& url) {
+  return parse_url(url).host;
 }
 
 }  // namespace podwave::loader

@@ -22,4 +22,20 @@ std::vector<std::string> read_ranges(const Value& value);
 /// HOST, HOST:PORT, IPV6 or [IPV6]:PORT, with ranges. Empty if it is missing or wrong.
 std::vector<WrittenAddress> read_addresses(const Value& value);
 
+/// The same for `text`, a part of the value that must be one address.
+std::optional<WrittenAddress> read_one_address(const Value& value, std::string_view text);
+
+struct Url {
+  std::string whole;
+  std::string scheme;
+  std::string host;
+  /// All that follows the host and port.
+  std::string path;
+};
+
+/// Refuses a password. Its messages never quote the path, which may be a secret.
+std::optional<Url> read_url(const Value& value, Words schemes);
+/// Of a URL that `read_url` has accepted.
+std::string host_of_url(const std::string& url);
+
 }  // namespace podwave::loader

@@ -22,6 +22,9 @@ class Credentials {
 
   /// From the nearest block that has one, where "switch.os" comes before "os". Null if none has.
   [[nodiscard]] const Entry* find(Role role, std::string_view endpoint) const;
+  [[nodiscard]] const Entry* find(std::string_view key) const { return first_of(key, key); }
+  /// The value of a key of this block itself.
+  [[nodiscard]] Value own(std::string_view key) const;
   [[nodiscard]] const Entry* find_for_scheduler() const;
   /// Whether a mistake in a block may be why nothing is found.
   [[nodiscard]] bool is_doubtful() const { return is_doubtful_; }
@@ -33,5 +36,7 @@ class Credentials {
   const Credentials* outer_ = nullptr;
   bool is_doubtful_ = false;
 };
+
+bool is_user_name(std::string_view text);
 
 }  // namespace podwave::loader

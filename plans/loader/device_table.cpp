@@ -12,8 +12,8 @@ namespace podwave::loader {
 namespace {
 
 constexpr std::string_view label_prefix = "label.";
-constexpr auto known_columns =
-    words("name", "role", "pod", "platform", "bmc", "os", "rack", "node", "serial", "state", "scheduler", "label.KEY");
+constexpr auto known_columns = words("name", "role", "pod", "platform", "bmc", "os", "rack", "node", "serial", "state",
+                                     "scheduler", "pin", "label.KEY");
 constexpr auto required_columns = words("name", "role", "pod", "platform");
 
 /// Every row of a pod that gives `own` must give the same.
@@ -99,6 +99,7 @@ Value DeviceTable::required_cell(const Node& row, std::string_view column) {
 void DeviceTable::add_row(const Node& row, PodEntry& pod) {
   agree(pod.platform, cell(row, "platform"));
   agree(pod.scheduler, cell(row, "scheduler"));
+  agree(pod.pin, cell(row, "pin"));
   for (const Node& each : row.children) {
     if (!each.key.starts_with(label_prefix)) continue;
     if (auto text = cell(row, each.key).text()) pod.labels.insert({each.key.substr(label_prefix.size()), *text});

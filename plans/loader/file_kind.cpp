@@ -13,7 +13,8 @@ std::optional<FileKind> kind_by_keys(const loader::Node& root) {
   if (has_any(words("pods", "devices_from", "schedulers", "credentials"))) return FileKind::fleet;
   if (has_any(words("platforms", "previous"))) return FileKind::release;
   if (has_any(words("roles", "steps", "extends"))) return FileKind::profile;
-  if (has_any(words("waves", "limits", "gates", "staging", "pod"))) return FileKind::policy;
+  if (has_any(words("waves", "limits", "gates", "staging", "pod", "drain", "windows", "freezes")))
+    return FileKind::policy;
   return std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/fleet_site.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
@@ -63,13 +64,16 @@ void FleetBuilder::add(const PodEntry& entry) {
           .platform = std::string{entry.platform.written()},
           .scheduler = read_scheduler(entry),
           .labels = {entry.labels.begin(), entry.labels.end()},
-          .state = entry.state.choice<HardwareState>().value_or(HardwareState::active)};
+          .state = entry.state.choice<HardwareState>().value_or(HardwareState::active),
+          .pin = entry.pin.name().value_or("")};
   if (profile != nullptr) pod.platform = platforms[*platform];
   if (!pod.name.empty()) claim("pod name", pod.name, pod.name, entry.name);
   const PodId id = fleet_.add(std::move(pod));
 
   const Credentials credentials{entry.credentials, &site_.credentials, site_.named};
-  for (const DeviceEntry& device : entry.devices) add_devices(device, id, profile, credentials);
+  if (!entry.via) credentials.own("jump").refuse("a pod's `jump` goes only with a `via` of its own; add one");
+  const auto via = entry.via ? read_via(entry.via, credentials, site_.endpoint.ssh_port) : site_.endpoint.via;
+  for (const DeviceEntry& device : entry.devices) add_devices(device, id, profile, credentials, via);
 
   const auto is_complete = [](const DeviceEntry& device) { return device.name && device.role; };
   const bool is_sound = entry.whole.source().errors() == errors_before && entry.name && !entry.devices.empty() &&
@@ -90,7 +94,8 @@ std::string FleetBuilder::read_scheduler(const PodEntry& entry) const {
   return "";
 }
 
-void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod) {
+void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod,
+                               const std::shared_ptr<const Via>& via) {
   const auto role = entry.role.choice<Role>();
   const RoleSpec* spec = find_role(entry.role, role, profile);
   const auto state = entry.state.choice<HardwareState>();
@@ -123,6 +128,11 @@ void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profil
                   .gpus = spec != nullptr ? spec->gpus.count : 0};
     if (!bmcs.empty()) device.bmc = bmcs[at];
     if (!systems.empty()) device.os = systems[at];
+    for (auto* endpoint : {&device.bmc, &device.os}) {
+      if (!*endpoint) continue;
+      (*endpoint)->via = via;
+      (*endpoint)->owner = device.name;
+    }
     is_unique = is_unique && claim_all(device, entry);
     fleet_.add(std::move(device));
   }

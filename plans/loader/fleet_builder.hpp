@@ -20,14 +20,14 @@ struct DeviceEntry {
 
 /// The caller reports a missing name or platform.
 struct PodEntry {
-  Value whole, name, platform, scheduler, state, credentials;
+  Value whole, name, platform, scheduler, state, credentials, via, pin;
   std::set<Label> labels;
   std::vector<DeviceEntry> devices;
 };
 
 /// What holds for the whole site.
 struct SiteDefaults {
-  /// Holds the ports.
+  /// Holds the ports and the site's bastions.
   Endpoint endpoint;
   Credentials credentials;
   NamedFiles named = NamedFiles::unchecked;
@@ -50,7 +50,8 @@ class FleetBuilder {
   using Owners = std::unordered_map<std::string, Owner>;
 
   [[nodiscard]] std::string read_scheduler(const PodEntry& entry) const;
-  void add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod);
+  void add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod,
+                   const std::shared_ptr<const Via>& via);
   std::vector<Endpoint> read_endpoints(const Value& written, std::string_view kind, std::optional<Role> role,
                                        const Credentials& credentials);
   /// Reports what another device already has.

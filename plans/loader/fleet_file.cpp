@@ -2,6 +2,7 @@
 
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
+#include "plans/loader/fleet_site.hpp"
 
 namespace podwave {
 namespace loader {
@@ -17,13 +18,16 @@ SiteDefaults read_defaults(const Fields& root, NamedFiles named) {
   };
   read_port("https", site.endpoint.https_port);
   read_port("ssh", site.endpoint.ssh_port);
+  site.endpoint.via = read_via(root["via"], site.credentials, site.endpoint.ssh_port);
   return site;
 }
 
 Trust read_trust(const Value& value, NamedFiles named) {
-  const Fields trust = value.fields(words("ca_file", "known_hosts"));
+  const Fields trust = value.fields(words("ca_file", "tls", "known_hosts"));
+  if (trust["ca_file"]) trust["tls"].refuse("`ca_file` and `tls` cannot go together; keep one of them");
   return {.ca_file = trust["ca_file"].file(named).value_or(""),
-          .known_hosts = trust["known_hosts"].file(named).value_or("")};
+          .known_hosts = trust["known_hosts"].file(named).value_or(""),
+          .pin_on_first_use = trust["tls"].one_of(words("pin-on-first-use")).has_value()};
 }
 
 /// Has an empty host if the address is wrong.
@@ -43,15 +47,37 @@ Endpoint read_login(const Value& value, const SiteDefaults& site) {
   return login;
 }
 
-Scheduler read_scheduler(const Value& entry, const SiteDefaults& site) {
-  const Fields fields = entry.fields(words("type", "login"));
-  const auto type = fields.required("type").choice<Scheduler::Type>();
-  Scheduler scheduler{.type = type.value_or(Scheduler::Type::none)};
-  if (type == Scheduler::Type::none) {
-    fields["login"].refuse("a scheduler of type none has no `login`; remove it");
-  } else if (fields["login"]) {
-    scheduler.login = read_login(fields["login"], site);
+void read_kubernetes(const Fields& fields, NamedFiles named, Scheduler& scheduler) {
+  scheduler.kubeconfig = fields["kubeconfig"].file(named).value_or("");
+  scheduler.context = fields["context"].text().value_or("");
+  if (!fields["kubeconfig"]) fields["context"].refuse("`context` goes only with `kubeconfig`; add that");
+  scheduler.gpu_resource = fields["gpu_resource"].text().value_or(scheduler.gpu_resource);
+  if (!is_word(scheduler.gpu_resource, "._-/")) {
+    fields["gpu_resource"].error("`gpu_resource` takes the name of a node's resource, such as amd.com/gpu");
   }
+}
+
+Scheduler read_scheduler(const Value& entry, const SiteDefaults& site) {
+  using Type = Scheduler::Type;
+  const Fields fields = entry.fields(words("type", "login", "kubeconfig", "context", "gpu_resource", "command"));
+  const auto type = fields.required("type").choice<Type>();
+  if (!type) return {};
+  const auto only_for = [&](Type owner, Words keys) {
+    if (type == owner) return true;
+    for (const std::string_view key : keys) {
+      fields[key].refuse(fmt::format("a scheduler of type {} has no `{}`; remove it", name_of(*type), key));
+    }
+    return false;
+  };
+  Scheduler scheduler{.type = *type};
+  if (only_for(Type::slurm, words("login")) && fields["login"]) {
+    scheduler.login = read_login(fields["login"], site);
+    scheduler.login->owner = entry.key();
+  }
+  if (only_for(Type::kubernetes, words("kubeconfig", "context", "gpu_resource"))) {
+    read_kubernetes(fields, site.named, scheduler);
+  }
+  if (only_for(Type::command, words("command"))) scheduler.command = fields.required("command").command(site.named);
   return scheduler;
 }
 
@@ -82,14 +108,16 @@ DeviceEntry read_device(const Value& value) {
 
 void read_pod(const Value& value, FleetBuilder& builder) {
   const Fields fields =
-      value.fields(words("name", "platform", "scheduler", "labels", "state", "credentials", "devices"));
+      value.fields(words("name", "platform", "scheduler", "labels", "state", "pin", "credentials", "via", "devices"));
   if (!value.is(Node::Kind::map)) return;
   PodEntry pod{.whole = value,
                .name = fields.required("name"),
                .platform = fields.required("platform"),
                .scheduler = fields["scheduler"],
                .state = fields["state"],
-               .credentials = fields["credentials"]};
+               .credentials = fields["credentials"],
+               .via = fields["via"],
+               .pin = fields["pin"]};
   for (const Value& label : fields["labels"].entries()) {
     label.check_key_is_name();
     for (const Value& item : label.one_or_more()) {
@@ -102,20 +130,27 @@ void read_pod(const Value& value, FleetBuilder& builder) {
   builder.add(pod);
 }
 
-/// The first thing in the fleet that may be real hardware or a real scheduler.
+/// Where the endpoint or one of its bastions is, if that is not loopback.
+std::optional<std::string> place_outside_lab(const std::optional<Endpoint>& endpoint) {
+  const auto is_outside = [](const std::string& host) { return !host.empty() && !is_loopback(host); };
+  if (!endpoint) return std::nullopt;
+  if (is_outside(endpoint->host)) return "is at " + endpoint->host;
+  if (!endpoint->via) return std::nullopt;
+  const Via& via = *endpoint->via;
+  for (const std::string& bastion : {via.jump.host, via.proxy.empty() ? "" : host_of_url(via.proxy)}) {
+    if (is_outside(bastion)) return "is reached through " + bastion;
+  }
+  return std::nullopt;
+}
+
+/// The first address in the fleet that may be a real machine's.
 std::optional<std::string> first_outside_lab(const Fleet& fleet) {
-  const auto is_outside = [](const std::optional<Endpoint>& endpoint) {
-    return endpoint && !endpoint->host.empty() && !is_loopback(endpoint->host);
-  };
   for (const auto& [name, scheduler] : fleet.schedulers) {
-    if (is_outside(scheduler.login)) return fmt::format("the scheduler {} is at {}", name, scheduler.login->host);
-    if (scheduler.type == Scheduler::Type::slurm && !scheduler.login) {
-      return fmt::format("the scheduler {} has no `login`, so it is this machine's own", name);
-    }
+    if (const auto place = place_outside_lab(scheduler.login)) return fmt::format("the scheduler {} {}", name, *place);
   }
   for (const Device& device : fleet.devices()) {
     for (const auto* endpoint : {&device.bmc, &device.os}) {
-      if (is_outside(*endpoint)) return fmt::format("{} is at {}", device.name, (*endpoint)->host);
+      if (const auto place = place_outside_lab(*endpoint)) return fmt::format("{} {}", device.name, *place);
     }
   }
   return std::nullopt;
@@ -148,13 +183,15 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
 Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems) {
   using namespace loader;
   Document document{file, problems};
-  const Fields root = document.root().fields(
-      words("format", "name", "credentials", "trust", "ports", "schedulers", "pods", "devices_from", "clock"));
+  const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
+                                                   "pods", "devices_from", "clock", "via", "hooks", "notify"));
   const SiteDefaults site = read_defaults(root, named);
   Fleet fleet;
   fleet.name = root["name"].name().value_or(document.source().folder().filename().string());
   fleet.trust = read_trust(root["trust"], named);
   read_schedulers(root, site, fleet);
+  fleet.hooks = read_hooks(root["hooks"], named);
+  fleet.notify = read_recipients(root["notify"], named);
 
   FleetBuilder builder{fleet, profiles, site};
   for (const Value& pod : root["pods"].list()) read_pod(pod, builder);

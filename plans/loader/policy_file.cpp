@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
+#include "plans/loader/addresses.hpp"
 #include "plans/loader/document.hpp"
+#include "plans/loader/policy_calendar.hpp"
 
 namespace podwave {
 namespace loader {
@@ -10,14 +13,42 @@ namespace {
 
 constexpr std::size_t everything = 10000;
 
+std::optional<Selector> read_selector(const Value& value) {
+  if (!value) return std::nullopt;
+  if (value.is_empty(Node::Kind::map))
+    value.error(fmt::format("`{}` needs a `pod`, `platform` or `label`", value.key()));
+  const Fields fields = value.fields(words("pod", "platform", "label"));
+  Selector selector;
+  for (const Value& item : fields["pod"].one_or_more()) {
+    if (!read_ranges(item).empty()) selector.pods.push_back(*item.text());
+  }
+  for (const Value& item : fields["platform"].one_or_more()) selector.platforms.push_back(item.name().value_or(""));
+  constexpr std::string_view label_form = "a label is written as KEY=VALUE, such as building=b1";
+  if (fields["label"].is(Node::Kind::map)) {
+    fields["label"].error(label_form);
+    return selector;
+  }
+  for (const Value& item : fields["label"].one_or_more()) {
+    const auto label = item.text();
+    if (!label) continue;
+    if (!matches_pattern("*=*", *label) || label->starts_with('=') || label->ends_with('=')) item.error(label_form);
+    selector.labels.push_back(*label);
+  }
+  return selector;
+}
+
 WaveRule read_wave(const Fields& fields) {
-  fields.require_either("pods", "up_to");
-  if (fields["up_to"] && !fields["pods"]) fields["per"].refuse("`per` goes only with `pods`; remove it");
+  if (!fields["select"] || fields["pods"]) fields.require_either("pods", "up_to");
+  if (!fields["pods"] && (fields["up_to"] || fields["select"])) {
+    fields["per"].refuse("`per` goes only with `pods`; remove it");
+  }
   return {.name = fields.required("name").name().value_or(""),
           .pods = fields["pods"].whole(1, 1'000'000),
           .per_platform = fields["per"].one_of(words("platform")).has_value(),
           .up_to = fields["up_to"].share(),
-          .bake = fields["bake"].duration().value_or(Duration{})};
+          .bake = fields["bake"].duration().value_or(Duration{}),
+          .approval = fields["approval"].choice<Approval>().value_or(Approval::none),
+          .select = read_selector(fields["select"])};
 }
 
 std::vector<WaveRule> read_waves(const Value& list) {
@@ -28,12 +59,17 @@ std::vector<WaveRule> read_waves(const Value& list) {
   std::size_t reached = 0;
   const auto items = list.list();
   for (const Value& item : items) {
-    const Fields fields = item.fields(words("name", "pods", "per", "up_to", "bake"));
+    const Fields fields = item.fields(words("name", "pods", "per", "up_to", "bake", "approval", "select"));
     const WaveRule& wave = waves.emplace_back(read_wave(fields));
     if (!wave.name.empty() && !names.insert(wave.name).second) {
       fields["name"].error(fmt::format("there is already a wave named `{}`; rename one of them", wave.name));
     }
     const bool is_last = &item == &items.back();
+    if (is_last && wave.select) {
+      fields["select"].key_error(
+          "the last wave takes all pods that are left, so it has no `select`; add {name: rest, up_to: 100%} after it");
+      continue;
+    }
     if (!wave.up_to) {
       if (is_last && wave.pods && !fields["up_to"]) item.error(must_end);
       continue;
@@ -43,9 +79,29 @@ std::vector<WaveRule> read_waves(const Value& list) {
     } else if (is_last && wave.up_to->basis_points != everything) {
       fields["up_to"].error(must_end);
     }
-    reached = wave.up_to->basis_points;
+    // With `select`, a wave may fall short of its share.
+    if (!wave.select) reached = wave.up_to->basis_points;
   }
   return waves;
+}
+
+template <class Item>
+std::map<std::string, Item> read_per_label(const Value& value, std::optional<Item> (Value::*read)() const) {
+  std::map<std::string, Item> by_key;
+  for (const Value& entry : value.entries()) {
+    entry.check_key_is_name();
+    if (const auto item = (entry.*read)()) by_key.emplace(entry.key(), *item);
+  }
+  return by_key;
+}
+
+void read_limits(const Value& value, Policy& policy) {
+  const Fields limits = value.fields(words("out_of_service", "per_label", "failed_pods", "upload", "upload_per_label"));
+  policy.out_of_service = limits["out_of_service"].down_limit().value_or(policy.out_of_service);
+  policy.per_label = read_per_label(limits["per_label"], &Value::down_limit);
+  policy.failed_pods = limits["failed_pods"].limit(0).value_or(policy.failed_pods);
+  policy.upload = limits["upload"].bandwidth();
+  policy.upload_per_label = read_per_label(limits["upload_per_label"], &Value::bandwidth);
 }
 
 void read_gates(const Fields& gates, Policy& policy) {
@@ -62,12 +118,18 @@ void read_gates(const Fields& gates, Policy& policy) {
 Policy read_policy(Document& document) {
   Policy policy;
   policy.source = document.text();
-  const Fields root = document.root().fields(words("format", "waves", "limits", "staging", "pod", "gates"));
+  const Fields root = document.root().fields(words("format", "waves", "limits", "staging", "pod", "gates", "drain",
+                                                   "order", "unreachable", "exclude", "windows", "freezes"));
   if (root["waves"]) policy.waves = read_waves(root["waves"]);
+  read_limits(root["limits"], policy);
 
-  const Fields limits = root["limits"].fields(words("out_of_service", "failed_pods"));
-  policy.out_of_service.limit = limits["out_of_service"].limit(1).value_or(policy.out_of_service.limit);
-  policy.failed_pods = limits["failed_pods"].limit(0).value_or(policy.failed_pods);
+  const Fields drain = root["drain"].fields(words("deadline", "then"));
+  policy.drain = {drain["deadline"].duration().value_or(policy.drain.deadline),
+                  drain["then"].choice<DrainRule::Then>().value_or(policy.drain.then)};
+  policy.order = root["order"].choice<Order>().value_or(policy.order);
+  policy.unreachable = root["unreachable"].choice<Unreachable>().value_or(policy.unreachable);
+  policy.exclude = read_selector(root["exclude"]);
+  policy.calendar = read_calendar(root["windows"], root["freezes"]);
 
   policy.staging = root["staging"].choice<Staging>().value_or(policy.staging);
   const Fields pod = root["pod"].fields(words("min_healthy_gpus"));

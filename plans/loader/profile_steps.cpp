@@ -17,10 +17,11 @@ constexpr Duration shortest_default_deadline = 5min;
 constexpr Duration default_patience = 90s;
 constexpr auto step_keys =
     words("op", "gate", "each", "when", "after", "serial", "live", "ahead_only", "quorum", "patience", "at_once",
-          "takes", "takes_unstaged", "deadline", "retries", "retry_from", "with");
+          "takes", "takes_unstaged", "deadline", "retries", "retry_from", "with", "upload", "upload_takes");
 
 bool is_reserved(std::string_view name) {
-  return std::ranges::any_of(words("pod.drain", "pod.empty", "pod.validated", "*.survey", "*.return", "*.restored"),
+  return std::ranges::any_of(words("pod.drain", "pod.empty", "pod.validated", "*.survey", "*.return", "*.restored",
+                                   "*.before_drain", "*.before_update", "*.before_return", "*.after_return"),
                              [&](std::string_view pattern) { return matches_pattern(pattern, name); });
 }
 
@@ -86,6 +87,9 @@ void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& st
   }
   step.serial = fields["serial"].flag().value_or(false);
   if (step.serial && !fields["each"]) fields["serial"].key_error("`serial` goes only with `each`");
+  step.upload = fields["upload"].bandwidth();
+  step.upload_takes = fields["upload_takes"].positive_duration();
+  if (!fields["upload"]) fields["upload_takes"].refuse("`upload_takes` goes only with `upload`");
   if (fields["at_once"]) {
     const Fields at_once = fields["at_once"].fields(words("per", "max"));
     step.at_once = {.per = at_once["per"].choice<AtOnce::Per>().value_or(AtOnce::Per::pod),
@@ -115,7 +119,7 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
   if (step.role) {
     read_device_keys(fields, profile, step);
   } else {
-    for (const std::string_view key : words("gate", "each", "serial", "at_once")) {
+    for (const std::string_view key : words("gate", "each", "serial", "at_once", "upload", "upload_takes")) {
       fields[key].refuse(fmt::format("`{}` goes only on a device's step; move the step to a role", key));
     }
     if (!fields["op"]) fields["with"].refuse("`with` goes only with `op`");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -45,6 +46,21 @@ std::optional<Share> parse_share(std::string_view text) {
   const auto fraction = parse_digits(decimals);
   if (parts.size() > 2 || !percent || !fraction || decimals.size() > 2) return std::nullopt;
   return Share{std::size_t{*percent} * 100 + std::size_t{*fraction} * (decimals.size() == 1 ? 10 : 1)};
+}
+
+std::optional<Bandwidth> parse_bandwidth(std::string_view text) {
+  double amount = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), amount, std::chars_format::fixed);
+  if (error != std::errc{}) return std::nullopt;
+  for (const std::string_view unit : words("kbit/s", "Mbit/s", "Gbit/s", "Tbit/s")) {
+    amount *= 1000;
+    if (unit == trim({end, text.end()}) && std::isfinite(amount) && amount >= 1000) return Bandwidth{amount};
+  }
+  return std::nullopt;
+}
+
+std::string_view without_ending(std::string_view text, std::string_view ending) {
+  return text.substr(0, text.size() - (lower_case(text).ends_with(ending) ? ending.size() : 0));
 }
 
 }  // namespace
@@ -136,33 +152,54 @@ std::optional<Duration> Value::positive_duration() const {
 }
 
 std::optional<Share> Value::share() const {
+  return share_before("");
+}
+
+std::optional<Share> Value::share_before(std::string_view ending) const {
   const auto line = text();
   if (!line) return std::nullopt;
-  const auto parsed = parse_share(*line);
+  const auto parsed = parse_share(without_ending(*line, ending));
   if (parsed && parsed->basis_points > 0 && parsed->basis_points <= 10000) return parsed;
   error(fmt::format("`{}` takes a share from 0.01% to 100%, such as 25%, not `{}`", label_, *line));
   return std::nullopt;
 }
 
 std::optional<Limit> Value::limit(int least) const {
+  const auto read = limit_before(least, "");
+  return read ? std::optional{read->limit} : std::nullopt;
+}
+
+std::optional<DownLimit> Value::down_limit() const {
+  return limit_before(1, " of gpus");
+}
+
+std::optional<DownLimit> Value::limit_before(int least, std::string_view ending) const {
+  const auto with_share = [&](const Value& written, std::optional<std::size_t> ceiling) -> std::optional<DownLimit> {
+    const auto part = written.share_before(ending);
+    if (!part) return std::nullopt;
+    return DownLimit{{part, ceiling}, !trim(written.written()).ends_with('%')};
+  };
   if (is(Node::Kind::map)) {
     const Fields both = fields(words("share", "max"));
-    const auto part = both.required("share").share();
-    const auto ceiling = both["max"].whole(least, largest_count);
-    return part ? std::optional{Limit{part, ceiling}} : std::nullopt;
+    return with_share(both.required("share"), both["max"].whole(least, largest_count));
   }
   const auto line = text();
   if (!line) return std::nullopt;
-  if (line->ends_with('%')) {
-    const auto part = share();
-    return part ? std::optional{Limit{.share = part}} : std::nullopt;
-  }
+  if (without_ending(*line, ending).ends_with('%')) return with_share(*this, std::nullopt);
   if (parse_digits(*line)) {
     const auto count = whole(least, largest_count);
-    return count ? std::optional{Limit{.count = count}} : std::nullopt;
+    return count ? std::optional{DownLimit{{.count = count}}} : std::nullopt;
   }
-  error(fmt::format("`{}` takes a count such as 4, a share such as 25%, or {{share: 25%, max: 40}}, not `{}`", label_,
-                    *line));
+  error(fmt::format("`{}` takes a count such as 4, a share such as 25%{}, or {{share: 25%, max: 40}}, not `{}`", label_,
+                    ending.empty() ? "" : fmt::format(" or 25%{}", ending), *line));
+  return std::nullopt;
+}
+
+std::optional<Bandwidth> Value::bandwidth() const {
+  const auto line = text();
+  if (!line) return std::nullopt;
+  if (const auto parsed = parse_bandwidth(*line)) return parsed;
+  error(fmt::format("`{}` takes a rate of at least 1kbit/s, such as 400Mbit/s or 25Gbit/s, not `{}`", label_, *line));
   return std::nullopt;
 }
 
@@ -177,6 +214,25 @@ std::optional<std::filesystem::path> Value::file(NamedFiles named) const {
   error(fmt::format("cannot use {}: {}; paths are relative to this file", path.string(),
                     is_folder ? "it is a folder" : cause.message()));
   return std::nullopt;
+}
+
+std::vector<std::string> Value::command(NamedFiles named) const {
+  if (is(Node::Kind::text) || is_empty(Node::Kind::list)) {
+    error(fmt::format("`{}` is run without a shell, so it takes a list of words: [PROGRAM, ARGUMENT, ...]", label_));
+    return {};
+  }
+  std::vector<std::string> command;
+  for (const Value& word : list()) {
+    if (command.empty() && word.written().find('/') != std::string_view::npos) {
+      const bool varies = word.written().find("{device}") != std::string_view::npos;
+      command.push_back(word.file(varies ? NamedFiles::unchecked : named).value_or("").string());
+    } else if (word.is(Node::Kind::map)) {
+      word.error("a word that begins with { needs quotes");
+    } else {
+      command.push_back(word.text().value_or(""));
+    }
+  }
+  return command;
 }
 
 std::optional<std::size_t> Value::one_of(Words allowed) const {
@@ -258,11 +314,21 @@ void Fields::lacks(std::string_view message) const {
 }
 
 void Fields::require_either(std::string_view first, std::string_view second) const {
-  if ((*this)[first]) {
-    (*this)[second].refuse(fmt::format("`{}` and `{}` cannot go together; keep one of them", first, second));
-  } else if (!(*this)[second]) {
-    lacks(fmt::format("`{}` or `{}` is missing here; add one of them", first, second));
+  require_one_of(words(first, second));
+}
+
+void Fields::require_one_of(Words keys) const {
+  std::string_view given;
+  std::string choices;
+  for (const std::string_view key : keys) {
+    choices += fmt::format("{}`{}`", choices.empty() ? "" : key == keys.back() ? " or " : ", ", key);
+    if (!given.empty()) {
+      (*this)[key].refuse(fmt::format("`{}` and `{}` cannot go together; keep one of them", given, key));
+    } else if ((*this)[key]) {
+      given = key;
+    }
   }
+  if (given.empty()) lacks(fmt::format("{} is missing here; add one of them", choices));
 }
 
 }  // namespace podwave::loader

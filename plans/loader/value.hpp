@@ -52,8 +52,13 @@ class Value {
   [[nodiscard]] std::optional<Share> share() const;
   /// A count of at least `least`, a share, or `{share, max}`.
   [[nodiscard]] std::optional<Limit> limit(int least) const;
+  /// The same, of at least one, where a share may be "of gpus".
+  [[nodiscard]] std::optional<DownLimit> down_limit() const;
+  [[nodiscard]] std::optional<Bandwidth> bandwidth() const;
   /// Absolute.
   [[nodiscard]] std::optional<std::filesystem::path> file(NamedFiles named) const;
+  /// A program and its arguments. The program is made absolute if it has a slash, and else is one on the PATH.
+  [[nodiscard]] std::vector<std::string> command(NamedFiles named) const;
 
   /// The word's place among `allowed`.
   [[nodiscard]] std::optional<std::size_t> one_of(Words allowed) const;
@@ -78,6 +83,9 @@ class Value {
  private:
   [[nodiscard]] bool expect(Node::Kind kind, std::string_view wanted) const;
   [[nodiscard]] std::vector<Value> children() const;
+  /// These allow `ending` after a share.
+  [[nodiscard]] std::optional<Share> share_before(std::string_view ending) const;
+  [[nodiscard]] std::optional<DownLimit> limit_before(int least, std::string_view ending) const;
 
   const Node* node_ = nullptr;
   Source* source_ = nullptr;
@@ -95,6 +103,7 @@ class Fields {
   void lacks(std::string_view message) const;
   /// Reports unless exactly one of the two is there.
   void require_either(std::string_view first, std::string_view second) const;
+  void require_one_of(Words keys) const;
 
  private:
   friend class Value;

@@ -33,8 +33,24 @@ roles:
 steps:
   compute:
     before: {op: nvidia.gpu_state, gate: before, live: true, takes: 2s}
-    stage: {op: nvidia.stage, each: [bmc, hmc], live: true, ahead_only: true, takes: 755s, deadline: 45m}
-    install: {op: nvidia.install, each: [bmc, hmc], after: [stage], takes: 135s, takes_unstaged: 700s, deadline: 45m}
+    stage:
+      op: nvidia.stage
+      each: [bmc, hmc]
+      live: true
+      ahead_only: true
+      takes: 755s
+      deadline: 45m
+      upload: 16Mbit/s
+      upload_takes: 1m
+    install:
+      op: nvidia.install
+      each: [bmc, hmc]
+      after: [stage]
+      takes: 135s
+      takes_unstaged: 700s
+      deadline: 45m
+      upload: 16Mbit/s
+      upload_takes: 1m
     driver: {op: packages.install, each: [driver], takes: 5m, deadline: 30m}
     # Hosts must boot after the switches to join the fabric, so a switch update restarts them too.
     shutdown:
@@ -54,7 +70,13 @@ steps:
     # The policy sets how long the load runs; the deadline is counted from its end.
     stress: {op: nvidia.stress, gate: stress, after: [pod.linked], deadline: 10m}
   switch:
-    copy: {op: nvue.copy, each: [bmc, bios, cpld, os], live: true, takes: [1s, 1s, 1s, 30s], deadline: 60m}
+    copy:
+      op: nvue.copy
+      each: [bmc, bios, cpld, os]
+      live: true
+      takes: [1s, 1s, 1s, 30s]
+      deadline: 60m
+      upload: 400Mbit/s
     install:
       op: nvue.install
       each: [bmc, bios, cpld, os]

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plans/loader/credentials.hpp"
+
+// The parts of a fleet file that say how podwave fits into a site: bastions, hooks and notices.
+namespace podwave::loader {
+
+/// Null if it names no bastion.
+std::shared_ptr<const Via> read_via(const Value& value, const Credentials& credentials, std::uint16_t ssh_port);
+std::map<Moment, Hook> read_hooks(const Value& value, NamedFiles named);
+std::vector<Recipient> read_recipients(const Value& value, NamedFiles named);
+
+}  // namespace podwave::loader
