@@ -6,7 +6,7 @@
 
 namespace podwave::adapters::slurm {
 
-/// Runs `scontrol` on the scheduler's login node, or else on this host.
+/// Runs Slurm's commands on the scheduler's login node, or else on this host.
 std::unique_ptr<SchedulerClient> make_client(const Scheduler& scheduler);
 
 }  // namespace podwave::adapters::slurm
