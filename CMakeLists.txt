@@ -14,7 +14,7 @@ podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
 podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json)
 podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads::Threads)
-podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl PkgConfig::libssh)
+podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl OpenSSL::SSL PkgConfig::libssh)
 podwave_library(adapters
   FOLDERS adapters adapters/access adapters/redfish adapters/host adapters/nvidia adapters/schedulers adapters/schedulers/kubernetes adapters/images adapters/site
   USES podwave_io podwave_orchestrator Boost::json yaml-cpp)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,8 @@ namespace podwave::adapters {
 /// The pieces between blanks and line breaks.
 std::vector<std::string_view> words_of(std::string_view text);
 bool contains(std::string_view text, std::string_view piece);
+/// With `to` for every `from`, unless that is empty.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 /// What follows the last slash.
 std::string_view last_segment(std::string_view path);
 /// Whether the text is not empty, and holds only ASCII letters, digits and these `others`.

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "adapters/access/failed.hpp"
+#include "adapters/access/passwords.hpp"
+#include "adapters/io/http.hpp"
 #include "plans/base/files.hpp"
 
 namespace podwave {
@@ -26,14 +28,6 @@ namespace {
 /// More than one, because some BMCs now and then reject a good password.
 constexpr int rejections_allowed = 3;
 constexpr Duration lockout_time = std::chrono::minutes{10};
-
-Result<Secret, std::string> fetch_password(const Outside& outside, const Credential& credential) {
-  try {
-    return outside.password_of(credential);
-  } catch (const InputError& error) {
-    return std::string{error.what()};
-  }
-}
 
 }  // namespace
 
@@ -61,16 +55,51 @@ std::optional<std::string> Peer::lockout(Instant now) const {
   return rejection_;
 }
 
-io::Login Peers::web_login(const Credential& credential) {
-  auto found = passwords_.find(&credential);
-  if (found == passwords_.end()) found = passwords_.emplace(&credential, fetch_password(outside_, credential)).first;
-  if (!found->second) refuse(found->second.error());
-  return {.user = credential.user, .password = *found->second};
+Peers::Peers(const Fleet& fleet, Outside outside)
+    : fleet_(fleet), outside_(std::move(outside)), passwords_(std::make_unique<Passwords>(outside_)) {}
+
+Peers::~Peers() = default;
+
+io::Task<io::Login> Peers::web_login(const Endpoint& endpoint) {
+  return passwords_->with_password(*endpoint.credential, endpoint.owner);
 }
 
-io::Login Peers::shell_login(const Credential& credential) {
-  if (credential.key_file.empty()) return web_login(credential);
-  return {.user = credential.user, .key_file = credential.key_file};
+io::Task<io::SshHost> Peers::ssh_host(const Endpoint& endpoint) {
+  io::SshHost host{.address = endpoint.ssh()};
+  host.login = co_await passwords_->with_key_or_password(*endpoint.credential, endpoint.owner);
+  if (endpoint.via && endpoint.via->jump_credential) {
+    io::SshHost jump = co_await jump_host(*endpoint.via);
+    host.jump = std::make_shared<const io::SshHost>(std::move(jump));
+  }
+  co_return host;
+}
+
+io::Task<io::SshHost> Peers::jump_host(const Via& via) {
+  io::SshHost host{.address = via.jump};
+  host.login = co_await passwords_->with_key_or_password(*via.jump_credential, via.jump.host);
+  co_return host;
+}
+
+std::shared_ptr<const io::Route> Peers::route_to(const Endpoint& endpoint) {
+  if (!endpoint.via || endpoint.via->proxy.empty()) return nullptr;
+  auto& route = routes_[endpoint.via->proxy];
+  if (!route) route = std::make_shared<const io::Route>(io::Route{.proxy = endpoint.via->proxy});
+  return route;
+}
+
+void Peers::doubt_password(const Endpoint& endpoint) {
+  passwords_->forget(*endpoint.credential, endpoint.owner);
+}
+
+io::Fault Peers::with_trust_advice(const Endpoint& endpoint, io::Fault fault) const {
+  if (fault.kind == io::Fault::Kind::untrusted && fleet_.find_device(endpoint.owner)) {
+    fault.message += fmt::format("; to accept it, run `podwave trust --device {}`", endpoint.owner);
+  }
+  return fault;
+}
+
+std::optional<double> pace_of(std::optional<Bandwidth> rate) {
+  return rate ? std::optional{rate->bits_per_second / 8} : std::nullopt;
 }
 
 const Endpoint& bmc_of(const Device& device) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -7,10 +8,15 @@
 #include <vector>
 
 #include "adapters/adapters.hpp"
-#include "adapters/io/fault.hpp"
-#include "plans/base/error.hpp"
+#include "adapters/io/shell.hpp"
+
+namespace podwave::io {
+struct Route;
+}
 
 namespace podwave::adapters {
+
+class Passwords;
 
 /// The least time from a reply to the next read of the same resource.
 constexpr Duration polling_floor = std::chrono::seconds{2};
@@ -47,7 +53,10 @@ class Peer {
 /// The fleet's hosts, and the ways and logins to reach them.
 class Peers {
  public:
-  Peers(const Fleet& fleet, Outside outside) : fleet_(fleet), outside_(std::move(outside)) {}
+  Peers(const Fleet& fleet, Outside outside);
+  ~Peers();
+  Peers(const Peers&) = delete;
+  Peers& operator=(const Peers&) = delete;
 
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
   [[nodiscard]] const Outside& outside() const { return outside_; }
@@ -58,8 +67,15 @@ class Peers {
   Peer& local() { return local_; }
 
   /// These refuse if a password is needed and cannot be had.
-  io::Login web_login(const Credential& credential);
-  io::Login shell_login(const Credential& credential);
+  io::Task<io::Login> web_login(const Endpoint& endpoint);
+  io::Task<io::SshHost> ssh_host(const Endpoint& endpoint);
+  io::Task<io::SshHost> jump_host(const Via& via);
+  /// Null unless it is behind a proxy.
+  std::shared_ptr<const io::Route> route_to(const Endpoint& endpoint);
+  /// A password that came from a command is asked for anew, since it may have been changed.
+  void doubt_password(const Endpoint& endpoint);
+  /// With the command that mends it, if the fault is that a device's certificate or host key is not trusted.
+  [[nodiscard]] io::Fault with_trust_advice(const Endpoint& endpoint, io::Fault fault) const;
 
  private:
   const Fleet& fleet_;
@@ -67,8 +83,12 @@ class Peers {
   std::unordered_map<const Endpoint*, Peer> web_;
   std::unordered_map<const Endpoint*, Peer> shells_;
   Peer local_;
-  std::unordered_map<const Credential*, Result<Secret, std::string>> passwords_;
+  std::unique_ptr<Passwords> passwords_;
+  std::unordered_map<std::string, std::shared_ptr<const io::Route>> routes_;
 };
+
+/// As the transports take it: in bytes per second.
+std::optional<double> pace_of(std::optional<Bandwidth> rate);
 
 /// These refuse if the fleet file gives the device no such address.
 const Endpoint& bmc_of(const Device& device);

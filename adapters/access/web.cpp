@@ -40,12 +40,18 @@ io::HttpRequest Web::request(io::Method method, std::string target) const {
   return {.address = endpoint_.https(),
           .method = method,
           .target = std::move(target),
-          .login = errand_.peers().web_login(*endpoint_.credential)};
+          .route = errand_.peers().route_to(endpoint_)};
 }
 
 Answer Web::interpret(const io::HttpResult& result, io::Method method, std::string_view path) {
-  if (!result) return errand_.explain(peer_, result.error());
+  Peers& peers = errand_.peers();
+  if (!result) {
+    const io::Fault& fault = result.error();
+    return errand_.explain(peer_,
+                           peers.fleet().trust.pin_on_first_use ? peers.with_trust_advice(endpoint_, fault) : fault);
+  }
   if (result->status == 401) {
+    peers.doubt_password(endpoint_);
     return errand_.login_rejected(peer_, fmt::format("{} rejected the password of user {} (HTTP 401)",
                                                      to_string(endpoint_.https()), endpoint_.credential->user));
   }
@@ -66,6 +72,7 @@ io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
   const io::Method method = outgoing.method;
   const std::string path = outgoing.target.substr(0, outgoing.target.find('?'));
   const std::string_view resource = method == io::Method::get ? std::string_view{path} : std::string_view{};
+  outgoing.login = co_await errand_.peers().web_login(endpoint_);
   co_await errand_.begin_request(peer_, resource);
   const io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
   errand_.end_request(peer_, resource);
@@ -118,10 +125,11 @@ io::Task<Answer> Web::send(io::Method method, std::string target, std::string js
   return exchange(std::move(outgoing));
 }
 
-io::Task<Answer> Web::upload(std::string target, std::vector<io::FormPart> form) {
+io::Task<Answer> Web::upload(std::string target, std::vector<io::FormPart> form, std::optional<Bandwidth> rate) {
   io::HttpRequest outgoing = request(io::Method::post, std::move(target));
   outgoing.form = std::move(form);
   outgoing.timeout = upload_timeout;
+  outgoing.pace = pace_of(rate);
   return exchange(std::move(outgoing));
 }
 

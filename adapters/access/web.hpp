@@ -41,7 +41,7 @@ class Web {
 
   /// These are sent once.
   io::Task<Answer> send(io::Method method, std::string target, std::string json);
-  io::Task<Answer> upload(std::string target, std::vector<io::FormPart> form);
+  io::Task<Answer> upload(std::string target, std::vector<io::FormPart> form, std::optional<Bandwidth> rate = {});
 
   /// The path of a link that the device gave. Refuses one that leads elsewhere, since the login would go with it.
   [[nodiscard]] std::string path_of(std::string_view link) const;

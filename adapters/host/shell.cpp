@@ -11,18 +11,26 @@ constexpr std::chrono::minutes command_timeout{2};
 /// NVIDIA's allowance for a switch's operating system.
 constexpr std::chrono::minutes copy_timeout{60};
 
+std::string with_last_words(std::string_view heading, std::string_view said) {
+  constexpr std::size_t kept = 400;
+  said = trim(said);
+  if (said.size() > kept) said.remove_prefix(said.size() - kept);
+  return fmt::format("{}{}{}", heading, said.empty() ? "" : ": ", printable(said));
+}
+
 }  // namespace
 
-io::SshHost Shell::host() const {
-  return {.address = endpoint_.ssh(), .login = errand_.peers().shell_login(*endpoint_.credential)};
+Silence Shell::explain(const io::Fault& fault) {
+  if (fault.kind == io::Fault::Kind::denied) errand_.peers().doubt_password(endpoint_);
+  return errand_.explain(peer_, errand_.peers().with_trust_advice(endpoint_, fault));
 }
 
 io::Task<Output> Shell::try_run(std::string command) {
-  io::SshHost target = host();
+  io::SshHost target = co_await errand_.peers().ssh_host(endpoint_);
   co_await errand_.begin_request(peer_, command);
   io::CommandResult result = co_await errand_.peers().outside().ssh.run(std::move(target), command, command_timeout);
   errand_.end_request(peer_, command);
-  if (!result) co_return errand_.explain(peer_, result.error());
+  if (!result) co_return explain(result.error());
   peer_.login_accepted();
   co_return std::move(*result);
 }
@@ -36,12 +44,14 @@ io::Task<io::CommandOutput> Shell::run(std::string command) {
   }
 }
 
-io::Task<std::optional<Silence>> Shell::try_put(std::filesystem::path file, std::string remote_path) {
-  io::SshHost target = host();
+io::Task<std::optional<Silence>> Shell::try_put(std::filesystem::path file, std::string remote_path,
+                                                std::optional<Bandwidth> rate) {
+  io::SshHost target = co_await errand_.peers().ssh_host(endpoint_);
+  target.pace = pace_of(rate);
   co_await errand_.begin_request(peer_, "");
   const auto fault = co_await errand_.peers().outside().ssh.put(std::move(target), file, remote_path, copy_timeout);
   errand_.end_request(peer_, "");
-  if (fault) co_return errand_.explain(peer_, *fault);
+  if (fault) co_return explain(*fault);
   peer_.login_accepted();
   co_return std::nullopt;
 }
@@ -62,10 +72,11 @@ io::Task<> Shell::check_root() {
 }
 
 std::string describe(const io::CommandOutput& output) {
-  constexpr std::size_t kept = 400;
-  std::string_view said = trim(output.err).empty() ? trim(output.out) : trim(output.err);
-  if (said.size() > kept) said.remove_prefix(said.size() - kept);
-  return fmt::format("exit {}{}{}", output.status, said.empty() ? "" : ": ", printable(said));
+  return with_last_words(fmt::format("exit {}", output.status), trim(output.err).empty() ? output.out : output.err);
+}
+
+std::string describe_unfinished(const io::Fault& fault) {
+  return with_last_words(fault.message, fault.last_words);
 }
 
 }  // namespace podwave::adapters::host

@@ -22,7 +22,8 @@ class Shell {
   /// Tries until the host answers, within the errand's patience. For commands that only read.
   io::Task<io::CommandOutput> run(std::string command);
   /// Returns why it must be tried again, if it must.
-  io::Task<std::optional<Silence>> try_put(std::filesystem::path file, std::string remote_path);
+  io::Task<std::optional<Silence>> try_put(std::filesystem::path file, std::string remote_path,
+                                           std::optional<Bandwidth> rate = {});
 
   /// One program and its arguments, through sudo if the login says so.
   [[nodiscard]] std::string as_root(const std::string& command) const;
@@ -32,7 +33,7 @@ class Shell {
   [[nodiscard]] Errand& errand() const { return errand_; }
 
  private:
-  [[nodiscard]] io::SshHost host() const;
+  Silence explain(const io::Fault& fault);
 
   Errand& errand_;
   const Endpoint& endpoint_;
@@ -43,5 +44,7 @@ constexpr const char* boot_id_command = "cat /proc/sys/kernel/random/boot_id";
 
 /// "exit 100: E: Unable to locate package": the status and the end of what the command said.
 std::string describe(const io::CommandOutput& output);
+/// The same for a program that was cut short: the cause, and the end of what it had said.
+std::string describe_unfinished(const io::Fault& fault);
 
 }  // namespace podwave::adapters::host

@@ -25,6 +25,8 @@ struct Fault {
   Kind kind = Kind::unreachable;
   /// The cause, with the address: "cannot connect to 10.0.0.5:443: connection refused".
   std::string message;
+  /// What a local program had written when it was cut short: its errors, or else its output.
+  std::string last_words;
 };
 
 struct Login {

@@ -127,6 +127,7 @@ class RealRuntime final : public Loop {
   ~RealRuntime() override { shutdown(); }
 
   [[nodiscard]] Instant now() const override { return rate_.now(); }
+  [[nodiscard]] int speed() const override { return rate_.speed; }
 
  private:
   /// Bounds how late we notice a change of the wall clock, or a `done` that a signal handler has set.

@@ -19,6 +19,8 @@ class Runtime {
   virtual ~Runtime() = default;
 
   [[nodiscard]] virtual Instant now() const = 0;
+  /// Seconds of site time in one of real time, where the two are tied.
+  [[nodiscard]] virtual int speed() const { return 1; }
   virtual Task<> sleep_until(Instant when) = 0;
   Task<> sleep_for(Duration duration) { return sleep_until(now() + duration); }
 

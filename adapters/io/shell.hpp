@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,12 +43,20 @@ class Ssh {
                                          std::chrono::seconds timeout) = 0;
 };
 
+using Environment = std::map<std::string, std::string>;
+
 /// Programs on the controller's own host.
 class Programs {
  public:
   virtual ~Programs() = default;
   /// Looks the first word up in PATH and runs it without a shell.
   virtual Task<CommandResult> run(std::vector<std::string> words, std::chrono::seconds timeout) = 0;
+  /// Likewise, with these variables added to its environment if it is a real process. These programs queue apart from
+  /// the others, so that a site's slow hooks keep no scheduler waiting.
+  virtual Task<CommandResult> run_with(Environment /*added*/, std::vector<std::string> words,
+                                       std::chrono::seconds timeout) {
+    return run(std::move(words), timeout);
+  }
 };
 
 }  // namespace podwave::io

@@ -6,9 +6,9 @@
 
 #include <sys/epoll.h>
 
+#include "adapters/io/slots.hpp"
 #include "adapters/io/watch.hpp"
 #include "adapters/transports/https_transfer.hpp"
-#include "adapters/transports/slots.hpp"
 
 namespace podwave::io {
 namespace {
@@ -35,8 +35,8 @@ struct Running {
 /// reuse its descriptors as it likes.
 class HttpsClient final : public Http {
  public:
-  HttpsClient(Runtime& runtime, std::filesystem::path ca_file, const Limits& limits)
-      : ca_file_(std::move(ca_file)), limits_(limits), watch_(runtime), multi_(curl_multi_init()) {
+  HttpsClient(Runtime& runtime, OwnTrust trust, const Limits& limits)
+      : trust_(std::move(trust)), speed_(runtime.speed()), limits_(limits), watch_(runtime), multi_(curl_multi_init()) {
     if (!sockets_.is_open() || !multi_) throw std::system_error{errno, std::generic_category(), "cannot set up HTTPS"};
     curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETFUNCTION, &on_socket);
     curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETDATA, this);
@@ -49,14 +49,19 @@ class HttpsClient final : public Http {
 
   Task<HttpResult> send(HttpRequest request) override {
     const Slots::Held slot = co_await slots_.take();
-    const std::shared_ptr<CURLSH> tls_sessions = tls_sessions_of(request.address);
-    HttpsTransfer transfer{std::move(request), ca_file_, limits_};
-    if (auto fault = transfer.objection()) co_return *std::move(fault);
-    curl_easy_setopt(transfer.handle(), CURLOPT_SHARE, tls_sessions.get());
+    for (bool is_afresh = false;; is_afresh = true) {
+      const std::shared_ptr<CURLSH> tls_sessions = tls_sessions_of(request.address);
+      HttpsTransfer transfer{request, trust_, limits_, speed_};
+      if (auto fault = transfer.objection()) co_return *std::move(fault);
+      curl_easy_setopt(transfer.handle(), CURLOPT_SHARE, tls_sessions.get());
+      if (is_afresh) curl_easy_setopt(transfer.handle(), CURLOPT_FRESH_CONNECT, 1L);
 
-    Running running{multi_.get(), transfer.handle()};
-    while (!running.code) co_await running.ended.wait();
-    co_return transfer.conclude(*running.code);
+      Running running{multi_.get(), transfer.handle()};
+      while (!running.code) co_await running.ended.wait();
+      if (is_afresh || !transfer.met_another_certificate()) co_return transfer.conclude(*running.code);
+      // A kept connection or a resumed session shows the certificate of its day, and the pin may be newer.
+      tls_sessions_.erase(request.address);
+    }
   }
 
  private:
@@ -135,7 +140,8 @@ class HttpsClient final : public Http {
     return 0;
   }
 
-  std::filesystem::path ca_file_;
+  OwnTrust trust_;
+  int speed_;
   Limits limits_;
   std::size_t most_connections_ = std::max<std::size_t>(limits_.open_files / 4, 2);
   /// Beside its connection, a transfer may hold a file or the sockets of a name look-up.
@@ -148,13 +154,21 @@ class HttpsClient final : public Http {
   Owned<CURLM, curl_multi_cleanup> multi_;
 };
 
-}  // namespace
-
-std::unique_ptr<Http> make_https_client(Runtime& runtime, const std::filesystem::path& ca_file, const Limits& limits) {
+std::unique_ptr<Http> make_client(Runtime& runtime, OwnTrust trust, const Limits& limits) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (started != CURLE_OK) throw std::runtime_error{curl_easy_strerror(started)};
   ignore_broken_pipes();
-  return std::make_unique<HttpsClient>(runtime, ca_file, limits);
+  return std::make_unique<HttpsClient>(runtime, std::move(trust), limits);
+}
+
+}  // namespace
+
+std::unique_ptr<Http> make_https_client(Runtime& runtime, const std::filesystem::path& ca_file, const Limits& limits) {
+  return make_client(runtime, {.ca_file = ca_file}, limits);
+}
+
+std::unique_ptr<Http> make_pinning_https_client(Runtime& runtime, PinOf pin_of, const Limits& limits) {
+  return make_client(runtime, {.pin_of = std::move(pin_of)}, limits);
 }
 
 }  // namespace podwave::io

@@ -7,11 +7,15 @@
 
 #include <fmt/core.h>
 
+#include "adapters/transports/certificate.hpp"
 #include "adapters/transports/faults.hpp"
+#include "adapters/transports/pace.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::io {
 namespace {
+
+const Route direct_route;
 
 bool is_host_character(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_' || letter == ':';
@@ -26,6 +30,11 @@ long whole_seconds(std::chrono::seconds limit) {
   return std::max<long>(limit.count(), 1);
 }
 
+/// Without any login that the URL holds.
+std::string_view proxy_name(std::string_view url) {
+  return url.substr(url.rfind('@') + 1);
+}
+
 }  // namespace
 
 template <class Value>
@@ -35,10 +44,15 @@ void HttpsTransfer::set(CURLoption option, Value value) {
   }
 }
 
-HttpsTransfer::HttpsTransfer(HttpRequest request, const std::filesystem::path& ca_file, const Limits& limits)
-    : request_(std::move(request)), limits_(limits), easy_(curl_easy_init()) {
+HttpsTransfer::HttpsTransfer(HttpRequest request, const OwnTrust& trust, const Limits& limits, int speed)
+    : request_(std::move(request)),
+      route_(request_.route ? *request_.route : direct_route),
+      limits_(limits),
+      easy_(curl_easy_init()) {
   if (!easy_) throw std::bad_alloc{};
-  set(CURLOPT_URL, fmt::format("https://{}{}", to_string(request_.address), request_.target).c_str());
+  const char* scheme = route_.plain ? "http" : "https";
+  set(CURLOPT_PROTOCOLS_STR, scheme);
+  set(CURLOPT_URL, fmt::format("{}://{}{}", scheme, to_string(request_.address), request_.target).c_str());
   set(CURLOPT_PATH_AS_IS, 1L);
   set(CURLOPT_CUSTOMREQUEST, std::string{name_of(request_.method)}.c_str());
   set(CURLOPT_USERAGENT, "podwave");
@@ -47,10 +61,13 @@ HttpsTransfer::HttpsTransfer(HttpRequest request, const std::filesystem::path& c
     set(CURLOPT_USERNAME, request_.login->user.c_str());
     set(CURLOPT_PASSWORD, request_.login->password.reveal().c_str());
   }
-  set_connection(ca_file);
+  if (!request_.token.empty()) add_header(("Authorization: Bearer " + request_.token.reveal()).c_str());
+  set_connection();
+  set_trust(trust);
   add_header("Accept: application/json");
   add_header("Expect:");
   set_body();
+  set_pace(speed);
   set(CURLOPT_HTTPHEADER, headers_.get());
 
   set(CURLOPT_ERRORBUFFER, detail_.data());
@@ -67,10 +84,19 @@ void HttpsTransfer::add_header(const char* line) {
   if (!headers_) throw std::bad_alloc{};
 }
 
-void HttpsTransfer::set_connection(const std::filesystem::path& ca_file) {
-  set(CURLOPT_PROTOCOLS_STR, "https");
+void HttpsTransfer::set_text(CURLoption option, const std::string& pem) {
+  if (pem.empty()) return;
+  std::string copy = pem;
+  curl_blob blob{copy.data(), copy.size(), CURL_BLOB_COPY};
+  set(option, &blob);
+}
+
+void HttpsTransfer::set_connection() {
   set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
-  set(CURLOPT_PROXY, "");
+  // Both are set even if empty, so that the environment has no say.
+  set(CURLOPT_PROXY, route_.proxy.c_str());
+  set(CURLOPT_NOPROXY, "");
+  set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   set(CURLOPT_NOSIGNAL, 1L);
   // Otherwise a time-out waits for a name look-up to end, and the loop with it.
   set(CURLOPT_QUICK_EXIT, 1L);
@@ -79,12 +105,6 @@ void HttpsTransfer::set_connection(const std::filesystem::path& ca_file) {
   set(CURLOPT_MAXAGE_CONN, whole_seconds(limits_.idling));
   set(CURLOPT_TCP_KEEPALIVE, 1L);
 
-  if (!ca_file.empty()) set(CURLOPT_CAINFO, ca_file.c_str());
-  // With a folder of authorities, libcurl parses the whole bundle again for each connection.
-  if (!ca_file.empty() || curl_version_info(CURLVERSION_NOW)->cainfo != nullptr) {
-    set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-  }
-
   // libcurl sends a request again if a reused connection dies under it.
   if (request_.method != Method::get) {
     set(CURLOPT_FRESH_CONNECT, 1L);
@@ -92,11 +112,48 @@ void HttpsTransfer::set_connection(const std::filesystem::path& ca_file) {
   }
 }
 
+void HttpsTransfer::set_trust(const OwnTrust& trust) {
+  constexpr const char* none = nullptr;
+  set_text(CURLOPT_SSLCERT_BLOB, route_.client_certificate);
+  set_text(CURLOPT_SSLKEY_BLOB, route_.client_key.reveal());
+  // With no passphrase at all, OpenSSL would ask for one at the terminal.
+  if (!route_.client_key.empty()) set(CURLOPT_KEYPASSWD, "");
+
+  bool trusts_system = false;
+  if (route_.authorities && !route_.authorities->empty()) {
+    set_text(CURLOPT_CAINFO_BLOB, *route_.authorities);
+    set_text(CURLOPT_PROXY_CAINFO_BLOB, *route_.authorities);
+    set(CURLOPT_CAINFO, none);
+  } else if (!route_.authorities && trust.pin_of) {
+    pin_of_ = &trust.pin_of;
+    set(CURLOPT_SSL_VERIFYPEER, 0L);
+    set(CURLOPT_SSL_VERIFYHOST, 0L);
+    set(CURLOPT_CAINFO, none);
+  } else if (!route_.authorities && !trust.ca_file.empty()) {
+    set(CURLOPT_CAINFO, trust.ca_file.c_str());
+    set(CURLOPT_PROXY_CAINFO, trust.ca_file.c_str());
+  } else {
+    trusts_system = true;
+  }
+  // With a folder of authorities, libcurl parses the whole bundle again for each connection.
+  if (!trusts_system || curl_version_info(CURLVERSION_NOW)->cainfo != nullptr) set(CURLOPT_CAPATH, none);
+}
+
+void HttpsTransfer::set_pace(int speed) {
+  if (!request_.pace || files_.empty()) return;
+  const Pace pace{*request_.pace, speed};
+  std::chrono::seconds timeout = request_.timeout;
+  for (const FilePart& part : files_)
+    timeout += std::chrono::ceil<std::chrono::seconds>(pace.time_for(part.file.size()));
+  set(CURLOPT_MAX_SEND_SPEED_LARGE, static_cast<curl_off_t>(pace.bytes_per_second()));
+  set(CURLOPT_TIMEOUT, whole_seconds(timeout));
+}
+
 void HttpsTransfer::set_body() {
   if (!request_.form.empty()) {
     set_form();
   } else if (!request_.json.empty() || request_.method == Method::post || request_.method == Method::patch) {
-    add_header(request_.json.empty() ? "Content-Type:" : "Content-Type: application/json");
+    add_header(request_.json.empty() ? "Content-Type:" : ("Content-Type: " + printable(request_.content_type)).c_str());
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.json.size()));
     set(CURLOPT_POSTFIELDS, request_.json.c_str());
   }
@@ -135,6 +192,16 @@ std::optional<Fault> HttpsTransfer::objection() const {
     return Fault{Fault::Kind::refused, fmt::format("cannot ask {} for \"{}\": it is not an escaped path",
                                                    to_string(request_.address), printable(request_.target, 200))};
   }
+  if (!std::ranges::all_of(request_.token.reveal(), is_target_character)) {
+    return Fault{Fault::Kind::refused,
+                 fmt::format("the token for {} holds a blank, or a character that is not ASCII text",
+                             to_string(request_.address))};
+  }
+  if (route_.plain && (!is_loopback(host) || !route_.proxy.empty())) {
+    return Fault{Fault::Kind::refused,
+                 fmt::format("cannot ask {} without TLS: only a loopback address, with no proxy, is spared it",
+                             to_string(request_.address))};
+  }
   return file_fault();
 }
 
@@ -150,6 +217,8 @@ bool HttpsTransfer::is_uploading() const {
 }
 
 HttpResult HttpsTransfer::conclude(CURLcode code) {
+  if (failure_) std::rethrow_exception(failure_);
+  if (pin_fault_) return *pin_fault_;
   if (auto fault = file_fault()) return *std::move(fault);
   if (code == CURLE_OK) {
     long status = 0;
@@ -157,8 +226,31 @@ HttpResult HttpsTransfer::conclude(CURLcode code) {
     response_.status = static_cast<int>(status);
     return std::move(response_);
   }
-  const std::string cause = cause_of(code);
-  if (may_have_sent_) return no_answer(request_.address, cause);
+  return may_have_sent_ ? no_answer(request_.address, cause_of(code)) : fault_before_sending(code);
+}
+
+std::optional<Fault> HttpsTransfer::check_pin() const {
+  const std::optional<std::string> presented = fingerprint_of_certificate(handle());
+  const std::string peer = to_string(request_.address);
+  if (!presented) {
+    return Fault{
+        Fault::Kind::refused,
+        fmt::format("cannot pin the certificate of {}: libcurl does not show it; it must be built with OpenSSL", peer)};
+  }
+  const std::string pinned = (*pin_of_)(request_.address, *presented);
+  if (pinned == *presented) return std::nullopt;
+  return Fault{Fault::Kind::untrusted,
+               fmt::format("the certificate of {} has changed from {} to {}", peer, pinned, *presented)};
+}
+
+Fault HttpsTransfer::fault_before_sending(CURLcode code) const {
+  std::string cause = cause_of(code);
+  if (!route_.proxy.empty()) cause += fmt::format(" (through the proxy {})", proxy_name(route_.proxy));
+  long proxy_status = 0;
+  curl_easy_getinfo(handle(), CURLINFO_HTTP_CONNECTCODE, &proxy_status);
+  if (proxy_status == 403 || proxy_status == 407 || code == CURLE_SSL_CERTPROBLEM) {
+    return {Fault::Kind::refused, cannot_connect(request_.address, cause).message};
+  }
   if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
     return Fault{Fault::Kind::untrusted, printable(fmt::format("the certificate of {} is not trusted: {}",
                                                                to_string(request_.address), cause))};
@@ -174,6 +266,8 @@ std::string HttpsTransfer::cause_of(CURLcode code) const {
   switch (code) {
     case CURLE_COULDNT_RESOLVE_HOST:
       return std::string{no_such_host};
+    case CURLE_SSL_CERTPROBLEM:
+      return fmt::format("our own certificate or key cannot be used ({})", detail);
     case CURLE_COULDNT_CONNECT:
       return system_error != 0 ? describe_errno(static_cast<int>(system_error)) : std::string{detail};
     case CURLE_OPERATION_TIMEDOUT:
@@ -200,7 +294,14 @@ bool HttpsTransfer::admit(std::size_t bytes) {
 }
 
 int HttpsTransfer::on_connected(void* self, char*, char*, int, int) {
-  static_cast<HttpsTransfer*>(self)->may_have_sent_ = true;
+  auto& transfer = *static_cast<HttpsTransfer*>(self);
+  try {
+    if (transfer.pin_of_ != nullptr && !transfer.route_.plain) transfer.pin_fault_ = transfer.check_pin();
+  } catch (...) {
+    transfer.failure_ = std::current_exception();
+  }
+  if (transfer.pin_fault_ || transfer.failure_) return CURL_PREREQFUNC_ABORT;
+  transfer.may_have_sent_ = true;
   return CURL_PREREQFUNC_OK;
 }
 

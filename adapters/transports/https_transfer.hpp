@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <exception>
 #include <filesystem>
 #include <list>
 #include <optional>
@@ -12,15 +13,22 @@
 
 namespace podwave::io {
 
+/// What a client trusts where a request's route names no authorities: the pins if it has them, else the file.
+struct OwnTrust {
+  std::filesystem::path ca_file;
+  PinOf pin_of;
+};
+
 /// One request as libcurl carries it out, and what came of it.
 class HttpsTransfer {
  public:
-  HttpsTransfer(HttpRequest request, const std::filesystem::path& ca_file, const Limits& limits);
+  HttpsTransfer(HttpRequest request, const OwnTrust& trust, const Limits& limits, int speed);
 
   /// Why the request must not be started, if so.
   [[nodiscard]] std::optional<Fault> objection() const;
   [[nodiscard]] CURL* handle() const { return easy_.get(); }
   HttpResult conclude(CURLcode code);
+  [[nodiscard]] bool met_another_certificate() const { return pin_fault_.has_value(); }
 
  private:
   struct FilePart {
@@ -33,12 +41,17 @@ class HttpsTransfer {
   template <class Value>
   void set(CURLoption option, Value value);
   void add_header(const char* line);
-  void set_connection(const std::filesystem::path& ca_file);
+  void set_text(CURLoption option, const std::string& pem);
+  void set_connection();
+  void set_trust(const OwnTrust& trust);
+  void set_pace(int speed);
   void set_body();
   void set_form();
   bool admit(std::size_t bytes);
   [[nodiscard]] std::optional<Fault> file_fault() const;
   [[nodiscard]] bool is_uploading() const;
+  [[nodiscard]] std::optional<Fault> check_pin() const;
+  [[nodiscard]] Fault fault_before_sending(CURLcode code) const;
   [[nodiscard]] std::string cause_of(CURLcode code) const;
 
   static int on_connected(void* self, char*, char*, int, int);
@@ -47,7 +60,13 @@ class HttpsTransfer {
   static std::size_t on_file_wanted(char* buffer, std::size_t, std::size_t size, void* part);
 
   HttpRequest request_;
+  const Route& route_;
   const Limits& limits_;
+  /// Null unless the peer's certificate is checked against a pin.
+  const PinOf* pin_of_ = nullptr;
+  std::optional<Fault> pin_fault_;
+  /// From `pin_of_`, and kept from passing through libcurl.
+  std::exception_ptr failure_;
   HttpResponse response_;
   std::size_t received_ = 0;
   bool may_have_sent_ = false;

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "adapters/io/slots.hpp"
 #include "adapters/io/watch.hpp"
 #include "adapters/transports/faults.hpp"
-#include "adapters/transports/slots.hpp"
 #include "adapters/transports/transports.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
@@ -55,6 +55,23 @@ class Pipe {
   bool has_ended_ = false;
 };
 
+/// Ours with these added, as NAME=VALUE.
+std::vector<std::string> variables_with(const Environment& added) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    if (!added.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
+  }
+  for (const auto& [name, value] : added) variables.push_back(fmt::format("{}={}", name, value));
+  return variables;
+}
+
+std::vector<char*> as_c_array(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1, nullptr);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
 /// A process in a group of its own, which is killed if the process has not ended by the end of this scope.
 class Child {
  public:
@@ -71,7 +88,7 @@ class Child {
   }
 
   /// Returns an `errno`, or zero.
-  int start(std::vector<std::string>& words, Pipe& out, Pipe& err) {
+  int start(std::vector<std::string>& words, const Environment& added, Pipe& out, Pipe& err) {
     if (const int error = out.open(); error != 0) return error;
     if (const int error = err.open(); error != 0) return error;
     posix_spawn_file_actions_t files;
@@ -91,10 +108,11 @@ class Child {
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-    std::vector<char*> arguments(words.size() + 1, nullptr);
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    const std::vector<char*> arguments = as_c_array(words);
+    std::vector<std::string> variables = variables_with(added);
     pid_t pid = 0;
-    const int error = posix_spawnp(&pid, arguments.front(), &files, &attributes, arguments.data(), environ);
+    const int error =
+        posix_spawnp(&pid, arguments.front(), &files, &attributes, arguments.data(), as_c_array(variables).data());
     if (error == 0) pid_ = pid;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -119,8 +137,9 @@ Fault cannot_run(std::string_view program, std::string_view cause) {
   return {Fault::Kind::unreachable, printable(fmt::format("cannot run {}: {}", program, cause))};
 }
 
-Fault unfinished(std::string_view program, std::string_view cause) {
-  return {Fault::Kind::lost, printable(fmt::format("no answer from the program {}: {}", program, cause))};
+Fault unfinished(std::string_view program, std::string_view cause, const CommandOutput& output) {
+  return {Fault::Kind::lost, printable(fmt::format("no answer from the program {}: {}", program, cause)),
+          trim(output.err).empty() ? output.out : output.err};
 }
 
 class LocalPrograms final : public Programs {
@@ -128,19 +147,31 @@ class LocalPrograms final : public Programs {
   LocalPrograms(Runtime& runtime, const Limits& limits)
       : runtime_(runtime),
         output_limit_(limits.reply_bytes),
-        slots_(std::min<std::size_t>(limits.open_files / 64, 32)) {}
+        slots_(std::min<std::size_t>(limits.open_files / 64, 32)),
+        slots_apart_(std::min<std::size_t>(limits.open_files / 64, 64)) {}
 
   Task<CommandResult> run(std::vector<std::string> words, std::chrono::seconds timeout) override {
+    return run_in(slots_, {}, std::move(words), timeout);
+  }
+
+  Task<CommandResult> run_with(Environment added, std::vector<std::string> words,
+                               std::chrono::seconds timeout) override {
+    return run_in(slots_apart_, std::move(added), std::move(words), timeout);
+  }
+
+ private:
+  Task<CommandResult> run_in(Slots& slots, Environment added, std::vector<std::string> words,
+                             std::chrono::seconds timeout) {
     if (words.empty()) co_return cannot_run("a program", "it has no name");
     const std::string& program = words.front();
     if (join(words).find('\0') != std::string::npos) co_return cannot_run(program, "an argument holds a NUL byte");
-    const Slots::Held slot = co_await slots_.take();
+    const Slots::Held slot = co_await slots.take();
     const Deadline deadline = RealClock::now() + timeout;
 
     Pipe out;
     Pipe err;
     Child child;
-    if (const int error = child.start(words, out, err); error != 0)
+    if (const int error = child.start(words, added, out, err); error != 0)
       co_return cannot_run(program, describe_errno(error));
     Watch watch{runtime_};
     CommandOutput output;
@@ -149,26 +180,26 @@ class LocalPrograms final : public Programs {
       out.drain(output.out, output_limit_, watch);
       err.drain(output.err, output_limit_, watch);
       if (output.out.size() + output.err.size() > output_limit_) {
-        co_return unfinished(program, describe_excess(output_limit_));
+        co_return unfinished(program, describe_excess(output_limit_), output);
       }
       if (status && WIFSIGNALED(*status)) {
-        co_return unfinished(program, fmt::format("it was ended by signal {}", WTERMSIG(*status)));
+        co_return unfinished(program, fmt::format("it was ended by signal {}", WTERMSIG(*status)), output);
       }
       if (status) {
         output.status = WEXITSTATUS(*status);
         co_return output;
       }
-      if (RealClock::now() >= deadline) co_return unfinished(program, timed_out);
+      if (RealClock::now() >= deadline) co_return unfinished(program, timed_out, output);
       // The outputs end just before the process does, unless it has left them to a process of its own.
       const Deadline next_look = RealClock::now() + (out.has_ended() && err.has_ended() ? 2ms : 100ms);
       co_await watch.wait(next_look);
     }
   }
 
- private:
   Runtime& runtime_;
   std::size_t output_limit_;
   Slots slots_;
+  Slots slots_apart_;
 };
 
 }  // namespace

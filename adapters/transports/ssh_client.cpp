@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "adapters/io/slots.hpp"
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/sftp.hpp"
-#include "adapters/transports/slots.hpp"
 #include "adapters/transports/transports.hpp"
 
 namespace podwave::io {

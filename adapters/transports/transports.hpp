@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "adapters/io/http.hpp"
@@ -31,6 +32,10 @@ struct Limits {
 /// An empty `ca_file` means the system's certificate authorities.
 std::unique_ptr<Http> make_https_client(Runtime& runtime, const std::filesystem::path& ca_file,
                                         const Limits& limits = {});
+/// Given the fingerprint of the certificate that an address presents, returns the one that it must present.
+using PinOf = std::function<std::string(const Address& address, const std::string& presented)>;
+/// Trusts pins instead of authorities. It asks after each handshake, before anything of the request is sent.
+std::unique_ptr<Http> make_pinning_https_client(Runtime& runtime, PinOf pin_of, const Limits& limits = {});
 /// An empty `known_hosts` means the user's and the system's.
 std::unique_ptr<Ssh> make_ssh_client(Runtime& runtime, const std::filesystem::path& known_hosts,
                                      const Limits& limits = {});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/transports/transports.hpp"
+#include "cli/app/site.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
@@ -10,14 +11,23 @@
 namespace podwave::cli {
 namespace {
 
+std::unique_ptr<io::Http> https_client_of(Site& site, io::Runtime& runtime) {
+  const Trust& trust = site.fleet().trust;
+  if (!trust.pin_on_first_use) return io::make_https_client(runtime, trust.ca_file);
+  // Nothing is kept in memory, so a pin that `podwave trust` replaces counts from the next request.
+  return io::make_pinning_https_client(runtime, [&site](const Address& address, const std::string& presented) {
+    return site.database().pins().pin_if_first(address, presented, site.now());
+  });
+}
+
 class RealWorld : public World {
  public:
-  explicit RealWorld(const Fleet& fleet)
-      : runtime_(io::make_real_runtime(fleet.clock)),
-        http_(io::make_https_client(*runtime_, fleet.trust.ca_file)),
-        ssh_(io::make_ssh_client(*runtime_, fleet.trust.known_hosts)),
+  explicit RealWorld(Site& site)
+      : runtime_(io::make_real_runtime(site.fleet().clock)),
+        http_(https_client_of(site, *runtime_)),
+        ssh_(io::make_ssh_client(*runtime_, site.fleet().trust.known_hosts)),
         programs_(io::make_local_programs(*runtime_)),
-        adapters_(make_adapters(fleet, {*runtime_, *http_, *ssh_, *programs_, read_password})) {}
+        adapters_(make_adapters(site.fleet(), {*runtime_, *http_, *ssh_, *programs_, read_password})) {}
   ~RealWorld() override { runtime_->shutdown(); }
 
   [[nodiscard]] Instant now() const override { return runtime_->now(); }
@@ -33,8 +43,8 @@ class RealWorld : public World {
 
 }  // namespace
 
-std::unique_ptr<World> make_real_world(const Fleet& fleet) {
-  return std::make_unique<RealWorld>(fleet);
+std::unique_ptr<World> make_real_world(Site& site) {
+  return std::make_unique<RealWorld>(site);
 }
 
 Observations scan(World& world, const Profiles& profiles, std::span<const DeviceId> devices) {

@@ -14,8 +14,10 @@ class World : public Clock {
   virtual Adapters& adapters() = 0;
 };
 
-/// Over the network, at the fleet's clock rate.
-std::unique_ptr<World> make_real_world(const Fleet& fleet);
+class Site;
+
+/// Over the network, at the fleet's clock rate. The site outlives it.
+std::unique_ptr<World> make_real_world(Site& site);
 
 Observations scan(World& world, const Profiles& profiles, std::span<const DeviceId> devices);
 
