@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Well within the usual limit of 1,024 open files, with two connections to a device.
-constexpr std::size_t devices_at_once = 200;
 /// A login node's sshd turns connections away from ten unauthenticated ones on.
 constexpr std::size_t scheduler_reads_at_once = 4;
 constexpr int inventory_tries = 4;
@@ -47,10 +45,9 @@ io::Task<Observation> observe(Errand& errand, const Device& device, const Profil
   co_return found;
 }
 
-/// Jobs that are numbered from 0.
 struct Batch {
   std::size_t size = 0;
-  std::function<io::Task<>(Errand&, std::size_t)> job;
+  NumberedJob job;
   std::size_t next = 0;
   std::size_t workers = 0;
 };
@@ -62,13 +59,6 @@ io::Task<> work_on(Peers& peers, Batch& batch) {
     co_await batch.job(errand, number);
   }
   --batch.workers;
-}
-
-void run_batch(Peers& peers, std::size_t size, std::size_t at_once, decltype(Batch::job) job) {
-  io::Runtime& runtime = peers.outside().runtime;
-  Batch batch{.size = size, .job = std::move(job), .workers = std::min(at_once, size)};
-  for (std::size_t worker = batch.workers; worker > 0; --worker) runtime.spawn(work_on(peers, batch));
-  while (batch.workers > 0) runtime.run_until(runtime.now() + 1h, [&] { return batch.workers == 0; });
 }
 
 io::Task<> scan_one(Errand& errand, DeviceId id, const Profiles& profiles,
@@ -100,6 +90,13 @@ io::Task<> note_failure(io::Task<> check, std::string subject, std::string& prob
 }
 
 }  // namespace
+
+void run_batch(Peers& peers, std::size_t size, std::size_t at_once, NumberedJob job) {
+  io::Runtime& runtime = peers.outside().runtime;
+  Batch batch{.size = size, .job = std::move(job), .workers = std::min(at_once, size)};
+  for (std::size_t worker = batch.workers; worker > 0; --worker) runtime.spawn(work_on(peers, batch));
+  while (batch.workers > 0) runtime.run_until(runtime.now() + 1h, [&] { return batch.workers == 0; });
+}
 
 io::Task<Success> take_inventory(Attempt& attempt) {
   attempt.set_patience(0s);

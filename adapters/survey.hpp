@@ -10,6 +10,13 @@
 // Reading devices without changing them.
 namespace podwave::adapters {
 
+/// Well within the usual limit of 1,024 open files, with two connections to a device.
+constexpr std::size_t devices_at_once = 200;
+
+using NumberedJob = std::function<io::Task<>(Errand&, std::size_t)>;
+/// Runs the job for each number from 0 to below `size`, and returns when all have ended.
+void run_batch(Peers& peers, std::size_t size, std::size_t at_once, NumberedJob job);
+
 /// `device.inventory`.
 io::Task<Success> take_inventory(Attempt& attempt);
 

@@ -38,6 +38,10 @@ std::optional<Fault> read_head(const std::filesystem::path& file, Upload& upload
   return unreadable(file, "it cannot be opened, or has shrunk");
 }
 
+Duration time_for(std::uint64_t bytes, double bytes_per_second) {
+  return Duration(std::llround(static_cast<double>(bytes) * 1000 / bytes_per_second));
+}
+
 class AnnouncedUpload {
  public:
   AnnouncedUpload(Endpoints& endpoints, const std::string& host, Service service)
@@ -46,10 +50,7 @@ class AnnouncedUpload {
   AnnouncedUpload(const AnnouncedUpload&) = delete;
   AnnouncedUpload& operator=(const AnnouncedUpload&) = delete;
 
-  [[nodiscard]] Duration time_for(std::uint64_t bytes, std::optional<double> senders_pace) const {
-    const double pace = std::min(pace_, senders_pace.value_or(pace_));
-    return Duration(std::llround(static_cast<double>(bytes) * 1000 / pace));
-  }
+  [[nodiscard]] double pace() const { return pace_; }
 
  private:
   Endpoints& endpoints_;
@@ -66,7 +67,10 @@ struct Network {
   [[nodiscard]] io::Task<std::optional<Fault>> transfer(Address address, Service service, std::uint64_t bytes,
                                                         std::optional<double> pace, Duration timeout) const {
     const AnnouncedUpload upload(endpoints, address.host, service);
-    const Duration takes = upload.time_for(bytes, pace);
+    const Duration held_back = pace ? time_for(bytes, *pace) : Duration::zero();
+    const Duration takes = std::max(time_for(bytes, upload.pace()), held_back);
+    // As with the real transports, the sender's own slowness does not count against the time-out.
+    timeout += held_back;
     co_await runtime.sleep_for(std::min(takes, timeout));
     if (takes > timeout) co_return lost(address, "the upload timed out");
     if (!endpoints.is_listening(address.host, service)) co_return lost(address, "connection reset");

@@ -33,6 +33,18 @@ std::string Job::look_command() const {
   return fmt::format("flock -n -E {} {} sh -c {}", busy_status, quote(lock), quote(inspect));
 }
 
+std::string Job::unfinished_command() const {
+  return "sh -c " + quote(fmt::format("[ -d {0} ] && ! [ -s {0}/status ]", quote(folder())));
+}
+
+std::string Job::end_command() const {
+  return "sh -c " + quote(fmt::format("read -r pid <{} && kill -TERM $pid", quote(pid_file())));
+}
+
+std::string Job::endable(std::string_view command) const {
+  return fmt::format("{0} &\necho $! >{1}\nwait $!\nstatus=$?\nrm -f {1}\n", command, quote(pid_file()));
+}
+
 JobState parse_job_look(io::CommandOutput look) {
   using enum JobState::Kind;
   if (look.status == busy_status) return {.kind = busy};

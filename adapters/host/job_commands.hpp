@@ -18,6 +18,17 @@ struct Job {
   /// Each is one program with its arguments, so that sudo can be put before it.
   [[nodiscard]] std::string start_command(std::string_view script) const;
   [[nodiscard]] std::string look_command() const;
+  /// Ends with 0 if the job has begun and has left no status.
+  [[nodiscard]] std::string unfinished_command() const;
+  /// Sends SIGTERM to the job's `endable` command, if that runs.
+  [[nodiscard]] std::string end_command() const;
+
+  /// Lines for the job's script that run one program, and leave its exit status in `$status`.
+  [[nodiscard]] std::string endable(std::string_view command) const;
+
+ private:
+  /// Beside the lock, because a process's number means nothing after a reboot.
+  [[nodiscard]] std::string pid_file() const { return lock + '.' + name; }
 };
 
 struct JobState {

@@ -1,5 +1,7 @@
 #include "adapters/host/jobs.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
@@ -7,6 +9,8 @@
 
 namespace podwave::adapters::host {
 namespace {
+
+constexpr Duration time_to_end = std::chrono::minutes{3};
 
 Job job_named(std::string name) {
   if (!is_made_of(name, "-")) refuse(fmt::format("\"{}\" cannot name a job", printable(name)));
@@ -66,6 +70,30 @@ io::Task<io::CommandOutput> JobRunner::run(std::string effect, std::string scrip
     if (result) co_return std::move(*result);
   }
   attempt_.give_up("the job did not start on the host");
+}
+
+io::Task<bool> end_earlier_job(Attempt& attempt) {
+  const auto name = attempt.seen("job");
+  if (!name) co_return false;
+  const Job job = job_named(*name);
+  const Reading before{{"job", job.name}};
+  Shell shell{attempt, os_of(attempt.device())};
+  bool was_running = false;
+  Watch watch = Watch::for_state(attempt, std::min(attempt.action().allowed, time_to_end));
+  while (co_await watch.next()) {
+    // Every process of a job holds the lock.
+    const io::CommandOutput look = co_await shell.run(shell.as_root(job.look_command()));
+    if (readable_state(look).kind != JobState::Kind::busy) co_return was_running;
+    if (!was_running) {
+      const io::CommandOutput own = co_await shell.run(shell.as_root(job.unfinished_command()));
+      if (own.status == 1) co_return false;
+      co_await attempt.intend("end job " + job.name, before);
+      was_running = true;
+    }
+    // Sent at every look, as the command may not have begun yet. The next look tells whether it worked.
+    co_await shell.try_run(shell.as_root(job.end_command()));
+  }
+  attempt.give_up(fmt::format("job {} was told to end, and still runs", job.name));
 }
 
 io::Task<> await_no_job(Attempt& attempt) {

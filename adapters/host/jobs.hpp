@@ -34,6 +34,10 @@ class JobRunner {
   bool has_set_length_ = false;
 };
 
+/// Ends the `endable` command of the job that an earlier attempt started, and waits until no process of the job is
+/// left. Returns whether it still ran.
+io::Task<bool> end_earlier_job(Attempt& attempt);
+
 /// Waits until the host runs no job. A host that stays silent beyond the attempt's patience is taken to run none.
 io::Task<> await_no_job(Attempt& attempt);
 

@@ -12,6 +12,8 @@
 namespace podwave::adapters::host {
 namespace {
 
+constexpr std::string_view install_options = "-y --allow-downgrades --allow-change-held-packages";
+
 struct Package {
   std::string name;
   std::string version;
@@ -49,10 +51,10 @@ std::string install_script(const Attempt& attempt, const std::vector<Package>& p
   return script + fmt::format(
                       "{0} dpkg --configure -a\n"
                       "{0} apt-get update\n"
-                      "{0} apt-get install -y --allow-downgrades --allow-change-held-packages"
+                      "{0} apt-get install {3}"
                       " -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold {1} && apt-mark hold {2}",
                       "env DEBIAN_FRONTEND=noninteractive LC_ALL=C", command_line(attempt.action().target->packages),
-                      names_of(packages));
+                      names_of(packages), install_options);
 }
 
 bool lists_installed(std::string_view listing, const Package& package) {
@@ -110,6 +112,16 @@ io::Task<Success> install_packages(Attempt& attempt) {
   const std::string lacking = co_await shortfall(attempt, runner.shell(), packages);
   if (!lacking.empty()) fail(lacking);
   co_return Success();
+}
+
+io::Task<> simulate_install(Shell& shell, const Target& target) {
+  packages_of(target);
+  const std::string command =
+      fmt::format("env LC_ALL=C apt-get -s install {} {}", install_options, command_line(target.packages));
+  const io::CommandOutput output = co_await shell.run(shell.as_root(command));
+  if (output.status == 0) co_return;
+  reject(fmt::format("apt cannot install the release's packages ({}); if its lists are old, run `apt-get update` there",
+                     describe(output)));
 }
 
 }  // namespace podwave::adapters::host

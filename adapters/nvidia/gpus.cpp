@@ -101,6 +101,10 @@ io::Task<Success> measure_links(Attempt& attempt) {
 
 io::Task<Success> measure_stress(Attempt& attempt) {
   const Action& action = attempt.action();
+  if (action.end_load) {
+    const bool was_running = co_await host::end_earlier_job(attempt);
+    co_return noted(was_running ? "the load was ended" : "no load was running");
+  }
   const RoleSpec* role = action.profile->role(attempt.device().role);
   if (role == nullptr || role->gpus.watts <= 0) refuse("the profile does not give the GPUs' watts");
   Diagnostic diagnostic{attempt, "targeted_power"};
@@ -110,14 +114,15 @@ io::Task<Success> measure_stress(Attempt& attempt) {
   const Duration limit = std::max<Duration>(action.allowed, action.takes + 1min);
   const std::string parameters = fmt::format("{0}.is_allowed=true;{0}.test_duration={1};{0}.target_power={2}",
                                              "targeted_power", whole_seconds(action.takes), role->gpus.watts);
+  // The load runs in DCGM's host engine. dcgmi stops it on SIGTERM, which `timeout` passes on; SIGKILL would not.
+  const std::string load = fmt::format("{} -p {}", diagnostic.command(limit), host::quote(parameters));
   const std::string script = fmt::format(
       "timeout {} nvidia-smi --query-gpu=index,power.draw --format=csv -l {} >{} &\n"
       "sampler=$!\n"
-      "{} -p {}\n"
-      "status=$?\n"
+      "{}"
       "kill $sampler\n"
       "exit $status",
-      whole_seconds(limit), power_sample_interval.count(), samples, diagnostic.command(limit), host::quote(parameters));
+      whole_seconds(limit), power_sample_interval.count(), samples, diagnostic.runner.job().endable(load));
 
   StressMeasurement stress;
   stress.tests = co_await diagnostic.results(script);

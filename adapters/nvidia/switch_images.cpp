@@ -7,6 +7,8 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
+#include "adapters/host/equipment.hpp"
+#include "adapters/nvidia/image_size.hpp"
 #include "adapters/nvidia/nvue.hpp"
 #include "plans/base/text.hpp"
 
@@ -15,8 +17,8 @@ namespace {
 
 /// Where one component's image goes.
 struct Destination {
-  explicit Destination(const Attempt& attempt) : firmware(attempt.setting("firmware")) {
-    const Image& image = attempt.image();
+  explicit Destination(const Attempt& attempt) : Destination(attempt.setting("firmware"), attempt.image()) {}
+  Destination(std::string firmware_name, const Image& image) : firmware(std::move(firmware_name)) {
     if (!is_os() && !is_made_of(firmware, "-_")) {
       refuse(fmt::format("the profile's `firmware` must be a name such as BMC, not \"{}\"", firmware));
     }
@@ -191,13 +193,34 @@ io::Task<Success> copy_to_switch(Attempt& attempt) {
   co_await attempt.intend("copy " + destination.file, before);
   Retries retries{attempt};
   for (;;) {
-    const auto silence = co_await tray.shell.try_put(attempt.image().file, destination.remote_path());
+    const auto silence =
+        co_await tray.shell.try_put(attempt.image().file, destination.remote_path(), attempt.action().upload_rate);
     if (!silence) break;
     co_await retries.after(*silence);
   }
+  attempt.uploaded();
   const bool arrived = co_await holds_file(tray, destination);
   if (!arrived) fail(fmt::format("{} was copied, and NVUE does not list it", destination.remote_path()));
   co_return Success();
+}
+
+io::Task<> require_room(Errand& errand, const Device& device, std::vector<SwitchImage> images) {
+  const std::vector<std::string> folders{"/host"};
+  SwitchTray tray{errand, device};
+  const std::string command = host::equipment_command({}, folders);
+  const io::CommandOutput output = co_await tray.shell.run(command);
+  const std::uint64_t free = host::parse_equipment(output, folders.size()).free_bytes.front();
+  std::uint64_t needed = 0;
+  for (const SwitchImage& one : images) needed += size_of_image(one.image->file);
+  for (const SwitchImage& one : images) {
+    const Destination destination{one.firmware, *one.image};
+    if (needed <= free) continue;
+    // An earlier copy is overwritten.
+    const bool is_there = co_await holds_file(tray, destination);
+    if (is_there) needed -= size_of_image(one.image->file);
+  }
+  if (needed > free)
+    refuse(host::describe_shortage(folders.front(), free, "the images with their way back need", needed));
 }
 
 io::Task<Success> install_on_switch(Attempt& attempt) {

@@ -24,6 +24,11 @@ bool is_copying(const Json& chassis, bool may_yet_start) {
 
 }  // namespace
 
+std::vector<Json> part_of(Controller controller, std::vector<Json> resources) {
+  std::erase_if(resources, [&](const Json& one) { return controller_of(redfish::id_of(one)) != controller; });
+  return resources;
+}
+
 bool is_being_written(const Json& entry) {
   return entry["Status"]["State"].text() == "Updating" ||
          nvidia_oem(entry)["InactiveFirmwareSlot"]["FirmwareState"].text() == "WriteInProgress";

@@ -17,6 +17,11 @@ inline Controller controller_of(std::string_view id) {
   return id.starts_with("HGX_") ? Controller::hmc : Controller::bmc;
 }
 
+constexpr const char* update_service_path = "/redfish/v1/UpdateService";
+
+/// Those of the resources that are this controller's.
+std::vector<Json> part_of(Controller controller, std::vector<Json> resources);
+
 inline Json nvidia_oem(const Json& resource) {
   return resource["Oem"]["Nvidia"];
 }

@@ -7,7 +7,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/watch.hpp"
 #include "adapters/nvidia/holdings.hpp"
-#include "adapters/nvidia/tray.hpp"
+#include "adapters/nvidia/tray_uploads.hpp"
 #include "adapters/nvidia/update_verdict.hpp"
 #include "adapters/redfish/collection.hpp"
 #include "adapters/redfish/inventory.hpp"
@@ -29,10 +29,6 @@ constexpr Duration usual_upload = 1min;
 
 enum class Purpose { stage, install };
 
-bool is_guard_chassis(std::string_view id) {
-  return id == "Chassis_0" || contains(id, "RoT_");
-}
-
 /// Brings one package onto one controller of a compute tray.
 class Delivery {
  public:
@@ -46,7 +42,7 @@ class Delivery {
         controller_(controller_of(last_segment(redfish_target_))) {}
 
   io::Task<Success> run() {
-    service_ = co_await bmc_.read("/redfish/v1/UpdateService");
+    service_ = co_await bmc_.read(update_service_path);
     if (purpose_ == Purpose::stage && !can_stage()) co_return noted("this BMC cannot stage; the install writes it");
     for (int sends = 0;; ++sends) {
       std::optional<TaskRecord> own = co_await look();
@@ -73,11 +69,6 @@ class Delivery {
     return holdings.has_installed(target_) || (purpose_ == Purpose::stage && holdings.has_staged(target_));
   }
 
-  [[nodiscard]] std::vector<Json> own_part(std::vector<Json> resources) const {
-    std::erase_if(resources, [&](const Json& one) { return controller_of(redfish::id_of(one)) != controller_; });
-    return resources;
-  }
-
   /// The first update that was not there when the last upload was announced.
   [[nodiscard]] std::optional<TaskRecord> own_task() const {
     const auto earlier = attempt_.seen("tasks");
@@ -96,13 +87,14 @@ class Delivery {
     while (co_await watch.next()) {
       // In this order: an HMC whose entries are back has its tasks listed too.
       redfish::Collection inventory = co_await redfish::read_collection(bmc_, redfish::firmware_inventory_path);
-      entries_ = own_part(std::move(inventory.members));
+      entries_ = part_of(controller_, std::move(inventory.members));
       tasks_ = co_await redfish::read_tasks(bmc_);
       std::erase_if(tasks_, [&](const TaskRecord& task) { return controller_of(task.id) != controller_; });
 
       const auto running = std::ranges::find_if_not(tasks_, &TaskRecord::is_finished);
       if (running != tasks_.end()) {
         hindrance = "tasks keep running on it";
+        if (own_task()) end_upload();
         co_await redfish::follow_task(bmc_, *running, Watch::until_due(attempt_));
         watch.look_at_once();
       } else if (entries_.empty()) {
@@ -117,27 +109,10 @@ class Delivery {
   }
 
   io::Task<> check_preconditions() {
-    if (!service_["ServiceEnabled"].flag().value_or(true)) refuse("its BMC's update service is switched off");
-    if (service_["MultipartHttpPushUri"].text().empty()) refuse("its BMC offers no multipart upload");
-    std::error_code error;
-    const auto size = std::filesystem::file_size(file_, error);
-    if (error) refuse(fmt::format("cannot read {}: {}", file_.string(), error.message()));
-    const auto limit = service_["MaxImageSizeBytes"].integer();
-    if (limit && *limit > 0 && size > static_cast<std::uintmax_t>(*limit)) {
-      reject(fmt::format("{} has {} bytes, and its BMC takes at most {}", file_.string(), size, *limit));
-    }
-    for (const Json& entry : entries_) {
-      if (entry["WriteProtected"].flag().value_or(false)) {
-        refuse(fmt::format("{} is write-protected", redfish::id_of(entry)));
-      }
-    }
-    redfish::Collection chassis = co_await redfish::read_collection(bmc_, redfish::chassis_path, is_guard_chassis);
-    for (const Json& one : chassis.members) {
-      if (nvidia_oem(one)["HardwareWriteProtectEnable"].flag().value_or(false)) {
-        refuse(fmt::format("{} has hardware write protection switched on", redfish::id_of(one)));
-      }
-    }
-    const std::vector<Json> guards = own_part(std::move(chassis.members));
+    require_upload(service_, file_);
+    require_writable(entries_);
+    std::vector<Json> chassis = co_await require_no_hardware_protection(bmc_);
+    const std::vector<Json> guards = part_of(controller_, std::move(chassis));
     co_await await_background_copies(attempt_, bmc_, guards);
   }
 
@@ -161,6 +136,11 @@ class Delivery {
     return attempt_.action().downgrade && !forced_ && judge_update(task).kind == UpdateVerdict::Kind::older;
   }
 
+  /// The bandwidth is kept while a second, forced upload may follow.
+  void end_upload() {
+    if (forced_ || !attempt_.action().downgrade) attempt_.uploaded();
+  }
+
   [[nodiscard]] std::string parameters() const {
     return fmt::format(R"({{"Targets":[{}]{}{}}})", redfish_target_.empty() ? "" : json_string(redfish_target_),
                        forced_ ? R"(,"ForceUpdate":true)" : "",
@@ -176,7 +156,7 @@ class Delivery {
     peer.next_upload = attempt_.now() + upload_spacing;
     peer.is_uploading = true;
     const std::unique_ptr<Peer, void (*)(Peer*)> turn{&peer, [](Peer* taken) { taken->is_uploading = false; }};
-    co_return co_await bmc_.upload(path, std::move(form));
+    co_return co_await bmc_.upload(path, std::move(form), attempt_.action().upload_rate);
   }
 
   /// Uploads the package, and returns its finished task unless a new look must tell what became of it.
@@ -199,6 +179,7 @@ class Delivery {
     if (!answer->ok()) reject(answer->complaint);
 
     const TaskRecord started = redfish::parse_task(answer->body);
+    end_upload();
     trouble_ = "its task is gone";
     if (started.link.empty()) co_return std::nullopt;
     const Duration takes = attempt_.action().takes;
