@@ -5,14 +5,13 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/weekdays.hpp"
 #include "plans/zones.hpp"
 
 namespace podwave::loader {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr auto day_names = words("mon", "tue", "wed", "thu", "fri", "sat", "sun");
 
 enum class Edge { start, end };
 

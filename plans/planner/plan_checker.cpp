@@ -52,6 +52,9 @@ void check_pods(const Plan& plan, Lines& flaws) {
     }
     waves.insert(pod.wave);
     for (const PlannedDevice& device : pod.devices) {
+      if (std::ranges::count(pod.left_behind, device.name) > 0) {
+        flaws.push_back(fmt::format("{} both takes part and is left behind", device.name));
+      }
       for (const ChangeId change : device.changes) {
         if (change.index() >= plan.changes.size() || plan.target_of(change).platform != pod.platform) {
           flaws.push_back(fmt::format("{} has a change that is not its platform's", device.name));
@@ -72,6 +75,12 @@ std::vector<std::string> find_flaws(const Plan& plan) {
   check_targets(plan, plan.targets, flaws);
   check_targets(plan, plan.previous, flaws);
   check_changes(plan, flaws);
+  if (plan.only_validates && !plan.targets.empty()) flaws.emplace_back("it only validates, and yet has targets");
+  for (const SplitJob& job : plan.split_jobs) {
+    if (job.rounds < 2 || job.rounds > job.pods || job.pods > plan.pods.size()) {
+      flaws.push_back(fmt::format("the rounds of job {} do not fit its pods", job.name));
+    }
+  }
   if (flaws.empty()) check_pods(plan, flaws);
   return flaws;
 }
@@ -97,6 +106,10 @@ std::vector<std::string> find_misfits(const Plan& plan, const Fleet& fleet) {
         misfits.push_back(fmt::format("{} has a role that the plan's profile lacks", device.name));
       }
     }
+    for (const std::string& tray : planned.left_behind) {
+      const auto id = fleet.find_device(tray);
+      if (!id || fleet[*id].pod != *pod) misfits.push_back(fmt::format("{} is not in pod {}", tray, planned.name));
+    }
   }
   return misfits;
 }
@@ -106,6 +119,7 @@ std::optional<std::string> find_unplanned(const Fleet& fleet, const Plan& plan, 
   for (const DeviceId id : fleet[*fleet.find_pod(pod.name)].devices) {
     const Device& device = fleet[id];
     if (!is_in_service(id) || !plan.profile_of(pod).has_steps(device.role)) continue;
+    if (std::ranges::count(pod.left_behind, device.name) > 0) continue;
     if (std::ranges::count(pod.devices, device.name, &PlannedDevice::name) == 0) {
       return fmt::format("{} has come into service since the plan was made", device.name);
     }

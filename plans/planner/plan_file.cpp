@@ -35,6 +35,18 @@ json::array write_texts(const std::vector<std::string>& texts) {
   return write_each(texts, [](const std::string& item) { return json::string{item}; });
 }
 
+/// For a list that plans of earlier versions lack.
+template <class Read>
+auto read_each_if_there(const json::value& object, std::string_view key, Read read) {
+  const json::value* items = object.as_object().if_contains(key);
+  return items != nullptr ? read_each(*items, read) : read_each(json::array{}, read);
+}
+
+bool is_set(const json::value& object, std::string_view key) {
+  const json::value* flag = object.as_object().if_contains(key);
+  return flag != nullptr && flag->as_bool();
+}
+
 std::string text(const json::value& value) {
   return std::string{value.as_string()};
 }
@@ -100,7 +112,9 @@ json::object write_pod(const PlannedPod& pod) {
           {"platform", pod.platform},
           {"wave", pod.wave},
           {"gpus", pod.gpus},
-          {"devices", write_each(pod.devices, write_device)}};
+          {"devices", write_each(pod.devices, write_device)},
+          {"left_behind", write_texts(pod.left_behind)},
+          {"keeps_wave", pod.keeps_wave}};
 }
 
 PlannedPod read_pod(const json::value& value) {
@@ -108,8 +122,13 @@ PlannedPod read_pod(const json::value& value) {
     return PlannedDevice{text(item.at("name")), text(item.at("serial")),
                          read_each(item.at("changes"), [](const json::value& id) { return ChangeId{number(id)}; })};
   };
-  return {text(value.at("name")), text(value.at("platform")), number(value.at("wave")), number(value.at("gpus")),
-          read_each(value.at("devices"), read_device)};
+  return {text(value.at("name")),
+          text(value.at("platform")),
+          number(value.at("wave")),
+          number(value.at("gpus")),
+          read_each(value.at("devices"), read_device),
+          read_each_if_there(value, "left_behind", text),
+          is_set(value, "keeps_wave")};
 }
 
 json::object write_forecast(const Forecast& forecast) {
@@ -133,6 +152,9 @@ json::object write_content(const Plan& plan) {
   const auto write_left_out = [](const LeftOut& left) {
     return json::object{{"pod", left.pod}, {"reason", left.reason}};
   };
+  const auto write_split_job = [](const SplitJob& job) {
+    return json::object{{"name", job.name}, {"pods", job.pods}, {"rounds", job.rounds}};
+  };
   json::object profiles;
   for (const auto& [name, profile] : plan.profiles) profiles[name] = profile->source;
   return {{"format", plan_format},
@@ -149,6 +171,8 @@ json::object write_content(const Plan& plan) {
           {"pods", write_each(plan.pods, write_pod)},
           {"current_pods", plan.current_pods},
           {"left_out", write_each(plan.left_out, write_left_out)},
+          {"split_jobs", write_each(plan.split_jobs, write_split_job)},
+          {"only_validates", plan.only_validates},
           {"policy", plan.policy.source},
           {"profiles", std::move(profiles)}};
 }
@@ -159,6 +183,9 @@ Plan read_content(const json::value& value) {
   };
   const auto read_left_out = [](const json::value& item) {
     return LeftOut{text(item.at("pod")), text(item.at("reason"))};
+  };
+  const auto read_split_job = [](const json::value& item) {
+    return SplitJob{text(item.at("name")), number(item.at("pods")), number(item.at("rounds"))};
   };
   Problems problems;
   Plan plan{.site = text(value.at("site")),
@@ -174,7 +201,9 @@ Plan read_content(const json::value& value) {
             .pods = read_each(value.at("pods"), read_pod),
             .current_pods = number(value.at("current_pods")),
             .left_out = read_each(value.at("left_out"), read_left_out),
-            .forecast = read_forecast(value.at("forecast"))};
+            .forecast = read_forecast(value.at("forecast")),
+            .split_jobs = read_each_if_there(value, "split_jobs", read_split_job),
+            .only_validates = is_set(value, "only_validates")};
   for (const auto& [name, source] : value.at("profiles").as_object()) {
     plan.profiles.emplace(
         name, std::make_shared<Profile>(parse_profile(text(source), "the plan's profile", {}, nullptr, problems)));

@@ -5,75 +5,59 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/planner/eligibility.hpp"
+#include "plans/planner/split_jobs.hpp"
 #include "plans/planner/waves.hpp"
 #include "plans/ranges.hpp"
 
 namespace podwave {
 namespace {
 
-/// The devices that a visit to the pod would work on, or why there can be no visit.
-Result<std::vector<DeviceId>, std::string> participants(const PlanRequest& request, PodId id) {
-  const Pod& pod = request.fleet[id];
-  if (std::ranges::count(request.release.targets, pod.platform, &Target::platform) == 0) {
-    return fmt::format("the release has nothing for {}", pod.platform);
-  }
-  if (pod.state != HardwareState::active) return fmt::format("its state is {}", name_of(pod.state));
-  if (request.quarantined.pods.contains(id)) return std::string{"it is quarantined"};
-
-  const Profile& profile = *request.profiles.at(pod.platform);
-  std::vector<DeviceId> members;
-  std::size_t gpus = 0;
-  for (const DeviceId member : pod.devices) {
-    const Device& device = request.fleet[member];
-    if (device.state == HardwareState::absent || !profile.has_steps(device.role)) continue;
-    if (device.state == HardwareState::active && !request.quarantined.devices.contains(member)) {
-      members.push_back(member);
-      gpus += static_cast<std::size_t>(device.gpus);
-    } else if (device.gpus == 0) {
-      return fmt::format("it cannot do without {}, which is out of service", device.name);
-    }
-  }
-  const std::size_t needed = request.policy.min_healthy_gpus.of_rounded_up(request.fleet.gpus(id));
-  if (gpus < needed) return fmt::format("{} of its GPUs are in service and min_healthy_gpus asks for {}", gpus, needed);
-  return members;
-}
-
 class Planner {
  public:
-  Planner(const PlanRequest& request, const Observations& observations)
-      : request_(request), observations_(observations) {}
+  Planner(const PlanRequest& request, const Observations& observations, Purpose purpose)
+      : request_(request), observations_(observations), eligibility_(request, purpose) {
+    plan_.only_validates = purpose == Purpose::validation;
+  }
 
-  Plan run() && {
+  Plan run(const std::string& release, const std::vector<WaveRule>& waves) && {
     plan_.site = request_.fleet.name;
-    plan_.release = request_.release.name;
+    plan_.release = release;
     plan_.seed = request_.seed;
     plan_.policy = request_.policy;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
-    arrange_in_waves(plan_);
+    if (!plan_.only_validates) require_canaries();
+    arrange_in_waves(plan_, request_, waves);
+    plan_.split_jobs = find_split_jobs(plan_, request_);
     return std::move(plan_);
   }
 
  private:
   void add_pod(PodId id) {
-    const Pod& pod = request_.fleet[id];
-    const auto members = participants(request_, id);
-    if (!members) {
-      plan_.left_out.push_back({pod.name, members.error()});
+    const Fleet& fleet = request_.fleet;
+    const Pod& pod = fleet[id];
+    const auto participants = eligibility_.of(id, observations_);
+    if (!participants) {
+      plan_.left_out.push_back({pod.name, participants.error()});
       return;
     }
+    const auto& [members, left_behind] = *participants;
     freeze_platform(pod.platform);
-    PlannedPod planned{.name = pod.name, .platform = pod.platform, .gpus = request_.fleet.gpus(id)};
-    for (const DeviceId member : *members) planned.devices.push_back(plan_device(member, pod.platform));
-    if (std::ranges::all_of(planned.devices, [](const PlannedDevice& device) { return device.changes.empty(); })) {
+    PlannedPod planned{.name = pod.name, .platform = pod.platform, .gpus = fleet.gpus(id)};
+    for (const DeviceId member : members) planned.devices.push_back(plan_device(member, pod.platform));
+    for (const DeviceId tray : left_behind) planned.left_behind.push_back(fleet[tray].name);
+    if (plan_.only_validates || !changed_targets(plan_, planned).empty()) {
+      plan_.pods.push_back(std::move(planned));
+    } else if (left_behind.empty()) {
       ++plan_.current_pods;
     } else {
-      plan_.pods.push_back(std::move(planned));
+      plan_.left_out.push_back({pod.name, could_not_read(fleet, left_behind) + ", and the rest is current"});
     }
   }
 
   void freeze_platform(const std::string& platform) {
-    if (!plan_.profiles.emplace(platform, request_.profiles.at(platform)).second) return;
+    if (!plan_.profiles.emplace(platform, request_.profiles.at(platform)).second || plan_.only_validates) return;
     std::ranges::copy_if(request_.release.targets, std::back_inserter(plan_.targets),
                          [&](const Target& target) { return target.platform == platform; });
   }
@@ -82,12 +66,12 @@ class Planner {
     const Device& device = request_.fleet[id];
     PlannedDevice planned{.name = device.name};
     const auto object = [&](const std::string& cause) { objections_[cause].push_back(device.name); };
-    const auto seen = observations_.find(id);
-    if (seen == observations_.end() || seen->second.state != Observation::State::read) {
-      object("no scan has read it whole; run `podwave scan`");
+    const Observation* seen = find_whole(observations_, id);
+    if (seen == nullptr) {
+      object("no scan has read it whole; run `podwave scan`, or set `unreachable` in the policy");
       return planned;
     }
-    const auto& [state, error, serial, inventory] = seen->second;
+    const auto& [state, error, serial, inventory] = *seen;
     planned.serial = serial;
     if (!device.serial.empty() && device.serial != serial) {
       object(fmt::format("its serial is {}, but the fleet file says {}", printable(serial), device.serial));
@@ -132,26 +116,54 @@ class Planner {
     throw InputError{message};
   }
 
+  void require_canaries() const {
+    for (const PodId id : request_.canaries) {
+      const std::string& name = request_.fleet[id].name;
+      if (std::ranges::count(plan_.pods, name, &PlannedPod::name) > 0) continue;
+      std::string cause =
+          std::ranges::count(request_.pods, id) > 0 ? "it already runs the release" : "it is not selected";
+      const auto left = std::ranges::find(plan_.left_out, name, &LeftOut::pod);
+      if (left != plan_.left_out.end()) cause = left->reason;
+      throw InputError{fmt::format("{} cannot be a canary, as it is not in the plan: {}", name, cause)};
+    }
+  }
+
   const PlanRequest& request_;
   const Observations& observations_;
+  Eligibility eligibility_;
   Plan plan_;
   std::map<Change, ChangeId> change_ids_;
   std::map<const Target*, std::size_t> frozen_previous_;
   std::map<std::string, std::vector<std::string>> objections_;
 };
 
-}  // namespace
-
-std::vector<DeviceId> devices_to_read(const PlanRequest& request) {
+std::vector<DeviceId> members_of_all(const PlanRequest& request, Purpose purpose) {
+  const Eligibility eligibility{request, purpose};
   std::vector<DeviceId> devices;
   for (const PodId id : request.pods) {
-    if (const auto members = participants(request, id)) devices.insert(devices.end(), members->begin(), members->end());
+    if (const auto participants = eligibility.of(id))
+      std::ranges::copy(participants->members, std::back_inserter(devices));
   }
   return devices;
 }
 
+}  // namespace
+
+std::vector<DeviceId> devices_to_read(const PlanRequest& request) {
+  return members_of_all(request, Purpose::update);
+}
+
+std::vector<DeviceId> devices_to_validate(const PlanRequest& request) {
+  return members_of_all(request, Purpose::validation);
+}
+
 Plan make_plan(const PlanRequest& request, const Observations& observations) {
-  return Planner{request, observations}.run();
+  return Planner{request, observations, Purpose::update}.run(request.release.name, request.policy.waves);
+}
+
+Plan make_validation(const PlanRequest& request, const Observations& observations) {
+  const std::string name = "validation";
+  return Planner{request, observations, Purpose::validation}.run(name, {{.name = name, .up_to = Share{10000}}});
 }
 
 }  // namespace podwave

@@ -40,6 +40,9 @@ std::vector<DeviceId> devices_to_read(const PlanRequest& request);
 /// is missing or does not tell what a device runs.
 Plan make_plan(const PlanRequest& request, const Observations& observations);
 
+/// The devices that `make_validation` must have an observation of.
+std::vector<DeviceId> devices_to_validate(const PlanRequest& request);
+
 /// A plan of one wave that only validates the pods. The request's release is not used.
 Plan make_validation(const PlanRequest& request, const Observations& observations);
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "plans/planner/planner.hpp"
+
+namespace podwave {
+
+enum class Purpose { update, validation };
+
+/// The devices of a pod that a visit would work on.
+struct Participants {
+  std::vector<DeviceId> members;
+  std::vector<DeviceId> left_behind;
+};
+
+/// Says which devices of a pod take part, or why there can be no visit.
+class Eligibility {
+ public:
+  /// Throws InputError if the policy does not fit the fleet.
+  Eligibility(const PlanRequest& request, Purpose purpose);
+
+  /// Before anything is read.
+  [[nodiscard]] Result<Participants, std::string> of(PodId id) const;
+  /// With the policy's `unreachable` applied. If that is `refuse`, unread devices stay members.
+  [[nodiscard]] Result<Participants, std::string> of(PodId id, const Observations& observations) const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> find_bar(PodId id) const;
+  [[nodiscard]] std::optional<std::string> find_shortfall(PodId id, const std::vector<DeviceId>& members) const;
+
+  const PlanRequest& request_;
+  Purpose purpose_;
+  std::set<PodId> excluded_by_request_;
+  std::set<PodId> excluded_by_policy_;
+};
+
+/// Null unless the device was read whole.
+const Observation* find_whole(const Observations& observations, DeviceId id);
+/// "p1-c[1-2] could not be read".
+std::string could_not_read(const Fleet& fleet, const std::vector<DeviceId>& devices);
+
+}  // namespace podwave

@@ -1,0 +1,52 @@
+#include "plans/planner/policy_fit.hpp"
+
+#include <fmt/core.h>
+
+#include "plans/base/error.hpp"
+#include "plans/spelling.hpp"
+
+namespace podwave {
+namespace {
+
+std::set<PodId> pods_matching(const Fleet& fleet, const std::optional<Selector>& selector, std::string_view origin) {
+  if (!selector) return {};
+  try {
+    const auto pods = select_pods(fleet, *selector);
+    return {pods.begin(), pods.end()};
+  } catch (const InputError& cause) {
+    throw InputError{fmt::format("the policy's {}: {}", origin, cause.what())};
+  }
+}
+
+}  // namespace
+
+void require_labels(const Fleet& fleet, const Policy& policy) {
+  std::set<std::string_view> keys;
+  for (const Pod& pod : fleet.pods()) {
+    for (const Label& label : pod.labels) keys.insert(label.key);
+  }
+  const auto require = [&](std::string_view limit, std::string_view key) {
+    if (keys.contains(key)) return;
+    const std::vector<std::string_view> known{keys.begin(), keys.end()};
+    throw InputError{fmt::format("the policy's `limits.{}` names the label `{}`, which no pod has; {}", limit, key,
+                                 known.empty() ? "give the pods `labels`, or remove the limit" : suggest(key, known))};
+  };
+  for (const auto& entry : policy.per_label) require("per_label", entry.first);
+  for (const auto& entry : policy.upload_per_label) require("upload_per_label", entry.first);
+}
+
+std::set<PodId> excluded_pods(const Fleet& fleet, const Policy& policy) {
+  return pods_matching(fleet, policy.exclude, "`exclude`");
+}
+
+std::set<PodId> selected_pods(const Fleet& fleet, const WaveRule& wave) {
+  return pods_matching(fleet, wave.select, "`select` of wave " + wave.name);
+}
+
+void require_fit(const Fleet& fleet, const Policy& policy) {
+  require_labels(fleet, policy);
+  excluded_pods(fleet, policy);
+  for (const WaveRule& wave : policy.waves) selected_pods(fleet, wave);
+}
+
+}  // namespace podwave

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <set>
+
+#include "plans/fleet.hpp"
+#include "plans/policy.hpp"
+
+// What a policy's labels and selectors mean in a fleet. Each throws InputError if one of them matches nothing.
+namespace podwave {
+
+/// A limit on a label that no pod has would limit nothing.
+void require_labels(const Fleet& fleet, const Policy& policy);
+std::set<PodId> excluded_pods(const Fleet& fleet, const Policy& policy);
+/// Empty if the wave has no `select`.
+std::set<PodId> selected_pods(const Fleet& fleet, const WaveRule& wave);
+/// All of the above.
+void require_fit(const Fleet& fleet, const Policy& policy);
+
+}  // namespace podwave
