@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/render/layout.hpp"
+#include "cli/render/plan_rules_view.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -97,39 +98,86 @@ Lines describe_way_back(const Plan& plan, const std::vector<Reach>& reaches) {
   return {{}, {fmt::format("Every change has a way back, with the images of release {}.", join(releases))}};
 }
 
+Approval approval_of(const Plan& plan, const Wave& wave) {
+  const WaveRule* rule = plan.policy.wave(wave.name);
+  return rule != nullptr ? rule->approval : Approval::none;
+}
+
+/// The pods of a first wave with `select` that it took only so that every change is tried.
+std::vector<std::string> unselected_canaries(const Plan& plan) {
+  const WaveRule* rule = plan.policy.wave(plan.waves.front().name);
+  std::vector<std::string> names;
+  for (const PlannedPod& pod : plan.pods) {
+    if (rule != nullptr && rule->select && pod.wave == 0 && !pod.keeps_wave) names.push_back(pod.name);
+  }
+  return names;
+}
+
 Lines describe_waves(const Plan& plan) {
   Table table;
-  for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) {
-    const auto pods = pods_of_wave(plan, wave);
-    const Duration bake = plan.waves[wave].bake;
-    table.add({fmt::format("{}. {}", wave + 1, plan.waves[wave].name), count_of(pods.size(), "pod"),
-               bake > Duration{} ? "then bake " + format_duration(bake) : "", brief_names(pods)});
+  Lines notes;
+  for (std::size_t index = 0; index < plan.waves.size(); ++index) {
+    const Wave& wave = plan.waves[index];
+    const auto pods = pods_of_wave(plan, index);
+    table.add({fmt::format("{}. {}", index + 1, wave.name), count_of(pods.size(), "pod"),
+               wave.bake > Duration{} ? "then bake " + format_duration(wave.bake) : "", brief_names(pods)});
+    if (const Approval approval = approval_of(plan, wave); approval != Approval::none) {
+      notes.push_back({fmt::format("  Wave {0} waits for `podwave approve {0}`{1}.", wave.name,
+                                   approval == Approval::manual ? "" : " from someone other than the plan's author")});
+    }
+  }
+  if (const auto extra = unselected_canaries(plan); !extra.empty()) {
+    notes.push_back(
+        {fmt::format("  To try every change, the first wave goes beyond its `select`: {}.", brief_names(extra)),
+         Tone::warning});
+  }
+  if (plan.waves.size() > 1 && plan.policy.order == Order::jobs) {
+    const bool any_named = std::ranges::any_of(plan.pods, &PlannedPod::keeps_wave);
+    notes.push_back({fmt::format("  Waves are sizes: a busy pod may trade places with a free one of a later wave{}.",
+                                 any_named ? ", unless either was named for its wave" : "")});
   }
   Lines lines{{}, {"Waves:", Tone::strong}};
   append(lines, table.lines());
+  append(lines, notes);
   return lines;
 }
 
-Lines describe_rules(const Plan& plan, std::size_t site_pods) {
-  const Policy& policy = plan.policy;
-  std::vector<std::string> gates;
-  for (const Gate gate : {Gate::health, Gate::links, Gate::stress}) {
-    constexpr auto consequences = words("is only noted", "pauses", "rolls back");
-    gates.push_back(
-        fmt::format("{} {}", name_of(gate), consequences.at(static_cast<std::size_t>(policy.on_fail(gate)))));
+Lines describe_validation(const Plan& plan) {
+  return {{},
+          {"Nothing is installed. These pods are drained, put through the gates and returned:", Tone::strong},
+          {"  " + brief_names(pods_of_wave(plan, 0))}};
+}
+
+/// Nothing if there are no items.
+Lines warning_section(std::string heading, Lines items) {
+  if (items.empty()) return {};
+  Lines lines{{}, {std::move(heading), Tone::warning}};
+  append(lines, shortened(std::move(items)));
+  return lines;
+}
+
+Lines describe_split_jobs(const Plan& plan) {
+  Lines jobs;
+  for (const SplitJob& job : plan.split_jobs) {
+    jobs.push_back({fmt::format("  {}: {} in {}", job.name, count_of(job.pods, "pod"), count_of(job.rounds, "round")),
+                    Tone::warning});
   }
-  return {
-      {},
-      {"Rules:", Tone::strong},
-      {fmt::format("  At most {} of the site's {} out of service at once.",
-                   with_commas(std::min(policy.out_of_service.of(site_pods), site_pods)), count_of(site_pods, "pod"))},
-      {policy.staging == Staging::under_jobs ? "  Images are staged while jobs run; all else waits for the drain."
-                                             : "  Nothing is sent to a pod until it is drained and empty."},
-      {fmt::format("  A pod returns when {}% of its GPUs have passed every gate.",
-                   static_cast<double>(policy.min_healthy_gpus.basis_points) / 100)},
-      {fmt::format("  On failure: {}.", join(gates))},
-      {fmt::format("  The rollout halts if the release is blamed, or if more than {} failed.",
-                   count_of(policy.failed_pods.of(plan.pods.size()), "pod"))}};
+  return warning_section(
+      plan.only_validates
+          ? "The limits keep these jobs' pods from going together:"
+          : "Waves or limits keep these jobs' pods from going together, so a restart may find mixed versions:",
+      std::move(jobs));
+}
+
+Lines describe_left_behind(const Plan& plan) {
+  Lines trays;
+  for (const PlannedPod& pod : plan.pods) {
+    if (!pod.left_behind.empty()) {
+      trays.push_back({fmt::format("  {}: {}", pod.name, brief_names(pod.left_behind)), Tone::warning});
+    }
+  }
+  return warning_section("Left behind. These trays could not be read; they are drained with their pod and stay so:",
+                         std::move(trays));
 }
 
 Lines describe_left_out(const Plan& plan) {
@@ -141,20 +189,35 @@ Lines describe_left_out(const Plan& plan) {
   return lines;
 }
 
+std::string summary_of(const Plan& plan) {
+  const std::string work = plan.pods.empty()
+                               ? "nothing to do"
+                               : fmt::format("{} to {} ({})", count_of(plan.pods.size(), "pod"),
+                                             plan.only_validates ? "validate" : "update", count_of(plan.gpus(), "GPU"));
+  const std::string current = plan.only_validates ? "" : with_commas(plan.current_pods) + " already current, ";
+  return fmt::format("Plan: {}, {}{} left out.", work, current, with_commas(plan.left_out.size()));
+}
+
 json::array texts(const std::vector<std::string>& items) {
   return json::array(items.begin(), items.end());
 }
 
 }  // namespace
 
-Lines describe_plan(const Plan& plan, std::size_t site_pods) {
-  Lines lines{{fmt::format("Release {} on site {}", plan.release, plan.site), Tone::strong}};
+Lines describe_plan(const Plan& plan, const Fleet& fleet) {
+  const std::string subject = plan.only_validates ? "Validation" : "Release " + plan.release;
+  Lines lines{{fmt::format("{} on site {}", subject, plan.site), Tone::strong}};
   if (!plan.pods.empty()) {
-    const auto reaches = reaches_of(plan);
-    append(lines, describe_changes(plan, reaches));
-    append(lines, describe_way_back(plan, reaches));
-    append(lines, describe_waves(plan));
-    append(lines, describe_rules(plan, site_pods));
+    if (plan.only_validates) {
+      append(lines, describe_validation(plan));
+    } else {
+      const auto reaches = reaches_of(plan);
+      append(lines, describe_changes(plan, reaches));
+      append(lines, describe_way_back(plan, reaches));
+      append(lines, describe_waves(plan));
+    }
+    append(lines, describe_split_jobs(plan));
+    append(lines, describe_rules(plan, fleet));
     const Forecast& forecast = plan.forecast;
     append(lines, {{},
                    {"Forecast, from the platforms' usual durations and with no wait for jobs:", Tone::strong},
@@ -162,14 +225,9 @@ Lines describe_plan(const Plan& plan, std::size_t site_pods) {
                                 format_duration(forecast.duration), format_duration(forecast.pod_time_p90),
                                 format_hours(forecast.gpu_time_out))}});
   }
+  append(lines, describe_left_behind(plan));
   append(lines, describe_left_out(plan));
-  const std::string work = plan.pods.empty() ? "nothing to do"
-                                             : fmt::format("{} to update ({})", count_of(plan.pods.size(), "pod"),
-                                                           count_of(plan.gpus(), "GPU"));
-  append(lines, {{},
-                 {fmt::format("Plan: {}, {} already current, {} left out.", work, with_commas(plan.current_pods),
-                              with_commas(plan.left_out.size())),
-                  Tone::strong}});
+  append(lines, {{}, {summary_of(plan), Tone::strong}});
   return lines;
 }
 
@@ -188,8 +246,21 @@ json::object plan_json(const Plan& plan) {
   }
   json::array waves;
   for (const Wave& wave : plan.waves) {
-    waves.push_back(json::object{
-        {"name", wave.name}, {"bake_s", whole_seconds(wave.bake)}, {"pods", texts(pods_of_wave(plan, waves.size()))}});
+    waves.push_back(json::object{{"name", wave.name},
+                                 {"bake_s", whole_seconds(wave.bake)},
+                                 {"approval", name_of(approval_of(plan, wave))},
+                                 {"pods", texts(pods_of_wave(plan, waves.size()))}});
+  }
+  json::array keep_wave;
+  json::array left_behind;
+  for (const PlannedPod& pod : plan.pods) {
+    if (pod.keeps_wave) keep_wave.emplace_back(pod.name);
+    for (const std::string& tray : pod.left_behind)
+      left_behind.push_back(json::object{{"pod", pod.name}, {"device", tray}});
+  }
+  json::array split_jobs;
+  for (const SplitJob& job : plan.split_jobs) {
+    split_jobs.push_back(json::object{{"job", job.name}, {"pods", job.pods}, {"rounds", job.rounds}});
   }
   json::array left_out;
   for (const LeftOut& left : plan.left_out)
@@ -199,11 +270,16 @@ json::object plan_json(const Plan& plan) {
                               {"p90", whole_seconds(forecast.pod_time_p90)}};
   return {{"plan", plan.id},
           {"release", plan.release},
+          {"only_validates", plan.only_validates},
           {"pods", plan.pods.size()},
           {"gpus", plan.gpus()},
           {"current_pods", plan.current_pods},
           {"changes", std::move(changes)},
           {"waves", std::move(waves)},
+          {"keep_wave", std::move(keep_wave)},
+          {"split_jobs", std::move(split_jobs)},
+          {"rules", rules_json(plan.policy)},
+          {"left_behind", std::move(left_behind)},
           {"left_out", std::move(left_out)},
           {"forecast", json::object{{"duration_s", whole_seconds(forecast.duration)},
                                     {"pod_time_s", pod_time},

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "cli/render/console.hpp"
+#include "plans/fleet.hpp"
 #include "plans/plan.hpp"
 
 namespace podwave::cli {
 
 /// What would change, the way back, the waves, the rules and the forecast, ending in a count.
-Lines describe_plan(const Plan& plan, std::size_t site_pods);
+Lines describe_plan(const Plan& plan, const Fleet& fleet);
 boost::json::object plan_json(const Plan& plan);
 
 }  // namespace podwave::cli
