@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "plans/base/text.hpp"
+#include "plans/fleet.hpp"
 
 namespace podwave {
 namespace {

@@ -83,7 +83,7 @@ TEST_CASE_METHOD(SiteFolder, "the nearest and most specific credential wins") {
 
 TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its fix") {
   const Mistake mistake = GENERATE(values<Mistake>({
-      {"password_file: secrets/bmc", "password_command: [pass]", {"unknown key `password_command`"}},
+      {"password_file: secrets/bmc", "password_command: pass show", {"without a shell", "a list of words"}},
       {"password_file: secrets/bmc", "key_file: a", {"a BMC takes a password"}},
       {"password_file: secrets/switch", "key_file: a", {":6:14:", "needs a password"}},
       {"  switch.os: {user: admin, password_file: secrets/switch}\n", "", {":5:7:", "needs a password"}},
@@ -91,9 +91,9 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its
       {"  bmc: {user", "  bcm: {user", {"did you mean `bmc`?"}},
       {"user: root", "user: -oProxy", {"a user's name"}},
       {"sudo: true", "password_file: a", {"cannot go together"}},
-      {"ca_file: ca.pem", "tls: pin-on-first-use", {"unknown key `tls`"}},
+      {"ca_file: ca.pem", "ca_file: ca.pem, tls: pin-on-first-use", {"`ca_file` and `tls` cannot go together"}},
       {"8443", "65536", {"from 1 to 65535"}},
-      {"type: none", "type: kubernetes", {"expected `none` or `slurm`"}},
+      {"type: none", "type: pbs", {"expected `none`, `slurm`, `kubernetes` or `command`"}},
       {"type: none", "type: none, login: a", {"has no `login`"}},
       {"    scheduler: idle\n", "", {"several schedulers", "`idle` or `train`"}},
       {"scheduler: idle", "scheduler: idel", {"did you mean `idle`?"}},
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its
       {"[9-10]", "[09-10]", {"no leading zeros"}},
       {"DB8:0::1", "DB8::0::1", {"not an IPv6 address"}},
       {"state: repair", "state: broken", {"expected `active`, `repair` or `absent`"}},
-      {"state: repair", "via: {}", {"unknown key `via`"}},
+      {"state: repair", "via: {jump: a}", {"unknown key `jump`"}},
   }));
   CAPTURE(mistake.from, mistake.to);
   fleet(replaced(good, mistake.from, mistake.to));
@@ -160,12 +160,21 @@ TEST_CASE_METHOD(SiteFolder, "a lab on loopback may run fast") {
   CHECK(loaded.pods()[0].scheduler == "main");
 }
 
+TEST_CASE_METHOD(SiteFolder, "a fast lab may have bastions on loopback, and schedulers that run from this machine") {
+  const std::string scheduler = GENERATE("slurm", "kubernetes", "command, command: [ours]");
+  fleet(replaced(lab, "slurm, login: 127.0.0.2", scheduler) + "via: {proxy: 'http://[::1]:3128'}\n");
+  CHECK_THAT(listed(problems), Catch::Equals(""));
+}
+
 TEST_CASE_METHOD(SiteFolder, "a fast clock is refused if anything may be real") {
   const Mistake mistake = GENERATE(values<Mistake>({
       {"127.1.0.1", "192.0.2.1", {":2:16:", "c1 is at 192.0.2.1"}},
       {"127.1.0.1", "localhost", {"c1 is at localhost"}},
       {"127.0.0.2", "login.example", {"main is at login.example"}},
-      {", login: 127.0.0.2", "", {"main has no `login`"}},
+      {"pods:", "via: {proxy: 'socks5://proxy.example'}\npods:", {"main is reached through proxy.example"}},
+      {"name: p1,",
+       "name: p1, via: {ssh_jump: a@b.example}, credentials: {jump: {user: a, key_file: a}},",
+       {"c1 is reached through b.example"}},
       {", epoch: 2026-03-01T12:00:00Z", "", {"`epoch` is missing"}},
       {"03-01", "02-30", {"a time in UTC"}},
       {"200", "0", {"from 1 to"}},

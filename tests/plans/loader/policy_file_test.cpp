@@ -34,8 +34,8 @@ TEST_CASE("a policy loads as written") {
   CHECK(policy.waves[0].bake == 30min);
   CHECK(policy.waves[1].up_to->basis_points == 250);
   CHECK(policy.waves[1].bake == 0s);
-  CHECK(policy.out_of_service.of(100) == 25);
-  CHECK(policy.out_of_service.of(1400) == 40);
+  CHECK(policy.out_of_service.limit.of(100) == 25);
+  CHECK(policy.out_of_service.limit.of(1400) == 40);
   CHECK(policy.failed_pods.of(1400) == 0);
   CHECK(policy.staging == Staging::after_drain);
   CHECK(policy.min_healthy_gpus.of_rounded_up(72) == 64);
@@ -51,7 +51,7 @@ TEST_CASE("a policy of only its format is cautious") {
   const Policy policy = parse_policy("format: 1", "policy.yaml", problems);
   CHECK(problems.empty());
   CHECK(policy.waves.size() == 4);
-  CHECK(policy.out_of_service.of(1400) == 28);
+  CHECK(policy.out_of_service.limit.of(1400) == 28);
   CHECK(policy.min_healthy_gpus.of_rounded_up(72) == 72);
   CHECK(policy.on_fail(Gate::stress) == OnFail::rollback);
 }
@@ -67,7 +67,7 @@ TEST_CASE("each mistake in a policy is reported once, with its fix") {
       {", up_to: 2.5%", "", {"`pods` or `up_to` is missing"}},
       {"up_to: 2.5%", "up_to: 2.5%, pods: 3", {"cannot go together"}},
       {"up_to: 2.5%", "up_to: 2.5%, per: platform", {"only with `pods`"}},
-      {"up_to: 2.5%", "up_to: 2.5%, approval: manual", {"unknown key `approval`"}},
+      {"up_to: 2.5%", "up_to: 2.5%, approval: manaul", {"did you mean `manual`?"}},
       {"2.5%", "100%", {":5:", "must rise"}},
       {"2.5%", "2", {"such as 25%"}},
       {"2.5%", "0.001%", {"from 0.01% to 100%"}},
@@ -76,9 +76,9 @@ TEST_CASE("each mistake in a policy is reported once, with its fix") {
       {"pods: 1", "pods: 0", {"from 1 to"}},
       {"{share: 25%, max: 40}", "0", {"from 1 to"}},
       {"{share: 25%, max: 40}", "101%", {"to 100%"}},
-      {"{share: 25%, max: 40}", "25% of gpus", {"a count such as 4"}},
+      {"{share: 25%, max: 40}", "25% of racks", {"a count such as 4", "25% of gpus"}},
       {"{share: 25%, max: 40}", "", {":7:3:", "empty value"}},
-      {"failed_pods: 0", "ramp: 5MW/min", {"unknown key `ramp`; expected `out_of_service` or `failed_pods`"}},
+      {"failed_pods: 0", "ramp: 5MW/min", {"unknown key `ramp`; expected `out_of_service`, "}},
       {"after-drain", "after_drain", {"did you mean `after-drain`?"}},
       {"observe", "ignore", {"expected `observe`, `pause` or `rollback`"}},
       {"7m", "0s", {"longer than 0s"}},

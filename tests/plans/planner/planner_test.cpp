@@ -104,7 +104,7 @@ TEST_CASE("what is current is skipped, whatever its letter case") {
 
 TEST_CASE("pods that cannot be visited are left out, each with its reason") {
   SampleSite site{small_profile, 5, sprint};
-  site.policy.out_of_service = {.count = 5};
+  site.policy.out_of_service.limit = {.count = 5};
   PlanRequest request = site.request();
   request.quarantined = {{PodId{0}},
                          {site.device("p2-s1"), site.device("p3-c1"), site.device("p3-c2"), site.device("p4-c1")}};
