@@ -42,7 +42,11 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
       "flock l flock -n l echo a; echo $?; flock l flock -n -E 75 l true; echo $?; flock -n l sh -c 'exit 9'",
       "flock l flock -w 0.01 l true; echo $?; test -f l", "timeout 0.01 sleep 600; echo $?; timeout 600 sh -c 'exit 6'",
       "sleep 600 & kill -0 $! && kill $!; echo $?", "A=1; A=2 & echo $A; exit 8 & echo $?", "nohup setsid echo a",
-      "echo 'open", "if true; then fi", "echo a; ; echo b", "{ echo a }", "echo a &&", "fi");
+      "sh -c 'exit 8' & wait $!; echo $?; wait 1; echo $?", "timeout 600 true & wait $!",
+      "{ echo ' a  b '; echo c; } > f; read -r x < f; echo \"$? [$x]\"; : > f; read -r x < f; echo \"$? [$x]\"",
+      "command -v flock >/dev/null; echo $?; command -v no-such-program || echo gone",
+      "df -Pk /usr >/dev/null; echo $?; df -Pk missing >/dev/null", "echo 'open", "if true; then fi",
+      "echo a; ; echo b", "{ echo a }", "echo a &&", "fi");
   CAPTURE(script);
   const io::CommandOutput real = run_for_real(script);
   const io::CommandOutput emulated = Rack().run("a1", script);
