@@ -53,8 +53,7 @@ KubernetesCluster* KubernetesCluster::fresh_or_skip() {
   std::vector<std::string> missing{"etcd", "kube-apiserver", "kube-controller-manager", "curl", "openssl"};
   std::erase_if(missing, [](const std::string& name) { return !find_program(name).empty(); });
   if (!missing.empty()) {
-    skip_without_service(
-        fmt::format("no Kubernetes can be started without {}; see scripts/install-kubernetes", join(missing)));
+    skip(fmt::format("no Kubernetes can be started without {}; see scripts/install-kubernetes", join(missing)));
     return nullptr;
   }
   static std::unique_ptr<KubernetesCluster> cluster;

@@ -1,7 +1,6 @@
 #include "tests/support/skipping.hpp"
 
 #include <cstdlib>
-#include <stdexcept>
 
 #include <fmt/core.h>
 
@@ -9,14 +8,6 @@ namespace podwave::test {
 
 void skip(std::string_view reason) {
   fmt::print("SKIPPED: {}\n", reason);
-}
-
-void skip_without_service(std::string_view reason) {
-  const char* required = std::getenv("PODWAVE_REQUIRE_SERVICES");
-  if (required != nullptr && std::string_view{required} == "1") {
-    throw std::runtime_error{fmt::format("PODWAVE_REQUIRE_SERVICES is set, but {}", reason)};
-  }
-  skip(reason);
 }
 
 std::optional<std::filesystem::path> capture_or_skip(const std::filesystem::path& name) {

@@ -9,9 +9,6 @@ namespace podwave::test {
 /// Makes CTest report the running test as skipped. The test should return next.
 void skip(std::string_view reason);
 
-/// For want of a real service, such as Slurm. Fails the test instead if PODWAVE_REQUIRE_SERVICES is 1, as it is in CI.
-void skip_without_service(std::string_view reason);
-
 /// A file or folder among the captures of real machines, which are not part of the project. Skips if it is absent.
 std::optional<std::filesystem::path> capture_or_skip(const std::filesystem::path& name);
 
