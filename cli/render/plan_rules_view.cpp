@@ -61,6 +61,9 @@ void add_limits(const Policy& policy, const Fleet& fleet, Sentences& rules) {
           fmt::format("At most {} in {}{} {}.", most, values.size() > 1 ? "each of " : "", key, brief_names(values)));
     }
   }
+}
+
+void add_uploads(const Policy& policy, Sentences& rules) {
   if (policy.upload) rules.push_back(fmt::format("Uploads take at most {} in all.", format_rate(*policy.upload)));
   for (const auto& [key, rate] : policy.upload_per_label) {
     rules.push_back(fmt::format("Uploads take at most {} for each {}.", format_rate(rate), key));
@@ -130,6 +133,7 @@ Lines describe_rules(const Plan& plan, const Fleet& fleet) {
   const Policy& policy = plan.policy;
   Sentences rules;
   add_limits(policy, fleet, rules);
+  if (!plan.only_validates) add_uploads(policy, rules);
   add_calendar(plan, rules);
   add_jobs(policy, rules);
   if (!plan.only_validates) {
