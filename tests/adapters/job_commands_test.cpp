@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
+#include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
 #include "adapters/transports/transports.hpp"
 #include "plans/base/files.hpp"
@@ -102,6 +103,40 @@ TEST_CASE("a job that is killed shows as interrupted") {
   const Job job = host.job("killed");
   real_shell(job.start_command("kill -9 $PPID"));
   CHECK(await_end(job).kind == interrupted);
+}
+
+TEST_CASE("an endable command is sent SIGTERM through timeout, and its job cleans up and ends") {
+  const ScratchHost host;
+  const Job job = host.job("load");
+  CHECK(real_shell(job.unfinished_command()).status == 1);
+  CHECK(real_shell(job.end_command()).status != 0);
+
+  // As dcgmi does, it stops its work when it is told to, and not when it is killed.
+  const std::string load = fmt::format(
+      "trap 'echo stopped; exit 7' TERM; echo >{0}; while [ -e {0} ]; do sleep 0.01; done", host.path("hold"));
+  const std::string script = job.endable("timeout 1000 sh -c " + quote(load)) + "echo after; exit $status";
+  REQUIRE(real_shell(job.start_command(script)).status == 0);
+  while (!std::filesystem::exists(host.folder / "hold")) std::this_thread::sleep_for(10ms);
+  CHECK(real_shell(job.unfinished_command()).status == 0);
+  CHECK(real_shell(host.job("other").end_command()).status != 0);
+  CHECK(look(job).kind == busy);
+
+  while (real_shell(job.end_command()).status != 0) std::this_thread::sleep_for(10ms);
+  const JobState state = await_end(job);
+  CHECK(state.output.status == 7);
+  CHECK(state.output.out == "stopped\nafter\n");
+  CHECK(real_shell(job.unfinished_command()).status == 1);
+  CHECK(real_shell(job.end_command()).status != 0);
+}
+
+TEST_CASE("a real host tells its missing tools and its free space") {
+  const ScratchHost host;
+  const std::vector<std::string> folders{"/", host.folder.path().string()};
+  const Equipment found = parse_equipment(real_shell(equipment_command({"flock", "no such tool"}, folders)), 2);
+  CHECK(found.missing_tools == std::vector<std::string>{"no such tool"});
+  CHECK(found.free_bytes.back() > 0);
+  CHECK(found.free_bytes.back() <= std::filesystem::space(host.folder.path()).capacity);
+  CHECK_THROWS_AS(parse_equipment(real_shell(equipment_command({}, {host.folder / "missing"})), 1), Failed);
 }
 
 TEST_CASE("a look that cannot take the lock says nothing about the job") {
