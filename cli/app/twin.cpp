@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/in_process.hpp"
+#include "plans/domains.hpp"
 
 namespace podwave::cli {
 namespace {
 
-/// Fixed, so that a seed gives the same report on any day.
-constexpr Instant start_of_rehearsal{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
 constexpr std::string_view login_node = "login";
 constexpr std::string_view scheduler_name = "slurm";
 
@@ -16,24 +15,25 @@ emulator::Account twin_account() {
   return {"podwave", Secret{"rehearsal"}};
 }
 
-Endpoint endpoint_at(std::string host) {
+Endpoint endpoint_at(std::string host, std::string_view owner) {
   static const auto credential =
       std::make_shared<const Credential>(Credential{twin_account().user, "password", {}, true});
-  return {.host = std::move(host), .credential = credential};
+  return {.host = std::move(host), .credential = credential, .owner = std::string{owner}};
 }
 
 Fleet copy_without_addresses(const Fleet& site) {
   Fleet fleet;
   fleet.name = site.name;
-  fleet.schedulers.emplace(scheduler_name, Scheduler{Scheduler::Type::slurm, endpoint_at(std::string{login_node})});
+  fleet.schedulers.emplace(scheduler_name,
+                           Scheduler{Scheduler::Type::slurm, endpoint_at(std::string{login_node}, scheduler_name)});
   for (Pod pod : site.pods()) {
     pod.scheduler = scheduler_name;
     pod.devices.clear();
     fleet.add(std::move(pod));
   }
   for (Device device : site.devices()) {
-    if (device.bmc) device.bmc = endpoint_at("bmc." + device.name);
-    if (device.os) device.os = endpoint_at("os." + device.name);
+    if (device.bmc) device.bmc = endpoint_at("bmc." + device.name, device.name);
+    if (device.os) device.os = endpoint_at("os." + device.name, device.name);
     device.node = device.name;
     device.serial.clear();
     fleet.add(std::move(device));
@@ -99,25 +99,46 @@ class RackDescriber {
   std::map<emulator::Versions, std::shared_ptr<const emulator::Versions>> distinct_;
 };
 
-/// A rehearsal runs nothing on this machine.
-class NoPrograms : public io::Programs {
+/// The ways to the emulated racks. A rehearsal runs nothing on this machine.
+class Transports : public io::Http, public io::Ssh, public io::Programs {
  public:
+  Transports(io::Runtime& runtime, emulator::Endpoints& endpoints, Wiretap* wiretap)
+      : http_(emulator::make_in_process_http(runtime, endpoints)),
+        ssh_(emulator::make_in_process_ssh(runtime, endpoints)),
+        wiretap_(wiretap) {}
+
+  io::Task<io::HttpResult> send(io::HttpRequest request) override {
+    if (wiretap_ != nullptr) wiretap_->request(request);
+    return http_->send(std::move(request));
+  }
+  io::Task<io::CommandResult> run(io::SshHost host, std::string command, std::chrono::seconds timeout) override {
+    if (wiretap_ != nullptr) wiretap_->command(host.address.host, command);
+    return ssh_->run(std::move(host), std::move(command), timeout);
+  }
+  io::Task<std::optional<io::Fault>> put(io::SshHost host, std::filesystem::path file, std::string remote_path,
+                                         std::chrono::seconds timeout) override {
+    if (wiretap_ != nullptr) wiretap_->copy(host.address.host, file, remote_path);
+    return ssh_->put(std::move(host), std::move(file), std::move(remote_path), timeout);
+  }
   io::Task<io::CommandResult> run(std::vector<std::string> words, std::chrono::seconds /*timeout*/) override {
     throw std::logic_error{"a rehearsal tried to run " + words.front()};
   }
+
+ private:
+  std::unique_ptr<io::Http> http_;
+  std::unique_ptr<io::Ssh> ssh_;
+  Wiretap* wiretap_;
 };
 
 class EmulatedSite : public Twin {
  public:
-  EmulatedSite(const Fleet& site, emulator::SiteSpec spec)
+  EmulatedSite(const Fleet& site, emulator::SiteSpec spec, Instant start, Wiretap* wiretap)
       : fleet_(copy_without_addresses(site)),
-        runtime_(io::make_virtual_runtime(start_of_rehearsal)),
+        runtime_(io::make_virtual_runtime(start)),
         racks_(emulator::make_site(*runtime_, std::move(spec))),
-        http_(emulator::make_in_process_http(*runtime_, racks_->endpoints())),
-        ssh_(emulator::make_in_process_ssh(*runtime_, racks_->endpoints())),
-        adapters_(make_adapters(
-            fleet_, {*runtime_, *http_, *ssh_, programs_, [](const Credential&) { return twin_account().password; }})) {
-  }
+        transports_(*runtime_, racks_->endpoints(), wiretap),
+        adapters_(make_adapters(fleet_, {*runtime_, transports_, transports_, transports_,
+                                         [](const Credential&) { return twin_account().password; }})) {}
   ~EmulatedSite() override { runtime_->shutdown(); }
 
   [[nodiscard]] Instant now() const override { return runtime_->now(); }
@@ -129,31 +150,36 @@ class EmulatedSite : public Twin {
   Fleet fleet_;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> racks_;
-  std::unique_ptr<io::Http> http_;
-  std::unique_ptr<io::Ssh> ssh_;
-  NoPrograms programs_;
+  Transports transports_;
   std::unique_ptr<Adapters> adapters_;
 };
 
 }  // namespace
 
-void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const Policy& policy, std::size_t site_pods) {
+void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const Policy& policy, const Fleet& fleet) {
   spec.faults = faults.faults;
   spec.bad_release = faults.bad_release;
   spec.seed = faults.seed.value_or(1);
-  spec.most_pods_down = policy.out_of_service.of(site_pods);
+  spec.jobs = faults.jobs;
+  spec.down_limits.clear();
+  for (const Domain& domain : domains_of(fleet, policy)) {
+    auto& limit =
+        spec.down_limits.emplace_back(emulator::DownLimit{domain.name, {}, domain.most_pods, domain.most_gpus});
+    for (const PodId pod : domain.pods) limit.pods.push_back(fleet[pod].name);
+  }
   spec.min_healthy_gpus = static_cast<double>(policy.min_healthy_gpus.basis_points) / 10000;
 }
 
-std::unique_ptr<Twin> make_twin(const PlanRequest& request, const Observations& last_seen, const FaultOptions& faults) {
+std::unique_ptr<Twin> make_twin(const PlanRequest& request, const Observations& last_seen, const FaultOptions& faults,
+                                Instant start, Wiretap* wiretap) {
   emulator::SiteSpec spec{.login_node = std::string{login_node},
                           .bmc = twin_account(),
                           .switch_os = twin_account(),
                           .host = twin_account()};
-  set_conditions(spec, faults, request.policy, request.fleet.present_pods());
+  set_conditions(spec, faults, request.policy, request.fleet);
   RackDescriber describer{request, last_seen};
   for (const PodId pod : request.pods) spec.pods.push_back(describer.describe(pod));
-  return std::make_unique<EmulatedSite>(request.fleet, std::move(spec));
+  return std::make_unique<EmulatedSite>(request.fleet, std::move(spec), start, wiretap);
 }
 
 }  // namespace podwave::cli
