@@ -58,10 +58,9 @@ TEST_CASE_METHOD(Kubeconfig,
                  "a credential plugin is found beside the kubeconfig, and is told that there is no terminal") {
   const Plugin plugin =
       read(server, "exec: {apiVersion: v, command: ./login, args: [a b], env: [{name: A, value: b}]}").plugin.value();
-  CHECK(plugin.command == folder / "login");
-  CHECK(plugin.arguments == std::vector<std::string>{"a b"});
-  CHECK(plugin.environment.at(0) == "A=b");
-  CHECK_THAT(plugin.environment.at(1), Contains("KUBERNETES_EXEC_INFO=") && Contains(R"("interactive":false)"));
+  CHECK(plugin.words == std::vector<std::string>{folder / "login", "a b"});
+  CHECK(plugin.environment.at("A") == "b");
+  CHECK_THAT(plugin.environment.at("KUBERNETES_EXEC_INFO"), Contains(R"("interactive":false)"));
 }
 
 TEST_CASE_METHOD(Kubeconfig,

@@ -150,21 +150,20 @@ void read_server(const Section& section, Cluster& cluster) {
 Plugin read_plugin(const Section& exec) {
   if (exec.text("interactiveMode") == "Always") exec.fail("has an `exec` plugin that needs a terminal");
   if (exec.is_set("provideClusterInfo")) exec.fail("sets `provideClusterInfo`, which podwave does not support");
-  Plugin plugin{.command = exec.required("command")};
-  if (contains(plugin.command, "/")) plugin.command = exec.path("command").lexically_normal();
-  if (contains(plugin.command, "=")) exec.fail("has an `exec` command with \"=\" in its path");
+  const std::string command = exec.required("command");
+  Plugin plugin{.words = {contains(command, "/") ? exec.path("command").lexically_normal().string() : command}};
   for (const YAML::Node& argument : exec.list("args")) {
     if (!argument.IsScalar()) exec.fail("has `args` that are not all text");
-    plugin.arguments.push_back(argument.Scalar());
+    plugin.words.push_back(argument.Scalar());
   }
   for (const YAML::Node& item : exec.list("env")) {
     const Section variable = exec.inner(item);
     if (!is_made_of(variable.text("name"), "_")) exec.fail("has an `env` entry without a proper `name`");
-    plugin.environment.push_back(variable.text("name") + "=" + variable.text("value"));
+    plugin.environment[variable.text("name")] = variable.text("value");
   }
-  plugin.environment.push_back(
-      fmt::format(R"(KUBERNETES_EXEC_INFO={{"apiVersion":{},"kind":"ExecCredential","spec":{{"interactive":false}}}})",
-                  json_string(exec.required("apiVersion"))));
+  plugin.environment["KUBERNETES_EXEC_INFO"] =
+      fmt::format(R"({{"apiVersion":{},"kind":"ExecCredential","spec":{{"interactive":false}}}})",
+                  json_string(exec.required("apiVersion")));
   return plugin;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,10 +13,10 @@ namespace podwave::adapters::kubernetes {
 
 /// A program that prints an ExecCredential.
 struct Plugin {
-  std::string command;
-  std::vector<std::string> arguments;
-  /// "NAME=VALUE", with the KUBERNETES_EXEC_INFO that the protocol asks for.
-  std::vector<std::string> environment;
+  /// The program and its arguments.
+  std::vector<std::string> words;
+  /// With the KUBERNETES_EXEC_INFO that the protocol asks for.
+  std::map<std::string, std::string> environment;
 };
 
 /// Where an API server is, and how to log in to it.

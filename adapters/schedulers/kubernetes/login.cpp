@@ -22,14 +22,6 @@ Cluster read_cluster(const Scheduler& scheduler) {
                               std::getenv("KUBERNETES_SERVICE_PORT"));
 }
 
-std::vector<std::string> words_to_run(const Plugin& plugin) {
-  std::vector<std::string> words{"env"};
-  words.insert(words.end(), plugin.environment.begin(), plugin.environment.end());
-  words.push_back(plugin.command);
-  words.insert(words.end(), plugin.arguments.begin(), plugin.arguments.end());
-  return words;
-}
-
 }  // namespace
 
 io::Task<io::HttpRequest> Login::sign(Errand& errand, io::HttpRequest request) {
@@ -56,21 +48,21 @@ io::Task<> Login::renew(Errand& errand) {
   expires_.reset();
   Cluster cluster = read_cluster(scheduler_);
   if (cluster.plugin) {
+    const Plugin& plugin = *cluster.plugin;
     plugin_runs_ = true;
     const io::CommandResult result =
-        co_await errand.peers().outside().programs.run(words_to_run(*cluster.plugin), plugin_timeout);
+        co_await errand.peers().outside().programs.run_with(plugin.environment, plugin.words, plugin_timeout);
     plugin_runs_ = false;
     plugin_ended_.notify_all();
-    take_credential(*cluster.plugin, result, cluster);
+    take_credential(plugin, result, cluster);
   }
   route_ = std::make_shared<const io::Route>(cluster.route);
   cluster_ = std::move(cluster);
 }
 
 void Login::take_credential(const Plugin& plugin, const io::CommandResult& result, Cluster& cluster) {
-  const std::string source = "the credential plugin " + plugin.command;
-  // The fault's own message may quote the plugin's environment.
-  if (!result) refuse(fmt::format("{} did not start, or did not end in {}", source, format_duration(plugin_timeout)));
+  const std::string source = "the credential plugin " + plugin.words.front();
+  if (!result) refuse(fmt::format("{} failed: {}", source, result.error().message));
   if (result->status != 0) {
     refuse(fmt::format("{} ended with status {}: {}", source, result->status, printable(trim(result->err), 300)));
   }
