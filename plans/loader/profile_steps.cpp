@@ -20,9 +20,10 @@ constexpr auto step_keys =
           "takes", "takes_unstaged", "deadline", "retries", "retry_from", "with", "upload", "upload_takes");
 
 bool is_reserved(std::string_view name) {
-  return std::ranges::any_of(words("pod.drain", "pod.empty", "pod.validated", "*.survey", "*.return", "*.restored",
-                                   "*.before_drain", "*.before_update", "*.before_return", "*.after_return"),
-                             [&](std::string_view pattern) { return matches_pattern(pattern, name); });
+  return std::ranges::any_of(
+      words("pod.admitted", "pod.drain", "pod.empty", "pod.validated", "*.survey", "*.return", "*.restored",
+            "*.before_drain", "*.before_update", "*.before_return", "*.after_return"),
+      [&](std::string_view pattern) { return matches_pattern(pattern, name); });
 }
 
 std::vector<std::string> read_names(const Value& list, std::string_view group) {
