@@ -19,6 +19,8 @@ constexpr std::uint32_t no_attributes = 0;
 constexpr std::size_t piece_size = 32768;
 constexpr std::size_t pieces_in_flight = 32;
 constexpr std::size_t longest_reply = 65536;
+/// How much lost time a paced copy may make up for in a burst.
+constexpr std::chrono::milliseconds longest_catch_up{50};
 
 std::string encode_number(std::uint64_t number, std::size_t width = 4) {
   std::string bytes(width, '\0');
@@ -43,8 +45,8 @@ std::string_view decode_text(std::string_view bytes) {
 
 class Put {
  public:
-  Put(SshChannel& channel, std::string path, Deadline deadline, std::chrono::seconds stall_limit)
-      : channel_(channel), path_(std::move(path)), deadline_(deadline), stall_limit_(stall_limit) {}
+  Put(SshChannel& channel, std::string path, const CopyTimes& times)
+      : channel_(channel), path_(std::move(path)), times_(times) {}
 
   Task<std::optional<Fault>> copy(SourceFile& file) {
     send(Type::init, protocol_version, "");
@@ -57,7 +59,9 @@ class Put {
     const std::string handle = encode_text(decode_text(*opened));
 
     for (std::size_t in_flight = 0; in_flight > 0 || !file.at_end(); --in_flight) {
-      for (; in_flight < pieces_in_flight && !file.at_end(); ++in_flight) {
+      if (in_flight == 0 && times_.pace) co_await channel_.pause_until(next_piece_);
+      for (; in_flight == 0 || (in_flight < pieces_in_flight && !file.at_end() && RealClock::now() >= next_piece_);
+           ++in_flight) {
         request_write(handle, file);
         if (file.fault()) co_return file.fault();
       }
@@ -88,11 +92,13 @@ class Put {
     std::string piece(piece_size, '\0');
     piece.resize(file.read(piece));
     request(Type::write, handle + encode_number(offset, 8) + encode_text(piece));
+    if (times_.pace)
+      next_piece_ = std::max(next_piece_, RealClock::now() - longest_catch_up) + times_.pace->time_for(piece.size());
   }
 
   Task<Reply> receive(Type expected) {
-    const Deadline limit = std::min(deadline_, RealClock::now() + stall_limit_);
-    const std::string_view if_late = limit < deadline_ ? upload_stalled : timed_out;
+    const Deadline limit = std::min(times_.deadline, RealClock::now() + times_.stall_limit);
+    const std::string_view if_late = limit < times_.deadline ? upload_stalled : timed_out;
     const Reply length = co_await channel_.take_output(4, limit, if_late);
     if (!length) co_return length.error();
     const std::size_t size = decode_number(*length);
@@ -123,18 +129,18 @@ class Put {
 
   SshChannel& channel_;
   std::string path_;
-  Deadline deadline_;
-  std::chrono::seconds stall_limit_;
+  CopyTimes times_;
+  Deadline next_piece_;
   std::uint32_t last_id_ = 0;
 };
 
 }  // namespace
 
 Task<std::optional<Fault>> put_by_sftp(SshChannel& channel, SourceFile& file, std::string remote_path,
-                                       Deadline deadline, std::chrono::seconds stall_limit) {
-  const std::optional<Fault> refusal = co_await channel.start_subsystem("sftp", deadline);
+                                       CopyTimes times) {
+  const std::optional<Fault> refusal = co_await channel.start_subsystem("sftp", times.deadline);
   if (refusal) co_return refusal;
-  Put put{channel, std::move(remote_path), deadline, stall_limit};
+  Put put{channel, std::move(remote_path), times};
   co_return co_await put.copy(file);
 }
 

@@ -8,6 +8,22 @@
 
 namespace podwave::io {
 
+void write_within_window(ssh_channel channel, std::string& bytes) {
+  while (!bytes.empty() && ssh_channel_window_size(channel) > 0) {
+    const auto size = std::min<std::size_t>(bytes.size(), ssh_channel_window_size(channel));
+    const int sent = ssh_channel_write(channel, bytes.data(), static_cast<std::uint32_t>(size));
+    if (sent <= 0) return;
+    bytes.erase(0, static_cast<std::size_t>(sent));
+  }
+}
+
+void let_go_of(ssh_channel channel, ssh_channel_callbacks_struct& callbacks) {
+  // libssh keeps a freed channel until the peer has closed it too.
+  ssh_remove_channel_callbacks(channel, &callbacks);
+  // Left to libssh, this would hold the closing message back whenever the socket is not written at once.
+  if (ssh_channel_is_open(channel) != 0) ssh_channel_send_eof(channel);
+}
+
 SshChannel::SshChannel(SshSession& session, std::size_t output_limit)
     : session_(session), output_limit_(output_limit), channel_(ssh_channel_new(session.get())) {
   callbacks_.size = sizeof callbacks_;
@@ -36,11 +52,7 @@ SshChannel::SshChannel(SshSession& session, std::size_t output_limit)
 }
 
 SshChannel::~SshChannel() {
-  if (!channel_) return;
-  // libssh keeps a freed channel until the peer has closed it too.
-  ssh_remove_channel_callbacks(channel_.get(), &callbacks_);
-  // Left to libssh, this would hold the closing message back whenever the socket is not written at once.
-  if (ssh_channel_is_open(channel_.get()) != 0) ssh_channel_send_eof(channel_.get());
+  if (channel_) let_go_of(channel_.get(), callbacks_);
 }
 
 Task<int> SshChannel::open(Deadline deadline) {
@@ -79,13 +91,9 @@ Task<std::optional<Fault>> SshChannel::start_subsystem(std::string name, Deadlin
   co_return std::nullopt;
 }
 
-void SshChannel::send_input() {
-  while (!input_.empty() && ssh_channel_window_size(channel_.get()) > 0) {
-    const auto size = std::min<std::size_t>(input_.size(), ssh_channel_window_size(channel_.get()));
-    const int sent = ssh_channel_write(channel_.get(), input_.data(), static_cast<std::uint32_t>(size));
-    if (sent <= 0) return;
-    input_.erase(0, static_cast<std::size_t>(sent));
-  }
+Task<> SshChannel::pause_until(Deadline when) {
+  const SshSession::Step idle = [this] { return has_ended() ? SSH_OK : SSH_AGAIN; };
+  co_await session_.repeat(idle, when);
 }
 
 Task<Result<std::string, Fault>> SshChannel::take_output(std::size_t count, Deadline deadline,
@@ -93,7 +101,7 @@ Task<Result<std::string, Fault>> SshChannel::take_output(std::size_t count, Dead
   // A peer that keeps up never makes us wait.
   if (++takes_ % 32 == 0) co_await session_.yield();
   const SshSession::Step exchange = [&] {
-    send_input();
+    write_within_window(channel_.get(), input_);
     return output_.out.size() >= count || has_ended() ? SSH_OK : SSH_AGAIN;
   };
   const int result = co_await session_.repeat(exchange, deadline);

@@ -9,6 +9,11 @@
 
 namespace podwave::io {
 
+/// Sends as much of `bytes` as the peer takes now, and removes that from them.
+void write_within_window(ssh_channel channel, std::string& bytes);
+/// Comes before a channel with callbacks is freed.
+void let_go_of(ssh_channel channel, ssh_channel_callbacks_struct& callbacks);
+
 /// One command or subsystem on a session, which must outlive it.
 class SshChannel {
  public:
@@ -25,11 +30,12 @@ class SshChannel {
   void queue_input(std::string_view bytes) { input_ += bytes; }
   /// Sends what is queued until `count` bytes of output have come, and takes those. Says `if_late` after the deadline.
   Task<Result<std::string, Fault>> take_output(std::size_t count, Deadline deadline, std::string_view if_late);
+  /// Ends early if the channel does.
+  Task<> pause_until(Deadline when);
 
   [[nodiscard]] const Address& address() const { return session_.address(); }
 
  private:
-  void send_input();
   [[nodiscard]] bool has_ended() const;
   [[nodiscard]] Fault fault_of_request(int result, std::string_view what) const;
 

@@ -7,7 +7,7 @@
 #include "adapters/io/slots.hpp"
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/sftp.hpp"
-#include "adapters/transports/transports.hpp"
+#include "adapters/transports/ssh_dialer.hpp"
 
 namespace podwave::io {
 namespace {
@@ -16,11 +16,6 @@ namespace {
 constexpr std::size_t sessions_per_host = 8;
 /// A session to a host that has lost its power stays silent.
 constexpr std::chrono::seconds patience_with_idle_session{10};
-
-bool is_same_login(const SshHost& left, const SshHost& right) {
-  return left.address == right.address && left.login.user == right.login.user &&
-         left.login.key_file == right.login.key_file && left.login.password.reveal() == right.login.password.reveal();
-}
 
 /// Sessions that are kept for their next use, the oldest first.
 class IdleSessions {
@@ -81,11 +76,12 @@ struct Lease {
 
 class SshClient final : public Ssh {
  public:
-  // A session takes two descriptors.
+  // A session takes two descriptors, and a third behind a jump host.
   SshClient(Runtime& runtime, std::filesystem::path known_hosts, const Limits& limits)
       : runtime_(runtime),
         known_hosts_(std::move(known_hosts)),
         limits_(limits),
+        dialer_(runtime, known_hosts_, limits),
         slots_(limits.open_files / 10),
         idle_(runtime, limits.open_files / 20, limits.idling) {}
 
@@ -110,7 +106,9 @@ class SshClient final : public Ssh {
     if (source.fault()) co_return source.fault();
     std::optional<Fault> fault = co_await open_channel(lease, host);
     if (fault) co_return fault;
-    fault = co_await put_by_sftp(*lease.channel, source, std::move(remote_path), lease.deadline, limits_.stalling);
+    CopyTimes times{.deadline = lease.deadline, .stall_limit = limits_.stalling};
+    if (host.pace) times.deadline += times.pace.emplace(*host.pace, runtime_.speed()).time_for(source.size());
+    fault = co_await put_by_sftp(*lease.channel, source, std::move(remote_path), times);
     if (!fault) keep_session(lease, host);
     co_return fault;
   }
@@ -137,7 +135,7 @@ class SshClient final : public Ssh {
     }
 
     const Deadline limit = std::min(lease.deadline, RealClock::now() + limits_.connecting);
-    SessionResult fresh = co_await log_in(runtime_, host, known_hosts_, limit);
+    SessionResult fresh = co_await log_in(runtime_, dialer_.connect(host, limit), host, known_hosts_, limit);
     if (!fresh) co_return fresh.error();
     lease.session = std::move(*fresh);
     const int opened = co_await open_channel_on_session(lease, lease.deadline);
@@ -158,6 +156,7 @@ class SshClient final : public Ssh {
   Runtime& runtime_;
   std::filesystem::path known_hosts_;
   Limits limits_;
+  SshDialer dialer_;
   Slots slots_;
   std::map<Address, Slots> host_slots_;
   IdleSessions idle_;

@@ -3,13 +3,10 @@
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/source_file.hpp"
 #include "adapters/transports/ssh_session.hpp"
-#include "adapters/transports/tcp.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::io {
 namespace {
-
-using Key = Owned<ssh_key_struct, ssh_key_free>;
 
 /// No key, for a login by password.
 Result<Key, Fault> load_key(const std::filesystem::path& file) {
@@ -47,18 +44,6 @@ bool configure(ssh_session session, const SshHost& host, const std::filesystem::
          set(SSH_OPTIONS_PORT, &port) && set(SSH_OPTIONS_USER, host.login.user.c_str());
 }
 
-std::string fingerprint_of_peer(ssh_session session) {
-  ssh_key offered = nullptr;
-  ssh_get_server_publickey(session, &offered);
-  const Key key{offered};
-  unsigned char* hash = nullptr;
-  std::size_t size = 0;
-  if (!key || ssh_get_publickey_hash(key.get(), SSH_PUBLICKEY_HASH_SHA256, &hash, &size) != 0) return "no fingerprint";
-  const Owned<char, ssh_string_free_char> text{ssh_get_fingerprint_hash(SSH_PUBLICKEY_HASH_SHA256, hash, size)};
-  ssh_clean_pubkey_hash(&hash);
-  return text ? text.get() : "no fingerprint";
-}
-
 std::optional<Fault> verify_host_key(const SshSession& session, const std::filesystem::path& known_hosts) {
   const ssh_known_hosts_e standing = ssh_session_is_known_server(session.get());
   if (standing == SSH_KNOWN_HOSTS_OK) return std::nullopt;
@@ -73,7 +58,7 @@ std::optional<Fault> verify_host_key(const SshSession& session, const std::files
                       session.address().host);
   }
   return Fault{Fault::Kind::untrusted, printable(fmt::format("the host key of {} ({}) {}", to_string(session.address()),
-                                                             fingerprint_of_peer(session.get()), why))};
+                                                             fingerprint_of(session.host_key().get()), why))};
 }
 
 /// Logs in by one method only, so that a wrong password counts once towards a lock-out.
@@ -127,18 +112,26 @@ Fault rejection(const SshHost& host) {
 
 }  // namespace
 
-Task<SessionResult> log_in(Runtime& runtime, SshHost host, std::filesystem::path known_hosts, Deadline deadline) {
-  const Result<Key, Fault> key = load_key(host.login.key_file);
-  if (!key) co_return key.error();
-  SocketResult socket = co_await connect_tcp(runtime, host.address, deadline);
+Task<SessionResult> greet(Runtime& runtime, Task<SocketResult> connection, SshHost host,
+                          std::filesystem::path known_hosts, Deadline deadline) {
+  SocketResult socket = co_await std::move(connection);
   if (!socket) co_return socket.error();
-
   auto session = std::make_unique<SshSession>(runtime, host.address, std::move(*socket));
   if (!configure(session->get(), host, known_hosts)) {
     co_return cannot_connect(host.address, "the host's or the user's name is not valid for SSH");
   }
   const int handshake = co_await session->shake_hands(deadline);
   if (handshake != SSH_OK) co_return cannot_connect(host.address, session->cause_of(handshake));
+  co_return std::move(session);
+}
+
+Task<SessionResult> log_in(Runtime& runtime, Task<SocketResult> connection, SshHost host,
+                           std::filesystem::path known_hosts, Deadline deadline) {
+  const Result<Key, Fault> key = load_key(host.login.key_file);
+  if (!key) co_return key.error();
+  SessionResult greeted = co_await greet(runtime, std::move(connection), host, known_hosts, deadline);
+  if (!greeted) co_return greeted.error();
+  std::unique_ptr<SshSession> session = std::move(*greeted);
   if (auto fault = verify_host_key(*session, known_hosts)) co_return *std::move(fault);
 
   const SshSession::Step attempt = LoginAttempt{session->get(), host.login.password, key->get()};

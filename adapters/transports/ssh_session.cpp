@@ -20,6 +20,16 @@ bool are_same_socket(int left, int right) {
 
 }  // namespace
 
+std::string fingerprint_of(ssh_key key) {
+  unsigned char* hash = nullptr;
+  std::size_t size = 0;
+  if (key == nullptr || ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &size) != 0)
+    return "no fingerprint";
+  const Owned<char, ssh_string_free_char> text{ssh_get_fingerprint_hash(SSH_PUBLICKEY_HASH_SHA256, hash, size)};
+  ssh_clean_pubkey_hash(&hash);
+  return text ? text.get() : "no fingerprint";
+}
+
 SshSession::SshSession(Runtime& runtime, Address address, std::unique_ptr<Descriptor> socket)
     : address_(std::move(address)),
       socket_(std::move(socket)),
@@ -41,6 +51,12 @@ SshSession::~SshSession() {
 
 bool SshSession::is_open() const {
   return duplicate_ >= 0 && (ssh_get_status(get()) & (SSH_CLOSED | SSH_CLOSED_ERROR)) == 0;
+}
+
+Key SshSession::host_key() const {
+  ssh_key offered = nullptr;
+  ssh_get_server_publickey(get(), &offered);
+  return Key{offered};
 }
 
 Task<int> SshSession::shake_hands(Deadline deadline) {

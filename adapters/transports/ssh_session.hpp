@@ -9,9 +9,14 @@
 #include "adapters/io/shell.hpp"
 #include "adapters/io/system.hpp"
 #include "adapters/io/watch.hpp"
-#include "plans/base/files.hpp"
+#include "adapters/transports/tcp.hpp"
 
 namespace podwave::io {
+
+using Key = Owned<ssh_key_struct, ssh_key_free>;
+
+/// As `ssh-keygen -l` prints it.
+std::string fingerprint_of(ssh_key key);
 
 /// One connection of libssh's that never blocks. It serves one task at a time.
 class SshSession {
@@ -25,6 +30,10 @@ class SshSession {
   [[nodiscard]] ssh_session get() const { return session_.get(); }
   [[nodiscard]] const Address& address() const { return address_; }
   [[nodiscard]] bool is_open() const;
+  /// Null until hands have been shaken.
+  [[nodiscard]] Key host_key() const;
+  /// What `repeat` waits on, for a step that has other things to wake it.
+  Watch& watch() { return watch_; }
 
   /// Exchanges keys, and returns as `repeat` does.
   Task<int> shake_hands(Deadline deadline);
@@ -49,7 +58,11 @@ class SshSession {
 
 using SessionResult = Result<std::unique_ptr<SshSession>, Fault>;
 
-/// Connects, verifies the host's key and logs in.
-Task<SessionResult> log_in(Runtime& runtime, SshHost host, std::filesystem::path known_hosts, Deadline deadline);
+/// Awaits the connection and exchanges keys. The host's is not verified yet.
+Task<SessionResult> greet(Runtime& runtime, Task<SocketResult> connection, SshHost host,
+                          std::filesystem::path known_hosts, Deadline deadline);
+/// Greets, verifies the host's key and logs in.
+Task<SessionResult> log_in(Runtime& runtime, Task<SocketResult> connection, SshHost host,
+                           std::filesystem::path known_hosts, Deadline deadline);
 
 }  // namespace podwave::io

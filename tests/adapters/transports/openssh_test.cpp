@@ -1,53 +1,27 @@
+#include "tests/support/openssh.hpp"
+
 #include <csignal>
 
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
-#include <pwd.h>
-#include <shadow.h>
-#include <unistd.h>
 
 #include "tests/adapters/transports/small_lab.hpp"
-#include "tests/support/skipping.hpp"
 
 namespace podwave::test {
 namespace {
 
-using namespace std::chrono_literals;
 using Kind = io::Fault::Kind;
 
-constexpr const char* sshd_program = "/usr/sbin/sshd";
-
-bool is_barred(const passwd& user) {
-  const std::string_view shell = user.pw_shell;
-  const spwd* shadow = getspnam(user.pw_name);
-  return shell.ends_with("/nologin") || shell.ends_with("/false") || (shadow != nullptr && shadow->sp_pwdp[0] == '!');
-}
-
-/// A real sshd on loopback for the current user, with a lab's keys. It ends with the lab's runtime.
+/// A real sshd, and a client that trusts it.
 class Sshd {
  public:
   /// Skips the test, and gives false, if sshd cannot run here.
   bool start(const std::string& more_settings = "") {
-    const passwd* user = getpwuid(geteuid());
-    if (user == nullptr) return give_up("the current user has no name");
-    if (is_barred(*user)) return give_up("the current user's account is locked or has no shell");
     const emulator::Ports ports = emulator::find_free_ports();
     const auto folder = lab.folder / "sshd";
     emulator::write_lab_keys(folder, ports);
-    host = {{"127.0.0.1", ports.ssh}, {.user = user->pw_name, .key_file = folder / "id_ed25519"}};
+    if (!server_.start(folder, ports.ssh, more_settings)) return false;
+    host = {server_.address, {.user = server_.user, .key_file = server_.key_file}};
     ssh = &lab.ssh_trusting(folder / "known_hosts");
-    write_file(folder / "config",
-               fmt::format("ListenAddress {0}\nHostKey {1}/host_ed25519\nAuthorizedKeysFile {1}/id_ed25519.pub\n"
-                           "PidFile {1}/pid\nUsePAM no\nStrictModes no\nPasswordAuthentication no\nPermitUserRC no\n"
-                           "KbdInteractiveAuthentication no\nSubsystem sftp internal-sftp\n{2}\n",
-                           to_string(host.address), folder.string(), more_settings));
-    // As root, sshd insists on this folder, which its service would make.
-    std::error_code ignored;
-    if (geteuid() == 0) std::filesystem::create_directory("/run/sshd", ignored);
-
-    lab.runtime->spawn(keep_result(lab.programs->run({sshd_program, "-D", "-e", "-f", folder / "config"}, 1h), end_));
-    lab.run_until([&] { return end_ || std::filesystem::exists(folder / "pid"); });
-    if (end_) return give_up(*end_ ? (*end_)->err : end_->error().message);
     return true;
   }
 
@@ -62,12 +36,7 @@ class Sshd {
   io::Ssh* ssh = nullptr;
 
  private:
-  static bool give_up(const std::string& reason) {
-    skip("OpenSSH's server cannot run: " + reason);
-    return false;
-  }
-
-  std::optional<io::CommandResult> end_;
+  OpenSshServer server_;
 };
 
 TEST_CASE("Commands run on OpenSSH's server, many on one session") {
