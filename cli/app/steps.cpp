@@ -98,8 +98,11 @@ struct Entry {
   std::string step;
   std::string protocol;
   std::string text;
+  /// Empty on this host.
+  std::string user;
+  std::uint16_t port = 0;
   std::vector<std::string> devices;
-  std::vector<std::string> addresses;
+  std::vector<std::string> hosts;
 };
 
 /// A sending as it would be on the real site.
@@ -114,8 +117,9 @@ Entry on_site(const Fleet& fleet, const Pod& pod, const Sending& sending) {
   if (!endpoint) entry.protocol = "local";
   entry.devices.push_back(device == nullptr ? "scheduler " + pod.scheduler : device->name);
   if (endpoint) {
-    const Address address = is_https ? endpoint->https() : endpoint->ssh();
-    entry.addresses.push_back(fmt::format("{}@{}", endpoint->credential->user, to_string(address)));
+    entry.user = endpoint->credential->user;
+    entry.port = is_https ? endpoint->https_port : endpoint->ssh_port;
+    entry.hosts.push_back(endpoint->host);
   }
   constexpr std::string_view twins_sudo = "sudo -n ";
   const bool uses_sudo = endpoint && endpoint->credential->sudo;
@@ -143,11 +147,12 @@ struct Steps {
   void add(Entry entry) {
     const auto same = std::ranges::find_if(entries, [&](const Entry& one) {
       return one.step == entry.step && one.protocol == entry.protocol && one.text == entry.text &&
+             one.user == entry.user && one.port == entry.port &&
              std::ranges::count(one.devices, entry.devices.front()) == 0;
     });
     if (same != entries.end()) {
       same->devices.push_back(entry.devices.front());
-      same->addresses.insert(same->addresses.end(), entry.addresses.begin(), entry.addresses.end());
+      same->hosts.insert(same->hosts.end(), entry.hosts.begin(), entry.hosts.end());
       return;
     }
     const auto last = std::ranges::find(entries.rbegin(), entries.rend(), entry.step, &Entry::step);
@@ -174,8 +179,9 @@ Lines describe_steps(const PlanRequest& request, const Observations& seen, PodId
   std::string_view step;
   for (const Entry& entry : steps.entries) {
     if (std::exchange(step, entry.step) != entry.step) append(lines, {{""}, {entry.step, Tone::strong}});
-    const std::string place =
-        entry.addresses.empty() ? "on this host" : entry.protocol + " " + fold_ranges(entry.addresses);
+    const std::string place = entry.hosts.empty() ? "on this host"
+                                                  : fmt::format("{} to {}, port {}, as {}", entry.protocol,
+                                                                fold_ranges(entry.hosts), entry.port, entry.user);
     lines.push_back({fmt::format("  {}: {}", fold_ranges(entry.devices), place)});
     for (const std::string_view line : split(entry.text, '\n')) lines.push_back({fmt::format("    {}", line)});
   }
@@ -192,7 +198,9 @@ boost::json::object steps_json(const PlanRequest& request, const Observations& s
     entries.push_back(boost::json::object{{"step", entry.step},
                                           {"protocol", entry.protocol},
                                           {"devices", as_array(entry.devices)},
-                                          {"addresses", as_array(entry.addresses)},
+                                          {"hosts", as_array(entry.hosts)},
+                                          {"port", entry.port},
+                                          {"user", entry.user},
                                           {"sends", entry.text}});
   }
   boost::json::object object{
