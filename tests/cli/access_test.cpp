@@ -29,18 +29,18 @@ TEST_CASE("scan reads a lab through a jump host and a proxy, once trust has stor
                        bastion.user, to_string(bastion.address), ports.https));
   lab.edit("fleet.yaml", "password_file: secrets/bmc", "password_command: [cat, secrets/bmc]");
   write_file(lab / "secrets/known_hosts", "# kept\n");
-  CHECK_THAT(error_of_first(lab.ask({"scan", "--device", "p1-c01"}, 4)),
-             Contains("at the jump host") && Contains("podwave trust --device p1-c01"));
+  CHECK_THAT(error_of_first(lab.ask({"scan", "--device", "p001-c01"}, 4)),
+             Contains("at the jump host") && Contains("podwave trust --device p001-c01"));
 
   // The jump host, 18 compute trays and 9 switch trays.
-  CHECK(lab.ask({"trust", "--pod", "p1", "--yes"}).at("trusted").as_array().size() == 28);
+  CHECK(lab.ask({"trust", "--pod", "p001", "--yes"}).at("trusted").as_array().size() == 28);
   CHECK_THAT(read_file(lab / "secrets/known_hosts"), Catch::StartsWith("# kept\n"));
   const std::size_t logins = bastion.logged("Accepted publickey");
   CHECK(lab.ask({"scan"}).at("devices").as_array().size() == 35);
   CHECK(bastion.logged("Accepted publickey") == logins + 1);
 
   proxy.reset();
-  CHECK_THAT(error_of_first(lab.ask({"scan", "--device", "p1-ps1"}, 4)), Contains("through the proxy"));
+  CHECK_THAT(error_of_first(lab.ask({"scan", "--device", "p001-ps1"}, 4)), Contains("through the proxy"));
 }
 
 TEST_CASE("A certificate that has changed since its first use is refused until a person trusts it") {
@@ -48,26 +48,27 @@ TEST_CASE("A certificate that has changed since its first use is refused until a
   lab.edit("fleet.yaml", "ca_file: secrets/ca.pem", "tls: pin-on-first-use");
   lab.serve();
   lab.ask({"scan"});
-  CHECK(lab.ask({"trust", "--pod", "p1"}).at("trusted").as_array().empty());
+  CHECK(lab.ask({"trust", "--pod", "p001"}).at("trusted").as_array().empty());
 
   // A lab issues its certificates anew whenever it is served.
   lab.serve();
-  const std::string error = error_of_first(lab.ask({"scan", "--device", "p1-c01"}, 4));
+  const std::string error = error_of_first(lab.ask({"scan", "--device", "p001-c01"}, 4));
   CHECK(lab.run({"trust", "--yes"}).status == 2);
-  CHECK_THAT(lab.run({"trust", "--device", "p1-c01"}).err, Contains("old  SHA256:") && Contains("add --yes"));
-  lab.ask({"scan", "--device", "p1-c01"}, 4);
+  CHECK_THAT(lab.run({"trust", "--device", "p001-c01"}).err, Contains("old  SHA256:") && Contains("add --yes"));
+  lab.ask({"scan", "--device", "p001-c01"}, 4);
 
-  const auto change =
-      lab.ask({"trust", "--device", "p1-c01", "--yes", "--reason", "new BMC", "--ticket", "HW-7"}).at("trusted").at(0);
+  const auto change = lab.ask({"trust", "--device", "p001-c01", "--yes", "--reason", "new BMC", "--ticket", "HW-7"})
+                          .at("trusted")
+                          .at(0);
   const std::string pin{change.at("new").as_string()};
   CHECK_THAT(error, Contains(fmt::format("from {} to {}", change.at("old").as_string().c_str(), pin)) &&
-                        Contains("podwave trust --device p1-c01"));
-  lab.ask({"scan", "--device", "p1-c01"});
-  lab.ask({"scan", "--device", "p1-c02"}, 4);
+                        Contains("podwave trust --device p001-c01"));
+  lab.ask({"scan", "--device", "p001-c01"});
+  lab.ask({"scan", "--device", "p001-c02"}, 4);
 
   db::Connection database{lab / "podwave.db"};
   std::string text;
-  REQUIRE(database.query("SELECT text FROM events WHERE device = 'p1-c01' AND reason = 'new BMC' AND ticket = 'HW-7'")
+  REQUIRE(database.query("SELECT text FROM events WHERE device = 'p001-c01' AND reason = 'new BMC' AND ticket = 'HW-7'")
               .next(text));
   CHECK_THAT(text, Contains(pin));
 }

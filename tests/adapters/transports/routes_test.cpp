@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
 
 #include "adapters/transports/host_keys.hpp"
 #include "plans/base/text.hpp"
@@ -62,20 +64,45 @@ TEST_CASE("A route's own authorities take the place of the client's authorities 
   CHECK(lab.pins.empty());
 }
 
-TEST_CASE("A bearer token and a content type are sent as given, and a token cannot add a header") {
-  SmallLab lab;
-  io::HttpRequest request = lab.request(Method::patch, "/node");
-  request.login.reset();
-  request.json = "{}";
-  request.token = Secret{"abc.def"};
-  request.content_type = "application/merge-patch+json";
-  require_success(lab.finish(lab.http->send(request)));
-  const io::Headers expected{{"authorization", "Bearer abc.def"}, {"content-type", "application/merge-patch+json"}};
-  CHECK_THAT(lab.hosts.requests.at(0).headers, Catch::Contains(expected));
+/// Sends the request without TLS to a socket that never answers, and returns its head. A lab's server hides logins.
+std::string head_on_the_wire(io::HttpRequest request) {
+  std::optional<io::HttpResult> result;
+  const SmallLab lab;
+  request.address = {"127.0.0.1", emulator::find_free_ports().https};
+  request.route = route({.plain = true});
+  const Descriptor listener{socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0)};
+  const sockaddr_in address{AF_INET, htons(request.address.port), {htonl(INADDR_LOOPBACK)}};
+  REQUIRE(bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
+  REQUIRE(listen(listener.get(), 1) == 0);
+  lab.runtime->spawn(keep_result(lab.http->send(request), result));
 
+  std::optional<Descriptor> connection;
+  std::string head;
+  lab.run_until([&] {
+    if (!connection || !connection->is_open()) connection.emplace(accept(listener.get(), nullptr, nullptr));
+    for (char letter = 0; recv(connection->get(), &letter, 1, MSG_DONTWAIT) == 1;) head += letter;
+    return result || head.find("\r\n\r\n") != std::string::npos;
+  });
+  return head;
+}
+
+TEST_CASE("A bearer token and a content type are sent as given") {
+  const std::string head = head_on_the_wire({.method = Method::patch,
+                                             .target = "/node",
+                                             .json = "{}",
+                                             .timeout = ample,
+                                             .token = Secret{"abc.def"},
+                                             .content_type = "application/merge-patch+json"});
+  CHECK_THAT(head, Catch::Contains("\nAuthorization: Bearer abc.def\r\n"));
+  CHECK_THAT(head, Catch::Contains("\nContent-Type: application/merge-patch+json\r\n"));
+}
+
+TEST_CASE("A token cannot add a header") {
+  SmallLab lab;
+  io::HttpRequest request = lab.request(Method::get, "/node");
   request.token = Secret{"abc\r\nAccept: all"};
   require_fault(lab.finish(lab.http->send(request)), Kind::refused, "the token for");
-  CHECK(lab.hosts.requests.size() == 1);
+  CHECK(lab.hosts.knocks == 0);
 }
 
 TEST_CASE("Only a literal loopback address with no proxy is asked without TLS") {
