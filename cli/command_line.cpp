@@ -1,5 +1,6 @@
 #include "cli/command_line.hpp"
 
+#include <charconv>
 #include <functional>
 
 #include <CLI/CLI.hpp>
@@ -8,6 +9,7 @@
 #include "cli/app/interrupt.hpp"
 #include "cli/commands/commands.hpp"
 #include "plans/base/error.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -18,7 +20,8 @@ constexpr std::string_view footer = R"(A first rollout, on emulated racks:
   podwave plan releases/new.yaml -o new.plan
   podwave apply new.plan
 
-Exit codes: 0 done, 1 podwave could not work, 2 bad input, 3 halted, 4 finished with exceptions, 130 interrupted.)";
+Exit codes: 0 done, 1 podwave could not work, 2 bad input, 3 halted, 4 finished with exceptions,
+5 another controller is running, 130 interrupted.)";
 
 template <NamedEnum E, class Value>
 void add_choice(CLI::App& command, const std::string& name, Value& value, const std::string& help) {
@@ -42,15 +45,24 @@ CLI::Option* add_seed(CLI::App& command, std::optional<std::uint64_t>& seed, con
       ->check(is_number);
 }
 
+/// Zero if it is none.
+std::size_t whole_number(std::string_view text) {
+  std::uint32_t number = 0;
+  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+}
+
+/// One string each time: CLI11 would take a range in brackets for a list of its own.
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                    const char* help) {
+  command
+      .add_option_function<std::string>(
+          name, [&values](const std::string& value) { values.push_back(value); }, help)
+      ->trigger_on_parse()
+      ->type_name(type);
+}
+
 void add_selector(CLI::App& command, Selector& selector) {
-  const auto add = [&](const char* name, std::vector<std::string>& values, const char* type, const char* help) {
-    // One string each: CLI11 would take a range in brackets for a list of its own.
-    command
-        .add_option_function<std::string>(
-            name, [&values](const std::string& value) { values.push_back(value); }, help)
-        ->trigger_on_parse()
-        ->type_name(type);
-  };
+  const auto add = std::bind_front(add_repeatable, std::ref(command));
   add("--pod", selector.pods, "NAME", "Only these pods; takes ranges such as 'r[001-020]'");
   add("--device", selector.devices, "NAME", "Only these devices; takes ranges");
   add("--platform", selector.platforms, "NAME", "Only pods of this platform");
@@ -72,6 +84,43 @@ void add_rollout(CLI::App& command, std::string& name, const char* help) {
   command.add_option("--rollout", name, help)->type_name("NAME");
 }
 
+void add_justification(CLI::App& command, Justification& why) {
+  command.add_option("--reason", why.reason, "Why, for the history");
+  command.add_option("--ticket", why.ticket, "A ticket, for the history");
+}
+
+void add_yes(CLI::App& command, bool& yes) {
+  command.add_flag("-y,--yes", yes, "Do not ask for confirmation");
+}
+
+void add_jobs(CLI::App& command, std::optional<emulator::JobMix>& jobs) {
+  const auto add = [&](const char* name, const char* type, const char* help, auto set) {
+    const auto read = [&jobs, name, type, set](const std::string& text) {
+      if (!set(jobs ? *jobs : jobs.emplace(), text))
+        throw CLI::ValidationError{name, fmt::format("{} should be like {}", text, type)};
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name(type);
+  };
+  add("--jobs", "90%", "Keep this share of the pods busy with jobs of whole pods",
+      [](emulator::JobMix& mix, const std::string& text) {
+        const auto percent = text.ends_with('%') ? whole_number(std::string_view{text}.substr(0, text.size() - 1)) : 0;
+        mix.busy = static_cast<double>(percent) / 100;
+        return percent > 0 && percent <= 100;
+      });
+  add("--job-pods", "1-32", "How many pods a job has", [](emulator::JobMix& mix, const std::string& text) {
+    const auto ends = split(text, '-');
+    mix.fewest_pods = whole_number(ends.front());
+    mix.most_pods = whole_number(ends.back());
+    return ends.size() <= 2 && mix.fewest_pods > 0 && mix.fewest_pods <= mix.most_pods;
+  });
+  add("--job-time", "1h-24h", "How long a job runs", [](emulator::JobMix& mix, const std::string& text) {
+    const auto ends = split(text, '-');
+    mix.shortest = parse_duration(ends.front()).value_or(Duration{});
+    mix.longest = parse_duration(ends.back()).value_or(Duration{});
+    return ends.size() <= 2 && mix.shortest >= std::chrono::minutes{1} && mix.shortest <= mix.longest;
+  });
+}
+
 class Parser {
  public:
   Parser() {
@@ -83,6 +132,7 @@ class Parser {
     add_file_commands();
     add_rollout_commands();
     add_queries();
+    add_steering();
     add_emulation();
   }
 
@@ -114,6 +164,8 @@ class Parser {
   }
 
  private:
+  enum class Scope { rollout, pods };
+
   void enter_folder() const {
     std::error_code error;
     if (!folder_.empty()) std::filesystem::current_path(folder_, error);
@@ -156,13 +208,78 @@ class Parser {
     add_policy(plan, plan_options.policy);
     add_seed(plan, plan_options.seed, "Draw the canaries and the order with this seed");
     add_selector(plan, plan_options.selector);
+    add_repeatable(plan, "--canary", plan_options.canaries, "POD", "Make these pods the canaries");
+    add_repeatable(plan, "--exclude", plan_options.excluded, "POD", "Leave these pods out");
+    plan.add_option("--steps", plan_options.steps_of, "Print the requests and commands that this pod would get")
+        ->type_name("POD")
+        ->excludes("--out")
+        ->excludes("--canary")
+        ->excludes("--pod")
+        ->excludes("--device")
+        ->excludes("--platform")
+        ->excludes("--label");
+
+    auto [preflight, preflight_options] =
+        add(app_, "preflight", "Check a plan's images, logins, tools, disks and scheduler, changing nothing",
+            run_preflight);
+    preflight.add_option("PLAN", preflight_options.plan, "A file from `plan -o`")->required();
 
     auto [apply, apply_options] = add(app_, "apply", "Carry out a plan, or continue it", run_apply);
     apply.add_option("PLAN", apply_options.plan, "A file from `plan -o`");
     add_rollout(apply, apply_options.rollout, "Continue this rollout, in place of naming its plan");
-    apply.add_flag("-y,--yes", apply_options.yes, "Do not ask for confirmation");
-    apply.add_option("--reason", apply_options.reason, "Why, for the history");
-    apply.add_option("--ticket", apply_options.ticket, "A ticket, for the history");
+    add_yes(apply, apply_options.yes);
+    apply.add_flag("--detach", apply_options.detach, "Hand it to the running controller, and return");
+    apply.add_flag("--step", apply_options.step, "Confirm each disruptive step")->excludes("--detach");
+    add_choice<Priority>(apply, "--priority", apply_options.priority,
+                         "An urgent rollout goes first, and may cross a freeze");
+    add_justification(apply, apply_options.why);
+
+    auto [validate, validate_options] =
+        add(app_, "validate", "Drain pods, run the gates and return them, flashing nothing", run_validate);
+    add_selector(validate, validate_options.selector);
+    add_policy(validate, validate_options.policy);
+    add_yes(validate, validate_options.yes);
+    add_justification(validate, validate_options.why);
+
+    add(app_, "serve", "Be the site's controller until interrupted", run_serve);
+  }
+
+  std::pair<CLI::App&, SteerOptions&> add_steer(const char* name, const char* help,
+                                                ExitCode (*run_it)(const SteerOptions&, const Console&),
+                                                std::initializer_list<Scope> scopes) {
+    auto [command, options] = add(app_, name, help, run_it);
+    command.group("Steering");
+    for (const Scope scope : scopes) {
+      scope == Scope::pods ? add_selector(command, options.selector)
+                           : add_rollout(command, options.rollout, "Which one, if there are several");
+    }
+    add_justification(command, options.why);
+    return {command, options};
+  }
+
+  void add_steering() {
+    add_steer("pause", "Take no more pods; those half-way finish", run_pause, {Scope::rollout});
+    add_steer("resume", "End a pause or a stop", run_resume, {Scope::rollout, Scope::pods});
+    auto [approve, approval] = add_steer("approve", "Let a wave begin", run_approve, {Scope::rollout});
+    approve.add_option("WAVE", approval.subject, "The wave's name")->required();
+    add_steer("abort", "End a rollout; pods half-way finish", run_abort, {Scope::rollout});
+    auto [amend, amendment] = add_steer("amend", "Change a running rollout's policy", run_amend, {Scope::rollout});
+    amend.add_option("--policy", amendment.subject, "The new policy")->type_name("FILE")->required();
+    auto [overrule, overruling] =
+        add_steer("override", "Have a gate only observe, for a time", run_override, {Scope::rollout});
+    overrule.add_option("GATE", overruling.subject, "health, links or stress")->required();
+    overrule.add_option("--for", overruling.length, "How long, such as 2h")->type_name("TIME")->required();
+    add_steer("stop", "Emergency: send nothing more, until `resume`", run_stop, {Scope::pods});
+    add_steer("retry", "Try paused, skipped or rolled-back pods again", run_retry, {Scope::rollout, Scope::pods});
+    add_steer("skip", "Leave pods out of a running rollout", run_skip, {Scope::rollout, Scope::pods});
+    add_steer("hold", "Keep every rollout's hands off pods", run_hold, {Scope::pods});
+    add_steer("unhold", "End a hold", run_unhold, {Scope::pods});
+
+    auto [trust, trust_options] = add(app_, "trust", "Accept devices' new certificates or host keys", run_trust);
+    trust.group("Steering");
+    add_selector(trust, trust_options.selector);
+    add_yes(trust, trust_options.yes);
+    add_justification(trust, trust_options.why);
   }
 
   void add_queries() {
@@ -184,6 +301,7 @@ class Parser {
     rehearse.add_option("RELEASE", options.release, "The release file")->required();
     add_policy(rehearse, options.policy);
     add_faults(rehearse, options.faults, "standard");
+    add_jobs(rehearse, options.faults.jobs);
     add_selector(rehearse, options.selector);
 
     CLI::App& lab =
@@ -200,7 +318,10 @@ class Parser {
 
     auto [serve, serve_options] = add(lab, "serve", "Serve the racks until interrupted", run_lab_serve);
     add_faults(serve, serve_options.faults, "none");
+    add_jobs(serve, serve_options.faults.jobs);
     add_policy(serve, serve_options.policy);
+    serve.add_flag("--own-scheduler", serve_options.own_scheduler,
+                   "The fleet file names a real scheduler, whose drains the racks cannot see");
     serve.add_flag("--effects", serve_options.effects, "Print a line for each thing that is done to a device");
 
     add(lab, "truth", "Print what the devices really hold, and any violation", run_lab_truth);

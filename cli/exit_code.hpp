@@ -14,6 +14,8 @@ enum class ExitCode {
   halted = 3,
   /// Devices were unreachable, quarantined or not as planned, or a check failed.
   exceptions = 4,
+  /// `serve` found another controller.
+  site_held = 5,
   interrupted = 130,
 };
 

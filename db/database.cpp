@@ -1,10 +1,12 @@
 #include "db/database.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "db/encodings.hpp"
 #include "db/schema.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
@@ -28,7 +30,7 @@ Database::Database(const std::filesystem::path& file, const Fleet& fleet)
   migrate(connection_);
 }
 
-RolloutId Database::submit(const Plan& plan, const Asker& asker) {
+RolloutId Database::submit(const Plan& plan, const Asker& asker, Manner manner) {
   Transaction writing{connection_, Transaction::Mode::write};
   RolloutId id;
   const bool is_known = connection_.query("SELECT rollout FROM plans WHERE digest = ?", plan.id).next(id);
@@ -40,32 +42,61 @@ RolloutId Database::submit(const Plan& plan, const Asker& asker) {
     connection_.run("INSERT INTO plans VALUES (NULL, ?, ?, ?)", name, plan.id, write_plan(plan));
     id = RolloutId{static_cast<std::size_t>(connection_.last_row_id())};
   }
-  connection_.run("INSERT INTO requests VALUES (NULL, ?, ?, ?, ?, ?, NULL)", id, is_known ? Wish::resume : Wish::start,
-                  asker.person, asker.reason, asker.ticket);
+  const auto listings = rollouts();
+  const RolloutListing& listing = *std::ranges::find(listings, id, &RolloutListing::id);
+  const bool has_begun = listing.state || listing.is_asked_for;
+  submit(id, has_begun ? Wish{ContinueRollout{manner.stepwise}} : Wish{StartRollout{.manner = manner}}, asker);
   writing.commit();
   return id;
 }
 
+RequestId Database::submit(std::optional<RolloutId> rollout, const Wish& wish, const Asker& asker) {
+  connection_.run("INSERT INTO requests (rollout, wish, person, reason, ticket) VALUES (?, ?, ?, ?, ?)", rollout,
+                  encode(wish, fleet_), asker.person, asker.reason, asker.ticket);
+  return RequestId{static_cast<std::size_t>(connection_.last_row_id())};
+}
+
+std::optional<Answer> Database::answer_to(RequestId request) {
+  Answer answer;
+  auto rows = connection_.query("SELECT answer, refused FROM requests WHERE id = ? AND done_at IS NOT NULL", request);
+  return rows.next(answer.text, answer.is_refusal) ? std::optional{answer} : std::nullopt;
+}
+
 std::vector<Request> Database::open_requests() {
   auto rows = connection_.query(
-      "SELECT id, rollout, wish, person, reason, ticket, name FROM requests JOIN plans USING (rollout) "
+      "SELECT id, rollout, wish, person, reason, ticket, name FROM requests LEFT JOIN plans USING (rollout) "
       "WHERE done_at IS NULL ORDER BY id");
   std::vector<Request> requests;
   Request request;
-  Wish wish{};
+  std::string wish;
   std::string name;
   while (rows.next(request.id, request.rollout, wish, request.asker.person, request.asker.reason, request.asker.ticket,
                    name)) {
-    request.wish = ResumeRollout{};
-    if (wish == Wish::start) request.wish = StartRollout{name, plan_of(request.rollout)};
+    request.wish = decode_wish(wish, fleet_);
+    if (auto* start = std::get_if<StartRollout>(&request.wish))
+      *start = {name, plan_of(request.rollout.value()), start->manner};
     requests.push_back(request);
   }
   return requests;
 }
 
+std::vector<Question> Database::questions(RolloutId rollout) {
+  auto rows = connection_.query(
+      "SELECT id, position, kind, asking FROM visits WHERE closed_at IS NULL AND rollout = ? ORDER BY id", rollout);
+  std::vector<Question> found;
+  VisitRecord visit;
+  for (std::string asking; rows.next(visit.id, visit.position, visit.kind, asking);) {
+    for (const std::string& step : decode_names(asking)) {
+      found.push_back({{visit.id, step}, plan_of(rollout)->pods.at(visit.position).name, visit.kind});
+    }
+  }
+  return found;
+}
+
 std::vector<RolloutListing> Database::rollouts() {
   auto rows = connection_.query(
-      "SELECT rollout, name, digest, state, rollout IN (SELECT rollout FROM requests WHERE done_at IS NULL) "
+      "SELECT rollout, name, digest, state, rollout IN (SELECT rollout FROM requests WHERE done_at IS NULL AND rollout "
+      "IS NOT NULL) "
       "FROM plans LEFT JOIN rollouts ON id = rollout ORDER BY rollout");
   std::vector<RolloutListing> listings;
   for (RolloutListing row; rows.next(row.id, row.name, row.plan_id, row.state, row.is_asked_for);)

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "db/journal.hpp"
+#include "db/pins.hpp"
 #include "db/sightings.hpp"
 #include "orchestrator/store.hpp"
 
 namespace podwave::db {
 
-enum class Wish { start, resume };
-constexpr auto enum_names(Wish /*tag*/) {
-  return words("start", "resume");
-}
+/// A step of a stepwise rollout that waits for a person.
+struct Question {
+  Permit permit;
+  std::string pod;
+  VisitKind kind{};
+};
 
 struct RolloutListing {
   RolloutId id;
@@ -20,7 +23,7 @@ struct RolloutListing {
   /// A request for it is still open.
   bool is_asked_for = false;
 
-  [[nodiscard]] bool has_ended() const { return state == RolloutState::completed || state == RolloutState::halted; }
+  [[nodiscard]] bool has_ended() const { return state > RolloutState::paused; }
 };
 
 /// A site's SQLite database. Any number of processes may read it and add requests; one controller commits decisions.
@@ -35,15 +38,21 @@ class Database : public Store {
   std::vector<Request> open_requests() override;
 
   /// Asks for a plan to be applied, or to be continued if it is known.
-  RolloutId submit(const Plan& plan, const Asker& asker);
+  RolloutId submit(const Plan& plan, const Asker& asker, Manner manner = {});
+  RequestId submit(std::optional<RolloutId> rollout, const Wish& wish, const Asker& asker);
+  /// Empty until a controller has committed one.
+  std::optional<Answer> answer_to(RequestId request);
+  std::vector<Question> questions(RolloutId rollout);
   /// Oldest first.
   std::vector<RolloutListing> rollouts();
   std::optional<RolloutSnapshot> rollout(RolloutId id);
   /// Of the hardware that is still in the fleet.
   std::vector<Quarantine> quarantines();
+  std::vector<Restraint> restraints();
 
   Journal& journal() { return journal_; }
   Sightings& sightings() { return sightings_; }
+  Pins& pins() { return pins_; }
   /// Makes the calls in its scope one consistent reading, or one commit.
   Transaction transaction(Transaction::Mode mode) { return {connection_, mode}; }
 
@@ -55,6 +64,7 @@ class Database : public Store {
   Connection connection_;
   Journal journal_{connection_};
   Sightings sightings_{connection_};
+  Pins pins_{connection_};
   std::map<RolloutId, std::shared_ptr<const Plan>> plans_;
 };
 

@@ -49,9 +49,10 @@ std::int64_t Journal::last_id() {
   return id;
 }
 
-std::vector<JournalEntry> Journal::headlines(RolloutId rollout, std::int64_t after_id) {
+std::vector<JournalEntry> Journal::headlines(std::optional<RolloutId> rollout, std::int64_t after_id) {
   auto rows = connection_.query(
-      "SELECT * FROM events WHERE rollout = ? AND id > ? AND kind NOT IN ('intent', 'step', 'verdict') ORDER BY id",
+      "SELECT * FROM events INDEXED BY headlines WHERE coalesce(rollout = ?, TRUE) AND id > ? "
+      "AND kind NOT IN ('intent', 'step', 'verdict') ORDER BY id",
       rollout, after_id);
   std::vector<JournalEntry> entries;
   std::string hash;

@@ -29,8 +29,8 @@ class Journal {
   /// Gives the entries their ids.
   void append(std::span<JournalEntry> entries);
   [[nodiscard]] std::int64_t last_id();
-  /// The entries of a rollout that an operator follows, without each step's detail.
-  std::vector<JournalEntry> headlines(RolloutId rollout, std::int64_t after_id = 0);
+  /// The entries that an operator follows, without each step's detail: the site's, and one rollout's or all.
+  std::vector<JournalEntry> headlines(std::optional<RolloutId> rollout, std::int64_t after_id = 0);
   /// The id of the first entry that is altered, or missing from the middle of the chain.
   std::optional<std::int64_t> first_broken_link();
 

@@ -19,12 +19,14 @@ CREATE TABLE plans (
 
 CREATE TABLE requests (
   id INTEGER PRIMARY KEY,
-  rollout INTEGER NOT NULL REFERENCES plans,
+  rollout INTEGER REFERENCES plans,
   wish TEXT NOT NULL,
   person TEXT NOT NULL,
   reason TEXT NOT NULL,
   ticket TEXT NOT NULL,
-  done_at INTEGER
+  done_at INTEGER,
+  answer TEXT,
+  refused INTEGER
 ) STRICT;
 CREATE INDEX open_requests ON requests (id) WHERE done_at IS NULL;
 
@@ -37,7 +39,20 @@ CREATE TABLE rollouts (
   wave_opened_at INTEGER NOT NULL,
   bake_ends_at INTEGER,
   stalled_since INTEGER,
-  pause_reason TEXT NOT NULL
+  pause_reason TEXT NOT NULL,
+  paused_by_person INTEGER NOT NULL,
+  urgent INTEGER NOT NULL,
+  stepwise INTEGER NOT NULL,
+  approvals_given INTEGER NOT NULL,
+  approved_waves TEXT NOT NULL,
+  amended_policy TEXT
+) STRICT;
+
+CREATE TABLE overrides (
+  rollout INTEGER NOT NULL,
+  gate TEXT NOT NULL,
+  until INTEGER NOT NULL,
+  PRIMARY KEY (rollout, gate)
 ) STRICT;
 
 CREATE TABLE halts (
@@ -66,6 +81,8 @@ CREATE TABLE rollout_pods (
   trays_failed INTEGER NOT NULL,
   devices_quarantined INTEGER NOT NULL,
   note TEXT NOT NULL,
+  staged INTEGER NOT NULL,
+  expected_ms INTEGER NOT NULL,
   PRIMARY KEY (rollout, position)
 ) STRICT, WITHOUT ROWID;
 
@@ -77,7 +94,9 @@ CREATE TABLE visits (
   opened_at INTEGER NOT NULL,
   admitted INTEGER NOT NULL,
   retreat TEXT,
-  closed_at INTEGER
+  closed_at INTEGER,
+  asking TEXT NOT NULL,
+  permitted TEXT NOT NULL
 ) STRICT;
 CREATE INDEX open_visits ON visits (id) WHERE closed_at IS NULL;
 
@@ -107,6 +126,33 @@ CREATE TABLE quarantines (
   device TEXT,
   since INTEGER NOT NULL,
   reason TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE restraints (
+  kind TEXT NOT NULL,
+  pod TEXT NOT NULL,
+  since INTEGER NOT NULL,
+  origin TEXT NOT NULL,
+  PRIMARY KEY (kind, pod)
+) STRICT;
+
+CREATE TABLE baselines (
+  pod TEXT NOT NULL,
+  component TEXT NOT NULL,
+  rollout INTEGER NOT NULL,
+  PRIMARY KEY (pod, component)
+) STRICT, WITHOUT ROWID;
+
+-- What the schedulers last said, in one row.
+CREATE TABLE workload (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  content TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE pins (
+  address TEXT PRIMARY KEY,
+  fingerprint TEXT NOT NULL,
+  pinned_at INTEGER NOT NULL
 ) STRICT;
 
 -- Most devices run the same versions, so each distinct inventory is stored once.
@@ -140,7 +186,7 @@ CREATE TABLE events (
   ticket TEXT NOT NULL,
   hash TEXT NOT NULL
 ) STRICT;
-CREATE INDEX headlines ON events (rollout, id) WHERE kind NOT IN ('intent', 'step', 'verdict');
+CREATE INDEX headlines ON events (id) WHERE kind NOT IN ('intent', 'step', 'verdict');
 CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 CREATE TRIGGER events_are_not_deleted BEFORE DELETE ON events

@@ -8,14 +8,25 @@ namespace podwave::db {
 
 SiteState Database::load() {
   const Transaction reading{connection_, Transaction::Mode::read};
-  SiteState state{.quarantines = quarantines()};
+  SiteState state{.quarantines = quarantines(), .restraints = restraints()};
+  if (std::string content; connection_.query("SELECT content FROM workload").next(content))
+    state.workload = decode_workload(content, fleet_);
+  auto baselines = connection_.query("SELECT * FROM baselines");
+  Baseline baseline;
+  for (std::string name; baselines.next(name, baseline.component, baseline.rollout);) {
+    if (const auto pod = fleet_.find_pod(name)) state.baselines.push_back({*pod, baseline.component, baseline.rollout});
+  }
   for (const RolloutListing& listing : rollouts()) {
     if (listing.state && !listing.has_ended()) state.rollouts.push_back(*rollout(listing.id));
   }
   connection_.query("SELECT coalesce(max(id), 0) + 1 FROM visits").next(state.next_visit);
   auto rows = connection_.query("SELECT * FROM visits WHERE closed_at IS NULL ORDER BY id");
-  for (VisitRecord visit;
-       rows.next(visit.id, visit.rollout, visit.position, visit.kind, visit.opened, visit.admitted, visit.retreat);) {
+  std::string asking;
+  std::string permitted;
+  for (VisitRecord visit; rows.next(visit.id, visit.rollout, visit.position, visit.kind, visit.opened, visit.admitted,
+                                    visit.retreat, visit.closed, asking, permitted);) {
+    visit.asking = decode_names(asking);
+    visit.permitted = decode_names(permitted);
     state.visits.push_back(load_visit(visit));
   }
   return state;
@@ -25,12 +36,19 @@ std::optional<RolloutSnapshot> Database::rollout(RolloutId id) {
   const Transaction reading{connection_, Transaction::Mode::read};
   RolloutSnapshot snapshot;
   RolloutRecord& record = snapshot.record;
+  std::string approved;
+  std::optional<std::string> amended;
   if (!connection_.query("SELECT name, rollouts.* FROM rollouts JOIN plans ON id = rollout WHERE id = ?", id)
            .next(record.name, record.id, record.state, record.started, record.ended, record.wave, record.wave_opened,
-                 record.bake_ends, record.stalled_since, record.pause_reason)) {
+                 record.bake_ends, record.stalled_since, record.pause_reason, record.paused_by_person,
+                 record.manner.urgent, record.manner.stepwise, record.manner.approvals_given, approved, amended)) {
     return std::nullopt;
   }
   record.plan = plan_of(id);
+  record.policy = amended ? decode_policy(*amended) : std::shared_ptr<const Policy>{record.plan, &record.plan->policy};
+  record.approved_waves = decode_names(approved);
+  auto overrides = connection_.query("SELECT gate, until FROM overrides WHERE rollout = ?", id);
+  for (std::pair<Gate, Instant> entry; overrides.next(entry.first, entry.second);) record.overrides.insert(entry);
 
   auto halts = connection_.query(
       "SELECT platform, gate, wave, reason, blames_release FROM halts WHERE rollout = ? ORDER BY number", id);
@@ -38,9 +56,9 @@ std::optional<RolloutSnapshot> Database::rollout(RolloutId id) {
     record.halts.push_back(halt);
   }
   auto pods = connection_.query("SELECT * FROM rollout_pods WHERE rollout = ? ORDER BY position", id);
-  for (PodRecord pod;
-       pods.next(pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
-                 pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note);) {
+  for (PodRecord pod; pods.next(pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched,
+                                pod.staging_time, pod.drained, pod.emptied, pod.returned, pod.trays_passed,
+                                pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged, pod.expected);) {
     snapshot.pods.push_back(pod);
   }
   if (snapshot.pods.size() != record.plan->pods.size()) {
@@ -95,6 +113,16 @@ std::vector<Quarantine> Database::quarantines() {
     if (!pod) continue;
     entry.pod = *pod;
     found.push_back(entry);
+  }
+  return found;
+}
+
+std::vector<Restraint> Database::restraints() {
+  auto rows = connection_.query("SELECT * FROM restraints");
+  std::vector<Restraint> found;
+  Restraint entry;
+  for (std::string name; rows.next(entry.kind, name, entry.since, entry.origin);) {
+    if (const auto pod = fleet_.find_pod(name)) found.push_back({entry.kind, *pod, entry.since, entry.origin});
   }
   return found;
 }

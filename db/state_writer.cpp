@@ -16,9 +16,14 @@ struct ChangeWriter {
   }
 
   void operator()(const RolloutRecord& rollout) const {
-    connection.run("REPLACE INTO rollouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rollout.id, rollout.state,
-                   rollout.started, rollout.ended, rollout.wave, rollout.wave_opened, rollout.bake_ends,
-                   rollout.stalled_since, rollout.pause_reason);
+    const bool is_amended = rollout.policy.get() != &rollout.plan->policy;
+    connection.run("REPLACE INTO rollouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rollout.id,
+                   rollout.state, rollout.started, rollout.ended, rollout.wave, rollout.wave_opened, rollout.bake_ends,
+                   rollout.stalled_since, rollout.pause_reason, rollout.paused_by_person, rollout.manner.urgent,
+                   rollout.manner.stepwise, rollout.manner.approvals_given, encode(rollout.approved_waves),
+                   is_amended ? std::optional{rollout.policy->source} : std::nullopt);
+    for (const auto& [gate, until] : rollout.overrides)
+      connection.run("REPLACE INTO overrides VALUES (?, ?, ?)", rollout.id, gate, until);
     for (std::size_t number = 0; const Halt& halt : rollout.halts) {
       connection.run("REPLACE INTO halts VALUES (?, ?, ?, ?, ?, ?, ?)", rollout.id, number++, halt.platform, halt.gate,
                      halt.wave, halt.reason, halt.blames_release);
@@ -26,14 +31,16 @@ struct ChangeWriter {
   }
 
   void operator()(const PodRecord& pod) const {
-    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pod.rollout,
+    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pod.rollout,
                    pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
-                   pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note);
+                   pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note,
+                   pod.staged, pod.expected);
   }
 
   void operator()(const VisitRecord& visit) const {
-    connection.run("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", visit.id, visit.rollout, visit.position,
-                   visit.kind, visit.opened, visit.admitted, visit.retreat, visit.closed);
+    connection.run("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", visit.id, visit.rollout, visit.position,
+                   visit.kind, visit.opened, visit.admitted, visit.retreat, visit.closed, encode(visit.asking),
+                   encode(visit.permitted));
   }
 
   void operator()(const StepsAdded& added) const {
@@ -63,7 +70,26 @@ struct ChangeWriter {
   void operator()(const DeviceSeen& seen) const { sightings.record(fleet[seen.device].name, seen.observation, at); }
 
   void operator()(const RequestDone& request) const {
-    connection.run("UPDATE requests SET done_at = ? WHERE id = ?", at, request.id);
+    connection.run("UPDATE requests SET done_at = ?, answer = ?, refused = ? WHERE id = ?", at, request.answer.text,
+                   request.answer.is_refusal, request.id);
+  }
+
+  void operator()(const Restraint& restraint) const {
+    connection.run("REPLACE INTO restraints VALUES (?, ?, ?, ?)", restraint.kind, fleet[restraint.pod].name,
+                   restraint.since, restraint.origin);
+  }
+
+  void operator()(const RestraintLifted& lifted) const {
+    connection.run("DELETE FROM restraints WHERE kind = ? AND pod = ?", lifted.kind, fleet[lifted.pod].name);
+  }
+
+  void operator()(const Baseline& baseline) const {
+    connection.run("REPLACE INTO baselines VALUES (?, ?, ?)", fleet[baseline.pod].name, baseline.component,
+                   baseline.rollout);
+  }
+
+  void operator()(const Workload& workload) const {
+    connection.run("REPLACE INTO workload VALUES (1, ?)", encode(workload, fleet));
   }
 };
 

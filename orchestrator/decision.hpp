@@ -2,33 +2,11 @@
 
 #include <variant>
 
-#include "orchestrator/records.hpp"
+#include "orchestrator/request.hpp"
 
 namespace podwave {
 
-/// Who asked for something, and why.
-struct Asker {
-  std::string person;
-  std::string reason;
-  std::string ticket;
-};
-
-struct StartRollout {
-  std::string name;
-  std::shared_ptr<const Plan> plan;
-};
-struct ResumeRollout {};
-
-using RequestId = Id<struct RequestTag>;
-
-struct Request {
-  RequestId id;
-  RolloutId rollout;
-  Asker asker;
-  std::variant<StartRollout, ResumeRollout> wish;
-};
-
-using Input = std::variant<Intent, Outcome, Request>;
+using Input = std::variant<Intent, Outcome, Uploaded, Workload, Request>;
 
 struct StepsAdded {
   VisitId visit;
@@ -49,11 +27,17 @@ struct DeviceSeen {
 
 struct RequestDone {
   RequestId id;
+  Answer answer;
+};
+
+struct RestraintLifted {
+  Restraint::Kind kind{};
+  PodId pod;
 };
 
 /// A row to add or replace.
-using StateChange =
-    std::variant<RolloutRecord, PodRecord, VisitRecord, StepsAdded, StepUpdate, Quarantine, DeviceSeen, RequestDone>;
+using StateChange = std::variant<RolloutRecord, PodRecord, VisitRecord, StepsAdded, StepUpdate, Quarantine, DeviceSeen,
+                                 RequestDone, Restraint, RestraintLifted, Baseline, Workload>;
 
 /// A line of the site's history.
 struct Event {
@@ -66,6 +50,7 @@ struct Event {
     pod,
     quarantine,
     trouble,
+    request,
     // The detail behind it.
     intent,
     step,
@@ -83,7 +68,8 @@ struct Event {
   std::optional<Asker> asker;
 };
 constexpr auto enum_names(Event::Kind /*tag*/) {
-  return words("rollout", "wave", "halt", "pause", "pod", "quarantine", "trouble", "intent", "step", "verdict");
+  return words("rollout", "wave", "halt", "pause", "pod", "quarantine", "trouble", "request", "intent", "step",
+               "verdict");
 }
 
 /// The changes and events are committed together, and only then are the actions touched.
@@ -91,9 +77,12 @@ struct Decision {
   Instant at;
   std::vector<StateChange> changes;
   std::vector<Event> events;
+  /// In this order.
+  std::vector<ActionId> cancel;
   std::vector<Action> start;
   std::vector<ActionId> proceed;
-  std::vector<ActionId> cancel;
+  std::vector<Notice> notices;
+  bool read_workload = false;
   /// When the engine must be stepped again even if nothing is reported.
   std::optional<Instant> wake;
 };

@@ -16,7 +16,8 @@ class Tally : public Store {
     for (const PodId pod : quarantined.pods) state_.quarantines.push_back({pod});
     for (const DeviceId device : quarantined.devices) state_.quarantines.push_back({fleet[device].pod, device});
     const std::shared_ptr<const Plan> borrowed{std::shared_ptr<void>{}, &plan};
-    requests_.push_back({.wish = StartRollout{plan.release, borrowed}});
+    requests_.push_back(
+        {.rollout = RolloutId{}, .wish = StartRollout{plan.release, borrowed, {.approvals_given = true}}});
     rollout.pods.resize(plan.pods.size());
   }
 
@@ -45,7 +46,7 @@ class Tally : public Store {
 
 Forecast forecast(const Fleet& fleet, const Plan& plan, Observations observations, const Quarantined& quarantined) {
   if (plan.pods.empty()) return {};
-  ModelExecutor model{fleet, std::move(observations), duration_spread, plan.seed};
+  ModelExecutor model{fleet, std::move(observations), duration_spread, plan.seed, plan.created};
   Tally tally{fleet, plan, quarantined};
   for (Controller controller{fleet, tally, model, model}; controller.turn();) {
   }

@@ -13,13 +13,16 @@ bool only_reads(const StepSpec& step) {
 
 }  // namespace
 
-ModelExecutor::ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed)
-    : fleet_(fleet), devices_(std::move(devices)), spread_(spread), random_(seed) {}
+ModelExecutor::ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed, Instant start)
+    : fleet_(fleet), devices_(std::move(devices)), spread_(spread), random_(seed), now_(start) {}
 
 void ModelExecutor::start(Action action) {
   const ActionId id = action.id;
   const Action& held = actions_.insert_or_assign(id, std::move(action)).first->second;
-  if (const auto effect = effects_end_.find(id); held.before && effect != effects_end_.end()) {
+  if (held.end_load) {
+    endings_.emplace(now_ + begin(held), id);
+  } else if (const auto effect = effects_end_.find(id); held.before && effect != effects_end_.end()) {
+    if (held.upload_rate) reports_.emplace_back(Uploaded{id});
     endings_.emplace(std::max(effect->second, now_), id);
   } else if (only_reads(*held.step)) {
     endings_.emplace(now_ + begin(held), id);
@@ -29,32 +32,46 @@ void ModelExecutor::start(Action action) {
 }
 
 void ModelExecutor::proceed(ActionId id) {
-  const Instant end = now_ + begin(actions_.at(id));
+  const Action& action = actions_.at(id);
+  const Instant end = now_ + begin(action);
+  if (action.upload_rate)
+    uploads_end_.emplace(action.step->upload_takes ? std::min(end, now_ + *action.step->upload_takes) : end, id);
   effects_end_[id] = end;
   endings_.emplace(end, id);
 }
 
 void ModelExecutor::cancel(ActionId id) {
   actions_.erase(id);
+  std::erase_if(endings_, [&](const auto& ending) { return ending.second == id; });
+  std::erase_if(reports_, [&](const Report& news) {
+    return std::holds_alternative<Intent>(news) && std::get<Intent>(news).action == id;
+  });
 }
 
 void ModelExecutor::drop_actions() {
   actions_.clear();
   endings_.clear();
+  uploads_end_.clear();
   reports_.clear();
 }
 
 std::vector<Report> ModelExecutor::wait(Instant until) {
-  if (reports_.empty()) now_ = std::max(now_, endings_.empty() ? until : std::min(until, endings_.begin()->first));
+  for (const auto* events : {&uploads_end_, &endings_}) {
+    if (!events->empty()) until = std::min(until, events->begin()->first);
+  }
+  if (reports_.empty()) now_ = std::max(now_, until);
+  while (!uploads_end_.empty() && uploads_end_.begin()->first <= now_) {
+    reports_.emplace_back(Uploaded{uploads_end_.extract(uploads_end_.begin()).value().second});
+  }
   while (!endings_.empty() && endings_.begin()->first <= now_) {
     const auto ended = actions_.extract(endings_.extract(endings_.begin()).value().second);
-    if (ended) reports_.emplace_back(Outcome{ended.key(), finish(ended.mapped())});
+    reports_.emplace_back(Outcome{ended.key(), finish(ended.mapped())});
   }
   return std::exchange(reports_, {});
 }
 
 Duration ModelExecutor::begin(const Action& action) {
-  if (action.step->gate == Gate::stress) return action.takes;
+  if (action.step->gate == Gate::stress) return action.end_load ? Duration{} : action.takes;
   return scaled(action.takes, random_.between(1 - spread_, 1 + spread_));
 }
 

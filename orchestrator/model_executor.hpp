@@ -14,12 +14,15 @@ namespace podwave {
 class ModelExecutor : public Executor, public Clock {
  public:
   /// Durations other than the stress test's vary by up to `spread` either way.
-  ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed);
+  ModelExecutor(const Fleet& fleet, Observations devices, double spread, std::uint64_t seed, Instant start = {});
 
   [[nodiscard]] Instant now() const override { return now_; }
   void start(Action action) override;
   void proceed(ActionId id) override;
   void cancel(ActionId id) override;
+  /// It has no jobs, and nobody to tell.
+  void read_workload() override { report(Workload{}); }
+  void notify(const Notice& /*notice*/) override {}
   std::vector<Report> wait(Instant until) override;
 
   /// Forgets the actions, as when a controller dies.
@@ -27,6 +30,7 @@ class ModelExecutor : public Executor, public Clock {
   [[nodiscard]] const Observations& devices() const { return devices_; }
 
  protected:
+  void report(Report news) { reports_.push_back(std::move(news)); }
   /// Called once, as an action's effect begins.
   virtual Duration begin(const Action& action);
   /// Called as it ends, and again if the news was lost with a controller.
@@ -40,10 +44,11 @@ class ModelExecutor : public Executor, public Clock {
   Observations devices_;
   double spread_;
   Random random_;
-  Instant now_{};
+  Instant now_;
   std::map<ActionId, Action> actions_;
   std::map<ActionId, Instant> effects_end_;
   std::set<std::pair<Instant, ActionId>> endings_;
+  std::set<std::pair<Instant, ActionId>> uploads_end_;
   std::vector<Report> reports_;
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,9 +25,22 @@ struct Halt {
   bool blames_release = false;
 };
 
-enum class RolloutState { running, paused, completed, halted };
+/// The `gate` of the halt that a person's `abort` is.
+constexpr std::string_view abort_gate = "abort";
+
+/// How a rollout was asked to run.
+struct Manner {
+  /// It goes ahead of others, and may cross a freeze.
+  bool urgent = false;
+  /// Each disruptive step waits for a person.
+  bool stepwise = false;
+  /// For forecasts and rehearsals.
+  bool approvals_given = false;
+};
+
+enum class RolloutState { running, paused, completed, halted, aborted };
 constexpr auto enum_names(RolloutState /*tag*/) {
-  return words("running", "paused", "completed", "halted");
+  return words("running", "paused", "completed", "halted", "aborted");
 }
 
 struct RolloutRecord {
@@ -44,6 +59,14 @@ struct RolloutRecord {
   std::optional<Instant> stalled_since;
   std::string pause_reason;
   std::vector<Halt> halts;
+  /// The plan's, until it is amended.
+  std::shared_ptr<const Policy> policy;
+  Manner manner;
+  /// Only `resume` ends such a pause.
+  bool paused_by_person = false;
+  std::set<std::string> approved_waves;
+  /// These gates only observe, until then.
+  std::map<Gate, Instant> overrides;
 };
 
 enum class PodState {
@@ -60,13 +83,19 @@ enum class PodState {
   not_started,
   rolled_back,
   quarantined,
+  validated,
+  unhealthy,
 };
 constexpr auto enum_names(PodState /*tag*/) {
   return words("pending", "staging", "staged", "draining", "updating", "rolling-back", "updated", "current", "skipped",
-               "not-started", "rolled-back", "quarantined");
+               "not-started", "rolled-back", "quarantined", "validated", "unhealthy");
 }
 constexpr bool is_final(PodState state) {
   return state >= PodState::updated;
+}
+
+constexpr bool is_success(PodState state) {
+  return state == PodState::updated || state == PodState::current || state == PodState::validated;
 }
 
 /// One pod's course through one rollout.
@@ -91,6 +120,10 @@ struct PodRecord {
   std::size_t devices_quarantined = 0;
   /// Why it did not simply update.
   std::string note;
+  /// Images were staged on it.
+  bool staged = false;
+  /// How long it would be out, once its steps are known.
+  Duration expected{};
 };
 
 enum class VisitKind { update, rollback };
@@ -121,6 +154,9 @@ struct VisitRecord {
   bool admitted = false;
   std::optional<Retreat> retreat;
   std::optional<Instant> closed;
+  /// In a stepwise rollout, the steps that wait for a person, and those that a person has allowed.
+  std::set<std::string> asking;
+  std::set<std::string> permitted;
 };
 
 enum class StepState {
@@ -164,6 +200,28 @@ struct Quarantine {
   std::string reason;
 };
 
+/// An operator's order about a pod, which holds for every rollout until it is lifted.
+struct Restraint {
+  /// A held pod is not taken. Nothing at all is sent to a stopped one.
+  enum class Kind { hold, stop };
+
+  Kind kind{};
+  PodId pod;
+  Instant since;
+  /// Who gave it, and why.
+  std::string origin;
+};
+constexpr auto enum_names(Restraint::Kind /*tag*/) {
+  return words("hold", "stop");
+}
+
+/// The latest rollout that has settled what a pod's component should run.
+struct Baseline {
+  PodId pod;
+  std::string component;
+  RolloutId rollout;
+};
+
 struct RolloutSnapshot {
   RolloutRecord record;
   /// By position.
@@ -183,6 +241,10 @@ struct SiteState {
   std::vector<VisitSnapshot> visits;
   std::vector<Quarantine> quarantines;
   VisitId next_visit{1};
+  std::vector<Restraint> restraints;
+  std::vector<Baseline> baselines;
+  /// As it was last read. It explains waits, and is read anew before any pod is taken.
+  Workload workload;
 };
 
 }  // namespace podwave

@@ -20,12 +20,14 @@ std::size_t Summary::count(PodState state) const {
 }
 
 std::size_t Summary::finished() const {
-  return count(PodState::updated) + count(PodState::current) + count(PodState::skipped) + count(PodState::rolled_back) +
-         count(PodState::quarantined);
+  std::size_t total = 0;
+  for (const auto& [state, number] : by_state) total += is_final(state) && state != PodState::not_started ? number : 0;
+  return total;
 }
 
 bool Summary::has_exceptions() const {
-  return devices_quarantined > 0 || count(PodState::updated) + count(PodState::current) < pods;
+  return devices_quarantined > 0 ||
+         !std::ranges::all_of(by_state, [](const auto& entry) { return is_success(entry.first); });
 }
 
 Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std::size_t> wave) {

@@ -19,8 +19,9 @@ std::size_t Plan::gpus() const {
   return total;
 }
 
-Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(const PlannedPod& pod, const PlannedDevice& device,
-                                                                   Role role, const Observation& seen) const {
+Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(
+    const PlannedPod& pod, const PlannedDevice& device, Role role, const Observation& seen,
+    const std::set<std::string>& ignored_components) const {
   if (seen.serial != device.serial) {
     return fmt::format("its serial is {}, but was {} when the plan was made", seen.serial, device.serial);
   }
@@ -28,17 +29,25 @@ Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(const Planned
   std::vector<ChangeId> remaining;
   for (const Target& target : targets) {
     if (target.platform != pod.platform || profile.component(target.component)->role != role) continue;
-    if (target.is_met_by(seen.inventory)) continue;
+    if (ignored_components.contains(target.component) || target.is_met_by(seen.inventory)) continue;
     const auto running = target.running_versions(seen.inventory);
     const auto planned = std::ranges::find_if(device.changes, [&](ChangeId change) {
       const Target* way_back = way_back_of(change);
       return &target_of(change) == &target && changes[change.index()].found == running &&
              (way_back == nullptr || way_back->is_met_by(seen.inventory));
     });
-    if (planned == device.changes.end()) {
+    if (planned != device.changes.end()) {
+      remaining.push_back(*planned);
+      continue;
+    }
+    const auto from_known_release = std::ranges::find_if(changes, [&](const Change& change) {
+      return &targets[change.target] == &target && change.way_back &&
+             previous[*change.way_back].is_met_by(seen.inventory);
+    });
+    if (from_known_release == changes.end()) {
       return fmt::format("{} has changed since the plan was made; it runs {}", target.component, join(running));
     }
-    remaining.push_back(*planned);
+    remaining.emplace_back(static_cast<std::size_t>(from_known_release - changes.begin()));
   }
   return remaining;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -108,8 +109,9 @@ struct Plan {
   [[nodiscard]] std::size_t gpus() const;
 
   /// The planned changes that a device still needs. It is an error if it is neither as planned for nor as wanted.
-  Result<std::vector<ChangeId>, std::string> remaining_changes(const PlannedPod& pod, const PlannedDevice& device,
-                                                               Role role, const Observation& seen) const;
+  Result<std::vector<ChangeId>, std::string> remaining_changes(
+      const PlannedPod& pod, const PlannedDevice& device, Role role, const Observation& seen,
+      const std::set<std::string>& ignored_components = {}) const;
 };
 
 }  // namespace podwave

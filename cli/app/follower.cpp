@@ -5,7 +5,12 @@
 namespace podwave::cli {
 
 Follower::Follower(db::Database& database, RolloutId rollout, std::int64_t last_seen, int clock_speed, Detail detail)
-    : database_(database), rollout_(rollout), last_seen_(last_seen), clock_speed_(clock_speed), detail_(detail) {}
+    : database_(database),
+      rollout_(rollout),
+      last_seen_(last_seen),
+      clock_speed_(clock_speed),
+      detail_(detail),
+      area_(detail != Detail::plain_lines) {}
 
 void Follower::refresh(Instant now) {
   const auto reading = database_.transaction(db::Transaction::Mode::read);

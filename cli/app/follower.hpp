@@ -13,7 +13,8 @@ class Follower {
   /// How often, in real time, it is worth calling `refresh`.
   static constexpr std::chrono::milliseconds interval{200};
 
-  enum class Detail { every_change, rollout_only };
+  /// `plain_lines` draws no bars, and so leaves room for questions.
+  enum class Detail { every_change, plain_lines, rollout_only };
 
   /// Starts after the journal's entry `last_seen`.
   Follower(db::Database& database, RolloutId rollout, std::int64_t last_seen, int clock_speed, Detail detail);

@@ -5,6 +5,7 @@
 #include "adapters/images/images.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
+#include "orchestrator/engine/engine.hpp"
 #include "orchestrator/forecast.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
@@ -45,8 +46,28 @@ Observations scan_and_record(Site& site, World& world, std::span<const DeviceId>
   return observations;
 }
 
-Plan finish_plan(const PlanRequest& request, Observations observations, std::string author, Instant now) {
-  Plan plan = make_plan(request, observations);
+void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observations& observations,
+                      std::string_view consequence, const Console& console) {
+  if (policy.unreachable == Unreachable::refuse) return require_read(fleet, observations, consequence);
+  NamesByText causes;
+  for (const auto& [device, seen] : observations) {
+    if (seen.state != Observation::State::read) causes.add(seen.error, fleet[device].name);
+  }
+  if (!causes.empty())
+    console.say(fmt::format("These could not be read; the policy says {}:", name_of(policy.unreachable)),
+                Tone::warning);
+  console.say(causes.lines(Tone::warning));
+}
+
+void require_fit(Site& site, const Plan& plan) {
+  if (const auto misfits = find_misfits(plan, site.fleet()); !misfits.empty()) {
+    throw InputError{as_message("the plan does not fit fleet.yaml:", indented(misfits))};
+  }
+  // Whoever becomes the controller carries every unfinished rollout.
+  const Engine trial{site.fleet(), site.database().load()};
+}
+
+Plan finish_plan(Plan plan, const PlanRequest& request, Observations observations, std::string author, Instant now) {
   plan.author = std::move(author);
   plan.created = now;
   plan.forecast = forecast(request.fleet, plan, std::move(observations), request.quarantined);
@@ -87,8 +108,10 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
   }
 
   const Observations observations = scan_and_record(site, world, devices, console);
-  require_read(fleet, observations, "nothing was started");
-  for (const auto& [id, seen] : observations) {
+  heed_unreachable(fleet, plan.policy, observations, "nothing was started", console);
+  std::erase_if(devices, [&](DeviceId id) { return observations.at(id).state != Observation::State::read; });
+  for (const DeviceId id : devices) {
+    const Observation& seen = observations.at(id);
     const auto [pod, device] = planned.at(id);
     if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen); !left)
       changed.add(left.error(), device->name);
@@ -97,6 +120,9 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
     throw InputError{as_message("the plan no longer fits the fleet:", changed.lines(Tone::plain), "Plan again.")};
   if (const auto problems = world.adapters().check_access(devices); !problems.empty()) {
     throw DeviceTrouble{as_message("the rollout would lack access, so nothing was started:", indented(problems))};
+  }
+  if (const auto problems = world.adapters().check_readiness(plan, devices); !problems.empty()) {
+    throw DeviceTrouble{as_message("these devices are not ready, so nothing was started:", indented(problems))};
   }
 }
 

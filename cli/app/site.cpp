@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "adapters/adapters.hpp"
+#include "cli/commands/commands.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
 
@@ -107,6 +108,10 @@ std::string person() {
   if (behind_sudo != nullptr && std::getenv("SUDO_UID") != nullptr) return printable(behind_sudo, 100);
   const passwd* account = getpwuid(getuid());
   return account != nullptr ? account->pw_name : fmt::format("uid {}", getuid());
+}
+
+Asker asker_for(const Justification& why) {
+  return {person(), printable(why.reason), printable(why.ticket)};
 }
 
 }  // namespace podwave::cli

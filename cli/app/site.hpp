@@ -48,5 +48,7 @@ class Site {
 
 /// The login name of whoever runs this, seen through sudo.
 std::string person();
+struct Justification;
+Asker asker_for(const Justification& why);
 
 }  // namespace podwave::cli

@@ -13,6 +13,12 @@
 // Each runs in the site's folder, and throws InputError or DeviceTrouble if it can do nothing.
 namespace podwave::cli {
 
+/// Kept in the history, with the person who asked.
+struct Justification {
+  std::string reason;
+  std::string ticket;
+};
+
 struct InitOptions {
   std::string folder = ".";
 };
@@ -40,17 +46,71 @@ struct PlanOptions {
   bool no_scan = false;
   std::optional<std::uint64_t> seed;
   Selector selector;
+  std::vector<std::string> canaries;
+  std::vector<std::string> excluded;
+  std::string steps_of;
 };
 ExitCode run_plan(const PlanOptions& options, const Console& console);
+
+struct PreflightOptions {
+  std::string plan;
+};
+ExitCode run_preflight(const PreflightOptions& options, const Console& console);
+
+enum class Priority { normal, urgent };
+constexpr auto enum_names(Priority /*tag*/) {
+  return words("normal", "urgent");
+}
 
 struct ApplyOptions {
   std::string plan;
   std::string rollout;
   bool yes = false;
-  std::string reason;
-  std::string ticket;
+  bool detach = false;
+  bool step = false;
+  Priority priority = Priority::normal;
+  Justification why;
 };
 ExitCode run_apply(const ApplyOptions& options, const Console& console);
+
+struct ValidateOptions {
+  Selector selector;
+  std::string policy;
+  bool yes = false;
+  Justification why;
+};
+ExitCode run_validate(const ValidateOptions& options, const Console& console);
+
+struct ServeOptions {};
+ExitCode run_serve(const ServeOptions& options, const Console& console);
+
+/// For every command that steers; each has only some of these.
+struct SteerOptions {
+  std::string rollout;
+  Selector selector;
+  /// A wave, a gate or a policy file.
+  std::string subject;
+  std::string length;
+  Justification why;
+};
+ExitCode run_pause(const SteerOptions& options, const Console& console);
+ExitCode run_resume(const SteerOptions& options, const Console& console);
+ExitCode run_approve(const SteerOptions& options, const Console& console);
+ExitCode run_abort(const SteerOptions& options, const Console& console);
+ExitCode run_amend(const SteerOptions& options, const Console& console);
+ExitCode run_override(const SteerOptions& options, const Console& console);
+ExitCode run_stop(const SteerOptions& options, const Console& console);
+ExitCode run_retry(const SteerOptions& options, const Console& console);
+ExitCode run_skip(const SteerOptions& options, const Console& console);
+ExitCode run_hold(const SteerOptions& options, const Console& console);
+ExitCode run_unhold(const SteerOptions& options, const Console& console);
+
+struct TrustOptions {
+  Selector selector;
+  bool yes = false;
+  Justification why;
+};
+ExitCode run_trust(const TrustOptions& options, const Console& console);
 
 struct StatusOptions {
   std::string rollout;
@@ -73,6 +133,7 @@ struct FaultOptions {
   emulator::Faults faults = emulator::Faults::none;
   std::optional<emulator::BadRelease> bad_release;
   std::optional<std::uint64_t> seed;
+  std::optional<emulator::JobMix> jobs;
 };
 
 struct RehearseOptions {
@@ -95,6 +156,7 @@ struct LabServeOptions {
   FaultOptions faults;
   std::string policy;
   bool effects = false;
+  bool own_scheduler = false;
 };
 ExitCode run_lab_serve(const LabServeOptions& options, const Console& console);
 

@@ -106,12 +106,14 @@ void print_effect(const emulator::Effect& effect, const Console& console) {
 
 ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
   const Lab lab = Lab::load();
-  const ClockRate clock = Site{NamedFiles::unchecked}.fleet().clock;
+  const Site site{NamedFiles::unchecked};
+  const ClockRate clock = site.fleet().clock;
   const LabState kept = LabState::load();
   emulator::SiteSpec spec = lab.racks();
   const std::size_t pods = spec.pods.size();
   kept.restore_into(spec);
-  set_conditions(spec, options.faults, load_site_policy(options.policy), pods);
+  set_conditions(spec, options.faults, load_site_policy(options.policy), site.fleet());
+  if (options.own_scheduler) spec.login_node.clear();
 
   const GentleInterrupt interrupt;
   ServedLab served{lab, std::move(spec), clock, kept.violations};

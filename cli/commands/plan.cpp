@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/planning.hpp"
+#include "cli/app/steps.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/plan_view.hpp"
 #include "plans/base/files.hpp"
@@ -19,6 +20,22 @@ void require_free_for_plan(const std::string& file) {
   throw InputError{fmt::format("{} is there already and is not a plan; name another file", file)};
 }
 
+std::vector<PodId> pods_named(const Fleet& fleet, const std::vector<std::string>& names) {
+  return names.empty() ? std::vector<PodId>{} : select_pods(fleet, {.pods = names});
+}
+
+Observations read_site(Site& site, PlanRequest& request, const Console& console) {
+  const auto world = make_real_world(site);
+  Observations observations = scan_and_record(site, *world, devices_to_read(request), console);
+  heed_unreachable(site.fleet(), request.policy, observations, "no plan was made", console);
+  if (request.policy.order == Order::jobs) request.workload = world->adapters().workload();
+  if (!request.workload.error.empty()) {
+    console.say("The pods are not ordered by their jobs: " + request.workload.error, Tone::warning);
+    request.workload = {};
+  }
+  return observations;
+}
+
 }  // namespace
 
 ExitCode run_plan(const PlanOptions& options, const Console& console) {
@@ -27,23 +44,31 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
   const Release release = site.release(options.release, NamedFiles::unchecked);
   const Policy policy = load_site_policy(options.policy);
   require_free_for_plan(options.out);
-  const PlanRequest request{fleet,
-                            site.profiles(),
-                            release,
-                            policy,
-                            select_pods(fleet, options.selector),
-                            site.quarantined(),
-                            options.seed.value_or(std::random_device{}())};
+  const auto shown = fleet.find_pod(options.steps_of);
+  if (!shown && !options.steps_of.empty())
+    throw InputError{fmt::format("--steps: the fleet has no pod {}", options.steps_of)};
+  PlanRequest request{.fleet = fleet,
+                      .profiles = site.profiles(),
+                      .release = release,
+                      .policy = policy,
+                      .pods = shown ? std::vector{*shown} : select_pods(fleet, options.selector),
+                      .quarantined = site.quarantined(),
+                      .seed = options.seed.value_or(std::random_device{}()),
+                      .canaries = pods_named(fleet, options.canaries),
+                      .excluded = pods_named(fleet, options.excluded)};
 
-  const auto devices = devices_to_read(request);
-  Observations observations =
-      options.no_scan ? site.last_seen(devices) : scan_and_record(site, *make_real_world(fleet), devices, console);
-  require_read(fleet, observations, "no plan was made");
-  const Plan plan = finish_plan(request, std::move(observations), person(), site.now());
+  const Observations observations =
+      options.no_scan ? site.last_seen(devices_to_read(request)) : read_site(site, request, console);
+  const Plan plan = finish_plan(make_plan(request, observations), request, observations, person(), site.now());
   require_images(plan);
+  if (shown && !plan.pods.empty()) {
+    console.wants_json() ? console.result(steps_json(request, observations, *shown))
+                         : console.result(describe_steps(request, observations, *shown));
+    return ExitCode::done;
+  }
   if (!options.out.empty()) write_file(options.out, write_plan(plan));
 
-  console.wants_json() ? console.result(plan_json(plan)) : console.result(describe_plan(plan, fleet.present_pods()));
+  console.wants_json() ? console.result(plan_json(plan)) : console.result(describe_plan(plan, fleet));
   if (plan.pods.empty()) return ExitCode::done;
   console.say(options.out.empty() ? "Nothing was saved. Add `-o FILE` to keep the plan for `podwave apply FILE`."
                                   : fmt::format("Saved. To carry it out: podwave apply {}", options.out));

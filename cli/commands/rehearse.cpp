@@ -15,11 +15,13 @@ namespace podwave::cli {
 namespace {
 
 Plan plan_for(Twin& twin, const PlanRequest& site_request) {
-  const PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
-                            site_request.pods, site_request.quarantined, site_request.seed};
+  PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
+                      site_request.pods, site_request.quarantined, site_request.seed};
   Observations observations = scan(twin, request.profiles, devices_to_read(request));
   require_read(twin.fleet(), observations, "the rehearsal could not plan");
-  return finish_plan(request, std::move(observations), "rehearsal", twin.now());
+  request.workload = twin.adapters().workload();
+  Plan plan = make_plan(request, observations);
+  return finish_plan(std::move(plan), request, std::move(observations), "rehearsal", twin.now());
 }
 
 /// With a database of its own, on disk as a real one is. Empty if interrupted.
@@ -27,7 +29,7 @@ std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
   const GentleInterrupt interrupt;
   const ScratchFolder folder;
   db::Database database{folder / database_file, twin.fleet()};
-  const RolloutId id = database.submit(plan, {plan.author});
+  const RolloutId id = database.submit(plan, {plan.author}, {.approvals_given = true});
   Follower follower{database, id, 0, 1, Follower::Detail::rollout_only};
   for (Controller controller{twin.fleet(), database, twin.adapters(), twin}; controller.turn();) {
     if (interrupt.was_asked()) return std::nullopt;
@@ -54,19 +56,25 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   console.say(fmt::format("Rehearsing on a twin of {}, with faults: {}, seed {}...",
                           count_of(request.pods.size(), "pod"), name_of(options.faults.faults), request.seed));
 
-  const auto twin = make_twin(request, site.last_seen(devices_to_read(request)), options.faults);
+  // The date matters only to a calendar. Without one it is fixed, so that a seed gives the same report on any day.
+  const bool has_calendar = !policy.calendar.windows.empty() || !policy.calendar.freezes.empty();
+  const Instant start = has_calendar ? site.now() : Instant{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
+  const auto twin = make_twin(request, site.last_seen(devices_to_read(request)), options.faults, start);
   const auto rollout = roll_out(*twin, plan_for(*twin, request));
   if (!rollout) return ExitCode::interrupted;
 
   const auto& violations = twin->racks().violations();
+  const emulator::JobLedger jobs = twin->racks().job_ledger();
   if (console.wants_json()) {
     boost::json::object report = report_json(*rollout, twin->now());
     report["requests"] = twin->racks().requests();
+    if (options.faults.jobs) report["jobs"] = jobs_json(jobs);
     report["violations"] = violations_json(violations);
     console.result(report);
   } else {
     console.say("");
     console.result(describe_report(*rollout, twin->now()));
+    if (options.faults.jobs) console.result(describe_jobs(jobs));
     console.result(describe_violations(violations));
     console.result(Lines{{"These times are those of podwave's model of the hardware, not of real racks."}});
   }

@@ -72,7 +72,7 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
   Site site{NamedFiles::must_exist};
   const Fleet& fleet = site.fleet();
   const auto devices = select_devices(fleet, options.selector);
-  const Observations observations = scan_and_record(site, *make_real_world(fleet), devices, console);
+  const Observations observations = scan_and_record(site, *make_real_world(site), devices, console);
 
   NamesByText troubles;
   std::size_t read = 0;

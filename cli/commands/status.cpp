@@ -25,8 +25,7 @@ bool watch(Site& site, const std::string& name) {
   const GentleInterrupt interrupt;
   Follower follower{database, id, database.journal().last_id(), site.fleet().clock.speed,
                     Follower::Detail::every_change};
-  while (!interrupt.was_asked() && site.has_controller() &&
-         database.rollout(id)->record.state == RolloutState::running) {
+  while (!interrupt.was_asked() && site.has_controller() && !database.rollout(id)->record.ended) {
     follower.refresh(site.now());
     std::this_thread::sleep_for(Follower::interval);
   }
@@ -57,7 +56,7 @@ json::object rollout_json(const RolloutSnapshot& rollout, Instant now) {
 }
 
 json::object status_json(const Site& site, const std::vector<RolloutSnapshot>& rollouts,
-                         const std::vector<Quarantine>& quarantines) {
+                         const std::vector<Quarantine>& quarantines, const std::vector<Restraint>& restraints) {
   json::array listed;
   for (const RolloutSnapshot& rollout : rollouts) listed.push_back(rollout_json(rollout, site.now()));
   json::array kept_out;
@@ -67,13 +66,24 @@ json::object status_json(const Site& site, const std::vector<RolloutSnapshot>& r
                                     {"since", format_instant(entry.since)},
                                     {"reason", entry.reason}});
   }
-  return {{"controller", site.has_controller()}, {"rollouts", std::move(listed)}, {"quarantine", std::move(kept_out)}};
+  json::array restrained;
+  for (const Restraint& entry : restraints) {
+    restrained.push_back(json::object{{"pod", site.fleet()[entry.pod].name},
+                                      {"kind", name_of(entry.kind)},
+                                      {"since", format_instant(entry.since)},
+                                      {"by", entry.origin}});
+  }
+  return {{"controller", site.has_controller()},
+          {"restraints", std::move(restrained)},
+          {"rollouts", std::move(listed)},
+          {"quarantine", std::move(kept_out)}};
 }
 
 Lines describe_status(const Site& site, const std::vector<RolloutSnapshot>& rollouts,
-                      const std::vector<Quarantine>& quarantines) {
-  if (rollouts.empty()) return {{"This site has had no rollout. `podwave plan RELEASE` shows what one would do."}};
+                      const std::vector<Quarantine>& quarantines, const std::vector<Restraint>& restraints) {
   Lines lines;
+  if (rollouts.empty())
+    lines.push_back({"This site has had no rollout. `podwave plan RELEASE` shows what one would do."});
   for (const RolloutSnapshot& rollout : rollouts) {
     if (!lines.empty()) lines.emplace_back();
     append(lines, describe_progress(rollout, site.now(), site.fleet().clock.speed));
@@ -88,6 +98,13 @@ Lines describe_status(const Site& site, const std::vector<RolloutSnapshot>& roll
   for (const Quarantine& entry : quarantines) kept_out.add(entry.reason, name_in(site.fleet(), entry));
   if (!kept_out.empty()) append(lines, {{}, {"In quarantine:", Tone::warning}});
   append(lines, kept_out.lines(Tone::plain));
+  NamesByText restrained;
+  for (const Restraint& entry : restraints) {
+    restrained.add(fmt::format("{} by {}", entry.kind == Restraint::Kind::stop ? "stopped" : "held", entry.origin),
+                   site.fleet()[entry.pod].name);
+  }
+  if (!restrained.empty()) append(lines, {{}, {"Hands off:", Tone::warning}});
+  append(lines, restrained.lines(Tone::plain));
   return lines;
 }
 
@@ -98,8 +115,9 @@ ExitCode run_status(const StatusOptions& options, const Console& console) {
   if (options.watch && !watch(site, options.rollout)) return ExitCode::interrupted;
   const auto rollouts = site.rollouts(options.rollout);
   const auto quarantines = site.has_history() ? site.database().quarantines() : std::vector<Quarantine>{};
-  console.wants_json() ? console.result(status_json(site, rollouts, quarantines))
-                       : console.result(describe_status(site, rollouts, quarantines));
+  const auto restraints = site.has_history() ? site.database().restraints() : std::vector<Restraint>{};
+  console.wants_json() ? console.result(status_json(site, rollouts, quarantines, restraints))
+                       : console.result(describe_status(site, rollouts, quarantines, restraints));
   return ExitCode::done;
 }
 

@@ -28,7 +28,7 @@ struct Answer {
   std::string state;
   std::string note;
   std::vector<Hold> holds;
-  /// What would unblock it, if a person must.
+  /// What is needed besides the commands of its holds.
   std::string remedy;
 };
 
@@ -49,7 +49,7 @@ class Explainer {
     if (!subject_.pod) {
       Answer answer{record.name, "rollout " + record.name, std::string{name_of(record.state)}};
       if (!record.halts.empty()) answer.note = record.halts.front().reason;
-      if (auto hold = engine_.hold(record.id)) answer.holds.push_back(std::move(*hold));
+      if (auto hold = engine_.hold(record.id, site_.now())) answer.holds.push_back(std::move(*hold));
       answers.push_back(with_remedy(std::move(answer), record));
     }
     for (const PodRecord& pod : rollout.pods) {
@@ -58,7 +58,7 @@ class Explainer {
       if (!id || (subject_.pod && subject_.pod != id)) continue;
       // The rollout's own hold speaks for those that wait for their turn.
       if (!subject_.pod && (pod.state == PodState::pending || pod.state == PodState::staged)) continue;
-      Answer answer{record.name, name, words_for(pod.state), pod.note, engine_.holds(record.id, *id)};
+      Answer answer{record.name, name, words_for(pod.state), pod.note, engine_.holds(record.id, *id, site_.now())};
       if (pod.state == PodState::not_started) answer.note = "the rollout halted: " + record.halts.front().reason;
       if (subject_.device) narrow_to_device(answer);
       if (subject_.pod || !answer.holds.empty()) answers.push_back(with_remedy(std::move(answer), record));
@@ -78,9 +78,7 @@ class Explainer {
   }
 
   [[nodiscard]] Answer with_remedy(Answer answer, const RolloutRecord& record) const {
-    if (std::ranges::any_of(answer.holds, &Hold::needs_person)) {
-      answer.remedy = fmt::format("Mend that; then {} tries again.", command_to_continue(record));
-    } else if (!record.ended && !site_.has_controller()) {
+    if (!record.ended && !site_.has_controller()) {
       answer.remedy = fmt::format("No controller is running. Continue with {}.", command_to_continue(record));
     }
     return answer;
@@ -107,6 +105,12 @@ std::vector<Answer> find_answers(Site& site, const WhyOptions& options) {
                        .state = "in quarantine",
                        .note = entry.reason});
   }
+  for (const Restraint& restraint : site.database().restraints()) {
+    if (restraint.pod != subject.pod) continue;
+    answers.push_back({.subject = fleet[restraint.pod].name,
+                       .state = restraint.kind == Restraint::Kind::stop ? "stopped" : "held",
+                       .note = "by " + restraint.origin});
+  }
   const Explainer explainer{site, subject};
   for (const RolloutSnapshot& rollout : site.rollouts(options.rollout)) explainer.explain(rollout, answers);
   return answers;
@@ -130,7 +134,8 @@ Lines describe(const Fleet& fleet, const Answer& answer, Instant now) {
     if (hold.until)
       times.push_back(*hold.until > now ? format_duration(*hold.until - now) + " more at most" : "past its deadline");
     lines.push_back({times.empty() ? text : fmt::format("{} ({})", text, join(times)),
-                     hold.needs_person ? Tone::warning : Tone::plain});
+                     hold.command.empty() ? Tone::plain : Tone::warning});
+    if (!hold.command.empty()) lines.push_back({"    to unblock it: " + hold.command, Tone::warning});
   }
   return lines;
 }
@@ -146,7 +151,7 @@ json::object answer_json(const Fleet& fleet, const Answer& answer) {
                                  {"devices", json::array(names.begin(), names.end())},
                                  {"since", instant(hold.since)},
                                  {"until", instant(hold.until)},
-                                 {"needs_person", hold.needs_person}});
+                                 {"command", hold.command.empty() ? json::value() : json::value(hold.command)}});
   }
   return {{"rollout", answer.rollout}, {"subject", answer.subject}, {"state", answer.state},
           {"note", answer.note},       {"waits", std::move(waits)}, {"remedy", answer.remedy}};

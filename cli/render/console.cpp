@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
 
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -52,6 +52,13 @@ void give(std::string_view text) {
   }
 }
 
+/// A terminal hands over one line for each read, so nothing is taken ahead of its question.
+bool reads_yes() {
+  std::array<char, 4096> line{};
+  const ssize_t size = read(STDIN_FILENO, line.data(), line.size());
+  return size > 0 && trim({line.data(), static_cast<std::size_t>(size)}) == "yes";
+}
+
 }  // namespace
 
 void append(Lines& lines, const Lines& more) {
@@ -89,13 +96,21 @@ void Console::error(std::string_view message) const {
 
 void Console::confirm(std::string_view question) const {
   if (isatty(STDIN_FILENO) != 1) throw InputError{"there is no terminal to confirm at; add --yes to go ahead"};
-  tell(printable(question) + " Only 'yes' is accepted: ");
-  std::string answer;
-  std::getline(std::cin, answer);
-  if (trim(answer) != "yes") throw InputError{"not confirmed; nothing was changed"};
+  ask(question);
+  if (!reads_yes()) throw InputError{"not confirmed; nothing was changed"};
 }
 
-LiveArea::LiveArea() : is_visible_(is_terminal(stderr)) {}
+void Console::ask(std::string_view question) const {
+  tell(printable(question) + " Only 'yes' is accepted: ");
+}
+
+std::optional<bool> Console::typed_answer() const {
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  if (poll(&input, 1, 0) != 1 || input.revents != POLLIN) return std::nullopt;
+  return reads_yes();
+}
+
+LiveArea::LiveArea(bool is_wanted) : is_visible_(is_wanted && is_terminal(stderr)) {}
 
 LiveArea::~LiveArea() {
   draw({}, {});

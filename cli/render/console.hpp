@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,9 @@ class Console {
 
   /// Throws InputError unless a person types "yes" at a terminal.
   void confirm(std::string_view question) const;
+  /// The two halves of that, for a caller that cannot wait. An answer is empty until a line has been typed.
+  void ask(std::string_view question) const;
+  [[nodiscard]] std::optional<bool> typed_answer() const;
 
  private:
   bool json_;
@@ -44,7 +48,7 @@ class Console {
 /// Lines on standard error that are drawn again in place on a terminal, and left out elsewhere.
 class LiveArea {
  public:
-  LiveArea();
+  explicit LiveArea(bool is_wanted);
   ~LiveArea();
   LiveArea(const LiveArea&) = delete;
   LiveArea& operator=(const LiveArea&) = delete;

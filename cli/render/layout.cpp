@@ -1,6 +1,7 @@
 #include "cli/render/layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -75,6 +76,10 @@ std::string as_message(std::string_view heading, const Lines& lines, std::string
 
 std::int64_t whole_seconds(Duration duration) {
   return std::chrono::round<std::chrono::seconds>(duration).count();
+}
+
+double tenths_of_hours(Duration duration) {
+  return std::round(to_seconds(duration) / 360) / 10;
 }
 
 std::string format_or_dash(const std::optional<Duration>& duration) {

@@ -38,6 +38,8 @@ Lines shortened(Lines lines);
 std::string as_message(std::string_view heading, const Lines& lines, std::string_view advice = {});
 
 std::int64_t whole_seconds(Duration duration);
+/// In hours, rounded to a tenth.
+double tenths_of_hours(Duration duration);
 std::string format_or_dash(const std::optional<Duration>& duration);
 /// "4,580".
 std::string format_hours(Duration duration);

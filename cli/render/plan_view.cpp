@@ -34,6 +34,7 @@ std::vector<Reach> reaches_of(const Plan& plan) {
       }
     }
   }
+  std::erase_if(reaches, [](const Reach& reach) { return reach.devices == 0; });
   std::ranges::stable_sort(reaches, {}, [&](const Reach& reach) { return plan.changes[reach.change.index()].target; });
   return reaches;
 }

@@ -33,6 +33,17 @@ std::string heading_of(const RolloutRecord& record, Instant now, int clock_speed
   return clock_speed > 1 ? fmt::format("{} (site time, {}x)", text, clock_speed) : text;
 }
 
+std::string as_stopwatch(Duration elapsed) {
+  const std::chrono::hh_mm_ss time{std::chrono::floor<std::chrono::seconds>(std::max(elapsed, Duration{}))};
+  return fmt::format("{}:{:02}:{:02}", time.hours().count(), time.minutes().count(), time.seconds().count());
+}
+
+std::string describe_asker(const Asker& asker) {
+  std::vector<std::string> parts{asker.person, asker.reason, asker.ticket};
+  std::erase(parts, "");
+  return parts.empty() ? "" : fmt::format(" [{}]", join(parts, "; "));
+}
+
 }  // namespace
 
 Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_speed) {
@@ -43,6 +54,10 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
     std::string doing = describe_counts(summary);
     if (wave == record.wave && record.bake_ends)
       doing += "; bakes for another " + format_duration(*record.bake_ends - now);
+    const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
+    const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
+                             record.approved_waves.contains(rule->name);
+    if (!is_approved && !record.ended) doing += "; needs approval";
     table.add({record.plan->waves[wave].name, bar_of(summary),
                fmt::format("{}/{}", with_commas(summary.finished()), with_commas(summary.pods)), doing});
   }
@@ -51,17 +66,17 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
   return lines;
 }
 
-Line describe_entry(const db::JournalEntry& entry, Instant started) {
-  const std::chrono::hh_mm_ss time{std::chrono::floor<std::chrono::seconds>(std::max(entry.at - started, Duration{}))};
+Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> started) {
   std::string subject = entry.device.empty() ? entry.pod : entry.device;
   if (!entry.step.empty()) subject += " " + entry.step;
   if (!entry.component.empty()) subject += " of " + entry.component;
   Tone tone = Tone::plain;
-  if (entry.kind == Event::Kind::rollout || entry.kind == Event::Kind::wave) tone = Tone::strong;
+  if (entry.kind == Event::Kind::rollout || entry.kind == Event::Kind::wave || entry.kind == Event::Kind::request)
+    tone = Tone::strong;
   if (entry.kind == Event::Kind::pause || entry.kind == Event::Kind::quarantine) tone = Tone::warning;
   if (entry.kind == Event::Kind::halt) tone = Tone::bad;
-  return {fmt::format("[{}:{:02}:{:02}] {}{}{}", time.hours().count(), time.minutes().count(), time.seconds().count(),
-                      subject, subject.empty() ? "" : ": ", entry.text),
+  return {fmt::format("[{}] {}{}{}{}", started ? as_stopwatch(entry.at - *started) : format_instant(entry.at), subject,
+                      subject.empty() ? "" : ": ", entry.text, describe_asker(entry.asker)),
           tone};
 }
 

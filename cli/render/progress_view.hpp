@@ -9,8 +9,8 @@ namespace podwave::cli {
 /// A heading with the time estimate, and a bar for each wave.
 Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_speed);
 
-/// "[1:05:12] p003: updated in 53m 20s", with the time counted from the rollout's start.
-Line describe_entry(const db::JournalEntry& entry, Instant started);
+/// "[1:05:12] p003: updated in 53m 20s", with the time counted from the rollout's start if that is given.
+Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> started);
 
 /// "4 updated, 2 staging".
 std::string describe_counts(const Summary& summary);

@@ -1,7 +1,6 @@
 #include "cli/render/report_view.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
@@ -40,7 +39,9 @@ json::object pods_json(const Summary& summary) {
           {"quarantined", summary.count(PodState::quarantined)},
           {"current", summary.count(PodState::current)},
           {"skipped", summary.count(PodState::skipped)},
-          {"not_started", summary.count(PodState::not_started)}};
+          {"not_started", summary.count(PodState::not_started)},
+          {"validated", summary.count(PodState::validated)},
+          {"unhealthy", summary.count(PodState::unhealthy)}};
 }
 
 Lines describe_times(const RolloutSnapshot& rollout, const Summary& summary, Instant now) {
@@ -98,17 +99,18 @@ Lines describe_trouble(const RolloutSnapshot& rollout) {
   const RolloutRecord& record = rollout.record;
   Lines lines;
   for (const Halt& halt : record.halts) {
-    lines.push_back({fmt::format("  Halted in wave {}{}: {}", halt.wave,
+    lines.push_back({fmt::format("  {} in wave {}{}: {}", halt.gate == abort_gate ? "Aborted" : "Halted", halt.wave,
                                  halt.platform.empty() ? "" : " on " + halt.platform, halt.reason),
                      Tone::bad});
   }
   if (record.state == RolloutState::paused) {
     lines.push_back({"  Paused: " + record.pause_reason, Tone::warning});
-    lines.push_back(
-        {fmt::format("  Once that is mended, {} tries again.", command_to_continue(record)), Tone::warning});
+    lines.push_back({fmt::format("  To go on: `podwave resume --rollout {}`", record.name), Tone::warning});
   }
   NamesByText pods;
   for (const PodRecord& pod : rollout.pods) {
+    if (record.ended && pod.staged && !pod.touched)
+      pods.add("images are left staged, where no reboot activates them", record.plan->pods[pod.position].name);
     if (pod.note.empty()) continue;
     const bool is_told = std::ranges::count(record.halts, pod.note, &Halt::reason) > 0;
     pods.add(words_for(pod.state) + (is_told ? "" : ": " + pod.note), record.plan->pods[pod.position].name);
@@ -140,7 +142,7 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
           {"gpus", summary.gpus},
           {"duration_s", seconds(duration_of(record, now))},
           {"forecast_duration_s", seconds(record.plan->forecast.duration)},
-          {"gpu_hours_out", std::round(to_seconds(summary.gpu_time_out) / 360) / 10},
+          {"gpu_hours_out", tenths_of_hours(summary.gpu_time_out)},
           {"pods", pods_json(summary)},
           {"devices_quarantined", summary.devices_quarantined},
           {"pod_time_s", percentiles_json(summary.pod_time)},

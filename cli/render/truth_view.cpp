@@ -49,6 +49,19 @@ Lines describe_violations(std::span<const emulator::Violation> violations) {
   return lines;
 }
 
+Lines describe_jobs(const emulator::JobLedger& jobs) {
+  return {{fmt::format("Draining took {} GPU-hours, {} of them idle. {} interrupted; {} started on mixed drivers.",
+                       format_hours(jobs.gpu_time_draining), format_hours(jobs.gpu_time_idle),
+                       count_of(jobs.jobs_interrupted, "job"), with_commas(jobs.jobs_on_mixed_drivers))}};
+}
+
+json::object jobs_json(const emulator::JobLedger& jobs) {
+  return {{"gpu_hours_draining", tenths_of_hours(jobs.gpu_time_draining)},
+          {"gpu_hours_idle", tenths_of_hours(jobs.gpu_time_idle)},
+          {"interrupted", jobs.jobs_interrupted},
+          {"on_mixed_drivers", jobs.jobs_on_mixed_drivers}};
+}
+
 json::object truth_json(const emulator::DeviceTruth& device) {
   return {{"name", device.name},
           {"pod", device.pod},

@@ -14,6 +14,9 @@ namespace podwave::cli {
 Lines describe_truth(std::span<const emulator::DeviceTruth> devices);
 Lines describe_violations(std::span<const emulator::Violation> violations);
 
+Lines describe_jobs(const emulator::JobLedger& jobs);
+
+boost::json::object jobs_json(const emulator::JobLedger& jobs);
 boost::json::object truth_json(const emulator::DeviceTruth& device);
 boost::json::array violations_json(std::span<const emulator::Violation> violations);
 

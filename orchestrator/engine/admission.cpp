@@ -6,30 +6,94 @@
 
 namespace podwave {
 
-std::optional<std::size_t> Admission::next_to_drain(const Rollout& rollout) const {
-  const auto& staged = rollout.in_state(PodState::staged);
-  if (staged.empty() || hold_on(rollout, staged.begin()->position)) return std::nullopt;
-  return staged.begin()->position;
-}
-
 std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) const {
   for (const Turn turn : rollout.in_state(PodState::pending)) {
     if (hold_on_staging(rollout, turn.wave)) break;
+    if (ledger_.hold_by_operator(rollout.pod_id(turn.position))) continue;
     if (!hold_by_others(rollout, turn)) return turn.position;
     if (turn.wave > rollout.record().wave) break;
   }
   return std::nullopt;
 }
 
-std::optional<Hold> Admission::hold_on(const Rollout& rollout, std::size_t position) const {
+/// As many pods are kept ready as can be out at once, so that every slot that frees has one waiting.
+std::optional<Hold> Admission::hold_on_staging(const Rollout& rollout, std::size_t wave) const {
+  if (auto hold = rollout.hold_on_staging(wave)) return hold;
+  // Later waves do not count, or they could keep an earlier one from ever finishing.
+  std::size_t staging = 0;
+  std::size_t staged = 0;
+  for (std::size_t earlier = 0; earlier <= wave; ++earlier) {
+    staging += rollout.count(earlier, PodState::staging);
+    staged += rollout.count(earlier, PodState::staged);
+  }
+  // Under jobs, any pod may be the next to come free. And slots go unused when a label's limit holds the staged ones.
+  const bool are_slots_unused = wave == rollout.record().wave && staging < ledger_.free_slots();
+  const std::size_t ahead = heeds_jobs(rollout) || are_slots_unused ? staging : staging + staged;
+  if (ahead < std::max<std::size_t>(ledger_.slots(), 1)) return std::nullopt;
+  return Hold{.reason = fmt::format("its turn to stage, behind {} being made ready", count_of(ahead, "pod")),
+              .stall = Hold::Stall::pauses};
+}
+
+std::optional<Hold> Admission::hold_by_others(const Rollout& rollout, Turn turn) const {
+  const PodId pod = rollout.pod_id(turn.position);
+  const bool is_held = ledger_.holder(pod).has_value();
+  for (const auto& [id, other] : rollouts_) {
+    const auto position = &other == &rollout ? std::nullopt : other.position_of(pod);
+    if (!position) continue;
+    const PodRecord& theirs = other.pod(*position);
+    const bool is_theirs_now = theirs.wave == other.record().wave && !other.hold();
+    // Staging ahead gives way to every other rollout, so that two never wait for each other.
+    const bool gives_way = turn.wave > rollout.record().wave ||
+                           (other.record().manner.urgent && !rollout.record().manner.urgent && is_theirs_now);
+    if (is_held ? theirs.state != PodState::pending : gives_way && !is_final(theirs.state)) {
+      return Hold{.reason = fmt::format("rollout {} to be done with {}", other.record().name,
+                                        rollout.plan().pods[turn.position].name),
+                  .stall = other.is_paused() ? Hold::Stall::pauses : Hold::Stall::never};
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<PodId> Admission::pods_to_reclaim(const Rollout& rollout) const {
+  std::vector<PodId> pods;
+  if (rollouts_.size() < 2 || rollout.hold()) return pods;
+  for (const auto& [id, other] : rollouts_) {
+    if (&other == &rollout) continue;
+    const bool outranks = rollout.record().manner.urgent && !other.record().manner.urgent;
+    for (const PodState state : {PodState::staging, PodState::staged}) {
+      for (const Turn theirs : other.in_state(state)) {
+        const PodId pod = other.pod_id(theirs.position);
+        const auto position = rollout.position_of(pod);
+        if (!position || rollout.pod(*position).state != PodState::pending) continue;
+        const bool is_wanted_now = rollout.pod(*position).wave == rollout.record().wave;
+        if (is_wanted_now && (outranks || theirs.wave > other.record().wave)) pods.push_back(pod);
+      }
+    }
+  }
+  return pods;
+}
+
+Hold Admission::hold_on(const Rollout& rollout, std::size_t position) const {
   const PodRecord& pod = rollout.pod(position);
-  const bool is_staged = pod.state == PodState::staged;
-  auto hold = is_staged ? rollout.hold_on_draining(pod.wave) : hold_on_staging(rollout, pod.wave);
-  if (!hold)
-    hold = is_staged ? ledger_.hold_on_taking(rollout.pod_id(position)) : hold_by_others(rollout, {pod.wave, position});
-  if (hold && !hold->since) hold->since = pod.since;
-  if (hold && rollout.record().stalled_since) hold->until = rollout.wake();
-  return hold;
+  auto hold = ledger_.hold_by_operator(rollout.pod_id(position));
+  if (!hold && pod.state == PodState::staged) hold = hold_on_draining(rollout, position);
+  if (!hold && pod.state == PodState::pending) hold = hold_on_staging(rollout, pod.wave);
+  if (!hold && pod.state == PodState::pending) hold = hold_by_others(rollout, {pod.wave, position});
+  if (!hold) hold = Hold{"its turn"};
+  if (!hold->since) hold->since = pod.since;
+  if (rollout.record().stalled_since) hold->until = rollout.wake();
+  return *hold;
+}
+
+std::optional<Hold> Admission::hold_on_draining(const Rollout& rollout, std::size_t position) const {
+  if (auto hold = rollout.hold_on_draining(rollout.pod(position).wave)) return hold;
+  if (const std::string& error = outlook_.workload().error; !error.empty()) {
+    return Hold{.reason = "the scheduler to answer: " + error, .stall = Hold::Stall::pauses};
+  }
+  auto limit = ledger_.hold_on_taking(rollout.pod_id(position));
+  if (limit && limit->stall == Hold::Stall::halts) return limit;
+  auto own = own_hold(rollout, position);
+  return own ? own : limit;
 }
 
 std::optional<Hold> Admission::first_hold(const Rollout& rollout) const {
@@ -38,36 +102,24 @@ std::optional<Hold> Admission::first_hold(const Rollout& rollout) const {
     const auto& queue = rollout.in_state(state);
     if (!queue.empty() && (!first || queue.begin()->wave < first->wave)) first = *queue.begin();
   }
-  return first ? hold_on(rollout, first->position) : std::nullopt;
+  return first ? std::optional{hold_on(rollout, first->position)} : std::nullopt;
 }
 
-/// As many pods are made ready as can be out at once, so that every slot that frees has one waiting.
-std::optional<Hold> Admission::hold_on_staging(const Rollout& rollout, std::size_t wave) const {
-  if (auto hold = rollout.hold_on_staging(wave)) return hold;
-  // Later waves do not count, or they could keep an earlier one from ever finishing.
-  std::size_t ahead = 0;
-  for (std::size_t earlier = 0; earlier <= wave; ++earlier) {
-    ahead += rollout.count(earlier, PodState::staging) + rollout.count(earlier, PodState::staged);
-  }
-  if (ahead < std::max<std::size_t>(ledger_.slots(), 1)) return std::nullopt;
-  return Hold{fmt::format("its turn to stage, behind {} being made ready", count_of(ahead, "pod"))};
-}
-
-std::optional<Hold> Admission::hold_by_others(const Rollout& rollout, Turn turn) const {
-  const PodId pod = rollout.pod_id(turn.position);
-  const bool is_held = ledger_.holder(pod).has_value();
-  // Two rollouts that each staged ahead on a pod of the other's open wave would wait for each other for ever.
-  if (!is_held && turn.wave == rollout.record().wave) return std::nullopt;
-  for (const auto& [id, other] : rollouts_) {
-    const auto position = &other == &rollout ? std::nullopt : other.position_of(pod);
-    if (!position) continue;
-    const PodState state = other.pod(*position).state;
-    if (is_held ? state != PodState::pending : !is_final(state)) {
-      return Hold{
-          fmt::format("rollout {} to be done with {}", other.record().name, rollout.plan().pods[turn.position].name)};
+std::optional<Hold> Admission::stall(const Rollout& rollout, bool is_site_still) const {
+  if (rollout.hold() || !rollout.in_state(PodState::staging).empty()) return std::nullopt;
+  std::optional<Hold> cause;
+  for (const PodState state : {PodState::staged, PodState::pending}) {
+    for (const Turn turn : rollout.in_state(state)) {
+      if (turn.wave > rollout.record().wave) break;
+      Hold hold = hold_on(rollout, turn.position);
+      const bool is_behind_others = cause && state == PodState::pending && hold.stall == Hold::Stall::pauses;
+      if (is_behind_others) continue;
+      if (hold.stall == Hold::Stall::never || (hold.stall == Hold::Stall::pauses && !is_site_still))
+        return std::nullopt;
+      if (!cause || hold.stall < cause->stall) cause = std::move(hold);
     }
   }
-  return std::nullopt;
+  return cause;
 }
 
 }  // namespace podwave

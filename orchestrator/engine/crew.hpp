@@ -23,6 +23,7 @@ class Crew {
   /// An empty `fault` says nothing of the release.
   void mark_failed(DeviceId device, std::string fault);
   [[nodiscard]] bool has_failed(DeviceId device) const { return faults_.contains(device); }
+  [[nodiscard]] bool has_failures() const { return !faults_.empty(); }
   /// Among trays with GPUs.
   [[nodiscard]] std::size_t failures_that_count() const;
 

@@ -1,194 +1,198 @@
-#include "orchestrator/engine/engine.hpp"
-
 #include <algorithm>
 
-#include "orchestrator/engine/admission.hpp"
-#include "orchestrator/engine/visit.hpp"
+#include "orchestrator/engine/engine_parts.hpp"
 
 namespace podwave {
 
-class Engine::Parts {
- public:
-  Parts(const Fleet& fleet, SiteState state)
-      : fleet_(fleet), ledger_(fleet, state.quarantines), next_visit_(state.next_visit) {
-    for (RolloutSnapshot& rollout : state.rollouts) add(std::move(rollout));
-    for (VisitSnapshot& visit : state.visits) to_recover_.push_back(add(std::move(visit)).record().id);
-  }
+Engine::Parts::Parts(const Fleet& fleet, SiteState state)
+    : fleet_(fleet), ledger_(fleet, state), outlook_(std::move(state.workload)), next_visit_(state.next_visit) {
+  for (RolloutSnapshot& rollout : state.rollouts) add(std::move(rollout));
+  for (VisitSnapshot& visit : state.visits) to_recover_.push_back(add(std::move(visit)).record().id);
+}
 
-  Decision step(std::span<const Input> inputs, Instant now) {
-    out_ = {.at = now};
-    for (const VisitId id : std::exchange(to_recover_, {})) with_visit(id, [](Visit& visit) { visit.recover(); });
-    for (const Input& input : inputs) std::visit([&](const auto& news) { take(news); }, input);
-    while (!timers_.empty() && timers_.begin()->first <= now) with_visit(timers_.begin()->second, [](Visit&) {});
-    settle();
-    watch_for_stalls();
-    settle();
-
-    out_.wake = timers_.empty() ? std::nullopt : std::optional{timers_.begin()->first};
-    for (const auto& [id, rollout] : rollouts_) {
-      if (const auto wake = rollout.wake()) out_.wake = std::min(*wake, out_.wake.value_or(*wake));
-    }
-    return std::move(out_);
-  }
-
-  [[nodiscard]] bool has_running_actions() const { return running_actions_ > 0; }
-
-  [[nodiscard]] std::vector<Hold> holds(RolloutId id, PodId pod) const {
-    const auto rollout = rollouts_.find(id);
-    const auto position = rollout == rollouts_.end() ? std::nullopt : rollout->second.position_of(pod);
-    if (!position) return {};
-    std::vector<Hold> found;
-    if (const auto holder = ledger_.holder(pod); holder && visits_.at(*holder).record().rollout == id) {
-      found = visits_.at(*holder).holds();
-    }
-    const PodState state = rollout->second.pod(*position).state;
-    if (state == PodState::pending || state == PodState::staged) {
-      if (auto hold = admission_.hold_on(rollout->second, *position)) found.push_back(std::move(*hold));
-    }
-    return found;
-  }
-
-  [[nodiscard]] std::optional<Hold> hold(RolloutId id) const {
-    const auto rollout = rollouts_.find(id);
-    if (rollout == rollouts_.end()) return std::nullopt;
-    const auto own = rollout->second.hold();
-    return own ? own : admission_.first_hold(rollout->second);
-  }
-
- private:
-  void add(RolloutSnapshot&& snapshot) {
-    const RolloutId id = snapshot.record.id;
-    plans_.push_back(snapshot.record.plan);
-    rollouts_.try_emplace(id, fleet_, std::move(snapshot), out_);
-    update_limits();
-  }
-
-  Visit& add(VisitSnapshot&& snapshot) {
-    const VisitRecord record = snapshot.record;
-    const Visit::Site site{fleet_, ledger_, out_};
-    Visit& visit =
-        visits_.try_emplace(record.id, site, rollouts_.at(record.rollout), std::move(snapshot)).first->second;
-    running_actions_ += visit.running_actions();
-    return visit;
-  }
-
-  VisitId open_visit(RolloutId rollout, std::size_t position, VisitKind kind) {
-    const VisitId id = std::exchange(next_visit_, VisitId{next_visit_.index() + 1});
-    add(VisitSnapshot{{id, rollout, position, kind, out_.at, kind == VisitKind::rollback}});
-    return id;
-  }
-
-  void update_limits() {
-    std::vector<const Policy*> policies;
-    for (const auto& [id, rollout] : rollouts_) policies.push_back(&rollout.plan().policy);
-    ledger_.obey(policies);
-  }
-
-  void take(const Request& request) {
-    out_.changes.emplace_back(RequestDone{request.id});
-    if (const auto* start = std::get_if<StartRollout>(&request.wish)) return add(Rollout::begin(request, *start, out_));
-    const auto rollout = rollouts_.find(request.rollout);
-    if (rollout == rollouts_.end()) return;
-    rollout->second.resume(request.asker);
-    for (const VisitId id : visits_of(request.rollout))
-      with_visit(id, [](Visit& visit) { visit.reopen_paused_steps(); });
-  }
-
-  template <class News>
-  void take(const News& news) {
-    if (!visits_.contains(news.action.visit)) return;
-    with_visit(news.action.visit, [&](Visit& visit) { visit.take(news); });
-    // At once, so that no intent that came with the bad news is allowed its effect.
+Decision Engine::Parts::step(std::span<const Input> inputs, Instant now) {
+  out_ = {.at = now};
+  for (const VisitId id : std::exchange(to_recover_, {})) with_visit(id, &Visit::recover);
+  for (const Input& input : inputs) {
+    std::visit([&](const auto& news) { take(news); }, input);
+    // At once, so that no intent that comes with the bad news is allowed its effect.
     spread_stops();
   }
+  while (!timers_.empty() && timers_.begin()->first <= now) with_visit(timers_.begin()->second);
+  settle();
+  watch_for_stalls();
+  settle();
+  set_wake();
+  return std::move(out_);
+}
 
-  /// The one way to a visit: it is advanced afterwards, and the engine's indexes are kept true.
-  template <class Use>
-  void with_visit(VisitId id, Use use) {
-    Visit& visit = visits_.at(id);
-    if (const auto wake = visit.wake()) timers_.erase({*wake, id});
-    running_actions_ -= visit.running_actions();
-    use(visit);
-    visit.advance();
-    running_actions_ += visit.running_actions();
-    if (const auto wake = visit.wake()) timers_.emplace(*wake, id);
-    if (visit.record().closed) retire(id);
+bool Engine::Parts::is_at_rest() const {
+  return running_actions_ == 0 && timers_.empty() && std::ranges::all_of(rollouts_, [](const auto& entry) {
+           return entry.second.is_paused() && !entry.second.record().paused_by_person;
+         });
+}
+
+std::vector<Hold> Engine::Parts::holds(RolloutId id, PodId pod, Instant now) {
+  out_.at = now;
+  const auto rollout = rollouts_.find(id);
+  const auto position = rollout == rollouts_.end() ? std::nullopt : rollout->second.position_of(pod);
+  if (!position) return {};
+  const PodState state = rollout->second.pod(*position).state;
+  if (state == PodState::pending || state == PodState::staged) return {admission_.hold_on(rollout->second, *position)};
+  const auto visit = visit_at(rollout->second, *position);
+  return visit ? visits_.at(*visit).holds() : std::vector<Hold>{};
+}
+
+std::optional<Hold> Engine::Parts::hold(RolloutId id, Instant now) {
+  out_.at = now;
+  const auto rollout = rollouts_.find(id);
+  if (rollout == rollouts_.end()) return std::nullopt;
+  const auto own = rollout->second.hold();
+  return own ? own : admission_.first_hold(rollout->second);
+}
+
+std::optional<VisitId> Engine::Parts::visit_at(const Rollout& rollout, std::size_t position) const {
+  const auto holder = ledger_.holder(rollout.pod_id(position));
+  return holder && visits_.at(*holder).record().rollout == rollout.record().id ? holder : std::nullopt;
+}
+
+Rollout& Engine::Parts::add(RolloutSnapshot&& snapshot) {
+  const RolloutId id = snapshot.record.id;
+  plans_.push_back(snapshot.record.plan);
+  Rollout& rollout = rollouts_.try_emplace(id, fleet_, std::move(snapshot), out_).first->second;
+  update_limits();
+  return rollout;
+}
+
+Visit& Engine::Parts::add(VisitSnapshot&& snapshot) {
+  const VisitId id = snapshot.record.id;
+  Rollout& rollout = rollouts_.at(snapshot.record.rollout);
+  const Visit::Site site{fleet_, ledger_, uplinks_, outlook_, out_};
+  return visits_.try_emplace(id, site, rollout, std::move(snapshot)).first->second;
+}
+
+VisitId Engine::Parts::open_visit(RolloutId rollout, std::size_t position, VisitKind kind) {
+  const VisitId id = std::exchange(next_visit_, VisitId{next_visit_.index() + 1});
+  add(VisitSnapshot{{id, rollout, position, kind, out_.at, kind == VisitKind::rollback}});
+  return id;
+}
+
+void Engine::Parts::update_limits() {
+  std::vector<const Policy*> policies;
+  for (const auto& [id, rollout] : rollouts_) policies.push_back(&rollout.policy());
+  ledger_.obey(policies);
+  uplinks_.obey(policies);
+  is_admission_due_ = true;
+}
+
+template <class News>
+void Engine::Parts::take(const News& news) {
+  if (visits_.contains(news.action.visit)) with_visit(news.action.visit, [&](Visit& visit) { visit.take(news); });
+}
+
+void Engine::Parts::take(const Workload& workload) {
+  if (outlook_.take(workload, out_.at)) out_.changes.emplace_back(outlook_.workload());
+  ledger_.set_held_by_others(outlook_.workload().held_by_others);
+  is_admission_due_ = true;
+}
+
+void Engine::Parts::with_visit(VisitId id, const std::function<void(Visit&)>& use) {
+  Visit& visit = visits_.at(id);
+  if (const auto wake = visit.wake()) timers_.erase({*wake, id});
+  running_actions_ -= visit.running_actions();
+  if (use) use(visit);
+  visit.advance();
+  running_actions_ += visit.running_actions();
+  if (const auto wake = visit.wake()) timers_.emplace(*wake, id);
+  if (visit.record().closed) retire(id);
+}
+
+void Engine::Parts::with_visits_of(RolloutId rollout, const std::function<void(Visit&)>& use) {
+  std::vector<VisitId> found;
+  for (const auto& [id, visit] : visits_) {
+    if (visit.record().rollout == rollout) found.push_back(id);
   }
+  for (const VisitId id : found) with_visit(id, use);
+}
 
-  void retire(VisitId id) {
-    const auto node = visits_.extract(id);
-    const VisitRecord& record = node.mapped().record();
-    if (record.retreat != Retreat::roll_back) return;
-    with_visit(open_visit(record.rollout, record.position, VisitKind::rollback),
-               [&](Visit& rollback) { rollback.begin_rollback(node.mapped().work_to_undo()); });
+void Engine::Parts::retire(VisitId id) {
+  const auto node = visits_.extract(id);
+  const VisitRecord& record = node.mapped().record();
+  if (record.retreat != Retreat::roll_back) return;
+  with_visit(open_visit(record.rollout, record.position, VisitKind::rollback),
+             [&](Visit& rollback) { rollback.begin_rollback(node.mapped().work_to_undo()); });
+}
+
+void Engine::Parts::spread_stops() {
+  for (auto& [id, rollout] : rollouts_) {
+    while (rollout.take_new_stop()) with_visits_of(id);
   }
+}
 
-  [[nodiscard]] std::vector<VisitId> visits_of(RolloutId rollout) const {
-    std::vector<VisitId> found;
-    for (const auto& [id, visit] : visits_) {
-      if (visit.record().rollout == rollout) found.push_back(id);
-    }
-    return found;
-  }
-
-  void spread_stops() {
+/// Lets every part react to the others until none has more to do.
+void Engine::Parts::settle() {
+  for (;;) {
+    spread_stops();
+    grant_uploads();
     for (auto& [id, rollout] : rollouts_) {
-      while (rollout.take_new_stop()) {
-        for (const VisitId visit : visits_of(id)) with_visit(visit, [](Visit&) {});
-      }
+      rollout.advance();
+      is_admission_due_ |= rollout.take_progress();
     }
-  }
-
-  /// Lets every part react to the others until none has more to do.
-  void settle() {
-    for (bool progressed = true; progressed;) {
-      spread_stops();
-      progressed = false;
+    if (std::erase_if(rollouts_, [](const auto& entry) { return entry.second.record().ended.has_value(); }) > 0)
+      update_limits();
+    if (!std::exchange(is_admission_due_, false)) return;
+    for (const bool is_urgent : {true, false}) {
       for (auto& [id, rollout] : rollouts_) {
-        rollout.advance();
-        progressed |= rollout.take_progress();
+        if (rollout.record().manner.urgent == is_urgent) admit_pods(rollout);
       }
-      if (std::erase_if(rollouts_, [](const auto& entry) { return entry.second.record().ended.has_value(); }) > 0) {
-        update_limits();
-      }
-      if (!progressed) return;
-      for (auto& [id, rollout] : rollouts_) admit_pods(rollout);
     }
   }
+}
 
-  void admit_pods(Rollout& rollout) {
-    while (const auto position = admission_.next_to_drain(rollout)) {
-      with_visit(*ledger_.holder(rollout.pod_id(*position)), [](Visit& visit) { visit.admit(); });
+void Engine::Parts::admit_pods(Rollout& rollout) {
+  const auto withdraw = [&](PodId pod) { with_visit(*ledger_.holder(pod), &Visit::give_way); };
+  while (const Admission::Choice choice = admission_.next_to_drain(rollout)) {
+    if (choice.displaced) {
+      withdraw(*choice.displaced);
+      break;
     }
-    while (const auto position = admission_.next_to_stage(rollout)) {
-      with_visit(open_visit(rollout.record().id, *position, VisitKind::update),
-                 [](Visit& visit) { visit.begin_update(); });
-    }
+    for (const auto& [sooner, later] : choice.trades) rollout.trade_waves(sooner, later);
+    for (const std::size_t position : choice.pods) with_visit(*visit_at(rollout, position), &Visit::admit);
   }
-
-  /// With nothing running and nothing baking anywhere, whatever a rollout waits for will not come by itself.
-  void watch_for_stalls() {
-    const bool is_still =
-        running_actions_ == 0 && timers_.empty() && std::ranges::none_of(rollouts_, [](const auto& entry) {
-          return entry.second.record().bake_ends && !entry.second.is_paused();
-        });
-    for (auto& [id, rollout] : rollouts_) {
-      rollout.watch_stall(is_still && !rollout.is_paused() ? admission_.first_hold(rollout) : std::nullopt);
-    }
+  for (const PodId pod : admission_.pods_to_reclaim(rollout)) withdraw(pod);
+  while (const auto position = admission_.next_to_stage(rollout)) {
+    with_visit(open_visit(rollout.record().id, *position, VisitKind::update), &Visit::begin_update);
   }
+}
 
-  const Fleet& fleet_;
-  Decision out_;
-  Ledger ledger_;
-  Rollouts rollouts_;
-  Admission admission_{ledger_, rollouts_};
-  std::map<VisitId, Visit> visits_;
-  std::vector<std::shared_ptr<const Plan>> plans_;
-  std::vector<VisitId> to_recover_;
-  std::set<std::pair<Instant, VisitId>> timers_;
-  std::size_t running_actions_ = 0;
-  VisitId next_visit_;
-};
+void Engine::Parts::grant_uploads() {
+  while (const auto upload = uplinks_.grant_next()) {
+    if (visits_.contains(upload->visit))
+      with_visit(upload->visit, [&](Visit& visit) { visit.reconsider(upload->step); });
+    // The step may have been given up while it waited.
+    const auto visit = visits_.find(upload->visit);
+    if (visit == visits_.end() || !visit->second.is_running(upload->step)) uplinks_.release(*upload);
+  }
+}
+
+void Engine::Parts::watch_for_stalls() {
+  const bool is_still = running_actions_ == 0 && timers_.empty();
+  for (auto& [id, rollout] : rollouts_) rollout.watch_stall(admission_.stall(rollout, is_still));
+}
+
+void Engine::Parts::set_wake() {
+  const auto wake_by = [&](std::optional<Instant> when) {
+    if (when) out_.wake = std::min(*when, out_.wake.value_or(*when));
+  };
+  if (!timers_.empty()) wake_by(timers_.begin()->first);
+  for (const auto& [id, rollout] : rollouts_) {
+    wake_by(rollout.wake());
+    // Each reading is also the moment to look at windows and jobs' ends again.
+    const auto has = [&](PodState state) { return !rollout.in_state(state).empty(); };
+    const bool has_pods_to_take = has(PodState::pending) || has(PodState::staging) || has(PodState::staged);
+    if (has_pods_to_take && !rollout.is_paused()) wake_by(outlook_.keep_fresh(out_));
+  }
+}
 
 Engine::Engine(const Fleet& fleet, SiteState state) : parts_(std::make_unique<Parts>(fleet, std::move(state))) {}
 
@@ -198,16 +202,16 @@ Decision Engine::step(std::span<const Input> inputs, Instant now) {
   return parts_->step(inputs, now);
 }
 
-bool Engine::has_running_actions() const {
-  return parts_->has_running_actions();
+bool Engine::is_at_rest() const {
+  return parts_->is_at_rest();
 }
 
-std::vector<Hold> Engine::holds(RolloutId rollout, PodId pod) const {
-  return parts_->holds(rollout, pod);
+std::vector<Hold> Engine::holds(RolloutId rollout, PodId pod, Instant now) const {
+  return parts_->holds(rollout, pod, now);
 }
 
-std::optional<Hold> Engine::hold(RolloutId rollout) const {
-  return parts_->hold(rollout);
+std::optional<Hold> Engine::hold(RolloutId rollout, Instant now) const {
+  return parts_->hold(rollout, now);
 }
 
 }  // namespace podwave

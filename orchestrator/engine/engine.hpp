@@ -17,12 +17,13 @@ class Engine {
 
   /// The decision points into plans that the engine keeps for as long as it lives.
   Decision step(std::span<const Input> inputs, Instant now);
-  [[nodiscard]] bool has_running_actions() const;
+  /// Nothing will happen by itself, and no rollout expects a person at any moment.
+  [[nodiscard]] bool is_at_rest() const;
 
   /// What a pod is waiting for in a rollout. Nothing, if the rollout has ended or has nothing left to do there.
-  [[nodiscard]] std::vector<Hold> holds(RolloutId rollout, PodId pod) const;
+  [[nodiscard]] std::vector<Hold> holds(RolloutId rollout, PodId pod, Instant now) const;
   /// What keeps the rollout from taking its next pod.
-  [[nodiscard]] std::optional<Hold> hold(RolloutId rollout) const;
+  [[nodiscard]] std::optional<Hold> hold(RolloutId rollout, Instant now) const;
 
  private:
   class Parts;

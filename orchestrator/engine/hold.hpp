@@ -17,7 +17,12 @@ struct Hold {
   std::optional<Instant> since;
   /// When the wait ends or fails by itself. A wait without one ends with the other waits that it names.
   std::optional<Instant> until;
-  bool needs_person = false;
+  /// What a person would run to end it, if it does not end by itself.
+  std::string command;
+
+  /// What becomes of a rollout that has waited an hour for nothing but such things.
+  enum class Stall { never, pauses, halts };
+  Stall stall = Stall::never;
 };
 
 }  // namespace podwave

@@ -1,46 +1,91 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 
 #include "orchestrator/engine/hold.hpp"
 #include "orchestrator/records.hpp"
+#include "plans/domains.hpp"
 
 namespace podwave {
 
 /// Who holds which pod, and which pods are down, across all of a site's rollouts.
 class Ledger {
  public:
-  Ledger(const Fleet& fleet, std::span<const Quarantine> quarantines);
+  Ledger(const Fleet& fleet, const SiteState& state);
 
-  /// The strictest of these holds for all.
+  /// The limits of each of these hold for all.
   void obey(std::span<const Policy* const> policies);
+  void set_held_by_others(std::span<const DeviceId> devices);
 
   /// One visit at a time works on a pod.
-  [[nodiscard]] std::optional<VisitId> holder(PodId pod) const { return holders_[pod.index()]; }
-  void set_holder(PodId pod, std::optional<VisitId> visit) { holders_[pod.index()] = visit; }
+  [[nodiscard]] std::optional<VisitId> holder(PodId pod) const { return pods_[pod.index()].holder; }
+  void set_holder(PodId pod, std::optional<VisitId> visit) { pods_[pod.index()].holder = visit; }
 
+  /// `in_time` supposes that podwave has returned all the pods that it has out.
+  enum class When { now, in_time };
+  /// A domain whose limit would be broken by taking all of these pods, or null.
+  [[nodiscard]] const Domain* obstacle(std::span<const PodId> pods, When when) const;
   [[nodiscard]] std::optional<Hold> hold_on_taking(PodId pod) const;
   void take(PodId pod);
   void give_back(PodId pod);
+  /// The most pods that the site may have down, and how many more that is now.
   [[nodiscard]] std::size_t slots() const { return slots_; }
+  [[nodiscard]] std::size_t free_slots() const;
 
   void add(const Quarantine& quarantine);
-  [[nodiscard]] bool is_quarantined(PodId pod) const { return quarantined_pods_.contains(pod); }
+  [[nodiscard]] bool is_quarantined(PodId pod) const { return pods_[pod.index()].is_quarantined; }
   /// Neither quarantined nor marked as out of service in the fleet file.
   [[nodiscard]] bool is_usable(DeviceId device) const;
 
+  /// These return whether anything changed.
+  bool add(const Restraint& restraint);
+  bool lift(Restraint::Kind kind, PodId pod) { return restraints_.erase({pod, kind}) > 0; }
+  [[nodiscard]] bool is_under(Restraint::Kind kind, PodId pod) const { return restraints_.contains({pod, kind}); }
+  [[nodiscard]] std::optional<Hold> hold_by_operator(PodId pod) const;
+
+  /// Keeps the later of two rollouts. Returns whether it is this one.
+  bool add(const Baseline& baseline);
+  /// The pod's components that a later rollout than this one has settled.
+  [[nodiscard]] std::set<std::string> superseded(PodId pod, RolloutId rollout) const;
+
  private:
-  void recount(PodId pod);
+  struct Tally {
+    std::size_t pods = 0;
+    std::size_t gpus = 0;
+  };
+  struct Account {
+    Domain domain;
+    Tally down;
+    /// Those among them that podwave cannot bring back.
+    Tally broken;
+  };
+  struct PodEntry {
+    std::optional<VisitId> holder;
+    std::size_t gpus = 0;
+    std::vector<std::size_t> accounts;
+    bool is_taken = false;
+    bool is_broken = false;
+    bool is_quarantined = false;
+    std::map<std::string, RolloutId> baselines;
+  };
+
+  template <class Edit>
+  void edit(PodId pod, Edit change);
+  void book(const PodEntry& pod, int sign);
+  [[nodiscard]] bool is_broken(PodId pod) const;
+  [[nodiscard]] const Account* first_overdrawn(std::span<const PodId> pods, When when) const;
 
   const Fleet& fleet_;
+  std::vector<PodEntry> pods_;
+  /// The first is the whole site's.
+  std::vector<Account> accounts_;
   std::size_t slots_ = 0;
   Share min_healthy_gpus_;
-  std::vector<std::optional<VisitId>> holders_;
-  std::set<PodId> taken_;
-  std::set<PodId> down_;
-  std::set<PodId> quarantined_pods_;
   std::set<DeviceId> quarantined_devices_;
+  std::set<DeviceId> held_by_others_;
+  std::map<std::pair<PodId, Restraint::Kind>, Restraint> restraints_;
 };
 
 }  // namespace podwave

@@ -28,10 +28,6 @@ std::string describe(const PodRecord& pod) {
   return pod.note.empty() ? text : text + ": " + pod.note;
 }
 
-std::string opening_of(const Plan& plan, std::size_t wave) {
-  return fmt::format("wave {} of {}, {}, opens", wave + 1, plan.waves.size(), plan.waves[wave].name);
-}
-
 }  // namespace
 
 Rollout::Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out)
@@ -50,25 +46,28 @@ Rollout::Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out)
   }
 }
 
-RolloutSnapshot Rollout::begin(const Request& request, const StartRollout& start, Decision& out) {
-  const Plan& plan = *start.plan;
-  RolloutSnapshot snapshot{
-      {.id = request.rollout, .name = start.name, .plan = start.plan, .started = out.at, .wave_opened = out.at}};
-  out.changes.emplace_back(snapshot.record);
-  for (const PlannedPod& pod : plan.pods) {
-    snapshot.pods.push_back(
-        {.rollout = request.rollout, .position = snapshot.pods.size(), .wave = pod.wave, .since = out.at});
-    out.changes.emplace_back(snapshot.pods.back());
-  }
-  out.events.push_back({.kind = Event::Kind::rollout,
-                        .rollout = request.rollout,
-                        .text = fmt::format("rollout {} starts: {}, plan {} by {}", start.name,
-                                            count_of(plan.pods.size(), "pod"), plan.id, plan.author),
-                        .asker = request.asker});
-  if (!plan.waves.empty()) {
-    out.events.push_back({.kind = Event::Kind::wave, .rollout = request.rollout, .text = opening_of(plan, 0)});
+RolloutSnapshot Rollout::make_records(RolloutId id, const StartRollout& start, Instant now) {
+  RolloutSnapshot snapshot{{.id = id,
+                            .name = start.name,
+                            .plan = start.plan,
+                            .started = now,
+                            .policy = {start.plan, &start.plan->policy},
+                            .manner = start.manner}};
+  for (const PlannedPod& pod : start.plan->pods) {
+    snapshot.pods.push_back({.rollout = id, .position = snapshot.pods.size(), .wave = pod.wave, .since = now});
   }
   return snapshot;
+}
+
+void Rollout::begin() {
+  out_.changes.insert(out_.changes.end(), pods_.begin(), pods_.end());
+  if (!pods_.empty()) open_wave();
+}
+
+OnFail Rollout::on_fail(Gate gate) const {
+  const auto overridden = record_.overrides.find(gate);
+  const bool is_overridden = overridden != record_.overrides.end() && out_.at < overridden->second;
+  return is_overridden || plan().only_validates ? OnFail::observe : policy().on_fail(gate);
 }
 
 std::optional<std::size_t> Rollout::position_of(PodId pod) const {
@@ -115,7 +114,7 @@ void Rollout::update(PodRecord pod) {
     check_failed_pods();
     check_canaries(planned.platform);
   }
-  if (is_final(pod.state) && pod.state != PodState::updated)
+  if (is_final(pod.state) && pod.state != PodState::updated && !plan().only_validates)
     replace_canary(pod.position, changed_targets(plan(), planned));
 }
 
@@ -176,7 +175,7 @@ void Rollout::visit_closed() {
 
 void Rollout::check_failed_pods() {
   const auto failed = static_cast<std::size_t>(std::ranges::count_if(pods_, has_failed, &PodRecord::state));
-  const std::size_t allowed = plan().policy.failed_pods.of(pods_.size());
+  const std::size_t allowed = policy().failed_pods.of(pods_.size());
   const auto goes_on = [&](const PlannedPod& pod) { return halt_of(pod.platform) == nullptr; };
   if (failed <= allowed || std::ranges::none_of(plan().pods, goes_on)) return;
   halt({.gate = "failed_pods",
@@ -192,8 +191,10 @@ void Rollout::blame(const std::string& platform, std::string gate, std::string r
 void Rollout::halt(Halt halt) {
   halt.wave = plan().waves[record_.wave].name;
   record_.halts.push_back(halt);
-  announce(Event::Kind::halt, fmt::format("{} halted by {}: {}", halt.platform.empty() ? "rollout" : halt.platform,
-                                          halt.gate, halt.reason));
+  announce(
+      Event::Kind::halt,
+      fmt::format("{} halted by {}: {}", halt.platform.empty() ? "rollout" : halt.platform, halt.gate, halt.reason),
+      Notice::Kind::halt);
   newly_stopped_ = true;
   for (const Turn turn : std::set{in_state(PodState::pending)}) {
     if (halt_of(plan().pods[turn.position].platform) != nullptr) move(turn.position, PodState::not_started);
@@ -203,7 +204,8 @@ void Rollout::halt(Halt halt) {
 const Halt* Rollout::halt_of(const std::string& platform) const {
   const Halt* found = nullptr;
   for (const Halt& halt : record_.halts) {
-    if (halt.platform == platform || (halt.platform.empty() && found == nullptr)) found = &halt;
+    if ((halt.platform == platform || halt.platform.empty()) && (found == nullptr || halt.blames_release))
+      found = &halt;
   }
   return found;
 }
@@ -214,13 +216,19 @@ void Rollout::pause(std::string reason) {
   record_.pause_reason = std::move(reason);
   record_.stalled_since.reset();
   newly_stopped_ = true;
-  announce(Event::Kind::pause, "paused: " + record_.pause_reason);
+  announce(Event::Kind::pause, "paused: " + record_.pause_reason, Notice::Kind::pause);
 }
 
-void Rollout::resume(const Asker& asker) {
+void Rollout::resume() {
   record_.state = RolloutState::running;
+  record_.paused_by_person = false;
   record_.pause_reason.clear();
-  announce(Event::Kind::rollout, fmt::format("rollout {} continues", record_.name), asker);
+  save();
+}
+
+const WaveRule& Rollout::rule_of(std::size_t wave) const {
+  static const WaveRule of_a_validation;
+  return plan().only_validates ? of_a_validation : *policy().wave(plan().waves[wave].name);
 }
 
 bool Rollout::is_wave_done(std::size_t wave) const {
@@ -240,7 +248,7 @@ void Rollout::advance() {
   }
   // Only the canary waits for the trays that its pods went on without.
   while (!is_paused() && is_wave_done(record_.wave) && (has_canary_passed() || open_visits_ == 0)) {
-    const Wave& wave = plan().waves[record_.wave];
+    const WaveRule& wave = rule_of(record_.wave);
     if (!record_.bake_ends && wave.bake > Duration{} && count(record_.wave, PodState::updated) > 0) {
       record_.bake_ends = out_.at + wave.bake;
       announce(Event::Kind::wave,
@@ -248,18 +256,33 @@ void Rollout::advance() {
     }
     if (record_.bake_ends > out_.at) return;
     record_.bake_ends.reset();
-    record_.wave_opened = out_.at;
-    announce(Event::Kind::wave, opening_of(plan(), ++record_.wave));
+    ++record_.wave;
+    open_wave();
   }
 }
 
+void Rollout::open_wave() {
+  record_.wave_opened = out_.at;
+  const std::string wave =
+      fmt::format("wave {} of {}, {},", record_.wave + 1, plan().waves.size(), plan().waves[record_.wave].name);
+  const auto approval = is_wave_done(record_.wave) ? std::nullopt : hold_for_approval(record_.wave);
+  if (!approval) return announce(Event::Kind::wave, wave + " opens");
+  announce(Event::Kind::wave, fmt::format("{} waits for approval: {}", wave, approval->command),
+           Notice::Kind::approval);
+}
+
 void Rollout::end() {
-  record_.state = record_.halts.empty() ? RolloutState::completed : RolloutState::halted;
+  const bool is_aborted = std::ranges::count(record_.halts, abort_gate, &Halt::gate) > 0;
+  record_.state = is_aborted ? RolloutState::aborted : RolloutState::halted;
+  if (record_.halts.empty()) record_.state = RolloutState::completed;
   record_.ended = out_.at;
   record_.stalled_since.reset();
   record_.pause_reason.clear();
-  announce(Event::Kind::rollout, fmt::format("rollout {} {} after {}", record_.name, name_of(record_.state),
-                                             format_duration(out_.at - record_.started)));
+  const auto reached = std::ranges::count_if(pods_, is_success, &PodRecord::state);
+  announce(Event::Kind::rollout,
+           fmt::format("rollout {} {} after {}, with {} of {} as planned", record_.name, name_of(record_.state),
+                       format_duration(out_.at - record_.started), reached, count_of(pods_.size(), "pod")),
+           Notice::Kind::end);
 }
 
 void Rollout::watch_stall(const std::optional<Hold>& cause) {
@@ -267,7 +290,10 @@ void Rollout::watch_stall(const std::optional<Hold>& cause) {
     record_.stalled_since = cause ? std::optional{out_.at} : std::nullopt;
     announce(Event::Kind::trouble, cause ? "stalled, waiting for " + cause->reason : "no longer stalled");
   } else if (cause && out_.at >= *record_.stalled_since + longest_stall) {
-    pause(fmt::format("it waited {} for {}", format_duration(longest_stall), cause->reason));
+    std::string reason = fmt::format("it waited {} for {}", format_duration(longest_stall), cause->reason);
+    record_.stalled_since.reset();
+    cause->stall == Hold::Stall::halts ? halt({.gate = "limits", .reason = std::move(reason)})
+                                       : pause(std::move(reason));
   }
 }
 
@@ -278,30 +304,63 @@ std::optional<Instant> Rollout::wake() const {
 }
 
 std::optional<Hold> Rollout::hold() const {
-  if (is_paused()) return Hold{.reason = "a person, because " + record_.pause_reason, .needs_person = true};
-  if (!record_.bake_ends) return std::nullopt;
-  const Wave& wave = plan().waves[record_.wave];
+  if (is_paused()) return Hold{.reason = "a person, because " + record_.pause_reason, .command = command("resume")};
+  if (!record_.bake_ends) return hold_for_approval(record_.wave);
+  const WaveRule& wave = rule_of(record_.wave);
   return Hold{.reason = fmt::format("wave {} to bake", wave.name),
               .since = *record_.bake_ends - wave.bake,
               .until = record_.bake_ends};
 }
 
+std::optional<Hold> Rollout::hold_for_approval(std::size_t wave) const {
+  const WaveRule& rule = rule_of(wave);
+  if (rule.approval == Approval::none || record_.manner.approvals_given || record_.approved_waves.contains(rule.name)) {
+    return std::nullopt;
+  }
+  const std::string by = rule.approval == Approval::second_person ? " by someone other than " + plan().author : "";
+  return Hold{.reason = fmt::format("the approval of wave {}{}", rule.name, by),
+              .command = command("approve " + rule.name)};
+}
+
 std::optional<Hold> Rollout::hold_on_staging(std::size_t wave) const {
   if (is_paused()) return hold();
   if (wave > 0 && !has_canary_passed()) return Hold{"the canary to pass"};
+  for (std::size_t earlier = record_.wave; earlier <= wave; ++earlier) {
+    if (auto approval = is_wave_done(earlier) ? std::nullopt : hold_for_approval(earlier)) return approval;
+  }
+  const Freeze* freeze = freezing() == Freezes::kept ? policy().calendar.freeze_during(out_.at, Duration{1}) : nullptr;
+  if (freeze != nullptr) return Hold{.reason = fmt::format("the freeze {} to end", freeze->name), .until = freeze->to};
   return std::nullopt;
 }
 
 std::optional<Hold> Rollout::hold_on_draining(std::size_t wave) const {
-  if (is_paused() || record_.bake_ends) return hold();
+  if (auto own = hold()) return own;
   if (wave > record_.wave) return Hold{fmt::format("wave {} to finish", plan().waves[record_.wave].name)};
   return std::nullopt;
 }
 
-void Rollout::announce(Event::Kind kind, std::string text, std::optional<Asker> asker) {
+void Rollout::trade_waves(std::size_t first, std::size_t second) {
+  PodRecord one = pods_[first];
+  PodRecord other = pods_[second];
+  std::swap(one.wave, other.wave);
+  out_.events.push_back({.kind = Event::Kind::pod,
+                         .rollout = record_.id,
+                         .pod = pod_ids_[first],
+                         .text = fmt::format("is free sooner than {}, and takes its place in wave {}",
+                                             plan().pods[second].name, plan().waves[one.wave].name)});
+  store(std::move(one));
+  store(std::move(other));
+}
+
+void Rollout::save() {
   out_.changes.emplace_back(record_);
-  out_.events.push_back({.kind = kind, .rollout = record_.id, .text = std::move(text), .asker = std::move(asker)});
   progressed_ = true;
+}
+
+void Rollout::announce(Event::Kind kind, std::string text, std::optional<Notice::Kind> notice) {
+  save();
+  if (notice) out_.notices.push_back({*notice, record_.name, text});
+  out_.events.push_back({.kind = kind, .rollout = record_.id, .text = std::move(text)});
 }
 
 }  // namespace podwave

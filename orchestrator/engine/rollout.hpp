@@ -22,10 +22,15 @@ class Rollout {
  public:
   /// Throws InputError if the plan does not fit the fleet.
   Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out);
-  static RolloutSnapshot begin(const Request& request, const StartRollout& start, Decision& out);
+  /// The records of a new rollout, which is then made from them and told to `begin`.
+  static RolloutSnapshot make_records(RolloutId id, const StartRollout& start, Instant now);
+  void begin();
 
   [[nodiscard]] const RolloutRecord& record() const { return record_; }
   [[nodiscard]] const Plan& plan() const { return *record_.plan; }
+  [[nodiscard]] const Policy& policy() const { return *record_.policy; }
+  [[nodiscard]] OnFail on_fail(Gate gate) const;
+  [[nodiscard]] Freezes freezing() const { return record_.manner.urgent ? Freezes::crossed : Freezes::kept; }
   [[nodiscard]] const PodRecord& pod(std::size_t position) const { return pods_[position]; }
   [[nodiscard]] PodId pod_id(std::size_t position) const { return pod_ids_[position]; }
   [[nodiscard]] std::optional<std::size_t> position_of(PodId pod) const;
@@ -40,25 +45,39 @@ class Rollout {
   void count_trays(std::size_t position, std::size_t passed, std::size_t failed);
   /// If the pod is a canary, finds others to try these positions in `Plan::targets`.
   void replace_canary(std::size_t position, std::set<std::size_t> untried);
+  /// The two pods take each other's wave.
+  void trade_waves(std::size_t first, std::size_t second);
   void visit_opened() { ++open_visits_; }
   void visit_closed();
 
   void blame(const std::string& platform, std::string gate, std::string reason);
   void pause(std::string reason);
-  void resume(const Asker& asker);
+  void resume();
   /// The halt that applies to the platform, one that blames the release first.
   [[nodiscard]] const Halt* halt_of(const std::string& platform) const;
   [[nodiscard]] bool is_paused() const { return record_.state == RolloutState::paused; }
 
+  // What operators ask; in rollout_steering.cpp.
+  Answer pause_for(const Asker& asker);
+  Answer abort(const Asker& asker);
+  Answer approve(const std::string& wave, const Asker& asker);
+  Answer amend(std::shared_ptr<const Policy> amended, const Asker& asker);
+  Answer override_gate(Gate gate, Duration length);
+  void set_stepwise(bool stepwise);
+  /// Gives a pod that was skipped or rolled back another turn, if it can have one.
+  bool retry(std::size_t position);
+  /// "podwave VERB --rollout NAME".
+  [[nodiscard]] std::string command(std::string_view verb) const;
+
   /// Bakes, opens the next wave or ends, as is due.
   void advance();
-  /// Pauses the rollout once it has had a `cause` for an hour.
+  /// Pauses or halts the rollout once it has had a `cause` for an hour.
   void watch_stall(const std::optional<Hold>& cause);
   [[nodiscard]] std::optional<Instant> wake() const;
 
   [[nodiscard]] std::optional<Hold> hold_on_staging(std::size_t wave) const;
   [[nodiscard]] std::optional<Hold> hold_on_draining(std::size_t wave) const;
-  /// The pause or the bake, if any.
+  /// The pause, the bake or the missing approval, if any.
   [[nodiscard]] std::optional<Hold> hold() const;
 
   /// Each tells, once, whether that has happened since it was last asked.
@@ -74,7 +93,11 @@ class Rollout {
   [[nodiscard]] bool is_wave_done(std::size_t wave) const;
   [[nodiscard]] bool has_canary_passed() const;
   void end();
-  void announce(Event::Kind kind, std::string text, std::optional<Asker> asker = std::nullopt);
+  void open_wave();
+  [[nodiscard]] const WaveRule& rule_of(std::size_t wave) const;
+  [[nodiscard]] std::optional<Hold> hold_for_approval(std::size_t wave) const;
+  void save();
+  void announce(Event::Kind kind, std::string text, std::optional<Notice::Kind> notice = std::nullopt);
 
   Decision& out_;
   RolloutRecord record_;

@@ -34,9 +34,7 @@ void Runner::link(std::size_t first) {
 
 void Runner::track(StepId id, int change) {
   const StepProgress& now = progress(id);
-  const auto adjust = [&](std::size_t& counter) { change > 0 ? ++counter : --counter; };
-  if (!is_settled(now.state)) adjust(unsettled_);
-  if (now.state == StepState::running) adjust(running_);
+  if (!is_settled(now.state)) change > 0 ? ++unsettled_ : --unsettled_;
   if (now.state != StepState::waiting) return;
   if (change > 0) {
     to_consider_.insert(id);
@@ -176,10 +174,22 @@ void Runner::pause(StepId id, std::string note) {
   });
 }
 
+void Runner::reconsider_all() {
+  for (std::size_t index = 0; index < graph_.size(); ++index) to_consider_.emplace(index);
+}
+
+void Runner::interrupt(StepId id) {
+  edit(id, [](StepProgress& now) {
+    now.state = StepState::waiting;
+    now.until.reset();
+  });
+}
+
 void Runner::reopen(StepId id) {
   edit(id, [](StepProgress& now) {
     now.state = StepState::waiting;
     now.failures = 0;
+    now.before.reset();
     now.ended.reset();
     now.until.reset();
   });

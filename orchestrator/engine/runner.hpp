@@ -18,7 +18,7 @@ class Runner {
   [[nodiscard]] std::vector<StepId> select(const std::function<bool(const Step&, const StepProgress&)>& wanted) const;
   /// The latest step made from `spec`.
   [[nodiscard]] std::optional<StepId> find(const StepSpec& spec) const;
-  [[nodiscard]] std::size_t running() const { return running_; }
+
   [[nodiscard]] bool is_finished() const { return unsettled_ == 0; }
   /// False for news from an attempt that has been given up.
   [[nodiscard]] bool is_running(ActionId action) const;
@@ -30,6 +30,7 @@ class Runner {
   /// A waiting step whose surroundings have changed, or whose time has come.
   std::optional<StepId> next_to_consider();
   void reconsider(StepId id) { to_consider_.insert(id); }
+  void reconsider_all();
   /// The unsettled steps that it follows.
   [[nodiscard]] std::vector<StepId> blockers(StepId id) const;
   void wait_until(StepId id, std::optional<Instant> when);
@@ -41,6 +42,8 @@ class Runner {
   /// Counts a failure, and tries again after a short wait, from the step's `retry_from` if `start_over`.
   void retry(StepId id, std::string note, bool keep_reading, bool start_over);
   void pause(StepId id, std::string note);
+  /// Back to waiting, with what was seen before its effect.
+  void interrupt(StepId id);
   /// Back to waiting, with its failures forgotten.
   void reopen(StepId id);
 
@@ -58,7 +61,7 @@ class Runner {
   std::vector<std::vector<StepId>> followers_;
   std::set<StepId> to_consider_;
   std::set<std::pair<Instant, StepId>> timers_;
-  std::size_t running_ = 0;
+
   std::size_t unsettled_ = 0;
 };
 

@@ -14,23 +14,25 @@ bool is_unsettled(const Step& /*step*/, const StepProgress& progress) {
   return !is_settled(progress.state);
 }
 
-/// A step that changes a device, as opposed to one that prepares, measures, or speaks to the scheduler.
-bool disturbs(const Step& step) {
-  return step.device && !step.spec->live && !step.spec->gate && step.spec->op != operations::resume;
-}
-
 }  // namespace
+
+bool disturbs(const Step& step) {
+  return step.device && !step.spec->live && !step.spec->gate && !visit_steps::gives_back(*step.spec);
+}
 
 Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
     : fleet_(site.fleet),
       ledger_(site.ledger),
+      uplinks_(site.uplinks),
+      outlook_(site.outlook),
       out_(site.out),
       rollout_(rollout),
       plan_(rollout.plan()),
       planned_(plan_.pods[snapshot.record.position]),
       record_(snapshot.record),
-      crew_(fleet_, ledger_, planned_, plan_.policy.min_healthy_gpus),
-      runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_) {
+      crew_(fleet_, ledger_, planned_, rollout.policy().min_healthy_gpus),
+      runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_),
+      empty_(runner_.find(visit_steps::empty())) {
   for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
          return step.device && progress.state == StepState::failed;
        })) {
@@ -39,7 +41,7 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
     if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
   ledger_.set_holder(pod(), record_.id);
-  if (record_.admitted && !is_done(visit_steps::pod_return())) ledger_.take(pod());
+  if (record_.admitted && !is_done(visit_steps::giving_back())) ledger_.take(pod());
   rollout_.visit_opened();
 }
 
@@ -70,15 +72,18 @@ void Visit::begin_rollback(std::vector<DeviceWork> work) {
     }
   }
   runner_.extend(compile_rollback(work_on(std::move(work))));
+  empty_ = runner_.find(visit_steps::empty());
 }
 
 void Visit::recover() {
   const bool is_surveying = !runner_.find(visit_steps::drain()) && !record_.retreat;
   for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
     const StepId id{index};
-    if (runner_.progress(id).state == StepState::running) start(id);
     if (runner_.progress(id).state == StepState::done && is_surveying) runner_.reopen(id);
   }
+  // Its running steps are taken up as after a stop.
+  if (is_stopped()) return freeze();
+  is_frozen_ = true;
 }
 
 void Visit::admit() {
@@ -89,18 +94,39 @@ void Visit::admit() {
   course.state = PodState::draining;
   course.drained = out_.at;
   rollout_.update(std::move(course));
-  runner_.reconsider(*runner_.find(visit_steps::drain()));
-}
-
-void Visit::reopen_paused_steps() {
-  for (const StepId id :
-       runner_.select([](const Step&, const StepProgress& progress) { return progress.state == StepState::paused; })) {
-    runner_.reopen(id);
+  runner_.reconsider(*runner_.find(visit_steps::admitted()));
+  if (const Freeze* freeze =
+          rollout_.policy().calendar.freeze_during(out_.at, rollout_.pod(record_.position).expected)) {
+    out_.events.push_back(
+        {.kind = Event::Kind::trouble,
+         .rollout = record_.rollout,
+         .pod = pod(),
+         .text = fmt::format("is taken in spite of the freeze {}, as the rollout is urgent", freeze->name)});
   }
 }
 
 void Visit::advance() {
-  heed_stop();
+  if (is_stopped()) {
+    if (!is_frozen_) freeze();
+    wake_.reset();
+    return;
+  }
+  if (std::exchange(is_frozen_, false)) {
+    for (const StepId id : runner_.select(
+             [](const Step&, const StepProgress& progress) { return progress.state == StepState::running; })) {
+      if (!is_running(id)) start(id);
+    }
+    runner_.reconsider_all();
+  }
+  heed_halt();
+  heed_drain_deadline();
+  run_due_steps();
+  wake_ = runner_.wake();
+  if (const auto deadline = drain_deadline(); deadline > out_.at)
+    wake_ = std::min(*deadline, wake_.value_or(*deadline));
+}
+
+void Visit::run_due_steps() {
   while (!record_.closed) {
     while (const auto id = runner_.next_to_consider()) consider(*id);
     conclude_fatal_failure();
@@ -116,9 +142,9 @@ void Visit::advance() {
 }
 
 /// A halt stops new work, never recovery.
-void Visit::heed_stop() {
+void Visit::heed_halt() {
   const Halt* halt = rollout_.halt_of(planned_.platform);
-  if (halt == nullptr && !rollout_.is_paused()) return;
+  if (halt == nullptr && !rollout_.is_paused() && !ledger_.is_under(Restraint::Kind::hold, pod())) return;
   if (record_.retreat || record_.kind == VisitKind::rollback || is_done(visit_steps::validated())) return;
   if (!is_disturbed()) {
     retreat(Retreat::withdraw, {});
@@ -130,25 +156,30 @@ void Visit::heed_stop() {
 void Visit::compile_from_survey() {
   std::vector<DeviceWork> work;
   for (auto& [device, changes] : std::exchange(surveyed_, {})) work.push_back({device, std::move(changes)});
-  if (std::ranges::all_of(work, [](const DeviceWork& member) { return member.changes.empty(); })) {
-    rollout_.move(record_.position, PodState::current);
+  const bool is_unchanged = std::ranges::all_of(work, [](const DeviceWork& member) { return member.changes.empty(); });
+  if (is_unchanged && !plan_.only_validates) {
+    const bool is_superseded = !ledger_.superseded(pod(), record_.rollout).empty();
+    if (is_superseded) {
+      rollout_.move(record_.position, PodState::current, "a later rollout has been there");
+    } else if (crew_.has_failures()) {
+      rollout_.move(record_.position, PodState::skipped, "only trays that cannot be read may need the release");
+    } else {
+      rollout_.move(record_.position, PodState::current);
+    }
+    set_baselines();
     return close();
   }
   runner_.extend(compile_update(work_on(std::move(work)), runner_.graph()));
+  empty_ = runner_.find(visit_steps::empty());
 }
 
 void Visit::consider(StepId id) {
   const StepSpec& spec = *runner_.step(id).spec;
   if (fatal_ && !record_.retreat && !bears_on_blame(runner_.step(id))) return;
+  if (is_draining_again(id)) return;
   if (spec.op.empty()) return consider_join(id);
   if (runner_.progress(id).until > out_.at || !runner_.blockers(id).empty()) return;
-  if (&spec != &visit_steps::drain() || record_.admitted) return start(id);
-
-  PodRecord course = rollout_.pod(record_.position);
-  if (course.state == PodState::staged) return;
-  course.state = PodState::staged;
-  course.staging_time += out_.at - record_.opened;
-  rollout_.update(std::move(course));
+  if (has_permission(id) && has_bandwidth(id)) start(id);
 }
 
 /// The 64-of-72 rule: once enough trays have arrived, the others have only the join's patience.
@@ -168,6 +199,7 @@ void Visit::consider_join(StepId id) {
     if (until > out_.at) return runner_.wait_until(id, until);
     log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
   }
+  if (!record_.admitted) return await_admission(id);
   const bool would_return = runner_.step(id).spec == &visit_steps::validated();
   if (const auto shortfall = would_return ? crew_.shortfall() : std::nullopt) return give_up_pod(*shortfall);
   runner_.settle(id, StepState::done);
@@ -178,19 +210,40 @@ void Visit::consider_join(StepId id) {
 void Visit::reach(StepId id) {
   const StepSpec* spec = runner_.step(id).spec;
   if (runner_.step(id).device) return;
-  PodRecord course = rollout_.pod(record_.position);
-  if (spec == &visit_steps::empty() && record_.kind == VisitKind::update) {
-    course.state = PodState::updating;
-    course.emptied = out_.at;
-    rollout_.update(std::move(course));
+  if (spec == &visit_steps::empty()) {
+    note_empty();
   } else if (spec == &visit_steps::validated()) {
     quarantine_failed_devices();
     leave_late_trays_behind();
-  } else if (spec == &visit_steps::pod_return() && !record_.retreat) {
-    ledger_.give_back(pod());
-    course.state = record_.kind == VisitKind::update ? PodState::updated : PodState::rolled_back;
-    course.returned = out_.at;
-    rollout_.update(std::move(course));
+  } else if (spec == &visit_steps::giving_back() && !record_.retreat) {
+    note_return();
+  }
+}
+
+void Visit::note_return() {
+  ledger_.give_back(pod());
+  PodRecord course = rollout_.pod(record_.position);
+  course.returned = out_.at;
+  if (record_.kind == VisitKind::rollback) {
+    course.state = PodState::rolled_back;
+  } else if (plan_.only_validates) {
+    const auto findings = runner_.select([](const Step& step, const StepProgress& progress) {
+      return step.spec->gate > Gate::before && !progress.note.empty();
+    });
+    course.state = findings.empty() ? PodState::validated : PodState::unhealthy;
+    if (!findings.empty()) course.note = describe_failure(findings.front());
+    if (findings.size() > 1) course.note += fmt::format(" (and {} more)", findings.size() - 1);
+  } else {
+    course.state = PodState::updated;
+    set_baselines();
+  }
+  rollout_.update(std::move(course));
+}
+
+void Visit::set_baselines() {
+  for (const Target& target : plan_.targets) {
+    const Baseline baseline{pod(), target.component, record_.rollout};
+    if (target.platform == planned_.platform && ledger_.add(baseline)) out_.changes.emplace_back(baseline);
   }
 }
 
@@ -204,8 +257,8 @@ void Visit::leave_late_trays_behind() {
   if (unfinished.empty()) return;
   StepGraph longer = runner_.graph();
   for (auto& [device, after] : unfinished) {
-    after.push_back(*runner_.find(visit_steps::pod_return()));
-    longer.push_back({.spec = &visit_steps::late_return(fleet_[device].role), .device = device, .after = after});
+    after.push_back(*runner_.find(visit_steps::giving_back()));
+    add_giving_back(longer, fleet_, device, after);
   }
   runner_.extend(std::move(longer));
 }
@@ -214,12 +267,13 @@ void Visit::leave_late_trays_behind() {
 void Visit::retreat(Retreat how, std::string reason) {
   if (record_.retreat) return;
   record_.retreat = how;
+  record_.asking.clear();
   out_.changes.emplace_back(record_);
   for (const StepId id : runner_.select(is_unsettled)) {
     const StepProgress& progress = runner_.progress(id);
     if (progress.state == StepState::running) {
-      if (progress.before && !runner_.step(id).spec->live) continue;
-      out_.cancel.push_back({record_.id, id, progress.attempt});
+      if (progress.before && !runner_.step(id).spec->live && id != empty_) continue;
+      cancel(id);
     }
     runner_.settle(id, StepState::abandoned);
   }
@@ -240,10 +294,11 @@ void Visit::wind_down() {
       break;
     case Retreat::withdraw:
     case Retreat::skip:
-      if (const auto drain = runner_.find(visit_steps::drain());
-          drain && runner_.progress(*drain).had_effect && !is_done(visit_steps::pod_return())) {
+      if (const bool was_taken =
+              had_effect(visit_steps::drain()) || had_effect(visit_steps::hook(Moment::before_drain));
+          was_taken && !is_done(visit_steps::giving_back())) {
         StepGraph longer = runner_.graph();
-        longer.push_back({.spec = &visit_steps::pod_return()});
+        add_giving_back(longer, fleet_, std::nullopt, {});
         return runner_.extend(std::move(longer));
       }
       course.state = record_.retreat == Retreat::skip ? PodState::skipped : PodState::pending;
@@ -292,6 +347,15 @@ bool Visit::is_done(const StepSpec& spec) const {
   return id && runner_.progress(*id).state == StepState::done;
 }
 
+bool Visit::had_effect(const StepSpec& spec) const {
+  const auto id = runner_.find(spec);
+  return id && runner_.progress(*id).had_effect;
+}
+
+bool Visit::can_withdraw() const {
+  return !record_.retreat && record_.kind == VisitKind::update && !is_disturbed() && !is_done(visit_steps::validated());
+}
+
 bool Visit::is_disturbed() const {
   return !runner_
               .select(
@@ -300,7 +364,7 @@ bool Visit::is_disturbed() const {
 }
 
 PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
-  return {fleet_, plan_, plan_.profile_of(planned_), std::move(devices)};
+  return {fleet_, plan_, rollout_.policy(), plan_.profile_of(planned_), std::move(devices)};
 }
 
 }  // namespace podwave

@@ -1,19 +1,24 @@
 #pragma once
 
 #include "orchestrator/engine/crew.hpp"
+#include "orchestrator/engine/outlook.hpp"
 #include "orchestrator/engine/rollout.hpp"
 #include "orchestrator/engine/runner.hpp"
+#include "orchestrator/engine/uplinks.hpp"
 #include "orchestrator/gates/verdict.hpp"
 
 namespace podwave {
 
 /// One stay on a pod: read it, compile its steps, run them, and return it or retreat.
-/// visit.cpp has the course of a visit, visit_actions.cpp its actions and outcomes, visit_failures.cpp what goes wrong.
+/// visit.cpp has the course of a visit, visit_actions.cpp its actions and outcomes, visit_failures.cpp what goes wrong,
+/// and visit_waits.cpp what it waits for.
 class Visit {
  public:
   struct Site {
     const Fleet& fleet;
     Ledger& ledger;
+    Uplinks& uplinks;
+    const Outlook& outlook;
     Decision& out;
   };
 
@@ -26,37 +31,70 @@ class Visit {
 
   [[nodiscard]] const VisitRecord& record() const { return record_; }
   [[nodiscard]] PodId pod() const { return rollout_.pod_id(record_.position); }
-  [[nodiscard]] std::size_t running_actions() const { return runner_.running(); }
-  [[nodiscard]] std::optional<Instant> wake() const { return runner_.wake(); }
+  [[nodiscard]] std::size_t running_actions() const { return issued_.size(); }
+  [[nodiscard]] bool is_running(StepId id) const { return issued_.contains(id); }
+  /// As of its last `advance`.
+  [[nodiscard]] std::optional<Instant> wake() const { return wake_; }
   /// What a rollback must undo.
   [[nodiscard]] std::vector<DeviceWork> work_to_undo() const;
   [[nodiscard]] std::vector<Hold> holds() const;
 
   void take(const Intent& intent);
   void take(const Outcome& outcome);
+  void take(const Uploaded& uploaded);
   void admit();
-  void reopen_paused_steps();
+  void reconsider(StepId id) { runner_.reconsider(id); }
+  void reconsider_all() { runner_.reconsider_all(); }
+
+  // What operators and other rollouts ask of it. Those that return a flag say whether they did anything.
+  void give_way();
+  bool skip(const std::string& note);
+  bool reopen_paused_steps();
+  bool give_up_paused_steps();
+  void permit(const std::string& step);
+
   /// Does all that is due. The visit may be closed afterwards.
   void advance();
 
  private:
   // The course of a visit.
-  void heed_stop();
+  void run_due_steps();
+  void heed_halt();
   void compile_from_survey();
   void consider(StepId id);
   void consider_join(StepId id);
   void reach(StepId id);
+  void note_return();
+  void set_baselines();
   void leave_late_trays_behind();
   void retreat(Retreat how, std::string reason);
   void wind_down();
   void close();
   [[nodiscard]] bool is_done(const StepSpec& spec) const;
+  [[nodiscard]] bool had_effect(const StepSpec& spec) const;
+  [[nodiscard]] bool can_withdraw() const;
   /// Whether anything that jobs would notice has been done to a device.
   [[nodiscard]] bool is_disturbed() const;
   [[nodiscard]] PodWork work_on(std::vector<DeviceWork> devices) const;
 
+  // Its dealings with the scheduler and with people.
+  [[nodiscard]] bool is_stopped() const { return ledger_.is_under(Restraint::Kind::stop, pod()); }
+  void freeze();
+  void load_ended(const Outcome& outcome);
+  void await_admission(StepId id);
+  void note_empty();
+  [[nodiscard]] std::optional<Instant> drain_deadline() const;
+  void heed_drain_deadline();
+  void drain_again(StepId id, const std::string& cause);
+  [[nodiscard]] bool is_draining_again(StepId id) const;
+  bool has_permission(StepId id);
+  bool has_bandwidth(StepId id);
+
   // Actions and their outcomes.
   void start(StepId id);
+  void cancel(StepId id);
+  [[nodiscard]] std::vector<DeviceId> nodes_disturbed_by(const Step& step) const;
+  [[nodiscard]] std::optional<Bandwidth> upload_rate(const Step& step) const;
   [[nodiscard]] std::vector<DeviceId> members_for(const Step& step) const;
   [[nodiscard]] const Target* target_of(ChangeId change) const;
   void succeed(StepId id, const Success& success);
@@ -83,6 +121,8 @@ class Visit {
 
   const Fleet& fleet_;
   Ledger& ledger_;
+  Uplinks& uplinks_;
+  const Outlook& outlook_;
   Decision& out_;
   Rollout& rollout_;
   const Plan& plan_;
@@ -90,11 +130,22 @@ class Visit {
   VisitRecord record_;
   Crew crew_;
   Runner runner_;
+  /// The running steps that the executor has an action for. A stop, or a restart, leaves steps running without.
+  std::set<StepId> issued_;
+  /// Those among them whose action only ends a stress load.
+  std::set<StepId> ending_loads_;
+  bool is_frozen_ = false;
+  bool is_evicting_ = false;
+  std::optional<StepId> empty_;
+  std::optional<Instant> wake_;
   /// A failure that the pod cannot survive. Its other devices still get as far, to show whether the release is to
   /// blame.
   std::optional<StepId> fatal_;
   /// Not stored: a restart reads the devices again.
   std::map<DeviceId, std::vector<ChangeId>> surveyed_;
 };
+
+/// A step that changes a device, as opposed to one that prepares, measures, or speaks to the scheduler.
+bool disturbs(const Step& step);
 
 }  // namespace podwave

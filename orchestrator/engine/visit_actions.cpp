@@ -11,7 +11,9 @@ namespace podwave {
 void Visit::start(StepId id) {
   const Step& step = runner_.step(id);
   const StepSpec& spec = *step.spec;
-  const Duration allowed = spec.gate == Gate::stress ? step.takes + spec.deadline : spec.deadline;
+  Duration allowed = spec.gate == Gate::stress ? step.takes + spec.deadline : spec.deadline;
+  if (id == empty_) allowed += rollout_.policy().drain.deadline;
+  issued_.insert(id);
   Action action{.id = runner_.start(id, allowed),
                 .pod = pod(),
                 .device = step.device,
@@ -20,7 +22,11 @@ void Visit::start(StepId id) {
                 .before = runner_.progress(id).before,
                 .takes = step.takes,
                 .due = *runner_.progress(id).started + step.takes,
-                .allowed = allowed};
+                .allowed = allowed,
+                .rollout = rollout_.record().name,
+                .must_be_drained = nodes_disturbed_by(step),
+                .upload_rate = upload_rate(step),
+                .end_load = is_frozen_};
   action.name = fmt::format("{}-{}-{}-{}", plan_.id, record_.id.index(), id.index(), action.id.attempt);
   if (!step.device) action.members = members_for(step);
   if (step.change) {
@@ -28,7 +34,34 @@ void Visit::start(StepId id) {
     action.component = action.profile->component(action.target->component);
     action.downgrade = record_.kind == VisitKind::rollback || action.target->downgrade;
   }
+  if (action.upload_rate) uplinks_.grant({record_.id, id}, pod(), *action.upload_rate);
+  if (id == empty_) {
+    action.evict = is_evicting_ = rollout_.policy().drain.then == DrainRule::Then::evict && drain_deadline() <= out_.at;
+    const Instant free = outlook_.free_at(pod());
+    if (rollout_.policy().order == Order::jobs && !action.evict && free != Instant::max())
+      action.due = std::max(action.due, free);
+  }
   out_.start.push_back(std::move(action));
+}
+
+void Visit::cancel(StepId id) {
+  if (issued_.erase(id) == 0) return;
+  const ActionId action{record_.id, id, runner_.progress(id).attempt};
+  uplinks_.release({record_.id, id});
+  std::erase_if(out_.start, [&](const Action& unsent) { return unsent.id == action; });
+  std::erase(out_.proceed, action);
+  out_.cancel.push_back(action);
+}
+
+std::vector<DeviceId> Visit::nodes_disturbed_by(const Step& step) const {
+  const bool is_disruptive = disturbs(step) || (step.spec->gate && !step.spec->live);
+  if (!is_disruptive || is_frozen_) return {};
+  if (fleet_[*step.device].gpus > 0) return {*step.device};
+  return members_for({.spec = &visit_steps::drain()});
+}
+
+std::optional<Bandwidth> Visit::upload_rate(const Step& step) const {
+  return step.spec->upload ? uplinks_.rate_for(pod(), *step.spec->upload) : std::nullopt;
 }
 
 std::vector<DeviceId> Visit::members_for(const Step& step) const {
@@ -36,7 +69,7 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
   const auto add_those = [&](auto wanted) {
     std::ranges::copy_if(fleet_[pod()].devices, std::back_inserter(members), wanted);
   };
-  if (step.spec == &visit_steps::drain() || step.spec == &visit_steps::empty()) {
+  if (visit_steps::takes_pod(*step.spec)) {
     // Also the trays that are not worked on: a switch's restart would hurt their jobs all the same.
     add_those([&](DeviceId device) { return fleet_[device].state != HardwareState::absent; });
   } else if (record_.retreat) {
@@ -57,22 +90,29 @@ const Target* Visit::target_of(ChangeId change) const {
 }
 
 void Visit::take(const Intent& intent) {
-  if (!runner_.is_running(intent.action)) return;
+  if (!runner_.is_running(intent.action) || !is_running(intent.action.step)) return;
   const StepId id = intent.action.step;
   runner_.record_intent(id, intent.before);
   std::string text = intent.effect;
   for (const auto& [name, value] : intent.before) text += fmt::format("; {} {}", name, value);
   log(Event::Kind::intent, id, std::move(text));
-  if (runner_.step(id).spec->installs() && !rollout_.pod(record_.position).touched) {
+  const auto mark = runner_.step(id).spec->installs() ? &PodRecord::touched : &PodRecord::staged;
+  if (runner_.step(id).change && !(rollout_.pod(record_.position).*mark)) {
     PodRecord course = rollout_.pod(record_.position);
-    course.touched = true;
+    course.*mark = true;
     rollout_.update(std::move(course));
   }
   out_.proceed.push_back(intent.action);
 }
 
+void Visit::take(const Uploaded& uploaded) {
+  if (runner_.is_running(uploaded.action)) uplinks_.release({record_.id, uploaded.action.step});
+}
+
 void Visit::take(const Outcome& outcome) {
-  if (!runner_.is_running(outcome.action)) return;
+  if (!runner_.is_running(outcome.action) || issued_.erase(outcome.action.step) == 0) return;
+  uplinks_.release({record_.id, outcome.action.step});
+  if (ending_loads_.erase(outcome.action.step) > 0) return load_ended(outcome);
   if (const auto* failure = std::get_if<Failure>(&outcome.result)) return fail(outcome.action.step, *failure);
   succeed(outcome.action.step, std::get<Success>(outcome.result));
 }
@@ -96,7 +136,8 @@ void Visit::take_survey(StepId id, const Observation& seen) {
   const auto member = std::ranges::find(crew_.members(), device, &Crew::Member::id);
   runner_.settle(id, StepState::done);
   if (member == crew_.members().end()) return;
-  auto changes = plan_.remaining_changes(planned_, *member->planned, fleet_[device].role, seen);
+  auto changes = plan_.remaining_changes(planned_, *member->planned, fleet_[device].role, seen,
+                                         ledger_.superseded(pod(), record_.rollout));
   if (!changes) return retreat(Retreat::skip, printable(fmt::format("{}: {}", fleet_[device].name, changes.error())));
   surveyed_[device] = std::move(*changes);
 }
@@ -138,35 +179,6 @@ std::string Visit::label(StepId id) const {
 std::string Visit::subject(StepId id) const {
   const auto& device = runner_.step(id).device;
   return device ? fleet_[*device].name : planned_.name;
-}
-
-std::vector<Hold> Visit::holds() const {
-  std::vector<Hold> holds;
-  for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
-    const StepId id{index};
-    const Step& step = runner_.step(id);
-    const StepProgress& progress = runner_.progress(id);
-    Hold hold{.since = progress.started, .until = progress.until};
-    if (progress.state == StepState::paused) {
-      hold = {.reason = fmt::format("a person, because of {}: {}", label(id), progress.note),
-              .since = progress.ended,
-              .needs_person = true};
-    } else if (progress.state == StepState::running) {
-      hold.reason = step.spec == &visit_steps::empty() ? "its jobs to end" : label(id);
-      if (progress.failures > 0) hold.reason += fmt::format(", tried again after: {}", progress.note);
-    } else if (progress.state == StepState::waiting && progress.until) {
-      hold.reason = step.spec->op.empty() ? "late trays, before it goes on without them"
-                                          : fmt::format("another try at {}, after: {}", label(id), progress.note);
-    } else {
-      continue;
-    }
-    auto alike = std::ranges::find(holds, hold.reason, &Hold::reason);
-    if (alike == holds.end()) alike = holds.insert(holds.end(), hold);
-    alike->since = std::min(alike->since, hold.since);
-    alike->until = std::max(alike->until, hold.until);
-    if (step.device) alike->devices.push_back(*step.device);
-  }
-  return holds;
 }
 
 }  // namespace podwave

@@ -11,19 +11,20 @@ namespace podwave {
 void Visit::fail(StepId id, const Failure& failure) {
   const StepSpec& spec = *runner_.step(id).spec;
   const std::string cause = printable(failure.message);
+  if (failure.kind == Failure::Kind::undrained) return drain_again(id, cause);
   if (try_again(id, cause, failure.kind)) return;
   log(Event::Kind::trouble, id, "failed: " + cause);
 
-  if (spec.op == operations::resume) return ask_person(id, cause);
+  if (visit_steps::gives_back(spec)) return ask_person(id, cause);
   if (record_.retreat || spec.gate == Gate::before) return runner_.settle(id, StepState::abandoned, cause);
-  const bool is_draining = &spec == &visit_steps::drain() || &spec == &visit_steps::empty();
-  if (is_draining && record_.kind == VisitKind::update) {
-    // The next pod would meet the same scheduler. The pause withdraws this visit.
+  const bool is_draining = visit_steps::takes_pod(spec);
+  if (is_draining && can_withdraw()) {
+    // The next pod would meet the same scheduler or hook. The pause withdraws this visit.
     rollout_.pause(fmt::format("{} of {} failed: {}", spec.name, subject(id), cause));
     runner_.settle(id, StepState::failed, cause);
     return retreat(Retreat::withdraw, {});
   }
-  if (spec.gate && plan_.policy.on_fail(*spec.gate) == OnFail::observe) {
+  if (spec.gate && rollout_.on_fail(*spec.gate) == OnFail::observe) {
     return runner_.settle(id, StepState::done, "undecided: " + cause);
   }
   if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause);
@@ -35,7 +36,7 @@ void Visit::fail(StepId id, const Failure& failure) {
 
 void Visit::reject(StepId id, const Verdict& verdict) {
   const Step& step = runner_.step(id);
-  const OnFail on_fail = plan_.policy.on_fail(*step.spec->gate);
+  const OnFail on_fail = rollout_.on_fail(*step.spec->gate);
   if (step.spec->gate == Gate::before) return runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
   if (verdict.kind == Verdict::Kind::undecided) return fail(id, {Failure::Kind::passing, verdict.detail});
 
@@ -52,7 +53,7 @@ void Visit::reject(StepId id, const Verdict& verdict) {
 
 bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
   const StepSpec& spec = *runner_.step(id).spec;
-  const bool is_wanted = !record_.retreat || spec.op == operations::resume;
+  const bool is_wanted = !record_.retreat || visit_steps::gives_back(spec);
   const bool may_help = kind == Failure::Kind::passing || kind == Failure::Kind::unknown;
   if (!is_wanted || !may_help || runner_.progress(id).failures >= spec.retries) return false;
   log(Event::Kind::trouble, id, "will be tried again: " + cause);
@@ -95,7 +96,8 @@ void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
   if (is_done(visit_steps::validated())) return quarantine_failed_devices();
   if (accusation) return give_up_pod(*accusation);
   const bool is_surveying = !runner_.find(visit_steps::drain());
-  if (!is_surveying && !crew_.shortfall()) return;
+  const bool may_go_on = !is_surveying || rollout_.policy().unreachable == Unreachable::leave_behind;
+  if (may_go_on && !crew_.shortfall()) return;
   if (!counts) return give_up_pod(describe_failure(id));
   fatal_ = fatal_.value_or(id);
 }
@@ -165,12 +167,18 @@ bool Visit::was_seen_before(DeviceId device, const std::string& fault) const {
 }
 
 void Visit::quarantine_failed_devices() {
+  std::map<DeviceId, std::string> reasons;
+  for (const std::string& name : planned_.left_behind) {
+    if (const auto device = fleet_.find_device(name)) reasons[*device] = "it could not be read, and was left behind";
+  }
   for (const StepId id : runner_.select([&](const Step& step, const StepProgress& progress) {
          return step.device && progress.state == StepState::failed;
        })) {
-    const DeviceId device = *runner_.step(id).device;
+    reasons.emplace(*runner_.step(id).device, fmt::format("{} failed: {}", label(id), runner_.progress(id).note));
+  }
+  for (const auto& [device, reason] : reasons) {
     if (!ledger_.is_usable(device)) continue;
-    quarantine(device, fmt::format("{} failed: {}", label(id), runner_.progress(id).note));
+    quarantine(device, reason);
     PodRecord course = rollout_.pod(record_.position);
     ++course.devices_quarantined;
     rollout_.update(std::move(course));

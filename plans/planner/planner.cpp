@@ -27,6 +27,8 @@ class Planner {
     plan_.policy = request_.policy;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
+    allow_for_previous_release();
+
     if (!plan_.only_validates) require_canaries();
     arrange_in_waves(plan_, request_, waves);
     plan_.split_jobs = find_split_jobs(plan_, request_);
@@ -96,9 +98,27 @@ class Planner {
     };
     const auto known = std::ranges::find_if(request_.release.previous, restores);
     if (known == request_.release.previous.end()) return std::nullopt;
-    const auto [entry, is_new] = frozen_previous_.emplace(&*known, plan_.previous.size());
-    if (is_new) plan_.previous.push_back(*known);
+    return freeze(*known);
+  }
+
+  std::size_t freeze(const Target& old) {
+    const auto [entry, is_new] = frozen_previous_.emplace(&old, plan_.previous.size());
+    if (is_new) plan_.previous.push_back(old);
     return entry->second;
+  }
+
+  /// The nearest previous release may still be rolling out, and reach a device before this plan does.
+  void allow_for_previous_release() {
+    std::set<std::size_t> changed;
+    for (const Change& change : plan_.changes) changed.insert(change.target);
+    for (const std::size_t index : changed) {
+      const Target& target = plan_.targets[index];
+      const auto nearest = std::ranges::find_if(request_.release.previous, [&](const Target& old) {
+        return old.platform == target.platform && old.component == target.component;
+      });
+      if (nearest == request_.release.previous.end() || frozen_previous_.contains(&*nearest)) continue;
+      intern({index, std::vector(target.expect.size(), "as in " + nearest->release), freeze(*nearest)});
+    }
   }
 
   ChangeId intern(const Change& change) {

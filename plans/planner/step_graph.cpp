@@ -36,14 +36,18 @@ StepId add_join(StepGraph& graph, const StepSpec& spec, std::size_t first) {
   return add_step(graph, std::move(join));
 }
 
-StepId add_drain(StepGraph& graph, std::size_t first) {
-  const StepId drain = add_join(graph, visit_steps::drain(), first);
+StepId add_hook(StepGraph& graph, const Fleet& fleet, Moment moment, StepId after) {
+  if (!fleet.hooks.contains(moment)) return after;
+  return add_step(graph, {.spec = &visit_steps::hook(moment), .after = {after}});
+}
+
+StepId add_drain(StepGraph& graph, StepIds after) {
+  const StepId drain = add_step(graph, {.spec = &visit_steps::drain(), .after = std::move(after)});
   return add_step(graph, {.spec = &visit_steps::empty(), .after = {drain}});
 }
 
-void add_return(StepGraph& graph, StepId start) {
-  const StepId validated = add_join(graph, visit_steps::validated(), start.index());
-  add_step(graph, {.spec = &visit_steps::pod_return(), .after = {validated}});
+void add_return(StepGraph& graph, const Fleet& fleet, StepId start) {
+  add_giving_back(graph, fleet, std::nullopt, {add_join(graph, visit_steps::validated(), start.index())});
 }
 
 /// One pass over a profile's steps.
@@ -109,6 +113,7 @@ class Leg {
 
   [[nodiscard]] bool is_kept(const StepSpec& spec, const DeviceWork* member) const {
     if (spec.ahead_only && !options_.staged) return false;
+    if (work_.plan.only_validates && !spec.gate && !spec.op.empty()) return false;
     if (spec.gate == Gate::before) return options_.first;
     if ((spec.gate || spec.op.empty()) && !options_.last) return false;
     if (member != nullptr && std::ranges::count(member->unfinished, &spec) > 0) return true;
@@ -188,7 +193,7 @@ class Leg {
   }
 
   [[nodiscard]] Duration usual_duration(const StepSpec& spec, std::size_t component) const {
-    if (spec.gate == Gate::stress) return work_.plan.policy.sustained_stress;
+    if (spec.gate == Gate::stress) return work_.policy.sustained_stress;
     if (spec.takes_unstaged && !options_.staged) return *spec.takes_unstaged;
     return spec.takes[std::min(component, spec.takes.size() - 1)];
   }
@@ -217,14 +222,35 @@ bool has_changes(const PodWork& work) {
 
 }  // namespace
 
+void add_giving_back(StepGraph& graph, const Fleet& fleet, std::optional<DeviceId> device, std::vector<StepId> after) {
+  const auto role = device ? std::optional{fleet[*device].role} : std::nullopt;
+  const auto add = [&](const StepSpec& spec) {
+    after = {add_step(graph, {.spec = &spec, .device = device, .after = after})};
+  };
+  if (fleet.hooks.contains(Moment::before_return)) add(visit_steps::hook(Moment::before_return, role));
+  add(visit_steps::giving_back(role));
+  if (fleet.hooks.contains(Moment::after_return)) add(visit_steps::hook(Moment::after_return, role));
+}
+
+Duration critical_path(const StepGraph& graph, StepId start) {
+  std::vector<Duration> ends(graph.size());
+  for (std::size_t index = start.index(); index < graph.size(); ++index) {
+    for (const StepId earlier : graph[index].after) ends[index] = std::max(ends[index], ends[earlier.index()]);
+    ends[index] += graph[index].takes;
+  }
+  return std::ranges::max(ends);
+}
+
 StepGraph compile_update(const PodWork& work, StepGraph graph) {
   const std::size_t first = graph.size();
-  const bool staged = work.plan.policy.staging == Staging::under_jobs;
+  const bool staged = work.policy.staging == Staging::under_jobs;
   Leg leg{work, {.staged = staged, .first = true, .last = true}, graph};
   if (staged) leg.add_live_steps();
-  const StepId emptied = add_drain(graph, first);
-  leg.add_steps_after(emptied);
-  add_return(graph, emptied);
+  const StepId admitted = add_join(graph, visit_steps::admitted(), first);
+  const StepId emptied = add_drain(graph, {add_hook(graph, work.fleet, Moment::before_drain, admitted)});
+  const StepId start = add_hook(graph, work.fleet, Moment::before_update, emptied);
+  leg.add_steps_after(start);
+  add_return(graph, work.fleet, start);
   return graph;
 }
 
@@ -232,13 +258,13 @@ StepGraph compile_rollback(const PodWork& work) {
   const PodWork firmware = part_of(work, false);
   const PodWork software = part_of(work, true);
   StepGraph graph;
-  StepId start = add_drain(graph, 0);
+  StepId start = add_drain(graph, {});
   Leg{firmware, {.last = !has_changes(software)}, graph}.add_steps_after(start);
   if (has_changes(software)) {
     start = add_join(graph, visit_steps::restored(), start.index());
     Leg{software, {.last = true}, graph}.add_steps_after(start);
   }
-  add_return(graph, start);
+  add_return(graph, work.fleet, start);
   return graph;
 }
 

@@ -32,6 +32,7 @@ struct DeviceWork {
 struct PodWork {
   const Fleet& fleet;
   const Plan& plan;
+  const Policy& policy;
   const Profile& profile;
   std::vector<DeviceWork> devices;
 };
@@ -42,5 +43,11 @@ struct PodWork {
 StepGraph compile_update(const PodWork& work, StepGraph graph = {});
 /// Firmware goes back first, since a host may not boot; then what needs the host; then the gates.
 StepGraph compile_rollback(const PodWork& work);
+
+/// Adds the return of the pod, or of one late tray, with the site's hooks around it.
+void add_giving_back(StepGraph& graph, const Fleet& fleet, std::optional<DeviceId> device, std::vector<StepId> after);
+
+/// The longest way through the steps that follow `start`, by their usual durations.
+Duration critical_path(const StepGraph& graph, StepId start);
 
 }  // namespace podwave

@@ -9,15 +9,26 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Long enough for any training job. The pod is then given back as it was.
-constexpr Duration longest_wait_for_jobs = 24h * 60;
+/// Counted from the policy's drain deadline.
+constexpr Duration time_to_evict = 24h;
 
 StepSpec scheduler_step(std::string name, std::optional<Role> role, std::string_view op) {
   return {.name = std::move(name), .role = role, .op = std::string{op}, .takes = {0s}, .deadline = 5min, .retries = 5};
 }
 
-std::string qualified(Role role, std::string_view step) {
-  return std::string{name_of(role)}.append(".").append(step);
+std::string qualified(std::optional<Role> role, std::string_view step) {
+  return std::string{role ? name_of(*role) : "pod"}.append(".").append(step);
+}
+
+void add_hooks(std::vector<StepSpec>& all, std::optional<Role> role) {
+  for (const std::string_view moment : enum_names(Moment{})) {
+    all.push_back({.name = qualified(role, moment),
+                   .role = role,
+                   .op = std::string{operations::hook},
+                   .takes = {0s},
+                   .deadline = 5min,
+                   .settings = {{"hook", std::string{moment}}}});
+  }
 }
 
 std::vector<StepSpec> make_all() {
@@ -26,12 +37,15 @@ std::vector<StepSpec> make_all() {
                             {.name = "pod.empty",
                              .op = std::string{operations::await_empty},
                              .takes = {0s},
-                             .deadline = longest_wait_for_jobs,
+                             .deadline = time_to_evict,
                              .retry_from = "pod.drain"},
+                            {.name = "pod.admitted", .takes = {0s}},
                             {.name = "pod.restored", .patience = 5min, .takes = {0s}},
                             {.name = "pod.validated", .patience = 60s, .takes = {0s}}};
+  add_hooks(all, std::nullopt);
   for (const std::string_view word : enum_names(Role{})) {
     const Role role = *parse_enum<Role>(word);
+    add_hooks(all, role);
     all.push_back(scheduler_step(qualified(role, "return"), role, operations::resume));
     all.push_back({.name = qualified(role, "survey"),
                    .role = role,
@@ -44,15 +58,23 @@ std::vector<StepSpec> make_all() {
 }
 
 const StepSpec* named(std::string_view name) {
-  static const std::vector<StepSpec> all = make_all();
-  const auto found = std::ranges::find(all, name, &StepSpec::name);
-  return found == all.end() ? nullptr : &*found;
+  static const auto all = [] {
+    std::map<std::string, StepSpec, std::less<>> by_name;
+    for (const StepSpec& spec : make_all()) by_name.emplace(spec.name, spec);
+    return by_name;
+  }();
+  const auto found = all.find(name);
+  return found == all.end() ? nullptr : &found->second;
 }
 
 }  // namespace
 
 const StepSpec& survey(Role role) {
   return *named(qualified(role, "survey"));
+}
+
+const StepSpec& admitted() {
+  return *named("pod.admitted");
 }
 
 const StepSpec& drain() {
@@ -71,12 +93,21 @@ const StepSpec& validated() {
   return *named("pod.validated");
 }
 
-const StepSpec& pod_return() {
-  return *named("pod.return");
+const StepSpec& giving_back(std::optional<Role> role) {
+  return *named(qualified(role, "return"));
 }
 
-const StepSpec& late_return(Role role) {
-  return *named(qualified(role, "return"));
+const StepSpec& hook(Moment moment, std::optional<Role> role) {
+  return *named(qualified(role, name_of(moment)));
+}
+
+bool takes_pod(const StepSpec& step) {
+  return step.op == operations::drain || step.op == operations::await_empty ||
+         (step.op == operations::hook && !gives_back(step));
+}
+
+bool gives_back(const StepSpec& step) {
+  return step.op == operations::resume || (step.op == operations::hook && step.name.ends_with("_return"));
 }
 
 const StepSpec* find(const Profile& profile, std::string_view name) {

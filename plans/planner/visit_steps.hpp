@@ -2,21 +2,28 @@
 
 #include <string_view>
 
+#include "plans/fleet.hpp"
 #include "plans/profile.hpp"
 
 // The steps that every visit has around its profile's own.
 namespace podwave::visit_steps {
 
 const StepSpec& survey(Role role);
+/// Done once the visit may take its pod.
+const StepSpec& admitted();
 const StepSpec& drain();
 const StepSpec& empty();
 /// Joins a rollback's firmware to the rest of it.
 const StepSpec& restored();
 /// Once this is done the pod will return as it is, whatever happens to the rollout.
 const StepSpec& validated();
-const StepSpec& pod_return();
-/// For a tray that the pod went on without.
-const StepSpec& late_return(Role role);
+/// With a role, these are for a tray that the pod went on without.
+const StepSpec& giving_back(std::optional<Role> role = std::nullopt);
+const StepSpec& hook(Moment moment, std::optional<Role> role = std::nullopt);
+
+/// Whether the step is part of taking a pod from the scheduler, or of giving it back.
+bool takes_pod(const StepSpec& step);
+bool gives_back(const StepSpec& step);
 
 /// One of the profile's steps or of these, or null.
 const StepSpec* find(const Profile& profile, std::string_view name);

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Fixture, "a plan starts one rollout however often it is submitt
   REQUIRE(requests.size() == 2);
   CHECK(std::get<StartRollout>(requests[0].wish).plan->id == plan.id);
   CHECK(requests[0].asker.ticket == "T-1");
-  CHECK(std::holds_alternative<ResumeRollout>(requests[1].wish));
+  CHECK(std::holds_alternative<ContinueRollout>(requests[1].wish));
 }
 
 TEST_CASE_METHOD(Fixture, "one controller at a time holds a site") {

@@ -25,7 +25,7 @@ const Success one_gpu_short{.measurement =
 struct Scenario {
   explicit Scenario(std::size_t pods, std::string_view more_policy = {})
       : site{"gb300-nvl72", pods, std::string{tolerant}.append(more_policy)}, plan{site.plan()} {
-    world.devices.fault = [this](const Action& action) -> std::optional<Answer> {
+    world.devices.fault = [this](const Action& action) -> std::optional<Reply> {
       for (Rule& rule : rules) {
         if (!matches_pattern(rule.subject, world.devices.subject_of(action)) || action.step->name != rule.step)
           continue;
@@ -40,7 +40,7 @@ struct Scenario {
   struct Rule {
     std::string subject;
     std::string step;
-    Answer answer;
+    Reply answer;
     int times = 1000;
     bool only_on_release = false;
   };
@@ -77,10 +77,10 @@ TEST_CASE("only an unknown outcome hands what was seen before to the next attemp
   const SampleSite site{small_profile, 1, ""};
   World world{site};
   std::vector<bool> had_reading;
-  world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
     if (action.step->name != "switch.install") return std::nullopt;
     had_reading.push_back(action.before.has_value());
-    return action.id.attempt == 1 ? std::optional<Answer>{Failure{kind, "lost"}} : std::nullopt;
+    return action.id.attempt == 1 ? std::optional<Reply>{Failure{kind, "lost"}} : std::nullopt;
   };
   world.apply(site.plan());
   CHECK(had_reading == std::vector{false, kind == Failure::Kind::unknown});
@@ -144,10 +144,10 @@ TEST_CASE("a tray that fails one install while another runs is never returned") 
 TEST_CASE("three trays failing alike blame the release: the canary goes back and nothing else is touched") {
   Scenario racks{4};
   // The old firmware boots with the new driver.
-  racks.world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
+  racks.world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
     if (action.step->name != "compute.boot") return std::nullopt;
     const bool is_bad = racks.world.devices.devices().at(*action.device).inventory.at("HGX_FW_BMC_0") == "2";
-    return is_bad ? std::optional<Answer>{hangs} : std::nullopt;
+    return is_bad ? std::optional<Reply>{hangs} : std::nullopt;
   };
   const RolloutSnapshot rollout = racks.apply();
   const auto& devices = racks.world.devices;
@@ -172,7 +172,7 @@ TEST_CASE("three trays failing alike blame the release: the canary goes back and
 TEST_CASE("a pod that needs every GPU still hears from its slower trays before it goes back") {
   const SampleSite site{"gb300-nvl72", 3, ""};
   World world{site, 0.1};
-  world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
     if (action.step->name != "compute.install" || action.downgrade) return std::nullopt;
     return Success{};  // and nothing was written
   };
@@ -186,7 +186,7 @@ TEST_CASE("a rollback starts the hosts that the update had shut down") {
   site.keep_only({"compute.driver"});
   World world{site};
   int boots = 0;
-  world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
     if (action.step->name != "compute.boot" || ++boots > 18) return std::nullopt;
     return Failure{Failure::Kind::rejected, "no power"};
   };
@@ -297,7 +297,7 @@ TEST_CASE("trays that were not changed vouch for nothing, so a canary whose one 
   }
   World world{site};
   world.devices.fault = [](const Action& action) {
-    return action.step->name == "compute.boot" ? std::optional<Answer>{hangs} : std::nullopt;
+    return action.step->name == "compute.boot" ? std::optional<Reply>{hangs} : std::nullopt;
   };
   const RolloutSnapshot rollout = world.apply(site.plan());
   CHECK(rollout.record.halts.at(0).reason == "2 of 2 trays failed, more than hardware faults explain");
@@ -331,7 +331,7 @@ TEST_CASE("a second canary that fails halts its platform, whatever failed_pods a
   world.devices.fault = [&](const Action& action) {
     const bool is_bad =
         action.step->name == "switch.restart" && world.devices.versions(world.devices.subject_of(action)).contains("2");
-    return is_bad ? std::optional<Answer>{hangs} : std::nullopt;
+    return is_bad ? std::optional<Reply>{hangs} : std::nullopt;
   };
   const RolloutSnapshot rollout = world.apply(site.plan());
   CHECK(rollout.record.halts.at(0).gate == "canary");
@@ -372,9 +372,9 @@ TEST_CASE("a blamed release halts its own platform only") {
   racks.site.add_pods(small_profile, 3);
   racks.plan = racks.site.plan();
   World world{racks.site};
-  world.devices.fault = [&](const Action& action) -> std::optional<Answer> {
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
     const bool is_bad = action.profile->name == "small" && action.step->name == "compute.driver" && !action.downgrade;
-    return is_bad ? std::optional<Answer>{hangs} : std::nullopt;
+    return is_bad ? std::optional<Reply>{hangs} : std::nullopt;
   };
   const RolloutSnapshot rollout = world.apply(racks.plan);
   CHECK(rollout.record.state == RolloutState::halted);

@@ -11,7 +11,7 @@ limits: {out_of_service: 1}
 pod: {min_healthy_gpus: 66%}
 )";
 
-using Fault = std::function<std::optional<Answer>(const WatchedFleet&, const Action&)>;
+using Fault = std::function<std::optional<Reply>(const WatchedFleet&, const Action&)>;
 
 /// All that a kill must not change.
 struct Ending {
@@ -65,7 +65,7 @@ TEST_CASE("a kill on either side of any commit ends in the same fleet") {
 }
 
 TEST_CASE("a kill at any commit of a rollback ends in the same fleet") {
-  const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Answer> {
+  const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Reply> {
     if (action.step->name != "compute.boot" || fleet.devices().at(*action.device).inventory.at("BMC") == "1")
       return std::nullopt;
     return Failure{Failure::Kind::passing, "it hangs"};
@@ -75,7 +75,7 @@ TEST_CASE("a kill at any commit of a rollback ends in the same fleet") {
 }
 
 TEST_CASE("a kill at any commit while trays are late or quarantined ends in the same fleet") {
-  const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Answer> {
+  const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Reply> {
     const std::string subject = fleet.subject_of(action);
     const bool fails = subject == "p1-c1" || (subject == "p2-c2" && action.id.attempt == 1);
     if (action.step->name != "compute.boot" || !fails) return std::nullopt;

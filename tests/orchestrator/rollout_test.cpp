@@ -219,8 +219,8 @@ TEST_CASE("pods that are down for other reasons spend the limit") {
 
   World stuck{site};
   const RolloutSnapshot rollout = stuck.apply(plan);
-  CHECK(rollout.record.state == RolloutState::paused);
-  CHECK_THAT(rollout.record.pause_reason, Contains("it waited 1h for a slot"));
+  CHECK(rollout.record.state == RolloutState::halted);
+  CHECK_THAT(rollout.record.halts.at(0).reason, Contains("it waited 1h for a slot"));
   CHECK(stuck.devices.most_pods_down == 0);
 }
 
@@ -234,7 +234,8 @@ TEST_CASE("at every moment, every unfinished pod has a reason to wait") {
     const auto rollout = database.rollout(id);
     const Engine engine{site.fleet, database.load()};
     for (const PodRecord& pod : rollout ? rollout->pods : std::vector<PodRecord>{}) {
-      const auto holds = engine.holds(id, *site.fleet.find_pod(rollout->record.plan->pods[pod.position].name));
+      const auto holds =
+          engine.holds(id, *site.fleet.find_pod(rollout->record.plan->pods[pod.position].name), world.devices.now());
       REQUIRE(holds.empty() == is_final(pod.state));
       for (const Hold& hold : holds) reasons.insert(hold.reason);
     }

@@ -100,7 +100,7 @@ SampleSite::SampleSite(std::string_view platform, std::size_t pods, std::string_
   add_pods(platform, pods);
 }
 
-void SampleSite::add_pods(std::string_view platform, std::size_t count) {
+void SampleSite::add_pods(std::string_view platform, std::size_t count, const std::vector<Label>& labels) {
   std::string name{platform};
   if (!profiles.contains(name)) {
     Problems problems;
@@ -110,13 +110,15 @@ void SampleSite::add_pods(std::string_view platform, std::size_t count) {
     profiles.emplace(name, std::move(parsed));
   }
   const Profile& profile = *profiles.at(name);
+  const bool is_new = std::ranges::count(release.targets, name, &Target::platform) == 0;
   for (const Component& component : profile.components) {
+    if (!is_new) break;
     release.targets.push_back(target_of(profile, component, "two", "2"));
     release.previous.push_back(target_of(profile, component, "one", "1"));
   }
   for (std::size_t added = 0; added < count; ++added) {
     const std::string pod_name = fmt::format("p{}", fleet.pods().size() + 1);
-    const PodId pod = fleet.add(Pod{.name = pod_name, .platform = name});
+    const PodId pod = fleet.add(Pod{.name = pod_name, .platform = name, .labels = labels});
     for (const RoleSpec& role : profile.roles) {
       for (int number = 1; number <= role.count; ++number) {
         const std::string device_name = fmt::format("{}-{}{}", pod_name, name_of(role.role).front(), number);
@@ -145,6 +147,7 @@ PlanRequest SampleSite::request(std::uint64_t seed) const {
 
 Plan SampleSite::plan(const PlanRequest& request) const {
   Plan made = make_plan(request, observations);
+  made.author = "author";
   made.forecast = forecast(fleet, made, observations, request.quarantined);
   made.id = digest_of(made);
   return made;

@@ -16,7 +16,8 @@ extern const std::string_view helios_profile;
 struct SampleSite {
   /// `platform` is a built-in profile's name, or a profile's text.
   SampleSite(std::string_view platform, std::size_t pods, std::string_view policy_text);
-  void add_pods(std::string_view platform, std::size_t count);
+  void add_pods(std::string_view platform, std::size_t count, const std::vector<Label>& labels = {});
+  [[nodiscard]] PodId pod(std::string_view name) const { return fleet.find_pod(name).value(); }
 
   [[nodiscard]] DeviceId device(std::string_view name) const { return fleet.find_device(name).value(); }
   void keep_only(const std::vector<std::string>& components);

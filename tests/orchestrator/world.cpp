@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "orchestrator/controller.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::test {
@@ -37,6 +36,23 @@ std::string WatchedFleet::subject_of(const Action& action) const {
   return action.device ? fleet_[*action.device].name : fleet_[action.pod].name;
 }
 
+void WatchedFleet::read_workload() {
+  std::erase_if(workload.jobs, [&](const Job& job) { return job.ends && *job.ends <= now(); });
+  if (watch) watch();
+  report(workload);
+}
+
+Duration WatchedFleet::time_to_empty(const Action& action) {
+  Instant free = now();
+  std::erase_if(workload.jobs, [&](const Job& job) {
+    if (std::ranges::count(job.pods, action.pod) == 0) return false;
+    if (action.evict) evicted.push_back(job.name);
+    if (!action.evict) free = std::max(free, job.ends.value_or(now() + std::chrono::days{365}));
+    return action.evict;
+  });
+  return free - now();
+}
+
 Duration WatchedFleet::begin(const Action& action) {
   const StepSpec& step = *action.step;
   log.push_back(
@@ -45,19 +61,22 @@ Duration WatchedFleet::begin(const Action& action) {
   const auto is_serving = [&](DeviceId device) { return fleet_[device].gpus > 0 && !drained.contains(device); };
   if (step.op == operations::drain) {
     std::ranges::copy_if(action.members, std::inserter(drained, drained.end()), is_serving);
-    down_.insert(action.pod);
-    most_pods_down = std::max(most_pods_down, down_.size());
+    down.insert(action.pod);
+    most_pods_down = std::max(most_pods_down, down.size());
+    if (watch) watch();
   } else if (step.op == operations::resume) {
     for (const DeviceId device : action.device ? std::vector{*action.device} : action.members) drained.erase(device);
-    if (!action.device) down_.erase(action.pod);
-  } else if (action.device && !step.live) {
+    if (!action.device) down.erase(action.pod);
+  } else if (step.op == operations::await_empty) {
+    return time_to_empty(action) + (delay ? delay(action) : Duration{});
+  } else if (action.device && !step.live && step.op != operations::hook) {
     const bool is_tray = fleet_[*action.device].gpus > 0;
     if (is_tray ? is_serving(*action.device) : std::ranges::any_of(fleet_[action.pod].devices, is_serving)) ++jobs_hurt;
   }
   return ModelExecutor::begin(action) + (delay ? delay(action) : Duration{});
 }
 
-Answer WatchedFleet::finish(const Action& action) {
+Reply WatchedFleet::finish(const Action& action) {
   if (auto answer = fault ? fault(action) : std::nullopt) return *answer;
   return ModelExecutor::finish(action);
 }
@@ -80,6 +99,37 @@ std::set<std::string> WatchedFleet::versions(std::string_view device_pattern) co
 }
 
 World::World(const SampleSite& site, double spread) : devices(site, spread), fleet_(site.fleet) {}
+
+void World::restart() {
+  devices.drop_actions();
+  controller_.reset();
+  database_.emplace(folder_ / "podwave.db", fleet_);
+  controller_.emplace(fleet_, *database_, devices, devices);
+}
+
+void World::run_until(const std::function<bool()>& stop) {
+  if (!controller_) restart();
+  const Instant limit = devices.now() + std::chrono::days{60};
+  while (!stop() && controller_->turn(devices.now() + std::chrono::minutes{1})) {
+    if (devices.now() > limit) throw std::runtime_error{"the rollout never comes to rest"};
+  }
+}
+
+void World::run_for(Duration duration) {
+  const Instant end = devices.now() + duration;
+  run_until([&] { return devices.now() >= end; });
+}
+
+Answer World::ask(std::optional<RolloutId> rollout, const Wish& wish, const std::string& person) {
+  if (!controller_) restart();
+  const RequestId request = database_->submit(rollout, wish, {person, "a reason", "T-1"});
+  controller_->turn(devices.now());
+  return database_->answer_to(request).value();
+}
+
+std::vector<Hold> World::holds(RolloutId rollout, PodId pod) const {
+  return Engine{fleet_, open().load()}.holds(rollout, pod, devices.now());
+}
 
 void World::run(const std::function<bool()>& stop) {
   db::Database database = open();

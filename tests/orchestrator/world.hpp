@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "db/database.hpp"
+#include "orchestrator/controller.hpp"
 #include "orchestrator/model_executor.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/files.hpp"
@@ -10,7 +11,7 @@
 
 namespace podwave::test {
 
-using Answer = std::variant<Success, Failure>;
+using Reply = std::variant<Success, Failure>;
 
 /// The forecast's executor, with faults to order and its own account of what happened to the devices.
 class WatchedFleet : public ModelExecutor {
@@ -27,10 +28,17 @@ class WatchedFleet : public ModelExecutor {
   };
 
   /// Gives an answer in place of the usual one.
-  std::function<std::optional<Answer>(const Action&)> fault;
+  std::function<std::optional<Reply>(const Action&)> fault;
   /// Gives time to add to the usual.
   std::function<Duration(const Action&)> delay;
 
+  /// A job leaves when it ends or is evicted. A pod is empty only then.
+  Workload workload;
+  /// Called before each reading of the workload, and at each drain.
+  std::function<void()> watch;
+  std::vector<Notice> notices;
+  std::vector<std::string> evicted;
+  std::set<PodId> down;
   std::vector<Begun> log;
   /// Compute trays.
   std::set<DeviceId> drained;
@@ -43,13 +51,17 @@ class WatchedFleet : public ModelExecutor {
   [[nodiscard]] std::set<std::string> versions(std::string_view device_pattern) const;
   [[nodiscard]] std::string subject_of(const Action& action) const;
 
+  void read_workload() override;
+  void notify(const Notice& notice) override { notices.push_back(notice); }
+
  protected:
   Duration begin(const Action& action) override;
-  Answer finish(const Action& action) override;
+  Reply finish(const Action& action) override;
 
  private:
+  Duration time_to_empty(const Action& action);
+
   const Fleet& fleet_;
-  std::set<PodId> down_;
 };
 
 /// Devices and a database that outlive any number of controllers.
@@ -57,7 +69,16 @@ class World {
  public:
   explicit World(const SampleSite& site, double spread = 0);
 
-  RolloutId submit(const Plan& plan) { return open().submit(plan, {"tester"}); }
+  RolloutId submit(const Plan& plan, Manner manner = {}) { return open().submit(plan, {"tester"}, manner); }
+  /// Has a controller answer at once, and go no further.
+  Answer ask(std::optional<RolloutId> rollout, const Wish& wish, const std::string& person = "tester");
+  /// With one controller throughout, which lives on for further calls.
+  void run_until(const std::function<bool()>& stop);
+  void run_for(Duration duration);
+  void finish() { run_for(std::chrono::days{30}); }
+  [[nodiscard]] std::vector<Hold> holds(RolloutId rollout, PodId pod) const;
+  /// Replaces that controller with a new one, as after a crash.
+  void restart();
   /// Runs a new controller until it rests, or until `stop` holds between two of its turns.
   void run(const std::function<bool()>& stop = {});
   /// Kills a new controller at the given boundary: before its first commit (0), after it (1), before its second...
@@ -73,6 +94,8 @@ class World {
  private:
   const Fleet& fleet_;
   ScratchFolder folder_;
+  std::optional<db::Database> database_;
+  std::optional<Controller> controller_;
 };
 
 const PodRecord& record_of(const RolloutSnapshot& rollout, std::string_view pod);

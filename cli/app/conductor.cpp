@@ -1,0 +1,136 @@
+#include "cli/app/conductor.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "cli/app/follower.hpp"
+#include "cli/app/interrupt.hpp"
+#include "cli/render/report_view.hpp"
+#include "db/site_lock.hpp"
+#include "orchestrator/controller.hpp"
+#include "orchestrator/summary.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+/// Puts a stepwise rollout's questions to the person at the terminal, one at a time, without holding up the controller.
+class Questioner {
+ public:
+  Questioner(db::Database& database, RolloutId rollout, Asker asker, const Console& console)
+      : database_(database), rollout_(rollout), asker_(std::move(asker)), console_(console) {}
+
+  /// Returns whether a question is waiting for its answer.
+  bool attend() {
+    if (asked_) {
+      const auto answer = console_.typed_answer();
+      if (!answer) return true;
+      if (*answer) sent_ = database_.submit(rollout_, *asked_, asker_);
+      if (!*answer) console_.say("It waits. Ctrl-C leaves the rollout as it is, and `podwave abort` ends it.");
+      asked_.reset();
+    }
+    if (sent_ && !database_.answer_to(*sent_)) return false;
+    const auto questions = database_.questions(rollout_);
+    if (questions.empty()) return false;
+    const db::Question& next = questions.front();
+    console_.ask(fmt::format("Begin {} on {}{}?", next.permit.step, next.pod,
+                             next.kind == VisitKind::rollback ? ", to roll it back" : ""));
+    asked_ = next.permit;
+    return true;
+  }
+
+ private:
+  db::Database& database_;
+  RolloutId rollout_;
+  Asker asker_;
+  const Console& console_;
+  std::optional<Permit> asked_;
+  std::optional<RequestId> sent_;
+};
+
+bool is_at_rest(Site& site, const Plan& plan) {
+  const auto listing = listing_of(site, plan);
+  if (listing->is_asked_for || listing->state == RolloutState::running) return false;
+  return listing->state != RolloutState::paused || !site.database().rollout(listing->id)->record.paused_by_person;
+}
+
+/// False if interrupted.
+bool see_through(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
+                 const Console& console) {
+  db::Database& database = site.database();
+  db::SiteLock lock{database_file};
+  const GentleInterrupt interrupt;
+  const std::int64_t last_seen = database.journal().last_id();
+  const RolloutId id = database.submit(plan, asker, manner);
+  if (!lock.try_take()) console.say("Another podwave is this site's controller and takes the plan up; following it.");
+  const int speed = site.fleet().clock.speed;
+  Follower follower{database, id, last_seen, speed,
+                    manner.stepwise ? Follower::Detail::plain_lines : Follower::Detail::every_change};
+  Questioner questioner{database, id, asker, console};
+  const auto attend = [&] {
+    if (!manner.stepwise || !questioner.attend()) follower.refresh_if_due(site.now());
+  };
+
+  while (!interrupt.was_asked() && !lock.try_take() && !is_at_rest(site, plan)) {
+    attend();
+    std::this_thread::sleep_for(Follower::interval);
+  }
+  if (!interrupt.was_asked() && lock.try_take()) {
+    Controller controller{site.fleet(), database, world.adapters(), world};
+    while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) attend();
+  }
+  follower.refresh(site.now());
+  return !interrupt.was_asked();
+}
+
+ExitCode report_interruption(Site& site, const std::optional<RolloutSnapshot>& rollout, const Console& console) {
+  if (site.has_controller()) {
+    console.say("Interrupted. The rollout goes on under the other podwave; `podwave status` shows it.", Tone::warning);
+  } else if (rollout) {
+    const Summary summary = summarise(*rollout, site.now());
+    const std::size_t drained =
+        summary.count(PodState::draining) + summary.count(PodState::updating) + summary.count(PodState::rolling_back);
+    console.say(
+        {{"Interrupted. Nothing more is sent; what devices have begun, they finish by themselves.", Tone::warning},
+         {fmt::format("{} left drained until you continue with {}.", count_of(drained, "pod"),
+                      command_to_continue(rollout->record)),
+          Tone::warning}});
+  }
+  if (rollout && console.wants_json()) console.result(report_json(*rollout, site.now()));
+  return ExitCode::interrupted;
+}
+
+}  // namespace
+
+std::optional<db::RolloutListing> listing_of(Site& site, const Plan& plan) {
+  const auto listings = site.database().rollouts();
+  const auto found = std::ranges::find(listings, plan.id, &db::RolloutListing::plan_id);
+  return found == listings.end() ? std::nullopt : std::optional{*found};
+}
+
+ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
+                 const Console& console) {
+  const bool has_come_to_rest = see_through(site, world, plan, asker, manner, console);
+  // Waiting runs the adapters' tasks too, and after an interruption nothing more may be sent.
+  warn_of_lost_notices(world, has_come_to_rest, console);
+  const auto rollout = site.database().rollout(listing_of(site, plan)->id);
+  if (!has_come_to_rest) return report_interruption(site, rollout, console);
+  if (!rollout) throw InputError{"the running controller refused the plan, as its fleet file is not this one"};
+  return report_rest(site, *rollout, console);
+}
+
+ExitCode report_rest(const Site& site, const RolloutSnapshot& rollout, const Console& console) {
+  console.say("");
+  console.wants_json() ? console.result(report_json(rollout, site.now()))
+                       : console.result(describe_report(rollout, site.now()));
+  return exit_code_of(rollout);
+}
+
+void warn_of_lost_notices(World& world, bool wait, const Console& console) {
+  for (const std::string& line : world.adapters().undelivered_notices(wait)) console.say(line, Tone::warning);
+}
+
+}  // namespace podwave::cli

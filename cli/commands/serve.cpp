@@ -1,0 +1,110 @@
+#include <thread>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include "cli/app/conductor.hpp"
+#include "cli/app/follower.hpp"
+#include "cli/app/interrupt.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/render/progress_view.hpp"
+#include "db/site_lock.hpp"
+#include "orchestrator/controller.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+std::filesystem::file_time_type fleet_file_time() {
+  std::error_code is_being_replaced;
+  return std::filesystem::last_write_time(fleet_file, is_being_replaced);
+}
+
+/// A steering command holds the lock for a moment when it finds no controller.
+bool take_soon(db::SiteLock& lock) {
+  for (int tries = 0; tries < 10 && !lock.try_take(); ++tries) std::this_thread::sleep_for(Follower::interval);
+  return lock.try_take();
+}
+
+class Server {
+ public:
+  Server(std::unique_ptr<Site> site, const Console& console)
+      : site_(std::move(site)), console_(console), last_seen_(site_->database().journal().last_id()) {}
+
+  void run() {
+    while (auto changed = control_until_fleet_changes()) {
+      console_.say("fleet.yaml has changed, and is in force from now on.");
+      site_ = std::move(changed);
+    }
+  }
+
+ private:
+  /// Null if interrupted.
+  std::unique_ptr<Site> control_until_fleet_changes() {
+    const auto world = make_real_world(*site_);
+    Controller controller{site_->fleet(), site_->database(), world->adapters(), *world};
+    while (!interrupt_.was_asked()) {
+      const bool is_busy = controller.turn(world->now() + Follower::interval * site_->fleet().clock.speed);
+      print_news();
+      warn_of_lost_notices(*world, !is_busy, console_);
+      if (!is_busy) std::this_thread::sleep_for(Follower::interval);
+      if (auto changed = load_changed_fleet()) return changed;
+    }
+    return nullptr;
+  }
+
+  std::unique_ptr<Site> load_changed_fleet() {
+    if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) == written) return nullptr;
+    try {
+      auto changed = std::make_unique<Site>(NamedFiles::must_exist);
+      const Engine trial{changed->fleet(), changed->database().load()};
+      return changed;
+    } catch (const InputError& mistake) {
+      console_.say(fmt::format("fleet.yaml has changed, but the old one stays in force: {}", mistake.what()),
+                   Tone::warning);
+      return nullptr;
+    }
+  }
+
+  void print_news() {
+    for (const db::JournalEntry& entry : site_->database().journal().headlines(std::nullopt, last_seen_)) {
+      last_seen_ = entry.id;
+      if (!console_.wants_json()) {
+        console_.result(Lines{describe_entry(entry, std::nullopt)});
+        continue;
+      }
+      console_.result(boost::json::object{{"at", format_instant(entry.at)},
+                                          {"kind", name_of(entry.kind)},
+                                          {"pod", entry.pod},
+                                          {"device", entry.device},
+                                          {"text", entry.text},
+                                          {"person", entry.asker.person}});
+    }
+  }
+
+  std::filesystem::file_time_type fleet_written_ = fleet_file_time();
+  std::unique_ptr<Site> site_;
+  const Console& console_;
+  std::int64_t last_seen_;
+  GentleInterrupt interrupt_;
+};
+
+}  // namespace
+
+ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
+  auto site = std::make_unique<Site>(NamedFiles::must_exist);
+  db::SiteLock lock{database_file};
+  if (!take_soon(lock)) {
+    console.error("another podwave is this site's controller");
+    return ExitCode::site_held;
+  }
+  const std::string greeting =
+      fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
+                  count_of(site->fleet().present_pods(), "pod"));
+  Server server{std::move(site), console};
+  console.say(greeting);
+  server.run();
+  return ExitCode::done;
+}
+
+}  // namespace podwave::cli
