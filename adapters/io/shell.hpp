@@ -51,8 +51,8 @@ class Programs {
   virtual ~Programs() = default;
   /// Looks the first word up in PATH and runs it without a shell.
   virtual Task<CommandResult> run(std::vector<std::string> words, std::chrono::seconds timeout) = 0;
-  /// Likewise, with these variables added to its environment if it is a real process. These programs queue apart from
-  /// the others, so that a site's slow hooks keep no scheduler waiting.
+  /// Likewise; a real process also gets these variables. These queue apart, so slow hooks keep no scheduler waiting.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the task of an override keeps them.
   virtual Task<CommandResult> run_with(Environment /*added*/, std::vector<std::string> words,
                                        std::chrono::seconds timeout) {
     return run(std::move(words), timeout);

@@ -38,6 +38,7 @@ class Lookout {
   std::vector<Identity> finish() {
     runtime_->run_until(Instant::max(), [this] { return finished_ == identities_.size(); });
     std::vector<Identity> all;
+    all.reserve(identities_.size());
     for (auto& [key, identity] : identities_) all.push_back(std::move(identity));
     return all;
   }

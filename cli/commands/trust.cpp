@@ -20,6 +20,7 @@ std::string title_of(const Identity& identity) {
 
 std::vector<std::string> device_names(const Fleet& fleet, const Identity& identity) {
   std::vector<std::string> names;
+  names.reserve(identity.devices.size());
   for (const DeviceId device : identity.devices) names.push_back(fleet[device].name);
   return names;
 }
