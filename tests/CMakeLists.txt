@@ -33,3 +33,4 @@ podwave_tests(adapters FOLDERS adapters USES podwave_adapters podwave_emulator p
 podwave_tests(services FOLDERS services USES podwave_cli test_operator)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
 add_dependencies(cli_tests podwave)
+add_dependencies(services_tests podwave)

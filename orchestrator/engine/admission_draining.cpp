@@ -104,6 +104,7 @@ std::vector<std::size_t> Admission::with_mates(const Rollout& rollout, std::size
   std::vector<std::size_t> mates;
   for (const PodId pod : outlook_.with_mates(rollout.pod_id(position))) {
     const auto mate = rollout.position_of(pod);
+    if (mate && rollout.pod(*mate).state == PodState::draining) return {position};  // it is split already
     if (mate && rollout.pod(*mate).state == PodState::staged && !ledger_.hold_by_operator(pod)) mates.push_back(*mate);
   }
   return mates;
