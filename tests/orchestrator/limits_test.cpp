@@ -119,6 +119,7 @@ class RandomSite {
       if (has_jobs) start_job(devices);
     };
 
+    world.run_for(1min);
     for (int round = 0;
          round < 200 &&
          !std::ranges::all_of(ids, [&](RolloutId id) { return world.rollout(id).record.ended.has_value(); });
