@@ -25,6 +25,8 @@ class Admission {
     std::vector<std::pair<std::size_t, std::size_t>> trades;
     /// Instead: a pod whose visit must give way first.
     std::optional<PodId> displaced;
+    /// A pod with a claim waits for slots, so those that free are not for lesser claims.
+    bool is_saving = false;
 
     explicit operator bool() const { return !pods.empty() || displaced; }
   };
@@ -57,7 +59,7 @@ class Admission {
   [[nodiscard]] std::vector<std::size_t> latest_free_first(const Rollout& rollout) const;
   [[nodiscard]] Choice seat(const Rollout& rollout, std::vector<std::size_t> pods,
                             std::vector<std::size_t> movable) const;
-  [[nodiscard]] std::optional<PodId> pod_to_displace(const Rollout& rollout, const Domain& full) const;
+  [[nodiscard]] std::optional<PodId> pod_to_displace(const Rollout& rollout, PodId claimant, const Domain& full) const;
 
   const Ledger& ledger_;
   const Outlook& outlook_;

@@ -41,8 +41,10 @@ Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
   }
   std::ranges::sort(candidates);
 
+  bool is_saving = false;
   for (const auto& [free, turn] : candidates) {
     const PodId pod = rollout.pod_id(turn.position);
+    if (is_saving && heeds_jobs(rollout) && !is_due(pod)) break;
     if (!may_displace && ledger_.obstacle({&pod, 1}, Ledger::When::now) != nullptr) continue;
     if (own_hold(rollout, turn.position)) continue;
     // A job's pods go together if the wave and the limits could ever let them.
@@ -54,13 +56,12 @@ Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
     const Domain* full = ledger_.obstacle(ids_of(rollout, choice.pods), Ledger::When::now);
     if (full == nullptr) return choice;
     if (ledger_.obstacle({&pod, 1}, Ledger::When::in_time) != nullptr) continue;
-    const bool has_claim = rollout.record().manner.urgent || is_due(pod);
-    if (const auto displaced = has_claim ? pod_to_displace(rollout, *full) : std::nullopt)
-      return {.displaced = displaced};
+    is_saving = true;
+    if (const auto displaced = pod_to_displace(rollout, pod, *full)) return {.displaced = displaced, .is_saving = true};
     // The slots that free are saved up for the whole job.
     if (choice.pods.size() > 1) break;
   }
-  return {};
+  return {.is_saving = is_saving};
 }
 
 /// The open wave's pods that could give their place to one that is free sooner.
@@ -111,16 +112,17 @@ std::vector<std::size_t> Admission::with_mates(const Rollout& rollout, std::size
 }
 
 /// A pod that holds a slot only to wait for its jobs, and has the weaker claim to it.
-std::optional<PodId> Admission::pod_to_displace(const Rollout& rollout, const Domain& full) const {
+std::optional<PodId> Admission::pod_to_displace(const Rollout& rollout, PodId claimant, const Domain& full) const {
   std::optional<PodId> latest;
   for (const auto& [id, other] : rollouts_) {
     const bool outranks = rollout.record().manner.urgent && !other.record().manner.urgent;
-    if (!outranks && &other != &rollout) continue;
+    const bool is_free_sooner = &other == &rollout && heeds_jobs(rollout) && is_due(claimant);
+    if (!outranks && !is_free_sooner) continue;
     for (const Turn turn : other.in_state(PodState::draining)) {
       const PodId pod = other.pod_id(turn.position);
       if (is_due(pod) || ledger_.is_under(Restraint::Kind::stop, pod) || !std::ranges::binary_search(full.pods, pod))
         continue;
-      if (!outranks && !heeds_jobs(rollout)) continue;
+
       if (!latest || outlook_.free_at(pod) > outlook_.free_at(*latest)) latest = pod;
     }
   }
@@ -160,6 +162,15 @@ std::optional<Hold> Admission::hold_for_window(const Rollout& rollout, std::size
     return Hold{.reason = fmt::format("a maintenance window of {}, and none is so long", format_duration(expected)),
                 .command = rollout.command("amend --policy FILE"),
                 .stall = Hold::Stall::pauses};
+  }
+  // Jobs that will be evicted are drained ahead, so that the deadline falls where the pod may be updated.
+  const DrainRule& drain = rollout.policy().drain;
+  if (drain.then == DrainRule::Then::evict && outlook_.free_at(rollout.pod_id(position)) > now_ + drain.deadline) {
+    const auto evict_at = calendar.earliest_start(now_ + drain.deadline, expected, rollout.freezing());
+    const bool is_frozen =
+        rollout.freezing() == Freezes::kept && calendar.freeze_during(now_, drain.deadline) != nullptr;
+    if (evict_at == now_ + drain.deadline && !is_frozen) return std::nullopt;
+    return Hold{"a time from which its drain's deadline falls in a maintenance window"};
   }
   if (*start > now_) {
     const Freeze* freeze = rollout.freezing() == Freezes::kept ? calendar.freeze_during(now_, expected) : nullptr;

@@ -25,6 +25,10 @@ Crew::Crew(const Fleet& fleet, const Ledger& ledger, const PlannedPod& planned, 
   }
 }
 
+void Crew::keep_only(const std::function<bool(DeviceId)>& wanted) {
+  std::erase_if(members_, [&](const Member& member) { return !wanted(member.id); });
+}
+
 void Crew::mark_failed(DeviceId device, std::string fault) {
   faults_.emplace(device, std::move(fault));
 }

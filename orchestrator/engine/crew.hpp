@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -19,6 +20,8 @@ class Crew {
     const PlannedDevice* planned = nullptr;
   };
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+
+  void keep_only(const std::function<bool(DeviceId)>& wanted);
 
   /// An empty `fault` says nothing of the release.
   void mark_failed(DeviceId device, std::string fault);

@@ -141,31 +141,36 @@ void Engine::Parts::settle() {
     if (std::erase_if(rollouts_, [](const auto& entry) { return entry.second.record().ended.has_value(); }) > 0)
       update_limits();
     if (!std::exchange(is_admission_due_, false)) return;
+    bool do_urgent_ones_wait = false;
     for (const bool is_urgent : {true, false}) {
       for (auto& [id, rollout] : rollouts_) {
-        if (rollout.record().manner.urgent == is_urgent) admit_pods(rollout);
+        if (rollout.record().manner.urgent != is_urgent) continue;
+        if (is_urgent || !do_urgent_ones_wait) do_urgent_ones_wait |= drain_pods(rollout) && is_urgent;
+        stage_pods(rollout);
       }
     }
   }
 }
 
-void Engine::Parts::admit_pods(Rollout& rollout) {
-  const auto withdraw = [&](PodId pod) { with_visit(*ledger_.holder(pod), &Visit::give_way); };
-  while (const Admission::Choice choice = admission_.next_to_drain(rollout)) {
-    if (choice.displaced) {
-      withdraw(*choice.displaced);
-      break;
-    }
+bool Engine::Parts::drain_pods(Rollout& rollout) {
+  for (;;) {
+    const Admission::Choice choice = admission_.next_to_drain(rollout);
+    if (choice.displaced) with_visit(*ledger_.holder(*choice.displaced), &Visit::give_way);
+    if (choice.pods.empty()) return choice.is_saving;
     for (const auto& [sooner, later] : choice.trades) rollout.trade_waves(sooner, later);
     for (const std::size_t position : choice.pods) with_visit(*visit_at(rollout, position), &Visit::admit);
   }
-  for (const PodId pod : admission_.pods_to_reclaim(rollout)) withdraw(pod);
+}
+
+void Engine::Parts::stage_pods(Rollout& rollout) {
+  for (const PodId pod : admission_.pods_to_reclaim(rollout)) with_visit(*ledger_.holder(pod), &Visit::give_way);
   while (const auto position = admission_.next_to_stage(rollout)) {
     with_visit(open_visit(rollout.record().id, *position, VisitKind::update), &Visit::begin_update);
   }
 }
 
 void Engine::Parts::grant_uploads() {
+  uplinks_.release_due(out_.at);
   while (const auto upload = uplinks_.grant_next()) {
     if (visits_.contains(upload->visit))
       with_visit(upload->visit, [&](Visit& visit) { visit.reconsider(upload->step); });
@@ -176,7 +181,12 @@ void Engine::Parts::grant_uploads() {
 }
 
 void Engine::Parts::watch_for_stalls() {
-  const bool is_still = running_actions_ == 0 && timers_.empty();
+  // What was stored of the schedulers may be long out of date.
+  if (!outlook_.has_been_read()) return;
+  const auto expects_person = [&](const auto& entry) {
+    return !entry.second.record().asking.empty() || ledger_.is_under(Restraint::Kind::stop, entry.second.pod());
+  };
+  const bool is_still = running_actions_ == 0 && timers_.empty() && std::ranges::none_of(visits_, expects_person);
   for (auto& [id, rollout] : rollouts_) rollout.watch_stall(admission_.stall(rollout, is_still));
 }
 
@@ -185,8 +195,9 @@ void Engine::Parts::set_wake() {
     if (when) out_.wake = std::min(*when, out_.wake.value_or(*when));
   };
   if (!timers_.empty()) wake_by(timers_.begin()->first);
+  wake_by(uplinks_.next_release());
   for (const auto& [id, rollout] : rollouts_) {
-    wake_by(rollout.wake());
+    if (outlook_.has_been_read() || !rollout.record().stalled_since) wake_by(rollout.wake());
     // Each reading is also the moment to look at windows and jobs' ends again.
     const auto has = [&](PodState state) { return !rollout.in_state(state).empty(); };
     const bool has_pods_to_take = has(PodState::pending) || has(PodState::staging) || has(PodState::staged);

@@ -33,7 +33,9 @@ class Engine::Parts {
 
   void settle();
   void spread_stops();
-  void admit_pods(Rollout& rollout);
+  /// Returns whether the rollout waits for slots.
+  bool drain_pods(Rollout& rollout);
+  void stage_pods(Rollout& rollout);
   void grant_uploads();
   void watch_for_stalls();
   void set_wake();

@@ -18,6 +18,7 @@ class Outlook {
   std::optional<Instant> keep_fresh(Decision& out);
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  [[nodiscard]] bool has_been_read() const { return read_at_.has_value(); }
   /// Recent and whole: good enough to take a pod by.
   [[nodiscard]] bool is_fresh(Instant now) const;
   /// When the pod's last job ends: the earliest instant if it has none, the latest if one has no time limit.

@@ -139,7 +139,7 @@ void Rollout::replace_canary(std::size_t position, std::set<std::size_t> untried
   if (untried.empty() || pods_[position].wave > 0 || halt_of(planned.platform) != nullptr) return;
   std::vector<Turn> chosen;
   for (const Turn turn : in_state(PodState::pending)) {
-    if (turn.wave == 0) continue;
+    if (turn.wave == 0 || plan().pods[turn.position].keeps_wave) continue;
     std::size_t gain = 0;
     for (const std::size_t target : changed_targets(plan(), plan().pods[turn.position])) gain += untried.erase(target);
     if (gain > 0) chosen.push_back(turn);

@@ -78,9 +78,10 @@ Answer Rollout::amend(std::shared_ptr<const Policy> amended, const Asker& asker)
     if (is_waived && asker.person == plan().author) {
       return refusal(fmt::format("the plan's author cannot waive the second person's approval of wave {}", rule.name));
     }
-    // An approval that was given under a laxer rule does not meet a stricter one.
-    if (amended->wave(rule.name)->approval > rule.approval) record_.approved_waves.erase(rule.name);
   }
+  // An approval that was given under a laxer rule does not meet a stricter one.
+  std::erase_if(record_.approved_waves,
+                [&](const std::string& wave) { return amended->wave(wave)->approval > old.wave(wave)->approval; });
   const Duration old_bake = rule_of(record_.wave).bake;
   record_.policy = std::move(amended);
   if (record_.bake_ends) *record_.bake_ends += rule_of(record_.wave).bake - old_bake;

@@ -43,6 +43,7 @@ void Uplinks::ask(Upload upload, PodId pod, Bandwidth rate, bool is_under_jobs) 
 }
 
 void Uplinks::grant(Upload upload, PodId pod, Bandwidth rate) {
+  lingering_.erase(upload);
   if (granted_.try_emplace(upload, Claim{pod, rate}).second) book({pod, rate}, +1);
 }
 
@@ -67,6 +68,22 @@ std::optional<Uplinks::Upload> Uplinks::grant_next() {
 
 void Uplinks::release(Upload upload) {
   if (const auto claim = granted_.extract(upload)) book(claim.mapped(), -1);
+}
+
+void Uplinks::release_at(Upload upload, Instant when) {
+  if (is_granted(upload)) lingering_[upload] = when;
+}
+
+void Uplinks::release_due(Instant now) {
+  std::erase_if(lingering_, [&](const auto& entry) {
+    if (entry.second <= now) release(entry.first);
+    return entry.second <= now;
+  });
+}
+
+std::optional<Instant> Uplinks::next_release() const {
+  if (lingering_.empty()) return std::nullopt;
+  return std::ranges::min_element(lingering_, {}, [](const auto& entry) { return entry.second; })->second;
 }
 
 }  // namespace podwave

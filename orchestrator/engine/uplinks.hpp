@@ -31,6 +31,10 @@ class Uplinks {
   /// Grants the first upload that has been asked for and fits.
   std::optional<Upload> grant_next();
   void release(Upload upload);
+  /// For an upload that goes on although its action was cancelled.
+  void release_at(Upload upload, Instant when);
+  void release_due(Instant now);
+  [[nodiscard]] std::optional<Instant> next_release() const;
 
  private:
   /// An empty label stands for the whole site.
@@ -48,6 +52,7 @@ class Uplinks {
   std::map<std::string, Bandwidth> limits_;
   std::map<Label, double> in_use_;
   std::map<Upload, Claim> granted_;
+  std::map<Upload, Instant> lingering_;
   /// A queue for each path, so that a full building holds up no other.
   std::map<Path, std::map<std::pair<bool, Upload>, Claim>> waiting_;
 };

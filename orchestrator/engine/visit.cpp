@@ -33,6 +33,10 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
       crew_(fleet_, ledger_, planned_, rollout.policy().min_healthy_gpus),
       runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_),
       empty_(runner_.find(visit_steps::empty())) {
+  // A device that has come back from repair since the survey has no steps, and must not return with the others.
+  if (record_.kind == VisitKind::update && !runner_.graph().empty()) {
+    crew_.keep_only([&](DeviceId device) { return std::ranges::count(runner_.graph(), device, &Step::device) > 0; });
+  }
   for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
          return step.device && progress.state == StepState::failed;
        })) {
@@ -81,6 +85,9 @@ void Visit::recover() {
     const StepId id{index};
     if (runner_.progress(id).state == StepState::done && is_surveying) runner_.reopen(id);
   }
+  // A controller that was away must not evict where it no longer has the time to update.
+  if (const auto deadline = drain_deadline(); deadline && *deadline <= out_.at && can_withdraw() && !is_stopped())
+    withdraw_if_too_late();
   // Its running steps are taken up as after a stop.
   if (is_stopped()) return freeze();
   is_frozen_ = true;
@@ -186,7 +193,7 @@ void Visit::consider(StepId id) {
 void Visit::consider_join(StepId id) {
   const auto& patience = runner_.step(id).spec->patience;
   std::set<DeviceId> late;
-  bool may_go_on = patience.has_value();
+  bool may_go_on = patience && !plan_.only_validates;
   const auto blockers = runner_.blockers(id);
   for (const StepId blocker : blockers) {
     const auto& device = runner_.step(blocker).device;

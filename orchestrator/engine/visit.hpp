@@ -82,6 +82,7 @@ class Visit {
   void freeze();
   void load_ended(const Outcome& outcome);
   void await_admission(StepId id);
+  bool withdraw_if_too_late();
   void note_empty();
   [[nodiscard]] std::optional<Instant> drain_deadline() const;
   void heed_drain_deadline();

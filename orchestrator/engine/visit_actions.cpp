@@ -47,7 +47,9 @@ void Visit::start(StepId id) {
 void Visit::cancel(StepId id) {
   if (issued_.erase(id) == 0) return;
   const ActionId action{record_.id, id, runner_.progress(id).attempt};
-  uplinks_.release({record_.id, id});
+  const Step& step = runner_.step(id);
+  uplinks_.release_at({record_.id, id},
+                      runner_.progress(id).before ? out_.at + step.spec->upload_takes.value_or(step.takes) : out_.at);
   std::erase_if(out_.start, [&](const Action& unsent) { return unsent.id == action; });
   std::erase(out_.proceed, action);
   out_.cancel.push_back(action);
@@ -69,17 +71,26 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
   const auto add_those = [&](auto wanted) {
     std::ranges::copy_if(fleet_[pod()].devices, std::back_inserter(members), wanted);
   };
-  if (visit_steps::takes_pod(*step.spec)) {
+  const auto has_own_return = [&](DeviceId device, bool is_over) {
+    return !runner_
+                .select([&](const Step& other, const StepProgress& progress) {
+                  return other.device == device && other.spec->op == operations::resume &&
+                         (progress.state == StepState::done) == is_over;
+                })
+                .empty();
+  };
+  if (visit_steps::takes_pod(*step.spec) && is_done(visit_steps::validated())) {
+    // The pod serves; only a tray that is catching up is drained again.
+    add_those([&](DeviceId device) { return has_own_return(device, false); });
+  } else if (visit_steps::takes_pod(*step.spec)) {
     // Also the trays that are not worked on: a switch's restart would hurt their jobs all the same.
     add_those([&](DeviceId device) { return fleet_[device].state != HardwareState::absent; });
   } else if (record_.retreat) {
     add_those([&](DeviceId device) { return ledger_.is_usable(device); });
   } else {
     for (const auto& member : crew_.members()) {
-      const auto late = runner_.select([&](const Step& other, const StepProgress&) {
-        return other.device == member.id && other.spec->op == operations::resume;
-      });
-      if (late.empty() && !crew_.has_failed(member.id)) members.push_back(member.id);
+      const bool is_late = has_own_return(member.id, false) || has_own_return(member.id, true);
+      if (!is_late && !crew_.has_failed(member.id)) members.push_back(member.id);
     }
   }
   return members;

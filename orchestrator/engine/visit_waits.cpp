@@ -48,16 +48,20 @@ void Visit::await_admission(StepId id) {
   rollout_.update(std::move(course));
 }
 
+/// The margin in `expected` covers a short wait for the scheduler; a long wait for jobs may have used up the window.
+bool Visit::withdraw_if_too_late() {
+  const Duration needed = scaled(rollout_.pod(record_.position).expected, 1 / window_margin);
+  if (rollout_.policy().calendar.earliest_start(out_.at, needed, rollout_.freezing()) == out_.at) return false;
+  log(Event::Kind::trouble, *empty_, "it could not be updated within a maintenance window now, so it is returned");
+  retreat(Retreat::withdraw, {});
+  return true;
+}
+
 void Visit::note_empty() {
   runner_.reconsider_all();
   PodRecord course = rollout_.pod(record_.position);
   if (course.state != PodState::draining || record_.retreat) return;
-  // The margin in `expected` covers a short wait for the scheduler; a long wait for jobs may have used up the window.
-  const Duration needed = scaled(course.expected, 1 / window_margin);
-  if (rollout_.policy().calendar.earliest_start(out_.at, needed, rollout_.freezing()) != out_.at) {
-    log(Event::Kind::trouble, *empty_, "its jobs ended too late for the maintenance window, so it is returned for now");
-    return retreat(Retreat::withdraw, {});
-  }
+  if (withdraw_if_too_late()) return;
   course.state = PodState::updating;
   course.emptied = out_.at;
   rollout_.update(std::move(course));
@@ -74,7 +78,7 @@ void Visit::heed_drain_deadline() {
   const DrainRule& rule = rollout_.policy().drain;
   const std::string cause = fmt::format("its jobs did not end within {}", format_duration(rule.deadline));
   if (rule.then == DrainRule::Then::evict) {
-    if (is_evicting_) return;
+    if (is_evicting_ || (can_withdraw() && withdraw_if_too_late())) return;
     log(Event::Kind::trouble, *empty_, cause + ", and are evicted");
     cancel(*empty_);
     return start(*empty_);
@@ -92,7 +96,7 @@ void Visit::heed_drain_deadline() {
 void Visit::drain_again(StepId id, const std::string& cause) {
   log(Event::Kind::trouble, id, "was not begun, because someone has resumed a node: " + cause);
   if (record_.retreat) return runner_.settle(id, StepState::abandoned, cause);
-  if (is_done(visit_steps::validated())) return ask_person(id, cause);
+
   runner_.interrupt(id);
   if (runner_.progress(*empty_).state != StepState::done) return;
   runner_.reopen(*runner_.find(visit_steps::drain()));

@@ -113,6 +113,58 @@ TEST_CASE("at the drain's deadline the policy evicts, skips or pauses; by defaul
   if (state == "updated") CHECK(pods[2].emptied == (evictions > 0 ? *pods[2].drained + 6h : Instant{100h}));
 }
 
+TEST_CASE("an urgent rollout does not displace its own pods, so their deadlines come") {
+  Busy busy{3, with_slots(1) + "drain: {deadline: 2h, then: evict}"};
+  busy.add_job({1}, std::nullopt);
+  busy.add_job({2}, std::nullopt);
+  const RolloutId id = busy.world.submit(busy.plan, {.urgent = true});
+  busy.world.run_for(10h);
+  CHECK(states_of(busy.world.rollout(id)) == Texts(3, "updated"));
+  CHECK(busy.world.devices.begun("*", "pod.drain").size() == 3);
+}
+
+TEST_CASE("jobs are evicted only where the pod can then be updated") {
+  Busy busy{1, "drain: {deadline: 6h, then: evict}\nwindows: [{from: '02:00', to: '06:00'}]"};
+  busy.add_job({0}, std::nullopt);
+  const auto pods = busy.run();
+  CHECK(pods[0].state == PodState::updated);
+  CHECK(pods[0].emptied >= Instant{26h});
+  CHECK(pods[0].returned <= Instant{30h});
+  CHECK(busy.world.devices.begun("*", "pod.drain").size() == 1);
+}
+
+TEST_CASE("a late tray that is resumed is drained again, while its pod serves") {
+  Busy busy{1, "pod: {min_healthy_gpus: 66%}"};
+  auto& devices = busy.world.devices;
+  const DeviceId tray = busy.site.device("p1-c1");
+  devices.delay = [&](const Action& action) {
+    return action.device == tray && action.step->name == "compute.boot" ? Duration{1h} : Duration{};
+  };
+  devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->name == "pod.drain" && action.id.attempt == 2) CHECK(action.members == std::vector{tray});
+    if (action.device != tray || action.step->name != "compute.health" || action.id.attempt > 1) return std::nullopt;
+    devices.drained.erase(tray);
+    return Failure{Failure::Kind::undrained, "it takes jobs"};
+  };
+  CHECK(busy.run()[0].state == PodState::updated);
+  CHECK(devices.begun("p1", "pod.drain").size() == 2);
+  CHECK(devices.drained.empty());
+}
+
+TEST_CASE("a limit that others have freed while no controller ran halts nothing") {
+  Busy busy{3, with_slots(1)};
+  busy.world.devices.workload.held_by_others = {busy.site.fleet[busy.pod(2)].devices.front()};
+  const RolloutId id = busy.world.submit(busy.plan);
+  busy.world.run_for(30min);
+  REQUIRE(busy.world.rollout(id).record.stalled_since);
+  busy.world.devices.drop_actions();
+  busy.world.devices.wait(busy.world.devices.now() + 5h);
+  busy.world.devices.workload = {};
+  busy.world.restart();
+  busy.world.finish();
+  CHECK(states_of(busy.world.rollout(id)) == Texts(3, "updated"));
+}
+
 TEST_CASE("no pod is taken while a scheduler cannot be read, and after an hour the rollout pauses") {
   Busy busy{2, with_slots(1)};
   busy.world.devices.workload.error = "train: no controller";

@@ -141,6 +141,15 @@ TEST_CASE("a stop sends nothing more, even after a restart, and resume repeats n
   CHECK(steered.world.devices.begun(steered.name(0) + "*", "compute.driver").size() == 3);
 }
 
+TEST_CASE("a stopped pod that holds the only slot does not pause the rollout") {
+  Steered steered{"waves: [{name: canary, pods: 1}, {name: rest, up_to: 100%}]\nlimits: {out_of_service: 1}"};
+  steered.run_to(1, "compute.driver");
+  steered.world.ask(std::nullopt, Steer{Verb::stop, {steered.pod(1)}});
+  steered.world.run_for(5h);
+  steered.world.ask(std::nullopt, Steer{Verb::resume, {steered.pod(1)}});
+  steered.finish_with(Texts(5, "updated"));
+}
+
 TEST_CASE("a stop ends a stress load, and the test is run again in full afterwards") {
   Steered steered{two_waves, "gb300-nvl72"};
   std::size_t loads_ended = 0;
@@ -199,6 +208,9 @@ TEST_CASE("a validation runs the gates alone, and returns even a pod that fails 
   world.devices.fault = [&](const Action& action) {
     const bool is_bad = action.step->gate == Gate::links && world.devices.subject_of(action) == "p2-c3";
     return is_bad ? std::optional<Reply>{Success{.measurement = LinkMeasurement{}}} : std::nullopt;
+  };
+  world.devices.delay = [&](const Action& action) {
+    return world.devices.subject_of(action) == "p2-c3" ? Duration{1h} : Duration{};
   };
   const RolloutSnapshot rollout = world.apply(plan);
   CHECK(record_of(rollout, "p1").state == PodState::validated);
