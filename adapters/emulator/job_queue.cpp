@@ -26,7 +26,10 @@ JobQueue::Waiting JobQueue::draw() {
 std::vector<JobQueue::Start> JobQueue::take(std::vector<std::size_t> free, std::size_t busy) {
   std::vector<Start> starts;
   while (static_cast<double>(busy) < busy_pods_) {
-    const auto job = std::ranges::find_if(waiting_, [&](const Waiting& one) { return one.pods <= free.size(); });
+    // Up to a quarter of a job may lie beyond the share, which makes up for the gaps that no waiting job fits.
+    const auto job = std::ranges::find_if(waiting_, [&](const Waiting& one) {
+      return one.pods <= free.size() && static_cast<double>(4 * busy + 3 * one.pods) <= 4 * busy_pods_;
+    });
     if (job == waiting_.end()) break;
     Random(job->placement).shuffle(free);
     Start& start = starts.emplace_back(Start{{}, job->length});

@@ -80,10 +80,10 @@ TEST_CASE("A site with a job mix starts about as busy as asked, and stays so") {
   spec.seed = GENERATE(range(1U, 11U));
   Rack rack(spec);
   for (int look = 0; look < 5; ++look, rack.wait(17h)) {
-    // Any job fits while fewer than 20 pods are busy, and none starts from there on.
+    // The share is 19.5 pods. Any job starts while at most 15 are busy, and a job of 6 reaches at most 1.5 beyond it.
     const auto busy = std::ranges::count(jobs(rack, "%N"), '1');
-    CHECK(busy >= 20);
-    CHECK(busy <= 19 + 6);
+    CHECK(busy >= 16);
+    CHECK(busy <= 21);
   }
 }
 
