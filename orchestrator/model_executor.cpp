@@ -19,13 +19,11 @@ ModelExecutor::ModelExecutor(const Fleet& fleet, Observations devices, double sp
 void ModelExecutor::start(Action action) {
   const ActionId id = action.id;
   const Action& held = actions_.insert_or_assign(id, std::move(action)).first->second;
-  if (held.end_load) {
+  if (held.end_load || only_reads(*held.step)) {
     endings_.emplace(now_ + begin(held), id);
   } else if (const auto effect = effects_end_.find(id); held.before && effect != effects_end_.end()) {
     if (held.upload_rate) reports_.emplace_back(Uploaded{id});
     endings_.emplace(std::max(effect->second, now_), id);
-  } else if (only_reads(*held.step)) {
-    endings_.emplace(now_ + begin(held), id);
   } else {
     reports_.emplace_back(Intent{id, held.step->op});
   }

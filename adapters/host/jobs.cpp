@@ -91,7 +91,7 @@ io::Task<bool> end_earlier_job(Attempt& attempt) {
       was_running = true;
     }
     // Sent at every look, as the command may not have begun yet. The next look tells whether it worked.
-    co_await shell.try_run(shell.as_root(job.end_command()));
+    [[maybe_unused]] const Output told = co_await shell.try_run(shell.as_root(job.end_command()));
   }
   attempt.give_up(fmt::format("job {} was told to end, and still runs", job.name));
 }

@@ -57,7 +57,7 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
     const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
     const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
                              record.approved_waves.contains(rule->name);
-    if (!is_approved && !record.ended) doing += "; needs approval";
+    if (!is_approved && summary.count(PodState::pending) > 0) doing += "; needs approval";
     table.add({record.plan->waves[wave].name, bar_of(summary),
                fmt::format("{}/{}", with_commas(summary.finished()), with_commas(summary.pods)), doing});
   }

@@ -173,6 +173,7 @@ std::vector<Hold> Visit::holds() const {
     const StepId id{index};
     const Step& step = runner_.step(id);
     const StepProgress& progress = runner_.progress(id);
+    const bool is_next = progress.state == StepState::waiting && runner_.blockers(id).empty() && !is_draining_again(id);
     Hold hold{.since = progress.started, .until = progress.until};
     if (progress.state == StepState::paused) {
       hold = {.reason = fmt::format("a person, because of {}: {}", label(id), progress.note),
@@ -189,12 +190,10 @@ std::vector<Hold> Visit::holds() const {
     } else if (progress.state == StepState::waiting && progress.until) {
       hold.reason = step.spec->op.empty() ? "late trays, before it goes on without them"
                                           : fmt::format("another try at {}, after: {}", label(id), progress.note);
-    } else if (progress.state != StepState::waiting || !runner_.blockers(id).empty() || is_draining_again(id)) {
-      continue;
-    } else if (record_.asking.contains(step.spec->name)) {
+    } else if (is_next && record_.asking.contains(step.spec->name)) {
       hold.reason = fmt::format("a person to allow {}", step.spec->name);
       hold.command = rollout_.command("apply --step");
-    } else if (upload_rate(step)) {
+    } else if (is_next && upload_rate(step)) {
       hold.reason = "upload bandwidth";
     } else {
       continue;

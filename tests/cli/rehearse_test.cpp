@@ -26,6 +26,18 @@ TEST_CASE("with no faults, a rehearsed pod's time is within 1.10x of the critica
   CHECK(report.at("violations").as_array().empty());
 }
 
+TEST_CASE("a bandwidth limit makes real-size uploads take turns, and frees each share when its upload ends") {
+  const Operator lab;
+  lab.ask({"lab", "init", ".", "--pods", "gb300-nvl72=1", "--full-size"});
+  lab.edit("policy.yaml", "limits: {", "limits: {upload: 64Mbit/s, ");
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"});
+  // 36 packages of 117 MB and 9 switch images of 1.5 GB, and at most one package's staging after them.
+  const double uploading_s = (36 * 117e6 + 9 * 1.5e9) * 8 / 64e6;
+  CHECK(report.at("staging_s").at("max").to_number<double>() >= uploading_s);
+  CHECK(report.at("staging_s").at("max").to_number<double>() <= 1.25 * uploading_s + 755);
+  CHECK(report.at("violations").as_array().empty());
+}
+
 TEST_CASE("other seeds give other rehearsals, and a storm breaks no promise") {
   const LabOperator lab{"gb300-nvl72=6"};
   std::set<std::string> reports;
