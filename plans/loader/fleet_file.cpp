@@ -183,8 +183,9 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
 Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems) {
   using namespace loader;
   Document document{file, problems};
-  const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
-                                                   "pods", "devices_from", "clock", "via", "hooks", "notify"));
+  const Fields root =
+      document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers", "pods",
+                                   "devices_from", "clock", "via", "hooks", "notify", "prometheus"));
   const SiteDefaults site = read_defaults(root, named);
   Fleet fleet;
   fleet.name = root["name"].name().value_or(document.source().folder().filename().string());
@@ -192,6 +193,7 @@ Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, Na
   read_schedulers(root, site, fleet);
   fleet.hooks = read_hooks(root["hooks"], named);
   fleet.notify = read_recipients(root["notify"], named);
+  fleet.prometheus = read_prometheus(root["prometheus"], named);
 
   FleetBuilder builder{fleet, profiles, site};
   for (const Value& pod : root["pods"].list()) read_pod(pod, builder);

@@ -70,6 +70,31 @@ Recipient read_recipient(const Value& value, NamedFiles named) {
           .command = fields["command"].command(named)};
 }
 
+std::string read_prometheus_url(const Fields& fields) {
+  const Value value = fields.required("url");
+  const auto url = read_url(value, words("https", "http"));
+  if (!url) return "";
+  if (url->whole.find('@') < url->whole.size() - url->path.size()) {
+    value.error("the login is not written in the URL; use `user` and `password_file`, or `token_file`");
+  } else if (url->path.find_first_of("?#") != nowhere || url->path.find("/api/v1") != nowhere) {
+    value.error("the URL ends before `/api/v1`, and has no `?` or `#`; remove the rest");
+  }
+  if (url->scheme == "https") return url->whole;
+  fields["ca_file"].refuse("`ca_file` goes only with an https URL; remove it");
+  if ((fields["token_file"] || fields["password_file"]) && !is_loopback(url->host)) {
+    value.error("a token or a password goes over plain http only to a literal loopback address; use https");
+  }
+  return url->whole;
+}
+
+/// It is written into queries as it is.
+std::optional<std::string> read_label_name(const Value& value) {
+  auto name = value.text();
+  if (!name || (is_word("a" + *name, "_") && (name->front() < '0' || name->front() > '9'))) return name;
+  value.error(fmt::format("`{}` is not the name of a label; use letters, digits and `_`, and no digit first", *name));
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::shared_ptr<const Via> read_via(const Value& value, const Credentials& credentials, std::uint16_t ssh_port) {
@@ -99,6 +124,39 @@ std::vector<Recipient> read_recipients(const Value& value, NamedFiles named) {
   std::vector<Recipient> recipients;
   for (const Value& item : value.items()) recipients.push_back(read_recipient(item, named));
   return recipients;
+}
+
+std::optional<Prometheus> read_prometheus(const Value& value, NamedFiles named) {
+  if (!value) return std::nullopt;
+  // Other readers would quote the value, which may hold a password.
+  if (value.is(Node::Kind::text)) {
+    value.error("`prometheus` is written as {url: URL}");
+    return std::nullopt;
+  }
+  const Fields fields = value.fields(words("url", "ca_file", "token_file", "user", "password_file", "node_label",
+                                           "pod_label", "job_label", "stale_after", "queries"));
+  Prometheus server{.url = read_prometheus_url(fields),
+                    .ca_file = fields["ca_file"].file(named).value_or(""),
+                    .token_file = fields["token_file"].file(named).value_or(""),
+                    .user = fields["user"].text().value_or(""),
+                    .password_file = fields["password_file"].file(named).value_or("")};
+  if (fields["token_file"]) {
+    (fields["user"] ? fields["user"] : fields["password_file"])
+        .refuse("`token_file` cannot go together with `user` or `password_file`; keep one login");
+  } else if (static_cast<bool>(fields["user"]) != static_cast<bool>(fields["password_file"])) {
+    fields.lacks("`user` and `password_file` go together; add the one that is missing");
+  }
+  server.node_label = read_label_name(fields["node_label"]).value_or(server.node_label);
+  server.pod_label = read_label_name(fields["pod_label"]).value_or(server.pod_label);
+  server.job_label = read_label_name(fields["job_label"]).value_or(server.job_label);
+  server.stale_after = fields["stale_after"].positive_duration().value_or(server.stale_after);
+
+  const Fields queries = fields["queries"].fields(words("interruptions", "busy", "performance", "headroom"));
+  server.interruptions = queries["interruptions"].prose().value_or("");
+  server.busy = queries["busy"].prose().value_or("");
+  server.performance = queries["performance"].prose().value_or("");
+  server.headroom = queries["headroom"].prose().value_or("");
+  return server;
 }
 
 }  // namespace podwave::loader

@@ -2,12 +2,13 @@
 
 #include "plans/loader/credentials.hpp"
 
-// The parts of a fleet file that say how podwave fits into a site: bastions, hooks and notices.
+// The parts of a fleet file that say how podwave fits into a site: bastions, hooks, notices and metrics.
 namespace podwave::loader {
 
 /// Null if it names no bastion.
 std::shared_ptr<const Via> read_via(const Value& value, const Credentials& credentials, std::uint16_t ssh_port);
 std::map<Moment, Hook> read_hooks(const Value& value, NamedFiles named);
 std::vector<Recipient> read_recipients(const Value& value, NamedFiles named);
+std::optional<Prometheus> read_prometheus(const Value& value, NamedFiles named);
 
 }  // namespace podwave::loader

@@ -6,6 +6,7 @@
 #include "plans/loader/addresses.hpp"
 #include "plans/loader/document.hpp"
 #include "plans/loader/policy_calendar.hpp"
+#include "plans/loader/policy_gates.hpp"
 
 namespace podwave {
 namespace loader {
@@ -48,7 +49,8 @@ WaveRule read_wave(const Fields& fields) {
           .up_to = fields["up_to"].share(),
           .bake = fields["bake"].duration().value_or(Duration{}),
           .approval = fields["approval"].choice<Approval>().value_or(Approval::none),
-          .select = read_selector(fields["select"])};
+          .select = read_selector(fields["select"]),
+          .bake_gpu_hours = fields["bake_gpu_hours"].positive_number().value_or(0)};
 }
 
 std::vector<WaveRule> read_waves(const Value& list) {
@@ -59,9 +61,13 @@ std::vector<WaveRule> read_waves(const Value& list) {
   std::size_t reached = 0;
   const auto items = list.list();
   for (const Value& item : items) {
-    const Fields fields = item.fields(words("name", "pods", "per", "up_to", "bake", "approval", "select"));
+    const Fields fields =
+        item.fields(words("name", "pods", "per", "up_to", "bake", "bake_gpu_hours", "approval", "select"));
     const WaveRule& wave = waves.emplace_back(read_wave(fields));
-    if (!wave.name.empty() && !names.insert(wave.name).second) {
+    if (wave.name == holdback_wave) {
+      fields["name"].error(
+          "the name `holdback` is kept for the wave that `gates.interruptions.holdback` adds; choose another");
+    } else if (!wave.name.empty() && !names.insert(wave.name).second) {
       fields["name"].error(fmt::format("there is already a wave named `{}`; rename one of them", wave.name));
     }
     const bool is_last = &item == &items.back();
@@ -96,30 +102,24 @@ std::map<std::string, Item> read_per_label(const Value& value, std::optional<Ite
 }
 
 void read_limits(const Value& value, Policy& policy) {
-  const Fields limits = value.fields(words("out_of_service", "per_label", "failed_pods", "upload", "upload_per_label"));
+  const Fields limits = value.fields(words("out_of_service", "per_label", "failed_pods", "upload", "upload_per_label",
+                                           "ramp", "stress_power", "stress_power_per_label"));
   policy.out_of_service = limits["out_of_service"].down_limit().value_or(policy.out_of_service);
   policy.per_label = read_per_label(limits["per_label"], &Value::down_limit);
   policy.failed_pods = limits["failed_pods"].limit(0).value_or(policy.failed_pods);
   policy.upload = limits["upload"].bandwidth();
   policy.upload_per_label = read_per_label(limits["upload_per_label"], &Value::bandwidth);
-}
-
-void read_gates(const Fields& gates, Policy& policy) {
-  const auto read_on_fail = [](const Fields& gate, OnFail& on_fail) {
-    on_fail = gate["on_fail"].choice<OnFail>().value_or(on_fail);
-  };
-  read_on_fail(gates["health"].fields(words("on_fail")), policy.on_health_fail);
-  read_on_fail(gates["links"].fields(words("on_fail")), policy.on_links_fail);
-  const Fields stress = gates["stress"].fields(words("sustained", "on_fail"));
-  read_on_fail(stress, policy.on_stress_fail);
-  policy.sustained_stress = stress["sustained"].positive_duration().value_or(policy.sustained_stress);
+  policy.ramp = limits["ramp"].power_per_minute();
+  policy.stress_power = limits["stress_power"].power();
+  policy.stress_power_per_label = read_per_label(limits["stress_power_per_label"], &Value::power);
 }
 
 Policy read_policy(Document& document) {
   Policy policy;
   policy.source = document.text();
-  const Fields root = document.root().fields(words("format", "waves", "limits", "staging", "pod", "gates", "drain",
-                                                   "order", "unreachable", "exclude", "windows", "freezes"));
+  const Fields root =
+      document.root().fields(words("format", "waves", "limits", "staging", "pod", "gates", "drain", "order",
+                                   "unreachable", "exclude", "windows", "freezes", "rollback"));
   if (root["waves"]) policy.waves = read_waves(root["waves"]);
   read_limits(root["limits"], policy);
 
@@ -134,7 +134,8 @@ Policy read_policy(Document& document) {
   policy.staging = root["staging"].choice<Staging>().value_or(policy.staging);
   const Fields pod = root["pod"].fields(words("min_healthy_gpus"));
   policy.min_healthy_gpus = pod["min_healthy_gpus"].share().value_or(policy.min_healthy_gpus);
-  read_gates(root["gates"].fields(words("health", "links", "stress")), policy);
+  read_gates(root["gates"], policy);
+  policy.rollback = root["rollback"].choice<RollbackScope>().value_or(policy.rollback);
   return policy;
 }
 

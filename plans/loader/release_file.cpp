@@ -153,8 +153,9 @@ class ReleaseReader {
 
   Release read_one(const std::filesystem::path& file) {
     Document document{file, problems_};
-    const Fields root = document.root().fields(words("format", "name", "previous", "platforms"));
-    Release release{.name = root.required("name").name().value_or("")};
+    const Fields root = document.root().fields(words("format", "name", "previous", "platforms", "all_or_nothing"));
+    Release release{.name = root.required("name").name().value_or(""),
+                    .all_or_nothing = root["all_or_nothing"].flag().value_or(false)};
     for (const Value& platform : root.required("platforms").some_entries()) read_platform(platform, release);
     for (const Value& item : root["previous"].items()) {
       const auto earlier = item.file(NamedFiles::must_exist);

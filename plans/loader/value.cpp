@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -46,17 +45,6 @@ std::optional<Share> parse_share(std::string_view text) {
   const auto fraction = parse_digits(decimals);
   if (parts.size() > 2 || !percent || !fraction || decimals.size() > 2) return std::nullopt;
   return Share{std::size_t{*percent} * 100 + std::size_t{*fraction} * (decimals.size() == 1 ? 10 : 1)};
-}
-
-std::optional<Bandwidth> parse_bandwidth(std::string_view text) {
-  double amount = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), amount, std::chars_format::fixed);
-  if (error != std::errc{}) return std::nullopt;
-  for (const std::string_view unit : words("kbit/s", "Mbit/s", "Gbit/s", "Tbit/s")) {
-    amount *= 1000;
-    if (unit == trim({end, text.end()}) && std::isfinite(amount) && amount >= 1000) return Bandwidth{amount};
-  }
-  return std::nullopt;
 }
 
 std::string_view without_ending(std::string_view text, std::string_view ending) {
@@ -192,14 +180,6 @@ std::optional<DownLimit> Value::limit_before(int least, std::string_view ending)
   }
   error(fmt::format("`{}` takes a count such as 4, a share such as 25%{}, or {{share: 25%, max: 40}}, not `{}`", label_,
                     ending.empty() ? "" : fmt::format(" or 25%{}", ending), *line));
-  return std::nullopt;
-}
-
-std::optional<Bandwidth> Value::bandwidth() const {
-  const auto line = text();
-  if (!line) return std::nullopt;
-  if (const auto parsed = parse_bandwidth(*line)) return parsed;
-  error(fmt::format("`{}` takes a rate of at least 1kbit/s, such as 400Mbit/s or 25Gbit/s, not `{}`", label_, *line));
   return std::nullopt;
 }
 

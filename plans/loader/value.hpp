@@ -47,6 +47,11 @@ class Value {
   void check_key_is_name() const;
   [[nodiscard]] std::optional<bool> flag() const;
   [[nodiscard]] std::optional<int> whole(int least, int most) const;
+  /// Finite.
+  [[nodiscard]] std::optional<double> number() const;
+  [[nodiscard]] std::optional<double> positive_number() const;
+  /// "5x", above 1.
+  [[nodiscard]] std::optional<double> factor() const;
   [[nodiscard]] std::optional<Duration> duration() const;
   [[nodiscard]] std::optional<Duration> positive_duration() const;
   [[nodiscard]] std::optional<Share> share() const;
@@ -55,6 +60,8 @@ class Value {
   /// The same, of at least one, where a share may be "of gpus".
   [[nodiscard]] std::optional<DownLimit> down_limit() const;
   [[nodiscard]] std::optional<Bandwidth> bandwidth() const;
+  [[nodiscard]] std::optional<Power> power() const;
+  [[nodiscard]] std::optional<Power> power_per_minute() const;
   /// Absolute.
   [[nodiscard]] std::optional<std::filesystem::path> file(NamedFiles named) const;
   /// A program and its arguments. The program is made absolute if it has a slash, and else is one on the PATH.

@@ -18,6 +18,26 @@ std::set<PodId> pods_matching(const Fleet& fleet, const std::optional<Selector>&
   }
 }
 
+bool compares_with_other_pods(const Policy& policy) {
+  return policy.performance.is_on && policy.performance.against == PerformanceRule::Against::not_updated;
+}
+
+InputError lack_of_performance_query() {
+  return InputError{
+      "the policy's `gates.performance` is `against: not-updated`, which needs `prometheus.queries.performance` in the "
+      "fleet file; add it, or use `against: itself`"};
+}
+
+void require_prometheus(const Fleet& fleet, const Policy& policy) {
+  if (fleet.prometheus) return;
+  if (compares_with_other_pods(policy)) throw lack_of_performance_query();
+  for (const SiteGate& gate : policy.site_gates) {
+    if (gate.query.empty()) continue;
+    throw InputError{
+        fmt::format("the policy's gate `{}` has a query, but the fleet file has no `prometheus`; add it", gate.name)};
+  }
+}
+
 }  // namespace
 
 void require_labels(const Fleet& fleet, const Policy& policy) {
@@ -33,6 +53,7 @@ void require_labels(const Fleet& fleet, const Policy& policy) {
   };
   for (const auto& entry : policy.per_label) require("per_label", entry.first);
   for (const auto& entry : policy.upload_per_label) require("upload_per_label", entry.first);
+  for (const auto& entry : policy.stress_power_per_label) require("stress_power_per_label", entry.first);
 }
 
 std::set<PodId> excluded_pods(const Fleet& fleet, const Policy& policy) {
@@ -47,6 +68,12 @@ void require_fit(const Fleet& fleet, const Policy& policy) {
   require_labels(fleet, policy);
   excluded_pods(fleet, policy);
   for (const WaveRule& wave : policy.waves) selected_pods(fleet, wave);
+  require_prometheus(fleet, policy);
+}
+
+void require_queries(const Fleet& fleet, const Policy& policy) {
+  require_prometheus(fleet, policy);
+  if (compares_with_other_pods(policy) && fleet.prometheus->performance.empty()) throw lack_of_performance_query();
 }
 
 }  // namespace podwave

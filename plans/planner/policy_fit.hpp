@@ -13,7 +13,9 @@ void require_labels(const Fleet& fleet, const Policy& policy);
 std::set<PodId> excluded_pods(const Fleet& fleet, const Policy& policy);
 /// Empty if the wave has no `select`.
 std::set<PodId> selected_pods(const Fleet& fleet, const WaveRule& wave);
-/// All of the above.
+/// All of the above, and a Prometheus for the gates that ask one.
 void require_fit(const Fleet& fleet, const Policy& policy);
+/// The fleet file's queries that the policy's gates ask. Only for a real site: a rehearsal does without them.
+void require_queries(const Fleet& fleet, const Policy& policy);
 
 }  // namespace podwave

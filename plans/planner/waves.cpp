@@ -6,6 +6,7 @@
 #include <map>
 
 #include "plans/base/random.hpp"
+#include "plans/planner/holdback.hpp"
 #include "plans/planner/policy_fit.hpp"
 
 namespace podwave {
@@ -56,11 +57,36 @@ void order_by_jobs(Candidates& candidates, const Workload& workload) {
   candidates.sort([&](const Candidate& left, const Candidate& right) { return key(left) < key(right); });
 }
 
+void sort_as_in_fleet(Candidates& candidates) {
+  candidates.sort([](const Candidate& left, const Candidate& right) { return left.id < right.id; });
+}
+
+Candidates line_up(const Plan& plan, const PlanRequest& request, std::vector<PlannedPod> pods) {
+  Candidates line;
+  for (PlannedPod& pod : pods) line.push_back(describe(plan, request.fleet, std::move(pod)));
+  if (plan.is_update() && plan.policy.order == Order::jobs) order_by_jobs(line, request.workload);
+  return line;
+}
+
+void add_watch_and_holdback(Plan& plan, Candidates held_back) {
+  const InterruptionRule& rule = plan.policy.interruptions;
+  if (rule.is_on) plan.waves.back().bake = std::max(plan.waves.back().bake, rule.watch);
+  if (held_back.empty()) return;
+  if (plan.policy.order == Order::inventory) sort_as_in_fleet(held_back);
+  for (Candidate& candidate : held_back) {
+    candidate.pod.wave = plan.waves.size();
+    candidate.pod.keeps_wave = true;
+    plan.pods.push_back(std::move(candidate.pod));
+  }
+  plan.waves.push_back({.name = std::string{holdback_wave}});
+}
+
 /// Fills one wave after another from the pods that are left.
 class WaveFiller {
  public:
-  WaveFiller(Plan& plan, const Fleet& fleet, Candidates left)
-      : plan_(plan), fleet_(fleet), left_(std::move(left)), total_(left_.size()) {}
+  /// `total` counts the holdback too.
+  WaveFiller(Plan& plan, const Fleet& fleet, Candidates left, std::size_t total)
+      : plan_(plan), fleet_(fleet), left_(std::move(left)), total_(total) {}
 
   void add_canaries(const WaveRule& rule, const std::vector<PodId>& named) {
     open(rule);
@@ -76,9 +102,7 @@ class WaveFiller {
       fill([&](const Candidate& candidate) { return is_selected(candidate); });
     }
     close();
-    if (plan_.policy.order == Order::inventory) {
-      left_.sort([](const Candidate& left, const Candidate& right) { return left.id < right.id; });
-    }
+    if (plan_.policy.order == Order::inventory) sort_as_in_fleet(left_);
   }
 
   void add_wave(const WaveRule& rule) {
@@ -107,7 +131,7 @@ class WaveFiller {
     }
     taken_of_.clear();
     // A bake guards the next wave, so the last has none.
-    plan_.waves.push_back({rule_->name, left_.empty() ? Duration{} : rule_->bake});
+    plan_.waves.push_back({rule_->name, plan_.pods.size() == total_ ? Duration{} : rule_->bake});
   }
 
   [[nodiscard]] bool is_selected(const Candidate& candidate) const {
@@ -197,20 +221,23 @@ std::set<std::size_t> changed_targets(const Plan& plan, const PlannedPod& pod) {
 }
 
 void arrange_in_waves(Plan& plan, const PlanRequest& request, const std::vector<WaveRule>& rules) {
-  // Only a plan that changes something has canaries to draw.
-  if (!plan.only_validates) Random{plan.seed}.shuffle(plan.pods);
-  Candidates left;
-  for (PlannedPod& pod : std::exchange(plan.pods, {})) left.push_back(describe(plan, request.fleet, std::move(pod)));
-  if (plan.policy.order == Order::jobs) order_by_jobs(left, request.workload);
+  const std::size_t total = plan.pods.size();
+  std::vector<PlannedPod> held_back;
+  if (plan.is_update()) {
+    Random{plan.seed}.shuffle(plan.pods);
+    held_back = take_holdback(plan, request, rules);
+  }
 
-  WaveFiller filler{plan, request.fleet, std::move(left)};
+  WaveFiller filler{plan, request.fleet, line_up(plan, request, std::exchange(plan.pods, {})), total};
   for (const WaveRule& rule : rules) {
-    if (plan.waves.empty() && !plan.only_validates) {
+    if (plan.waves.empty() && plan.is_update()) {
       filler.add_canaries(rule, request.canaries);
     } else {
       filler.add_wave(rule);
     }
   }
+  if (plan.is_update() && !plan.waves.empty())
+    add_watch_and_holdback(plan, line_up(plan, request, std::move(held_back)));
 }
 
 }  // namespace podwave

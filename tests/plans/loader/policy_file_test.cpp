@@ -42,7 +42,7 @@ TEST_CASE("a policy loads as written") {
   CHECK(policy.on_fail(Gate::health) == OnFail::pause);
   CHECK(policy.on_fail(Gate::links) == OnFail::observe);
   CHECK(policy.on_fail(Gate::stress) == OnFail::pause);
-  CHECK(policy.sustained_stress == 7min);
+  CHECK(policy.stress.sustained == 7min);
   CHECK(policy.source == good);
 }
 
@@ -78,7 +78,7 @@ TEST_CASE("each mistake in a policy is reported once, with its fix") {
       {"{share: 25%, max: 40}", "101%", {"to 100%"}},
       {"{share: 25%, max: 40}", "25% of racks", {"a count such as 4", "25% of gpus"}},
       {"{share: 25%, max: 40}", "", {":7:3:", "empty value"}},
-      {"failed_pods: 0", "ramp: 5MW/min", {"unknown key `ramp`; expected `out_of_service`, "}},
+      {"failed_pods: 0", "speed: 5MW/min", {"unknown key `speed`; expected `out_of_service`, "}},
       {"after-drain", "after_drain", {"did you mean `after-drain`?"}},
       {"observe", "ignore", {"expected `observe`, `pause` or `rollback`"}},
       {"7m", "0s", {"longer than 0s"}},
