@@ -42,6 +42,8 @@ constexpr Duration fabric_configuration = 2min;
 
 constexpr Duration health_check = 2min;
 constexpr Duration link_test = 3min;
+/// What an all-reduce over a healthy pod measures, in GB/s.
+constexpr double bus_bandwidth = 840;
 
 // Steps that a well-run update does not wait for.
 constexpr Duration bmc_restart = 3min;
@@ -58,6 +60,9 @@ struct FaultRates {
   /// Of a compute BMC's requests.
   double bmc_restarts = 0;
   double task_vanishes = 0;
+  /// One standard deviation, as a share.
+  double performance_spread = 0;
+  double interruptions_per_gpu_hour = 0;
 };
 
 constexpr FaultRates rates_of(Faults faults) {
@@ -70,7 +75,9 @@ constexpr FaultRates rates_of(Faults faults) {
           .gpu_dies = 0.001 * times,
           .reply_lost = 0.002 * times,
           .bmc_restarts = storm ? 0.0005 : 0,
-          .task_vanishes = storm ? 0.02 : 0};
+          .task_vanishes = storm ? 0.02 : 0,
+          .performance_spread = 0.01,
+          .interruptions_per_gpu_hour = times / 50'000};
 }
 
 }  // namespace podwave::emulator::benchmark

@@ -88,6 +88,7 @@ void Jobs::start(std::vector<ComputeTray*> trays, Instant ends, bool has_time_li
   for (ComputeTray* tray : trays) {
     tray->node().job = id;
     tray->node().job_ends = ends;
+    tray->note_use();
     names.emplace_back(tray->name());
   }
   running_.emplace(id, Running{std::move(trays), fold_host_list(names), ends, has_time_limit});
@@ -100,6 +101,7 @@ void Jobs::end(std::uint64_t id) {
   for (ComputeTray* tray : found->second.trays) {
     // The next job may have begun in the same moment.
     if (tray->node().job == id) tray->node().job_ends = world_.now();
+    tray->note_use();
   }
   running_.erase(found);
   offer();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <numbers>
 #include <string_view>
 
 #include "adapters/emulator/benchmark.hpp"
@@ -19,6 +21,11 @@ class Luck {
   /// The factor by which one duration differs from the table's.
   double spread() { return 1 + random_.between(-rates_->duration_spread, rates_->duration_spread); }
   Duration vary(Duration usual) { return scaled(usual, spread()); }
+  /// The factor by which one measurement of performance is off. It is normal, by Box and Muller's method.
+  double performance() {
+    const double radius = std::sqrt(-2 * std::log1p(-random_.between(0, 1)));
+    return 1 + rates_->performance_spread * radius * std::cos(random_.between(0, 2 * std::numbers::pi));
+  }
 
   struct Install {
     Duration takes;

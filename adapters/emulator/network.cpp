@@ -132,7 +132,7 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
   if (port == nullptr) co_return std::nullopt;
   ++requests_;
   Request digested = digest(std::move(request), port->account);
-  if (digested.is_get()) judge_polling(*port, digested.path);
+  if (digested.is_get() && port->server->has_polling_floor()) judge_polling(*port, digested.path);
   // Of two uploads that began too close together, the one that ends last finds no room.
   if (!digested.parts.empty() && port->uploads == 0) {
     digested.ran_out_of_memory = std::exchange(port->is_short_of_memory, false);

@@ -2,6 +2,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/login_node.hpp"
+#include "adapters/emulator/devices/metrics_server.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/power_shelf.hpp"
 #include "adapters/emulator/devices/switch_tray.hpp"
@@ -10,10 +11,16 @@
 namespace podwave::emulator {
 namespace {
 
+Model last_model_of(const std::vector<PodSpec>& pods) {
+  Model last{};
+  for (const PodSpec& pod : pods) last = std::max(last, pod.model);
+  return last;
+}
+
 class EmulatedSite final : public Site {
  public:
   EmulatedSite(io::Runtime& runtime, SiteSpec spec, const std::vector<PodSpec>& pods)
-      : world_(runtime, std::move(spec)), login_node_(world_), network_(runtime, world_) {
+      : world_(runtime, std::move(spec), last_model_of(pods)), login_node_(world_), network_(runtime, world_) {
     const std::string& login = world_.spec().login_node;
     network_.attach(login, login, world_.spec().host, login_node_.machine());
     for (const PodSpec& pod : pods) attach(*pods_.emplace_back(std::make_unique<Pod>(world_, pod)), pod);
@@ -21,6 +28,7 @@ class EmulatedSite final : public Site {
     all.reserve(pods_.size());
     for (const auto& pod : pods_) all.push_back(pod.get());
     world_.jobs().open(std::move(all));
+    if (!world_.spec().metrics_host.empty()) attach_metrics();
   }
 
   Endpoints& endpoints() override { return network_; }
@@ -43,6 +51,15 @@ class EmulatedSite final : public Site {
   void on_effect(std::function<void(const Effect&)> listener) override { world_.on_effect(std::move(listener)); }
 
  private:
+  void attach_metrics() {
+    std::vector<const ComputeTray*> trays;
+    for (const auto& pod : pods_) {
+      for (const auto& tray : pod->trays()) trays.push_back(tray.get());
+    }
+    const std::string& host = world_.spec().metrics_host;
+    network_.attach(host, host, world_.spec().host, metrics_.emplace(world_, std::move(trays)));
+  }
+
   void attach(Pod& pod, const PodSpec& spec) {
     const SiteSpec& site = world_.spec();
     auto trays = pod.trays().begin();
@@ -73,6 +90,7 @@ class EmulatedSite final : public Site {
   /// In the order of the specification.
   std::vector<const Device*> devices_;
   LoginNode login_node_;
+  std::optional<MetricsServer> metrics_;
   Network network_;
 };
 

@@ -37,9 +37,28 @@ constexpr auto enum_names(Faults /*tag*/) {
 }
 
 /// What goes wrong on a device once it runs firmware other than what it started with.
-enum class BadRelease { no_boot };
+enum class BadRelease {
+  no_boot,
+  wrong_version,
+  bmc_lost,
+  link_flap,
+  hbm_errors,
+  power_droop,
+  one_platform,
+  slow_5,
+  tray_1_in_20,
+  mtbi_5x,
+  mtbi_10x,
+};
 constexpr auto enum_names(BadRelease /*tag*/) {
-  return words("no-boot");
+  return words("no-boot", "wrong-version", "bmc-lost", "link-flap", "hbm-errors", "power-droop", "one-platform",
+               "slow-5", "tray-1-in-20", "mtbi-5x", "mtbi-10x");
+}
+
+/// What can be wrong with one device's hardware, on any release.
+enum class Defect { leak, failed_supply, write_protect, overheats, dead_gpu, weak_link, worn_memory };
+constexpr auto enum_names(Defect /*tag*/) {
+  return words("leak", "failed-supply", "write-protect", "overheats", "dead-gpu", "weak-link", "worn-memory");
 }
 
 /// Inventory ids, or patterns with `*`, and their versions. Besides a device's own ids: "driver" and "NVOS".
@@ -60,6 +79,9 @@ struct DeviceSpec {
   std::string drain_reason;
   /// A compute tray that has a job for so long from the start.
   Duration busy_for{};
+  std::vector<Defect> defects;
+  /// How often it has been swapped for another, each with a serial of its own.
+  int swaps = 0;
 };
 
 struct PodSpec {
@@ -103,10 +125,19 @@ struct DownLimit {
   std::size_t most_gpus = 0;
 };
 
+/// Tests may draw at most so much on these pods together.
+struct PowerLimit {
+  std::string name;
+  std::vector<std::string> pods;
+  double most_watts = 0;
+};
+
 struct SiteSpec {
   std::vector<PodSpec> pods;
   /// The host that answers Slurm's `scontrol`.
   std::string login_node;
+  /// The host that answers Prometheus's query API, if not empty.
+  std::string metrics_host;
   /// For BMCs and shelves; for switch trays; for hosts and the login node, which also take the lab's key.
   Account bmc;
   Account switch_os;
@@ -122,6 +153,7 @@ struct SiteSpec {
   /// A pod with a smaller share of its GPUs in service is down.
   double min_healthy_gpus = 1;
   std::optional<double> most_watts_per_minute;
+  std::vector<PowerLimit> power_limits;
 };
 
 struct Violation {
@@ -133,6 +165,7 @@ struct Violation {
     half_updated_pod_served,
     limit_exceeded,
     power_ramp,
+    power_budget,
     polled_too_fast,
   };
 
@@ -144,7 +177,7 @@ struct Violation {
 };
 constexpr auto enum_names(Violation::Kind /*tag*/) {
   return words("overlapping-flash", "power-cut-during-flash", "job-hurt", "foreign-drain-lifted",
-               "half-updated-pod-served", "limit-exceeded", "power-ramp", "polled-too-fast");
+               "half-updated-pod-served", "limit-exceeded", "power-ramp", "power-budget", "polled-too-fast");
 }
 
 /// Something that has just begun on a device, as the device saw it.

@@ -1,17 +1,31 @@
 #include "adapters/emulator/world.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 namespace podwave::emulator {
 
-World::World(io::Runtime& runtime, SiteSpec spec)
-    : spec_(std::move(spec)), rates_(benchmark::rates_of(spec_.faults)), agenda_(runtime) {
+World::World(io::Runtime& runtime, SiteSpec spec, Model last_model)
+    : spec_(std::move(spec)), last_model_(last_model), rates_(benchmark::rates_of(spec_.faults)), agenda_(runtime) {
   for (const DownLimit& limit : spec_.down_limits) tallies_.push_back({&limit});
   for (Tally& tally : tallies_) {
     for (const std::string& pod : tally.limit->pods) tallies_by_pod_.emplace(pod, &tally);
   }
+  for (const PowerLimit& limit : spec_.power_limits) draws_.push_back({&limit});
+  for (Draw& draw : draws_) {
+    for (const std::string& pod : draw.limit->pods) draws_by_pod_.emplace(pod, &draw);
+  }
+}
+
+std::vector<World::Draw*> World::draws_of(std::string_view pod) {
+  std::vector<Draw*> draws;
+  for (auto [entry, end] = draws_by_pod_.equal_range(pod); entry != end; ++entry) draws.push_back(entry->second);
+  return draws;
+}
+
+std::optional<BadRelease> World::flaw_on(Model model) const {
+  if (spec_.bad_release != BadRelease::one_platform) return spec_.bad_release;
+  if (model != last_model_) return {};
+  return BadRelease::hbm_errors;
 }
 
 std::vector<World::Tally*> World::tallies_of(std::string_view pod) {
@@ -39,16 +53,10 @@ void World::count(Violation::Kind kind, const std::string& subject, std::string 
 
 void World::add_load(std::int64_t watts) {
   if (!spec_.most_watts_per_minute) return;
-  const Instant minute_ago = now() - std::chrono::minutes(1);
-  while (!last_minute_.empty() && last_minute_.front().until <= minute_ago) last_minute_.pop_front();
-  if (last_minute_.empty() || last_minute_.back().until != now()) last_minute_.push_back({now(), load_});
-  load_ += watts;
-
-  const auto [lowest, highest] = std::ranges::minmax_element(last_minute_, {}, &PastLoad::watts);
-  const std::int64_t swing = watts > 0 ? load_ - lowest->watts : highest->watts - load_;
+  const std::int64_t swing = load_.add(now(), watts);
   if (static_cast<double>(swing) <= *spec_.most_watts_per_minute) return;
   // The trays that follow are part of the same ramp.
-  if (ramp_counted_at_ && *ramp_counted_at_ > minute_ago) return;
+  if (ramp_counted_at_ && *ramp_counted_at_ > now() - std::chrono::minutes(1)) return;
   ramp_counted_at_ = now();
   count(Violation::Kind::power_ramp, "site",
         fmt::format("the diagnostic load {} by {} W within 60 s; the limit is {:.0f} W", watts > 0 ? "rose" : "fell",

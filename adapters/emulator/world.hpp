@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <set>
 
 #include "adapters/emulator/agenda.hpp"
 #include "adapters/emulator/jobs.hpp"
 #include "adapters/emulator/luck.hpp"
+#include "adapters/emulator/power_meter.hpp"
 #include "adapters/emulator/shell/files.hpp"
 #include "adapters/emulator/site.hpp"
 
@@ -27,8 +27,8 @@ class World {
   /// Violations of one kind beyond this many are not kept.
   static constexpr std::size_t violations_kept = 100;
 
-  /// The pods of `spec` are not looked at.
-  World(io::Runtime& runtime, SiteSpec spec);
+  /// The pods of `spec` are not looked at. `last_model` is the last of theirs in the order of `Model`.
+  World(io::Runtime& runtime, SiteSpec spec, Model last_model);
 
   [[nodiscard]] const SiteSpec& spec() const { return spec_; }
   [[nodiscard]] Instant now() const { return agenda_.now(); }
@@ -36,6 +36,8 @@ class World {
   Jobs& jobs() { return jobs_; }
   shell::TextPool& texts() { return texts_; }
   [[nodiscard]] Luck luck_of(std::string_view device, std::string_view part) const;
+  /// What is wrong with the new release on that model.
+  [[nodiscard]] std::optional<BadRelease> flaw_on(Model model) const;
   /// Equal images are one object, which lives as long as the site.
   const Image* image(std::string_view version, std::optional<std::uint32_t> stamp = {});
 
@@ -44,7 +46,7 @@ class World {
   void count(Violation::Kind kind, const std::string& subject, std::string detail);
   [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
 
-  /// Changes the power that diagnostics draw, and judges the ramp.
+  /// Changes the power above idle that diagnostics draw, and judges the ramp.
   void add_load(std::int64_t watts);
 
   /// What is down under one of the specification's limits.
@@ -55,13 +57,16 @@ class World {
   };
   std::vector<Tally*> tallies_of(std::string_view pod);
 
- private:
-  struct PastLoad {
-    Instant until;
-    std::int64_t watts;
+  /// What tests draw under one of the specification's budgets.
+  struct Draw {
+    const PowerLimit* limit;
+    std::int64_t watts = 0;
   };
+  std::vector<Draw*> draws_of(std::string_view pod);
 
+ private:
   SiteSpec spec_;
+  Model last_model_;
   benchmark::FaultRates rates_;
   Agenda agenda_;
   shell::TextPool texts_;
@@ -69,11 +74,12 @@ class World {
   std::vector<std::function<void(const Effect&)>> listeners_;
   std::vector<Violation> violations_;
   std::array<std::size_t, enum_names(Violation::Kind{}).size()> counts_{};
-  std::int64_t load_ = 0;
-  std::deque<PastLoad> last_minute_;
+  PowerMeter load_;
   std::optional<Instant> ramp_counted_at_;
   std::vector<Tally> tallies_;
   std::multimap<std::string_view, Tally*> tallies_by_pod_;
+  std::vector<Draw> draws_;
+  std::multimap<std::string_view, Draw*> draws_by_pod_;
   Jobs jobs_{*this};
 };
 

@@ -6,15 +6,19 @@
 
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
-#include "plans/base/text.hpp"
 
 namespace podwave::emulator {
+namespace {
+
+constexpr Duration age_at_start = std::chrono::days(1);
+
+}  // namespace
 
 ComputeTray::ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index)
     : Device(pod, spec),
       index_(index),
-      first_started_(now() - std::chrono::days(1)),
-      given_versions_(world().spec().bad_release ? spec.running : nullptr),
+      first_started_(now() - age_at_start),
+      host_address_(spec.os),
       luck_(world().luck_of(spec.name, "power")),
       request_luck_(world().luck_of(spec.name, "restarts")),
       node_{.is_drained = !spec.drain_reason.empty(),
@@ -23,7 +27,9 @@ ComputeTray::ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index)
             .job_ends = now() + spec.busy_for},
       bmc_(*this, Component::tray_bmc),
       hmc_(*this, Component::tray_hmc),
-      host_(*this) {}
+      host_(*this) {
+  if (has(Defect::leak)) log({Trouble::Kind::leak, first_started_});
+}
 
 bool ComputeTray::takes_jobs() const {
   return !node_.is_drained && !node_.is_down && !world().spec().login_node.empty();
@@ -51,19 +57,32 @@ std::optional<std::string_view> ComputeTray::unfinished_work() const {
   return {};
 }
 
-bool ComputeTray::is_bricked() const {
-  if (world().spec().bad_release != BadRelease::no_boot) return false;
-  // A site's own release may name only some parts, and then flashing it back says nothing about the others.
-  const auto was_given = [this](const Item& item) {
-    return item.component == Component::tray_hmc && given_versions_ &&
-           std::ranges::any_of(*given_versions_, [&](const auto& one) { return matches_pattern(one.first, item.id); });
-  };
-  const bool all_count = std::ranges::none_of(items(), was_given);
-  for (std::size_t item = 0; item < items().size(); ++item) {
-    const bool counts = all_count ? items()[item].component == Component::tray_hmc : was_given(items()[item]);
-    if (counts && running(item).version != as_found(item).version) return true;
+bool ComputeTray::was_busy_at(Instant when) const {
+  return (std::ranges::upper_bound(use_changes_, when) - use_changes_.begin()) % 2 == 1;
+}
+
+void ComputeTray::note_use() {
+  const bool is_busy = is_in_service() && (has_job() || !world().spec().jobs);
+  if (is_busy == (use_changes_.size() % 2 == 1)) return;
+  const bool is_from_the_start = use_changes_.empty() && now() == first_started_ + age_at_start;
+  use_changes_.push_back(is_from_the_start ? Instant::min() : now());
+}
+
+bool ComputeTray::suffers(BadRelease flaw) const {
+  if (pod().flaw() != flaw) return false;
+  switch (flaw) {
+    case BadRelease::no_boot:
+      return is_updated(Component::tray_hmc) || is_updated(Component::tray_bmc);
+    case BadRelease::link_flap:
+    case BadRelease::slow_5:
+    case BadRelease::mtbi_5x:
+    case BadRelease::mtbi_10x:
+      return is_updated() || pod().has_updated_switch();
+    case BadRelease::tray_1_in_20:
+      return is_updated() && Random(world().spec().seed, name() + "/flaw").chance(1.0 / 20);
+    default:
+      return is_updated();
   }
-  return false;
 }
 
 void ComputeTray::judge_power_cut(const Controller& controller, std::string_view what) const {

@@ -23,6 +23,7 @@ class ComputeTray final : public Device {
   ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index);
 
   [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] const std::string& host_address() const { return host_address_; }
   [[nodiscard]] Instant first_started() const { return first_started_; }
   Controller& bmc() { return bmc_; }
   Controller& hmc() { return hmc_; }
@@ -40,10 +41,20 @@ class ComputeTray final : public Device {
   [[nodiscard]] std::optional<std::string_view> use() const;
   /// Why it is not fit to serve, as in "is down".
   [[nodiscard]] std::optional<std::string_view> unfinished_work() const;
-  [[nodiscard]] bool is_bricked() const;
+  /// In service, and with a job if the site has a mix of them.
+  [[nodiscard]] bool was_busy_at(Instant when) const;
+  /// To be called when that may have changed.
+  void note_use();
+
+  /// The release has this flaw, and the tray runs the part of it that holds the flaw.
+  [[nodiscard]] bool suffers(BadRelease flaw) const;
   void judge_disruption(std::string_view what) const;
   /// The job loses its other trays too.
   void end_job() const { world().jobs().cancel(node_.job); }
+
+  /// The BMC's event log.
+  [[nodiscard]] const std::vector<Trouble>& troubles() const { return troubles_; }
+  void log(Trouble trouble) { troubles_.push_back(trouble); }
 
   /// With the host off.
   void cycle_aux_power();
@@ -58,7 +69,10 @@ class ComputeTray final : public Device {
 
   std::size_t index_;
   Instant first_started_;
-  std::shared_ptr<const Versions> given_versions_;
+  std::string host_address_;
+  /// The moments at which it became busy and idle in turn.
+  std::vector<Instant> use_changes_;
+  std::vector<Trouble> troubles_;
   Luck luck_;
   Luck request_luck_;
   Node node_;
@@ -71,6 +85,9 @@ class ComputeTray final : public Device {
 Reply read_tray(ComputeTray& tray, const Request& request);
 Reply command_tray(ComputeTray& tray, const Request& request);
 Reply push_update(ComputeTray& tray, const Request& request);
+/// The parts of it that tell of hazards. Empty if the path is none of theirs.
+std::optional<std::vector<std::string>> sensor_members(const ComputeTray& tray, std::string_view path);
+std::optional<std::string> sensor_resource(const ComputeTray& tray, std::string_view path);
 std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task);
 std::string task_path(const Controller& controller, const UpdateTask& task);
 

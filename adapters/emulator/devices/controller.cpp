@@ -11,6 +11,7 @@ namespace {
 using TaskResult = UpdateTask::Result;
 
 constexpr std::size_t most_tasks = 100;
+constexpr Duration for_good = std::chrono::years(100);
 
 bool touches_flash(const UpdateTask::Write& write) {
   return write.result == TaskResult::written || write.result == TaskResult::failed;
@@ -112,7 +113,8 @@ void Controller::while_running(Instant when, std::function<void(UpdateTask&)> ev
 void Controller::begin_writing(UpdateTask& task, const Package& package, bool only_activates) {
   Duration usual = task.is_stage_only ? benchmark::stage : benchmark::install_unstaged;
   if (only_activates) usual = benchmark::install_staged;
-  const Luck::Install install = luck_.install(usual);
+  Luck::Install install = luck_.install(usual);
+  if (tray_.has(Defect::write_protect)) install = {benchmark::package_inspection, true};
   task.ends = task.started + install.takes;
 
   bool was_staged = !task.is_stage_only;
@@ -154,6 +156,7 @@ void Controller::restart(Restart kind, Duration away) {
     tray_.activate(item, std::exchange(slot(item), {&tray_.running(item)}).image);
     must_copy = true;
   }
+  if (tray_.pod().flaw() == BadRelease::bmc_lost && tray_.is_updated(component_)) away = for_good;
   up_at_ = std::max(up_at_, tray_.now() + away);
   if (must_copy) copy_ends_ = up_at_ + luck_.vary(benchmark::background_copy);
 }

@@ -86,16 +86,11 @@ class Running {
  public:
   explicit Running(Host& host) : host_(host) { host_.diagnostic().is_running = true; }
   ~Running() {
-    draw(0);
+    host_.gpus().set_load(0);
     host_.diagnostic().is_running = false;
   }
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
-
-  void draw(int watts_above_idle) {
-    const int change = watts_above_idle - std::exchange(host_.diagnostic().watts_above_idle, watts_above_idle);
-    if (change != 0) host_.tray().world().add_load(std::int64_t{change} * host_.gpus());
-  }
 
  private:
   Host& host_;
@@ -111,9 +106,23 @@ Verdict failure(std::string_view text, int error_id) {
                               text, error_id)};
 }
 
+/// At the end of a test.
+Verdict exercise(Host& host, std::string_view test, Duration took, bool was_in_fabric) {
+  Gpus& gpus = host.gpus();
+  if (test == "memory" && !gpus.test_memory()) return failure("Detected a volatile double-bit ECC error.", 4);
+  if (test == "pcie" && host.tray().suffers(BadRelease::tray_1_in_20)) {
+    return failure("The bandwidth between the host and the GPU is below the minimum.", 38);
+  }
+  if (test == power_test && gpus.trouble()) return failure("The GPU's clocks were lowered by a hardware slowdown.", 46);
+  if (test != link_test) return {};
+  if (!was_in_fabric || !host.is_in_fabric()) return failure("The GPU's NVLinks are down.", 70);
+  gpus.carry_traffic(took);
+  return {};
+}
+
 std::string test_report(const Host& host, const Test& test, const Verdict& verdict) {
   std::string results;
-  for (int gpu = 0; gpu < host.gpus(); ++gpu) {
+  for (int gpu = 0; gpu < host.gpus().count(); ++gpu) {
     add_item(results, fmt::format(R"({{"entity_group":"GPU","entity_group_id":1,"entity_id":{},"status":"{}"{}}})", gpu,
                                   verdict.status, verdict.warning));
   }
@@ -127,7 +136,7 @@ std::string run_report(const Host& host, const std::map<std::string_view, std::s
     add_item(categories, fmt::format(R"({{"category":"{}","tests":[{}]}})", category, listed));
   }
   std::string entities;
-  for (int gpu = 0; gpu < host.gpus(); ++gpu) {
+  for (int gpu = 0; gpu < host.gpus().count(); ++gpu) {
     add_item(entities,
              fmt::format(R"({{"device_id":"{}","entity_id":{}}})", gpu_of(host.tray().pod().model()).device_id, gpu));
   }
@@ -147,17 +156,16 @@ int cannot_run(const shell::Call& call, int status, std::string_view cause) {
 
 shell::Job diagnose(Host& host, shell::Call& call, Run run, Duration timeout) {
   ComputeTray& tray = host.tray();
-  const GpuModel& gpu = gpu_of(tray.pod().model());
   const Instant began = tray.now();
   const double spread = host.luck().spread();
-  Running running(host);
+  const Running running(host);
   std::map<std::string_view, std::string> reports;
   bool has_failed = false;
   bool has_exercised = false;
   for (const Test& test : run.tests) {
     Verdict verdict;
     if (test.level == 1) {
-      if (host.gpus() < gpus_per_tray) verdict = failure("The driver finds fewer GPUs than the host has.", 13);
+      if (host.gpus().count() < gpus_per_tray) verdict = failure("The driver finds fewer GPUs than the host has.", 13);
     } else if (has_failed || std::ranges::count(run.skipped, test.name) > 0) {
       verdict.status = "Skip";
     } else {
@@ -165,17 +173,16 @@ shell::Job diagnose(Host& host, shell::Call& call, Run run, Duration timeout) {
       const bool is_power_test = test.name == power_test;
       const Duration takes = is_power_test ? test.takes : scaled(test.takes, spread);
       const Duration left = timeout - (tray.now() - began);
-      running.draw(is_power_test ? std::clamp(run.target_watts, gpu.idle_watts, gpu.power_limit) - gpu.idle_watts : 0);
+      host.gpus().set_load(is_power_test ? run.target_watts : 0);
       co_await call.machine->sleep(std::min(takes, left));
       if (takes >= left) co_return cannot_run(call, timed_out, "The diagnostic timed out.");
       has_exercised = true;
-      if (test.name == link_test && !(was_in_fabric && host.is_in_fabric())) {
-        verdict = failure("The GPU's NVLinks are down.", 70);
-      }
+      verdict = exercise(host, test.name, takes, was_in_fabric);
     }
     has_failed = has_failed || verdict.status == "Fail";
     add_item(reports[test.category], test_report(host, test, verdict));
   }
+  if (has_exercised) host.wear();
   call.print(run_report(host, reports));
   if (has_failed) co_return test_failed;
   if (has_exercised) host.diagnostic().passed_at = began;

@@ -10,13 +10,16 @@
 namespace podwave::emulator {
 namespace {
 
-const Image* first_image(World& world, const Item& item, const Versions* given) {
-  std::string_view version = item.old_version;
-  if (given != nullptr) {
-    for (const auto& [pattern, text] : *given) {
-      if (matches_pattern(pattern, item.id)) version = text;
-    }
+std::optional<std::string_view> given_version(const Item& item, const Versions* given) {
+  std::optional<std::string_view> version;
+  if (given == nullptr) return version;
+  for (const auto& [pattern, text] : *given) {
+    if (matches_pattern(pattern, item.id)) version = text;
   }
+  return version;
+}
+
+const Image* first_image(World& world, const Item& item, std::string_view version) {
   for (const Generation generation : {Generation::old_release, Generation::new_release}) {
     if (version == item.version(generation)) return world.image(version, stamp_of(generation));
   }
@@ -26,9 +29,20 @@ const Image* first_image(World& world, const Item& item, const Versions* given) 
 }  // namespace
 
 Device::Device(Pod& pod, const DeviceSpec& spec)
-    : pod_(pod), name_(spec.name), items_(items_of(pod.model(), spec.kind)) {
+    : pod_(pod), name_(spec.name), items_(items_of(pod.model(), spec.kind)), swaps_(spec.swaps) {
   running_.reserve(items_.size());
-  for (const Item& item : items_) running_.push_back(first_image(pod.world(), item, spec.running.get()));
+  std::bitset<enum_names(Component{}).size()> named;
+  for (const Item& item : items_) {
+    const auto given = given_version(item, spec.running.get());
+    telling_[running_.size()] = given.has_value();
+    if (given) named.set(static_cast<std::size_t>(item.component));
+    running_.push_back(first_image(pod.world(), item, given.value_or(item.old_version)));
+  }
+  // A site's own release may name only some of a component's parts, and flashing it back says nothing of the others.
+  for (std::size_t item = 0; item < items_.size(); ++item) {
+    if (!named[static_cast<std::size_t>(items_[item].component)]) telling_.set(item);
+  }
+  for (const Defect defect : spec.defects) defects_.set(static_cast<std::size_t>(defect));
   found_ = running_;
   for (const auto& [name, count] : spec.flashes) {
     if (const auto component = parse_enum<Component>(name)) flashes_.at(static_cast<std::size_t>(*component)) = count;
@@ -40,7 +54,7 @@ World& Device::world() const {
 }
 
 std::string Device::serial() const {
-  return fmt::format("1{:012}", Random(0, name_).next() % 1'000'000'000'000);
+  return fmt::format("1{:012}", Random(static_cast<std::uint64_t>(swaps_), name_).next() % 1'000'000'000'000);
 }
 
 std::optional<std::size_t> Device::position_of(std::string_view id) const {
@@ -54,8 +68,19 @@ const std::string& Device::version_of(std::string_view id) const {
 }
 
 void Device::activate(std::size_t item, const Image* image) {
+  updated_[item] = telling_[item] && image->version != as_found(item).version;
+  if (updated_[item] && pod_.flaw() == BadRelease::wrong_version) {
+    image = world().image(image->version + "1", image->stamp);
+  }
   if (image->version != running(item).version) note_change();
   running_[item] = image;
+}
+
+bool Device::is_updated(Component component) const {
+  for (std::size_t item = 0; item < items_.size(); ++item) {
+    if (updated_[item] && items_[item].component == component) return true;
+  }
+  return false;
 }
 
 DeviceTruth Device::truth() const {

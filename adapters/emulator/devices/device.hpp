@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 
 #include "adapters/emulator/catalogue.hpp"
 #include "adapters/emulator/devices/web.hpp"
@@ -30,6 +31,12 @@ class Device : public WebServer {
   [[nodiscard]] const std::string& version_of(std::string_view id) const;
   [[nodiscard]] const Image& as_found(std::size_t item) const { return *found_[item]; }
   void activate(std::size_t item, const Image* image);
+  /// It runs something other than what it started with: in one component, or in any.
+  [[nodiscard]] bool is_updated(Component component) const;
+  [[nodiscard]] bool is_updated() const { return updated_.any(); }
+
+  [[nodiscard]] bool has(Defect defect) const { return defects_[static_cast<std::size_t>(defect)]; }
+  [[nodiscard]] bool is_replacement() const { return swaps_ > 0; }
 
   /// When something was last installed or activated.
   [[nodiscard]] std::optional<Instant> changed_at() const { return changed_at_; }
@@ -46,6 +53,11 @@ class Device : public WebServer {
   std::span<const Item> items_;
   std::vector<const Image*> running_;
   std::vector<const Image*> found_;
+  /// By position: the entries that tell which release runs, and those of them that have changed.
+  std::bitset<64> telling_;
+  std::bitset<64> updated_;
+  std::bitset<enum_names(Defect{}).size()> defects_;
+  int swaps_;
   std::array<int, enum_names(Component{}).size()> flashes_{};
   std::optional<Instant> changed_at_;
 };

@@ -25,9 +25,10 @@ Host::Host(ComputeTray& tray)
     : tray_(tray),
       luck_(tray.world().luck_of(tray.name(), "host")),
       powered_on_at_(tray.first_started()),
-      gpus_(gpus_per_tray),
+      gpus_(tray),
       will_lose_gpu_(luck_.strikes(&benchmark::FaultRates::gpu_dies)),
       packages_(tray),
+      booted_driver_(packages_.driver()),
       machine_(tray.world().agenda(), tray.world().texts(), *this, tray.name()) {}
 
 std::string_view Host::power_state() const {
@@ -64,15 +65,18 @@ void Host::begin_boot() {
   enter(State::booting);
   powered_on_at_ = tray_.now();
   fabric_ = tray_.pod().fabric();
-  if (luck_.strikes(&benchmark::FaultRates::boot_hangs) || tray_.is_bricked()) return;
+  if (luck_.strikes(&benchmark::FaultRates::boot_hangs) || tray_.suffers(BadRelease::no_boot)) return;
   unless_interrupted(benchmark::host_boot, [this] { finish_boot(); });
 }
 
 void Host::finish_boot() {
   machine_.power_on();
   stopped_services_.reset();
-  tray_.activate(tray_.position_of("driver").value(), packages_.driver());
-  if (std::exchange(will_lose_gpu_, false)) --gpus_;
+  booted_driver_ = packages_.driver();
+  tray_.activate(tray_.position_of("driver").value(), booted_driver_);
+  gpus_.restart();
+  corrected_memory_errors_ = 0;
+  if (std::exchange(will_lose_gpu_, false)) gpus_.lose_one();
   joins_fabric_at_ = tray_.now() + luck_.vary(benchmark::fabric_join);
   if (Node& node = tray_.node(); tray_.takes_jobs()) {
     node.is_down = true;
@@ -106,7 +110,7 @@ void Host::power_off(Then then) {
 }
 
 bool Host::does_driver_match() const {
-  return packages_.driver()->version == tray_.version_of("driver");
+  return packages_.driver()->version == booted_driver_->version;
 }
 
 bool Host::is_in_fabric() const {
@@ -118,9 +122,10 @@ bool Host::is_service_active(std::string_view unit) const {
   return number && !stopped_services_[*number];
 }
 
-int Host::gpu_watts() const {
-  const GpuModel& gpu = gpu_of(tray_.pod().model());
-  return tray_.has_job() ? gpu.stress_watts : gpu.idle_watts + diagnostic_.watts_above_idle;
+void Host::wear() {
+  if (!tray_.has(Defect::worn_memory)) return;
+  gpus_.wear();
+  ++corrected_memory_errors_;
 }
 
 int Host::systemctl(shell::Call& call) {
@@ -161,6 +166,9 @@ Host::Program Host::program_named(std::string_view name) {
   static const std::map<std::string_view, Program> programs{
       {"nvidia-smi", nvidia_smi},
       {"dcgmi", dcgmi},
+      {"dmesg", dmesg},
+      {"mpirun", mpirun},
+      {"all_reduce_perf", all_reduce_perf},
       {"apt-get", [](Host& host, Call& call) { return host.packages_.apt_get(call); }},
       {"apt-mark", [](Host& host, Call& call) { return ended_with(host.packages_.apt_mark(call)); }},
       {"dpkg", [](Host& host, Call& call) { return ended_with(host.packages_.dpkg(call)); }},
@@ -169,13 +177,6 @@ Host::Program Host::program_named(std::string_view name) {
       {"systemctl", [](Host& host, Call& call) { return ended_with(host.systemctl(call)); }}};
   const auto found = programs.find(name);
   return found == programs.end() ? nullptr : found->second;
-}
-
-std::optional<std::string> Host::kernel_file(std::string_view path) const {
-  if (path != "/proc/driver/nvidia/version") return {};
-  return fmt::format(
-      "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
-      tray_.version_of("driver"));
 }
 
 }  // namespace podwave::emulator

@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "adapters/emulator/devices/gpus.hpp"
 #include "adapters/emulator/devices/packages.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 
@@ -31,26 +32,27 @@ class Host final : public shell::Software {
   void power_on();
   void power_off(Then then);
 
-  /// Those that the driver finds.
-  [[nodiscard]] int gpus() const { return gpus_; }
+  Gpus& gpus() { return gpus_; }
+  [[nodiscard]] const Gpus& gpus() const { return gpus_; }
   [[nodiscard]] bool does_driver_match() const;
   [[nodiscard]] bool is_in_fabric() const;
   [[nodiscard]] bool is_service_active(std::string_view unit) const;
-  [[nodiscard]] int gpu_watts() const;
 
   /// What DCGM is doing. A run that is killed clears it as well as one that ends.
   struct Diagnostic {
     bool is_running = false;
-    int watts_above_idle = 0;
     /// When the last run that passed began.
     std::optional<Instant> passed_at;
   };
+  /// What a diagnostic run does to worn memory.
+  void wear();
   Diagnostic& diagnostic() { return diagnostic_; }
   [[nodiscard]] std::optional<Instant> validated_at() const { return diagnostic_.passed_at; }
 
   [[nodiscard]] bool has_program(std::string_view name) const override { return program_named(name) != nullptr; }
   shell::Job start(shell::Call& call) override { return program_named(call.program)(*this, call); }
   [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
+  [[nodiscard]] std::span<const std::string_view> kernel_paths() const override;
 
  private:
   enum class State { off, booting, running, stopping };
@@ -73,16 +75,22 @@ class Host final : public shell::Software {
   /// The fabric that was there when the host was switched on.
   std::optional<int> fabric_ = 0;
   Instant joins_fabric_at_;
-  int gpus_;
+  Gpus gpus_;
   bool will_lose_gpu_;
+  int corrected_memory_errors_ = 0;
   std::bitset<8> stopped_services_;
   Diagnostic diagnostic_;
   Packages packages_;
+  /// The one that was on disk at the boot.
+  const Image* booted_driver_;
   /// Last, because its processes use the rest until they are destroyed.
   shell::Machine machine_;
 };
 
 shell::Job nvidia_smi(Host& host, shell::Call& call);
 shell::Job dcgmi(Host& host, shell::Call& call);
+shell::Job dmesg(Host& host, shell::Call& call);
+shell::Job mpirun(Host& host, shell::Call& call);
+shell::Job all_reduce_perf(Host& host, shell::Call& call);
 
 }  // namespace podwave::emulator

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -10,8 +11,9 @@ namespace podwave::emulator {
 namespace {
 
 constexpr int bad_argument = 2;
+constexpr int no_permission = 4;
+constexpr int not_found = 6;
 constexpr int version_mismatch = 18;
-constexpr int links_per_gpu = 18;
 
 struct Gpu {
   const Host& host;
@@ -19,7 +21,9 @@ struct Gpu {
 
   [[nodiscard]] const ComputeTray& tray() const { return host.tray(); }
   [[nodiscard]] const GpuModel& model() const { return gpu_of(tray().pod().model()); }
-  [[nodiscard]] bool is_idle() const { return host.gpu_watts() == model().idle_watts; }
+  [[nodiscard]] const Gpus& all() const { return host.gpus(); }
+  [[nodiscard]] const Gpus::Memory& memory() const { return all().memory(index); }
+  [[nodiscard]] bool is_idle() const { return all().watts(index) == model().idle_watts; }
   [[nodiscard]] std::string uuid() const { return "GPU-" + uuid_of(tray().name(), index); }
   [[nodiscard]] std::string in_fabric(std::string value, const char* otherwise = "N/A") const {
     if (host.is_in_fabric()) return value;
@@ -41,11 +45,29 @@ std::string timestamp(const Gpu& gpu) {
 }
 
 std::string power_draw(const Gpu& gpu) {
-  return fmt::format("{}.00", gpu.host.gpu_watts());
+  return fmt::format("{}.00", gpu.all().watts(gpu.index));
 }
 
 std::string power_limit(const Gpu& gpu) {
+  return fmt::format("{}.00", gpu.all().power_limit(gpu.index));
+}
+
+std::string rating(const Gpu& gpu) {
   return fmt::format("{}.00", gpu.model().power_limit);
+}
+
+template <int Gpus::Memory::*counter>
+std::string memory_count(const Gpu& gpu) {
+  return std::to_string(gpu.memory().*counter);
+}
+
+template <Trouble::Kind kind>
+std::string microseconds_slowed(const Gpu& gpu) {
+  return std::to_string(std::chrono::microseconds(gpu.all().time_slowed_by(kind)).count());
+}
+
+std::string recovery_action(const Gpu& gpu) {
+  return gpu.memory().uncorrected_errors > 0 ? "Reset" : "None";
 }
 
 struct Field {
@@ -60,13 +82,11 @@ const std::vector<Field>& fields() {
   static const std::vector<Field> all{
       {"timestamp", {}, timestamp},
       {"index", {}, [](const Gpu& gpu) { return std::to_string(gpu.index); }},
-      {"count", {}, [](const Gpu& gpu) { return std::to_string(gpu.host.gpus()); }},
+      {"count", {}, [](const Gpu& gpu) { return std::to_string(gpu.host.gpus().count()); }},
       {"name", {}, [](const Gpu& gpu) { return std::string(gpu.model().name); }},
       {"uuid", {}, [](const Gpu& gpu) { return gpu.uuid(); }},
       {"serial", {}, [](const Gpu& gpu) { return gpu.tray().serial(); }},
-      {"pci.bus_id",
-       {},
-       [](const Gpu& gpu) { return fmt::format("000000{}{}:01:00.0", gpu.index / 2, 8 + gpu.index % 2); }},
+      {"pci.bus_id", {}, [](const Gpu& gpu) { return Gpus::bus_id(gpu.index); }},
       {"driver_version", {}, [](const Gpu& gpu) { return gpu.tray().version_of("driver"); }},
       {"vbios_version",
        {},
@@ -80,19 +100,26 @@ const std::vector<Field>& fields() {
       {"fabric.health.summary", "N/A"},
       {"remapped_rows.pending", "No"},
       {"remapped_rows.failure", "No"},
-      {"remapped_rows.correctable", "0"},
+      {"remapped_rows.correctable", {}, memory_count<&Gpus::Memory::remapped_rows>},
       {"remapped_rows.uncorrectable", "0"},
-      {"ecc.errors.uncorrected.volatile.total", "0"},
+      {"ecc.errors.corrected.aggregate.total", {}, memory_count<&Gpus::Memory::lifetime_corrected_errors>},
+      {"ecc.errors.uncorrected.volatile.total", {}, memory_count<&Gpus::Memory::uncorrected_errors>},
+      {"ecc.errors.uncorrected.aggregate.total", {}, memory_count<&Gpus::Memory::lifetime_uncorrected_errors>},
       {"ecc.errors.uncorrected.aggregate.sram.thresholdExceeded", "No"},
-      {"gpu_recovery_action", "None"},
+      {"gpu_recovery_action", {}, recovery_action},
       {"clocks_event_reasons.active",
        {},
-       [](const Gpu& gpu) { return fmt::format("0x{:016X}", gpu.is_idle() ? 1 : 4); }},
-      {"temperature.gpu", {}, [](const Gpu& gpu) { return std::to_string(28 + gpu.host.gpu_watts() / 35); }},
+       [](const Gpu& gpu) { return fmt::format("0x{:016X}", gpu.all().clock_events(gpu.index)); }},
+      {"clocks_event_reasons_counters.hw_thermal_slowdown", {}, microseconds_slowed<Trouble::Kind::heat>, "us"},
+      {"clocks_event_reasons_counters.hw_power_brake_slowdown", {}, microseconds_slowed<Trouble::Kind::droop>, "us"},
+      {"temperature.gpu", {}, [](const Gpu& gpu) { return std::to_string(gpu.all().celsius(gpu.index)); }},
       {"utilization.gpu", {}, [](const Gpu& gpu) { return std::to_string(gpu.is_idle() ? 0 : 100); }, "%"},
       {"power.draw", {}, power_draw, "W"},
       {"power.limit", {}, power_limit, "W"},
       {"enforced.power.limit", {}, power_limit, "W"},
+      {"power.default_limit", {}, rating, "W"},
+      {"power.max_limit", {}, rating, "W"},
+      {"power.min_limit", {}, [](const Gpu& /*gpu*/) { return fmt::format("{}.00", Gpus::lowest_power_limit); }, "W"},
       {"platform.tray_index", {}, [](const Gpu& gpu) { return std::to_string(gpu.tray().index()); }},
       {"platform.slot_number", {}, [](const Gpu& gpu) { return std::to_string(gpu.tray().index() + 1); }},
   };
@@ -110,7 +137,7 @@ std::string header_of(const std::vector<const Field*>& asked) {
 
 std::string rows_of(const Host& host, const std::vector<const Field*>& asked, bool with_units) {
   std::string rows;
-  for (int index = 0; index < host.gpus(); ++index) {
+  for (int index = 0; index < host.gpus().count(); ++index) {
     for (const Field* field : asked) {
       rows += field->read == nullptr ? std::string(field->constant) : field->read({host, index});
       if (with_units && !field->unit.empty()) rows.append(" ").append(field->unit);
@@ -121,15 +148,55 @@ std::string rows_of(const Host& host, const std::vector<const Field*>& asked, bo
   return rows;
 }
 
-std::string link_states(const Host& host) {
-  std::string links;
-  for (int link = 0; link < links_per_gpu; ++link) {
-    links += fmt::format("\t Link {}: {}\n", link, host.is_in_fabric() ? "53.125 GB/s" : "<inactive>");
+void add_link_state(std::string& text, int number, const Gpus::Link& link, std::int64_t /*codewords*/) {
+  const double speed = link.gigabytes_per_second;
+  text += fmt::format("\t Link {}: {}\n", number, speed > 0 ? fmt::format("{:.3f} GB/s", speed) : "<inactive>");
+}
+
+void add_link_counters(std::string& text, int number, const Gpus::Link& link, std::int64_t codewords) {
+  if (link.gigabytes_per_second == 0) return;
+  text += fmt::format(
+      "\t Link {0}: Rx Errors: {1}\n\t Link {0}: Link recovery successful events: {2}\n"
+      "\t Link {0}: Symbol BER: 15e-255\n\t Link {0}: FEC Errors - 0: {3}\n\n",
+      number, link.errors, link.recoveries, codewords);
+}
+
+int nvlink(const Host& host, shell::Call& call) {
+  const bool wants_counters = call.take_flag("-e --errorcounters");
+  if (wants_counters == call.take_flag("-s --status") || !call.arguments.empty()) {
+    return call.reject(bad_argument, call.take());
   }
+  const auto add_link = wants_counters ? add_link_counters : add_link_state;
+  // Those that needed no correction, which a healthy link counts without end.
+  const std::int64_t codewords = (host.tray().now() - host.powered_on_at()).count() * 78'125;
   std::string text;
-  for (int index = 0; index < host.gpus(); ++index) {
+  for (int index = 0; index < host.gpus().count(); ++index) {
     const Gpu gpu{host, index};
-    text += fmt::format("GPU {}: {} (UUID: {})\n{}", index, gpu.model().name, gpu.uuid(), links);
+    text += fmt::format("GPU {}: {} (UUID: {})\n", index, gpu.model().name, gpu.uuid());
+    for (int link = 0; link < Gpus::links_each; ++link) add_link(text, link, gpu.all().link(index, link), codewords);
+  }
+  call.print(text);
+  return 0;
+}
+
+std::string full_report(const Host& host) {
+  std::string text;
+  const auto line = [&text](std::string_view name, std::string_view value) {
+    text += fmt::format("{:42}: {}\n", name, value);
+  };
+  text += "\n==============NVSMI LOG==============\n\n";
+  line("Driver Version", host.tray().version_of("driver"));
+  line("Attached GPUs", std::to_string(host.gpus().count()));
+  for (int index = 0; index < host.gpus().count(); ++index) {
+    const Gpu gpu{host, index};
+    text += fmt::format("GPU {}\n", Gpus::bus_id(index));
+    line("    Product Name", gpu.model().name);
+    line("    Serial Number", host.tray().serial());
+    line("    GPU UUID", gpu.uuid());
+    line("    GPU Recovery Action", recovery_action(gpu));
+    text += "    Remapped Rows\n";
+    line("        Correctable Error", std::to_string(gpu.memory().remapped_rows));
+    text += '\n';
   }
   return text;
 }
@@ -138,6 +205,45 @@ std::string link_states(const Host& host) {
 int complain(const shell::Call& call, int status, std::string_view text) {
   call.print(fmt::format("{}\n", text));
   return status;
+}
+
+int limit_power(Host& host, shell::Call& call, const std::string& asked) {
+  constexpr std::string_view giving_up = "Terminating early due to previous errors.";
+  Gpus& gpus = host.gpus();
+  const auto watts = shell::to_number<double>(asked);
+  const auto ids = call.take_value("-i --id");
+  if (!watts || std::isnan(*watts) || !call.arguments.empty())
+    return call.reject(bad_argument, watts ? call.take() : asked);
+  std::vector<int> chosen;
+  if (ids) {
+    for (const std::string_view id : split(*ids, ',')) chosen.push_back(shell::to_number<int>(id).value_or(-1));
+  } else {
+    for (int index = 0; index < gpus.count(); ++index) chosen.push_back(index);
+  }
+  if (std::ranges::any_of(chosen, [&gpus](int index) { return index < 0 || index >= gpus.count(); })) {
+    return complain(call, not_found, "No devices were found");
+  }
+  if (*watts < Gpus::lowest_power_limit || *watts > gpus.model().power_limit) {
+    return complain(call, bad_argument,
+                    fmt::format("Provided power limit {:.2f} W is not a valid power limit which should be between "
+                                "{}.00 W and {}.00 W for GPU {}\n{}",
+                                *watts, Gpus::lowest_power_limit, gpus.model().power_limit,
+                                Gpus::bus_id(chosen.front()), giving_up));
+  }
+  if (!call.is_root) {
+    return complain(call, no_permission,
+                    fmt::format("Failed to set power management limit for GPU {}: Insufficient Permissions\n{}",
+                                Gpus::bus_id(chosen.front()), giving_up));
+  }
+  const auto limit = static_cast<int>(std::lround(*watts));
+  if (limit < gpus.power_limit(chosen.front())) host.tray().judge_disruption("a lower power limit");
+  for (const int index : chosen) {
+    call.print(fmt::format("Power limit for GPU {} was set to {}.00 W from {}.00 W.\n", Gpus::bus_id(index), limit,
+                           gpus.power_limit(index)));
+    gpus.set_power_limit(index, limit);
+  }
+  call.print("All done.\n");
+  return 0;
 }
 
 shell::Job query(const Host& host, shell::Call& call) {
@@ -180,11 +286,12 @@ shell::Job nvidia_smi(Host& host, shell::Call& call) {
     for (const Field& field : fields()) call.print(fmt::format("\"{}\"\n\n", field.name));
     return shell::ended_with(0);
   }
-  if (!call.take_flag("nvlink")) return query(host, call);
-  if (!call.take_flag("-s --status") || !call.arguments.empty()) {
-    return shell::ended_with(call.reject(bad_argument, call.take()));
-  }
-  call.print(link_states(host));
+  if (call.take_flag("nvlink")) return shell::ended_with(nvlink(host, call));
+  if (const auto watts = call.take_value("-pl --power-limit"))
+    return shell::ended_with(limit_power(host, call, *watts));
+  if (!call.take_flag("-q --query")) return query(host, call);
+  if (!call.arguments.empty()) return shell::ended_with(call.reject(bad_argument, call.take()));
+  call.print(full_report(host));
   return shell::ended_with(0);
 }
 

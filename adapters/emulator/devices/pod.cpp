@@ -16,7 +16,9 @@ std::optional<std::string> new_disagreement(const Device& one, const Device& oth
   for (std::size_t item = 0; item < one.items().size(); ++item) {
     const std::string& ours = one.running(item).version;
     const std::string& theirs = other.running(item).version;
-    if (ours == theirs || one.as_found(item).version != other.as_found(item).version) continue;
+    // A spare comes with firmware of its own, which is no excuse.
+    const bool differed = !one.is_replacement() && one.as_found(item).version != other.as_found(item).version;
+    if (ours == theirs || differed) continue;
     return fmt::format("{} is {} on {} and {} on {}", one.items()[item].id, ours, one.name(), theirs, other.name());
   }
   return {};
@@ -34,7 +36,9 @@ Pod::Pod(World& world, const PodSpec& spec)
       name_(spec.name),
       model_(spec.model),
       luck_(world.luck_of(spec.name, "fabric")),
-      tallies_(world.tallies_of(spec.name)) {
+      performance_luck_(world.luck_of(spec.name, "performance")),
+      tallies_(world.tallies_of(spec.name)),
+      draws_(world.draws_of(spec.name)) {
   for (const DeviceSpec& device : spec.devices) {
     switch (device.kind) {
       case DeviceKind::compute_tray:
@@ -64,12 +68,28 @@ void Pod::note_switch_restart(Instant back_at) {
   fabric_configured_at_ = last_switch_back_at_ + luck_.vary(benchmark::fabric_configuration);
 }
 
+bool Pod::has_updated_switch() const {
+  return std::ranges::any_of(switches_, [](const auto& tray) { return tray->is_updated(); });
+}
+
+void Pod::add_test_power(int watts) {
+  for (World::Draw* draw : draws_) {
+    const PowerLimit& limit = *draw->limit;
+    const bool was_within = static_cast<double>(draw->watts) <= limit.most_watts;
+    draw->watts += watts;
+    if (!was_within || static_cast<double>(draw->watts) <= limit.most_watts) continue;
+    world_.count(Violation::Kind::power_budget, name_,
+                 fmt::format("its test makes {} W; {} allows {:.0f} W", draw->watts, limit.name, limit.most_watts));
+  }
+}
+
 std::size_t Pod::serving_trays() const {
   return static_cast<std::size_t>(
       std::ranges::count_if(trays_, [](const auto& tray) { return tray->is_in_service(); }));
 }
 
 bool Pod::recount() {
+  for (const auto& tray : trays_) tray->note_use();
   constexpr double rounding = 1e-9;
   const double needed = world_.spec().min_healthy_gpus * static_cast<double>(trays_.size());
   const bool is_down = static_cast<double>(serving_trays()) + rounding < needed;

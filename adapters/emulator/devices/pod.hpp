@@ -19,6 +19,9 @@ class Pod {
   [[nodiscard]] World& world() const { return world_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Model model() const { return model_; }
+  /// What is wrong with the new release here.
+  [[nodiscard]] std::optional<BadRelease> flaw() const { return world_.flaw_on(model_); }
+  [[nodiscard]] bool has_updated_switch() const;
   /// Each in the order of the pod's specification.
   [[nodiscard]] const auto& trays() const { return trays_; }
   [[nodiscard]] const auto& switches() const { return switches_; }
@@ -27,6 +30,10 @@ class Pod {
   /// Names the fabric as it now is, until a switch restarts. Empty while its controller is not configured.
   [[nodiscard]] std::optional<int> fabric() const;
   void note_switch_restart(Instant back_at);
+  /// The factor by which the next pod-wide test is off.
+  double draw_performance() { return performance_luck_.performance(); }
+  /// Changes what tests draw here, and judges the budgets.
+  void add_test_power(int watts);
 
   [[nodiscard]] std::size_t serving_trays() const;
   [[nodiscard]] bool is_down() const { return is_down_; }
@@ -55,11 +62,13 @@ class Pod {
   std::string name_;
   Model model_;
   Luck luck_;
+  Luck performance_luck_;
   int switch_restarts_ = 0;
   Instant last_switch_back_at_;
   Instant fabric_configured_at_;
   bool is_down_ = false;
   std::vector<World::Tally*> tallies_;
+  std::vector<World::Draw*> draws_;
   std::optional<Instant> draining_since_;
   DrainCost earlier_drains_;
   std::vector<std::unique_ptr<ComputeTray>> trays_;

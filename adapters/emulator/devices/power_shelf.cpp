@@ -1,5 +1,7 @@
 #include "adapters/emulator/devices/power_shelf.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/redfish.hpp"
@@ -7,12 +9,19 @@
 namespace podwave::emulator {
 namespace {
 
+constexpr std::string_view subsystem_path = "/redfish/v1/Chassis/powershelf/PowerSubsystem";
+constexpr std::string_view supplies_path = "/redfish/v1/Chassis/powershelf/PowerSubsystem/PowerSupplies";
+constexpr auto supplies = words("0", "1", "2", "3", "4", "5");
+constexpr std::string_view failing_supply = supplies[3];
+
 std::optional<std::vector<std::string>> members_of(const PowerShelf& shelf, std::string_view path) {
   std::vector<std::string> ids;
   if (path == redfish::inventory_path) {
     for (const Item& item : shelf.items()) ids.push_back(item.id);
   } else if (path == "/redfish/v1/Chassis") {
     ids.emplace_back("powershelf");
+  } else if (path == supplies_path) {
+    ids.assign(supplies.begin(), supplies.end());
   } else if (path == "/redfish/v1/Managers") {
     ids.emplace_back("PMC_0");
   } else if (path != "/redfish/v1/Systems" && path != "/redfish/v1/TaskService/Tasks") {
@@ -28,13 +37,25 @@ std::optional<std::string> resource_of(const PowerShelf& shelf, std::string_view
   }
   if (path == "/redfish/v1/Chassis/powershelf") {
     return redfish::resource(path, "Chassis.v1_22_0",
-                             fmt::format(R"("PowerState":"On","SerialNumber":"{}")", shelf.serial()));
+                             fmt::format(R"("ChassisType":"Shelf","PowerState":"On","SerialNumber":"{}",{})",
+                                         shelf.serial(), redfish::child(path, "PowerSubsystem")));
+  }
+  if (path == subsystem_path) {
+    return redfish::resource(path, "PowerSubsystem.v1_1_0", redfish::child(path, "PowerSupplies"));
   }
   if (path == "/redfish/v1/Managers/PMC_0") {
     return redfish::resource(path, "Manager.v1_14_0", R"("FirmwareVersion":)" + json_string(shelf.running(0).version));
   }
   const std::size_t slash = path.rfind('/');
-  const auto item = shelf.position_of(path.substr(slash + 1));
+  const std::string_view id = path.substr(slash + 1);
+  if (path.substr(0, slash) == supplies_path && std::ranges::count(supplies, id) > 0) {
+    const bool has_failed = id == failing_supply && shelf.has(Defect::failed_supply);
+    return redfish::resource(
+        path, "PowerSupply.v1_5_0",
+        has_failed ? R"("LineInputStatus":"Normal","Status":{"Health":"Critical","State":"UnavailableOffline"})"
+                   : R"("LineInputStatus":"Normal","Status":{"Health":"OK","State":"Enabled"})");
+  }
+  const auto item = shelf.position_of(id);
   if (!item || path.substr(0, slash) != redfish::inventory_path) return {};
   return redfish::resource(path, "SoftwareInventory.v1_4_0",
                            R"("Status":{"Health":"OK","State":"Enabled"},"Updateable":false,"Version":)" +

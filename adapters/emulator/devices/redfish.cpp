@@ -37,6 +37,10 @@ std::string link(std::string_view path) {
   return fmt::format(R"({{"@odata.id":"{}"}})", path);
 }
 
+std::string child(std::string_view path, std::string_view name) {
+  return fmt::format(R"("{1}":{{"@odata.id":"{0}/{1}"}})", path, name);
+}
+
 std::string timestamp(Instant when) {
   std::string text = format_instant(when);
   text.pop_back();
@@ -66,7 +70,10 @@ Reply get(const Tree& tree, const Request& request) {
   if (!expand && request.query.find('$') != std::string::npos) {
     return error(501, "QueryParameterUnsupported", "The query parameter is not supported.");
   }
-  if (const auto ids = tree.members(request.path)) return {.body = collection(tree, request.path, *ids, expand)};
+  // A log always lists its entries whole.
+  const bool is_log = request.path.ends_with("/Entries");
+  if (const auto ids = tree.members(request.path))
+    return {.body = collection(tree, request.path, *ids, expand || is_log)};
   if (auto body = tree.resource(request.path)) return {.body = std::move(*body)};
   if (request.path != "/redfish/v1/TaskService") return not_found(request.path);
   return {.body = resource(request.path, "TaskService.v1_1_4",

@@ -13,6 +13,8 @@ constexpr std::string_view inventory_path = "/redfish/v1/UpdateService/FirmwareI
 /// `members` is the inside of a JSON object. The resource's id is the end of its path.
 std::string resource(std::string_view path, std::string_view type, std::string_view members);
 std::string link(std::string_view path);
+/// A member of the resource at `path` that links to the one called `name` below it.
+std::string child(std::string_view path, std::string_view name);
 std::string timestamp(Instant when);
 
 /// An error of the Base registry, or of another if `key` is a whole message id.

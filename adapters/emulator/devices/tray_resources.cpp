@@ -20,7 +20,7 @@ constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
 constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
 
 constexpr auto chassis_ids = words("BMC_0", "Chassis_0", "ERoT_BMC_0", "HGX_BMC_0", "HGX_Chassis_0", "HGX_ERoT_BMC_0",
-                                   "HGX_ERoT_CPU_0", "HGX_ERoT_CPU_1", "HGX_ERoT_FPGA_0", "HGX_ERoT_FPGA_1");
+                                   "HGX_ERoT_CPU_0", "HGX_ERoT_CPU_1", "HGX_ERoT_FPGA_0", "HGX_ERoT_FPGA_1", "PDB_0");
 constexpr auto manager_ids = words("BMC_0", "HGX_BMC_0");
 constexpr auto system_ids = words("System_0", "HGX_Baseboard_0");
 
@@ -40,7 +40,7 @@ std::string slot_members(const Image& image, int id, std::string_view state) {
 std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_t position) {
   const Item& item = tray.items()[position];
   const bool is_updateable = item.component != Component::none;
-  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus() < gpus_per_tray;
+  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus().count() < gpus_per_tray;
   std::string members =
       fmt::format(R"("Version":{},"Updateable":{},{})", json_string(tray.running(position).version), is_updateable,
                   is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
@@ -48,9 +48,9 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
   if (is_updateable) {
     const Slot spare = tray.controller_of(item.id).spare_slot(position);
     members +=
-        fmt::format(R"(,"WriteProtected":false,"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
+        fmt::format(R"(,"WriteProtected":{},"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
                     R"("ActiveFirmwareSlot":{},"InactiveFirmwareSlot":{}}}}})",
-                    slot_members(tray.running(position), 0, "Activated"),
+                    tray.has(Defect::write_protect), slot_members(tray.running(position), 0, "Activated"),
                     slot_members(spare.state == Slot::State::failed ? Image{} : *spare.image, 1, name_of(spare.state)));
   }
   return redfish::resource(path, "SoftwareInventory.v1_4_0", members);
@@ -59,9 +59,12 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
 std::string chassis(ComputeTray& tray, std::string_view path, std::string_view id) {
   std::string members(healthy);
   if (id == "Chassis_0") {
-    members += fmt::format(R"(,"Model":"{}","SerialNumber":"{}","PowerState":"{}",)"
-                           R"("Oem":{{"Nvidia":{{"HardwareWriteProtectEnable":false}}}})",
-                           product_of(tray), tray.serial(), tray.host().power_state());
+    members += fmt::format(R"(,"ChassisType":"Shelf",{},{},"Model":"{}","SerialNumber":"{}","PowerState":"{}",)"
+                           R"("Oem":{{"Nvidia":{{"HardwareWriteProtectEnable":{}}}}})",
+                           redfish::child(path, "Sensors"), redfish::child(path, "ThermalSubsystem"), product_of(tray),
+                           tray.serial(), tray.host().power_state(), tray.has(Defect::write_protect));
+  } else if (id == "PDB_0") {
+    members += R"(,"ChassisType":"Component",)" + redfish::child(path, "Sensors");
   } else if (id == "BMC_0") {
     members += fmt::format(R"(,"Actions":{{"Oem":{{{}}}}})",
                            action(path, "NvidiaChassis.AuxPowerReset", "Oem/Nvidia/AuxPowerResetActionInfo", "Oem/"));
@@ -87,9 +90,10 @@ std::string system(ComputeTray& tray, std::string_view path, std::string_view id
   const Host& host = tray.host();
   std::string members = fmt::format(R"({},"PowerState":"{}")", healthy, host.power_state());
   if (id == "System_0") {
-    members += fmt::format(R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}","Actions":{{{}}})",
-                           host.boot_progress(), redfish::timestamp(host.powered_on_at()),
-                           action(path, "ComputerSystem.Reset", "ResetActionInfo"));
+    members +=
+        fmt::format(R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}",{},"Actions":{{{}}})",
+                    host.boot_progress(), redfish::timestamp(host.powered_on_at()), redfish::child(path, "LogServices"),
+                    action(path, "ComputerSystem.Reset", "ResetActionInfo"));
   }
   return redfish::resource(path, "ComputerSystem.v1_22_0", members);
 }
@@ -148,6 +152,7 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
   if (parent == managers_path && is_among(manager_ids)) return manager(tray, path, id);
   if (parent == systems_path && is_among(system_ids)) return system(tray, path, id);
   if (path == "/redfish/v1/UpdateService") return update_service(path);
+  if (MaybeBody body = sensor_resource(tray, path)) return body;
   return action_info(path);
 }
 
@@ -170,7 +175,7 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
   } else if (path == systems_path) {
     ids.assign(system_ids.begin(), system_ids.end());
   } else {
-    return {};
+    return sensor_members(tray, path);
   }
   std::erase_if(ids, [&](const std::string& id) { return !tray.controller_of(id).is_up(); });
   return ids;

@@ -53,6 +53,8 @@ class WebServer {
  public:
   virtual ~WebServer() = default;
   [[nodiscard]] virtual bool is_listening() const = 0;
+  /// Whether being asked too often does it harm.
+  [[nodiscard]] virtual bool has_polling_floor() const { return true; }
   /// Empty if the server went down with the request.
   virtual std::optional<Reply> answer(const Request& request) = 0;
 };

@@ -41,6 +41,27 @@ int cat(Call& call) {
   return print_files(call, [](std::string_view text) { return text; });
 }
 
+/// Only `-H .`, which prints each line that is not empty after its file's name.
+int grep(Call& call) {
+  if (call.take() != "-H" || call.take() != "." || call.arguments.empty())
+    return call.reject(2, join(call.arguments, " "));
+  int status = 1;
+  for (const std::string& path : call.arguments) {
+    const Opened file = call.machine->read(path, call.is_root);
+    if (!file || (*file)->is_folder) {
+      status = call.fail(2, fmt::format("grep: {}: {}", path, file ? "Is a directory" : file.error()));
+      continue;
+    }
+    const std::string text((*file)->text());
+    for (const std::string_view line : split(text, '\n')) {
+      if (line.empty()) continue;
+      call.print(fmt::format("{}:{}\n", path, line));
+      if (status == 1) status = 0;
+    }
+  }
+  return status;
+}
+
 int tail(Call& call) {
   const auto bytes = call.take_value("-c");
   const std::string amount = bytes ? *bytes : call.take_value("-n").value_or("10");
@@ -186,19 +207,14 @@ int succeed(Call& /*call*/) {
 }  // namespace
 
 FileProgram file_program(std::string_view name) {
-  static const std::map<std::string_view, FileProgram> programs{{"echo", echo},
-                                                                {"cat", cat},
-                                                                {"tail", tail},
-                                                                {"test", test},
-                                                                {"[", test},
-                                                                {"mkdir", mkdir},
-                                                                {"mv", mv},
-                                                                {"rm", rm},
-                                                                {"uname", uname},
-                                                                {"df", df},
-                                                                {"true", succeed},
-                                                                {":", succeed},
-                                                                {"false", [](Call& /*call*/) { return 1; }}};
+  static const std::map<std::string_view, FileProgram> programs{
+      {"echo", echo},   {"cat", cat},
+      {"grep", grep},   {"tail", tail},
+      {"test", test},   {"[", test},
+      {"mkdir", mkdir}, {"mv", mv},
+      {"rm", rm},       {"uname", uname},
+      {"df", df},       {"true", succeed},
+      {":", succeed},   {"false", [](Call& /*call*/) { return 1; }}};
   const auto found = programs.find(name);
   return found == programs.end() ? nullptr : found->second;
 }

@@ -52,6 +52,9 @@ class Interpreter {
       case Command::Kind::condition:
         status = co_await run_condition(command.children, descriptors);
         break;
+      case Command::Kind::loop:
+        status = co_await run_loop(command.children[0], command.children[1], descriptors);
+        break;
     }
     co_return status_ = status;
   }
@@ -72,6 +75,19 @@ class Interpreter {
     co_return 0;
   }
 
+  Job run_loop(const Command& test, const Command& body, const Descriptors& descriptors) {
+    for (int status = 0;;) {
+      const Instant began = call_.machine->now();
+      const int tested = co_await run(test, descriptors);
+      if (is_exiting_) co_return tested;
+      if (tested != 0) co_return status;
+      status = co_await run(body, descriptors);
+      if (is_exiting_) co_return status;
+      // A loop in which no time passes would stop the whole site's.
+      if (call_.machine->now() == began) co_await call_.machine->sleep(Duration(1));
+    }
+  }
+
   Job run_simple(const Command& command, std::vector<std::string> fields, Descriptors descriptors) {
     if (fields.empty()) {
       for (const auto& [name, value] : command.assignments) {
@@ -85,6 +101,7 @@ class Interpreter {
     call.program = call.take();
     if (call.program == "exit") co_return exit(call);
     if (call.program == "read") co_return read(call);
+    if (call.program == "trap") co_return trap(call);
     if (call.program == "wait") co_return co_await wait(call);
     for (const auto& [name, value] : command.assignments) call.environment[name] = expand_whole(value);
     co_return co_await run_program(call);
@@ -104,6 +121,15 @@ class Interpreter {
     const std::size_t end = text.find('\n');
     locals_[call.take()] = trim(text.substr(0, end));
     return end == std::string_view::npos ? 1 : 0;
+  }
+
+  /// Only for signals, and it never runs: a signal ends an emulated process on the spot.
+  static int trap(Call& call) {
+    if (call.arguments.size() < 2 || !parse(call.take())) return call.reject(2, join(call.arguments, " "));
+    for (const std::string& signal : call.arguments) {
+      if (signal != "TERM" && signal != "INT" && signal != "HUP") return call.reject(2, signal);
+    }
+    return 0;
   }
 
   /// For one process.
@@ -196,8 +222,26 @@ class Interpreter {
           add(value_of(piece));
         }
       }
+      if (is_pattern(word)) expand_last_pattern(fields);
     }
     return fields;
+  }
+
+  static bool is_pattern(const Word& word) {
+    return word.size() == 1 && !word[0].is_quoted && !word[0].is_parameter &&
+           word[0].text.find('*') != std::string::npos;
+  }
+
+  /// One that matches nothing stays as it is.
+  void expand_last_pattern(std::vector<std::string>& fields) const {
+    const std::string pattern = std::move(fields.back());
+    fields.pop_back();
+    const std::size_t before = fields.size();
+    for (const std::string_view path : call_.machine->software().kernel_paths()) {
+      const bool is_as_deep = std::ranges::count(path, '/') == std::ranges::count(pattern, '/');
+      if (is_as_deep && matches_pattern(pattern, path)) fields.emplace_back(path);
+    }
+    if (fields.size() == before) fields.push_back(pattern);
   }
 
   Call call_;

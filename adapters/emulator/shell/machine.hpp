@@ -20,6 +20,8 @@ class Software {
   /// Only for a program that it has.
   virtual Job start(Call& /*call*/) { return ended_with(127); }
   [[nodiscard]] virtual std::optional<std::string> kernel_file(std::string_view /*path*/) const { return {}; }
+  /// Those of the kernel's files that a `*` can stand for, in order.
+  [[nodiscard]] virtual std::span<const std::string_view> kernel_paths() const { return {}; }
 };
 
 struct Outcome {

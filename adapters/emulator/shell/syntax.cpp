@@ -10,8 +10,8 @@ namespace podwave::emulator::shell {
 namespace {
 
 constexpr std::string_view word_ends = " \t\n;&|<>()";
-constexpr auto list_ends = words("}", "then", "elif", "else", "fi");
-constexpr auto other_keywords = words("for", "while", "until", "case", "do", "done", "esac");
+constexpr auto list_ends = words("}", "then", "elif", "else", "fi", "do", "done");
+constexpr auto other_keywords = words("for", "until", "case", "esac");
 constexpr int deepest_nesting = 100;
 
 struct SyntaxError : std::runtime_error {
@@ -125,6 +125,8 @@ class Parser {
       expect("}");
     } else if (accept_keyword("if")) {
       compound = condition(depth + 1);
+    } else if (accept_keyword("while")) {
+      compound = loop(depth + 1);
     } else {
       return simple();
     }
@@ -143,6 +145,14 @@ class Parser {
     if (accept_keyword("else")) branches.children.push_back(list(depth));
     expect("fi");
     return branches;
+  }
+
+  Command loop(int depth) {
+    Command parts = parent_of(Command::Kind::loop, list(depth));
+    expect("do");
+    parts.children.push_back(list(depth));
+    expect("done");
+    return parts;
   }
 
   Command simple() {

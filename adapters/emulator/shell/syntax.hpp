@@ -40,6 +40,8 @@ struct Command {
     background,
     /// Children are tests and bodies in turn, then perhaps the body of `else`.
     condition,
+    /// `while`: a test and a body.
+    loop,
   };
 
   Kind kind{};

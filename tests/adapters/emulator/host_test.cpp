@@ -45,13 +45,13 @@ TEST_CASE("A host loses the fabric with a switch, and rejoins only if it starts 
   CHECK(says(rack.run("a1", fabric_state), "Completed"));
 }
 
-TEST_CASE("Under a release that does not boot, only the old HMC package brings the host back") {
+TEST_CASE("Under a release that does not boot, only the old firmware brings the host back") {
   SiteSpec spec = small_site();
   spec.bad_release = BadRelease::no_boot;
   Rack rack(spec);
-  rack.flash("a1", rack.image("compute.bmc"), to_bmc);
-  rack.activate("a1");
-  CHECK(rack.is_up("a1", Service::ssh));
+  rack.flash("a2", rack.image("compute.bmc"), to_bmc);
+  rack.activate("a2");
+  CHECK_FALSE(rack.is_up("a2", Service::ssh));
   rack.flash("a1", rack.image("compute.hmc"), to_hmc);
   rack.activate("a1");
   rack.power("a1", "GracefulShutdown");

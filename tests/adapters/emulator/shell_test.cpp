@@ -44,6 +44,10 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
       "sleep 600 & kill -0 $! && kill $!; echo $?", "A=1; A=2 & echo $A; exit 8 & echo $?", "nohup setsid echo a",
       "sh -c 'exit 8' & wait $!; echo $?; wait 1; echo $?", "timeout 600 true & wait $!",
       "{ echo ' a  b '; echo c; } > f; read -r x < f; echo \"$? [$x]\"; : > f; read -r x < f; echo \"$? [$x]\"",
+      ": > a; : > b; while rm a || rm b; do echo gone; false; done; echo $?; while false; do :; done; echo $?",
+      "while true; do exit 3; done; echo a", "timeout 0.05 sh -c 'while true; do :; done'", "while true; do done",
+      "trap 'echo a' TERM INT HUP; echo $?", "echo /sys/none*/x '/sys/*'",
+      "{ echo a; echo; echo b; } > f; : > e; grep -H . f e; grep -H . e; echo $?; grep -H . missing f",
       "command -v flock >/dev/null; echo $?; command -v no-such-program || echo gone",
       "df -Pk /usr >/dev/null; echo $?; df -Pk missing >/dev/null", "echo 'open", "if true; then fi",
       "echo a; ; echo b", "{ echo a }", "echo a &&", "fi");
@@ -57,8 +61,8 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
 
 TEST_CASE("What lies outside the subset is an error, and never a guess") {
   const std::string script = GENERATE(as<std::string>(), "echo a | cat", "echo $(true)", "echo `true`", "echo ${A:-b}",
-                                      "while true; do true; done", "(true)", "true 9> f", "cat << END",
-                                      R"(env S='sh -c "$S"' sh -c 'sh -c "$S"')");
+                                      "until true; do true; done", "trap true EXIT", "grep a f", "(true)", "true 9> f",
+                                      "cat << END", R"(env S='sh -c "$S"' sh -c 'sh -c "$S"')");
   CAPTURE(script);
   const io::CommandOutput output = Rack().run("a1", script);
   CHECK(output.status == 2);

@@ -1,0 +1,46 @@
+// What a compute host's kernel shows: its log, and its files under /proc and /sys.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/emulator/devices/compute_tray.hpp"
+
+namespace podwave::emulator {
+namespace {
+
+/// One memory controller for each processor.
+constexpr auto edac_files =
+    words("/sys/devices/system/edac/mc/mc0/ce_count", "/sys/devices/system/edac/mc/mc0/ue_count",
+          "/sys/devices/system/edac/mc/mc1/ce_count", "/sys/devices/system/edac/mc/mc1/ue_count");
+
+}  // namespace
+
+std::span<const std::string_view> Host::kernel_paths() const {
+  return edac_files;
+}
+
+std::optional<std::string> Host::kernel_file(std::string_view path) const {
+  if (path == edac_files.front()) return fmt::format("{}\n", corrected_memory_errors_);
+  if (std::ranges::count(edac_files, path) > 0) return "0\n";
+  if (path != "/proc/driver/nvidia/version") return {};
+  return fmt::format(
+      "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
+      tray_.version_of("driver"));
+}
+
+shell::Job dmesg(Host& host, shell::Call& call) {
+  if (!call.arguments.empty()) co_return call.reject(1, call.take());
+  if (!call.is_root) co_return call.fail(1, "dmesg: read kernel buffer failed: Operation not permitted");
+  call.print(
+      fmt::format("[    0.000000] Linux version {}\n"
+                  "[   12.000000] NVRM: loading NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\n",
+                  shell::kernel_release, host.tray().version_of("driver")));
+  for (const Gpus::Xid& xid : host.gpus().xids()) {
+    const std::chrono::duration<double> uptime = xid.when - host.powered_on_at();
+    call.print(fmt::format("[{:12.6f}] NVRM: Xid (PCI:{}): {}, pid='<unknown>', name=<unknown>, {}\n", uptime.count(),
+                           Gpus::bus_id(xid.gpu).substr(4, 10), xid.number, xid.text));
+  }
+  co_return 0;
+}
+
+}  // namespace podwave::emulator
