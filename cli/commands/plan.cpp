@@ -9,6 +9,7 @@
 #include "cli/render/plan_view.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
+#include "plans/planner/policy_fit.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -43,6 +44,7 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
   const Fleet& fleet = site.fleet();
   const Release release = site.release(options.release, NamedFiles::unchecked);
   const Policy policy = load_site_policy(options.policy);
+  require_queries(fleet, policy);
   require_free_for_plan(options.out);
   const auto shown = fleet.find_pod(options.steps_of);
   if (!shown && !options.steps_of.empty())
@@ -68,7 +70,7 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
   }
   if (!options.out.empty()) write_file(options.out, write_plan(plan));
 
-  console.wants_json() ? console.result(plan_json(plan)) : console.result(describe_plan(plan, fleet));
+  console.wants_json() ? console.result(plan_json(plan, fleet)) : console.result(describe_plan(plan, fleet));
   if (plan.pods.empty()) return ExitCode::done;
   console.say(options.out.empty() ? "Nothing was saved. Add `-o FILE` to keep the plan for `podwave apply FILE`."
                                   : fmt::format("Saved. To carry it out: podwave apply {}", options.out));

@@ -10,6 +10,7 @@
 #include "cli/render/layout.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
+#include "cli/render/standings_view.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -51,6 +52,7 @@ json::object rollout_json(const RolloutSnapshot& rollout, Instant now) {
   const auto left = time_left(rollout.record, now);
   object["wave"] = plan.waves[rollout.record.wave].name;
   object["time_left_s"] = left ? json::value(whole_seconds(*left)) : json::value();
+  object["busy_gpu_hours"] = tenths_of_hours(rollout.record.busy_gpu_time);
   object["pod_states"] = std::move(pods);
   return object;
 }
@@ -87,6 +89,7 @@ Lines describe_status(const Site& site, const std::vector<RolloutSnapshot>& roll
   for (const RolloutSnapshot& rollout : rollouts) {
     if (!lines.empty()) lines.emplace_back();
     append(lines, describe_progress(rollout, site.now(), site.fleet().clock.speed));
+    append(lines, describe_standings(rollout.record, site.now()));
     append(lines, describe_trouble(rollout));
     if (rollout.record.state != RolloutState::running || site.has_controller()) continue;
     append(lines, {{},

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/gate_rules_view.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 #include "plans/domains.hpp"
@@ -96,18 +97,6 @@ void add_jobs(const Policy& policy, Sentences& rules) {
                               consequences.at(static_cast<std::size_t>(policy.drain.then))));
 }
 
-void add_failures(const Plan& plan, Sentences& rules) {
-  std::vector<std::string> gates;
-  for (const Gate gate : {Gate::health, Gate::links, Gate::stress}) {
-    constexpr auto consequences = words("is only noted", "pauses", "rolls back");
-    gates.push_back(
-        fmt::format("{} {}", name_of(gate), consequences.at(static_cast<std::size_t>(plan.policy.on_fail(gate)))));
-  }
-  rules.push_back(fmt::format("On failure: {}.", join(gates)));
-  rules.push_back(fmt::format("The rollout halts if the release is blamed, or if more than {} failed.",
-                              count_of(plan.policy.failed_pods.of(plan.pods.size()), "pod")));
-}
-
 json::object limit_json(const DownLimit& rule) {
   json::object written;
   if (rule.limit.share) written[rule.of_gpus ? "percent_of_gpus" : "percent_of_pods"] = percent(*rule.limit.share);
@@ -120,11 +109,17 @@ json::object limits_json(const Policy& policy) {
   for (const auto& [key, rule] : policy.per_label) per_label[key] = limit_json(rule);
   json::object upload_per_label;
   for (const auto& [key, rate] : policy.upload_per_label) upload_per_label[key] = rate.bits_per_second;
+  json::object stress_per_label;
+  for (const auto& [key, power] : policy.stress_power_per_label) stress_per_label[key] = power.watts;
+  const auto watts = [](std::optional<Power> power) { return power ? json::value(power->watts) : json::value(); };
   return {{"out_of_service", limit_json(policy.out_of_service)},
           {"per_label", std::move(per_label)},
           {"failed_pods", limit_json({policy.failed_pods})},
           {"upload_bits_per_s", policy.upload ? json::value(policy.upload->bits_per_second) : json::value()},
-          {"upload_bits_per_s_per_label", std::move(upload_per_label)}};
+          {"upload_bits_per_s_per_label", std::move(upload_per_label)},
+          {"ramp_watts_per_min", watts(policy.ramp)},
+          {"stress_watts", watts(policy.stress_power)},
+          {"stress_watts_per_label", std::move(stress_per_label)}};
 }
 
 }  // namespace
@@ -133,17 +128,18 @@ Lines describe_rules(const Plan& plan, const Fleet& fleet) {
   const Policy& policy = plan.policy;
   Sentences rules;
   add_limits(policy, fleet, rules);
-  if (!plan.only_validates) add_uploads(policy, rules);
+  if (!plan.only_validates()) add_uploads(policy, rules);
   add_calendar(plan, rules);
   add_jobs(policy, rules);
-  if (!plan.only_validates) {
+  if (!plan.only_validates()) {
     rules.emplace_back(policy.staging == Staging::under_jobs
                            ? "Images are staged while jobs run; all else waits for the drain."
                            : "Nothing is sent to a pod until it is drained and empty.");
   }
   rules.push_back(
       fmt::format("A pod returns when {}% of its GPUs have passed every gate.", percent(policy.min_healthy_gpus)));
-  if (!plan.only_validates) add_failures(plan, rules);
+  std::ranges::move(describe_stress(policy), std::back_inserter(rules));
+  if (plan.is_update()) std::ranges::move(describe_gates(plan), std::back_inserter(rules));
 
   Lines lines{{}, {"Rules:", Tone::strong}};
   for (const std::string& rule : rules) lines.push_back({"  " + rule});
@@ -167,7 +163,8 @@ json::object rules_json(const Policy& policy) {
   const json::object drain{{"deadline_s", whole_seconds(policy.drain.deadline)}, {"then", name_of(policy.drain.then)}};
   return {{"limits", limits_json(policy)},  {"windows", std::move(windows)},
           {"freezes", std::move(freezes)},  {"drain", drain},
-          {"order", name_of(policy.order)}, {"unreachable", name_of(policy.unreachable)}};
+          {"order", name_of(policy.order)}, {"unreachable", name_of(policy.unreachable)},
+          {"gates", gates_json(policy)},    {"rollback", name_of(policy.rollback)}};
 }
 
 }  // namespace podwave::cli

@@ -5,8 +5,10 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/detection_view.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_rules_view.hpp"
+#include "orchestrator/gates/statistical_rules.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -68,11 +70,11 @@ Lines describe_changes(const Plan& plan, const std::vector<Reach>& reaches) {
   Lines lines;
   for (const auto& [platform, profile] : plan.profiles) {
     const auto pods = static_cast<std::size_t>(std::ranges::count(plan.pods, platform, &PlannedPod::platform));
-    if (pods == 0) continue;
     Table table;
     for (const Reach& reach : reaches) {
       if (plan.target_of(reach.change).platform == platform) add_change(plan, reach, table);
     }
+    if (table.lines().empty()) continue;
     append(lines, {{}, {fmt::format("On {} of {}:", count_of(pods, "pod"), platform), Tone::strong}});
     append(lines, table.lines());
   }
@@ -114,14 +116,25 @@ std::vector<std::string> unselected_canaries(const Plan& plan) {
   return names;
 }
 
+std::string describe_bake(const Plan& plan, std::size_t wave) {
+  const Duration bake = plan.waves[wave].bake;
+  const double busy_hours = busy_hours_after(plan, plan.policy, wave);
+  std::vector<std::string> parts;
+  if (bake > Duration{}) parts.push_back(format_duration(bake));
+  if (busy_hours > 0) parts.push_back(fmt::format("{:.10g} busy GPU-hours", busy_hours));
+  const bool is_last = wave + 1 == plan.waves.size() || plan.waves[wave + 1].name == holdback_wave;
+  const bool is_watch = is_last && bake > Duration{} && bake == plan.policy.interruptions.watch;
+  return parts.empty() ? "" : fmt::format("then {} {}", is_watch ? "watch" : "bake", join(parts, " and "));
+}
+
 Lines describe_waves(const Plan& plan) {
   Table table;
   Lines notes;
   for (std::size_t index = 0; index < plan.waves.size(); ++index) {
     const Wave& wave = plan.waves[index];
     const auto pods = pods_of_wave(plan, index);
-    table.add({fmt::format("{}. {}", index + 1, wave.name), count_of(pods.size(), "pod"),
-               wave.bake > Duration{} ? "then bake " + format_duration(wave.bake) : "", brief_names(pods)});
+    table.add({fmt::format("{}. {}", index + 1, wave.name), count_of(pods.size(), "pod"), describe_bake(plan, index),
+               brief_names(pods)});
     if (const Approval approval = approval_of(plan, wave); approval != Approval::none) {
       notes.push_back({fmt::format("  Wave {0} waits for `podwave approve {0}`{1}.", wave.name,
                                    approval == Approval::manual ? "" : " from someone other than the plan's author")});
@@ -143,10 +156,25 @@ Lines describe_waves(const Plan& plan) {
   return lines;
 }
 
-Lines describe_validation(const Plan& plan) {
+/// For a plan that has no canaries.
+Lines describe_visits(const Plan& plan) {
+  constexpr auto headings =
+      words("", "Nothing is installed. These pods are drained, put through the gates and returned:",
+            "These pods are drained, taken back, put through the gates and returned:",
+            "This hardware is brought to its baseline, and returns if it passes the gates:",
+            "This hardware is drained, and stays out of service until it is repaired:",
+            "This hardware returns to service untested:");
+  std::vector<std::string> names;
+  for (const PlannedPod& pod : plan.pods) {
+    if (pod.is_partial) {
+      std::ranges::transform(pod.devices, std::back_inserter(names), &PlannedDevice::name);
+    } else {
+      names.push_back(pod.name);
+    }
+  }
   return {{},
-          {"Nothing is installed. These pods are drained, put through the gates and returned:", Tone::strong},
-          {"  " + brief_names(pods_of_wave(plan, 0))}};
+          {std::string{headings.at(static_cast<std::size_t>(plan.purpose))}, Tone::strong},
+          {"  " + brief_names(std::move(names))}};
 }
 
 /// Nothing if there are no items.
@@ -164,7 +192,7 @@ Lines describe_split_jobs(const Plan& plan) {
                     Tone::warning});
   }
   return warning_section(
-      plan.only_validates
+      !plan.is_update()
           ? "The limits keep these jobs' pods from going together:"
           : "Waves or limits keep these jobs' pods from going together, so a restart may find mixed versions:",
       std::move(jobs));
@@ -191,12 +219,34 @@ Lines describe_left_out(const Plan& plan) {
 }
 
 std::string summary_of(const Plan& plan) {
-  const std::string work = plan.pods.empty()
-                               ? "nothing to do"
-                               : fmt::format("{} to {} ({})", count_of(plan.pods.size(), "pod"),
-                                             plan.only_validates ? "validate" : "update", count_of(plan.gpus(), "GPU"));
-  const std::string current = plan.only_validates ? "" : with_commas(plan.current_pods) + " already current, ";
+  constexpr auto verbs = words("update", "validate", "roll back", "repair", "quarantine", "reinstate");
+  const auto partial = static_cast<std::size_t>(std::ranges::count_if(plan.pods, &PlannedPod::is_partial));
+  std::size_t devices = 0;
+  for (const PlannedPod& pod : plan.pods) devices += pod.is_partial ? pod.devices.size() : 0;
+  std::vector<std::string> subjects;
+  if (plan.pods.size() > partial) subjects.push_back(count_of(plan.pods.size() - partial, "pod"));
+  if (devices > 0) subjects.push_back(count_of(devices, "device"));
+  const std::string work =
+      subjects.empty() ? "nothing to do"
+                       : fmt::format("{} to {} ({})", join(subjects, " and "),
+                                     verbs.at(static_cast<std::size_t>(plan.purpose)), count_of(plan.gpus(), "GPU"));
+  const bool has_release = plan.is_update() || plan.purpose == Purpose::rollback;
+  const std::string current = has_release ? with_commas(plan.current_pods) + " already current, " : "";
   return fmt::format("Plan: {}, {}{} left out.", work, current, with_commas(plan.left_out.size()));
+}
+
+std::string subject_of(const Plan& plan) {
+  constexpr auto subjects =
+      words("Release ", "Validation", "Rollback to release ", "Repair", "Quarantine", "Reinstatement");
+  const std::string subject{subjects.at(static_cast<std::size_t>(plan.purpose))};
+  return subject.ends_with(' ') ? subject + plan.release : subject;
+}
+
+Lines describe_forecast(const Forecast& forecast) {
+  return {{},
+          {"Forecast, from the platforms' usual durations and with no wait for jobs:", Tone::strong},
+          {fmt::format("  {} in all; P90 pod time {}; {} GPU-hours out of service.", format_duration(forecast.duration),
+                       format_duration(forecast.pod_time_p90), format_hours(forecast.gpu_time_out))}};
 }
 
 json::array texts(const std::vector<std::string>& items) {
@@ -205,26 +255,26 @@ json::array texts(const std::vector<std::string>& items) {
 
 }  // namespace
 
+bool only_moves_hardware(const Plan& plan) {
+  return plan.purpose == Purpose::quarantine || plan.purpose == Purpose::reinstatement;
+}
+
 Lines describe_plan(const Plan& plan, const Fleet& fleet) {
-  const std::string subject = plan.only_validates ? "Validation" : "Release " + plan.release;
-  Lines lines{{fmt::format("{} on site {}", subject, plan.site), Tone::strong}};
+  Lines lines{{fmt::format("{} on site {}", subject_of(plan), plan.site), Tone::strong}};
   if (!plan.pods.empty()) {
-    if (plan.only_validates) {
-      append(lines, describe_validation(plan));
-    } else {
-      const auto reaches = reaches_of(plan);
-      append(lines, describe_changes(plan, reaches));
+    const auto reaches = reaches_of(plan);
+    if (!plan.is_update()) append(lines, describe_visits(plan));
+    append(lines, describe_changes(plan, reaches));
+    if (plan.is_update()) {
       append(lines, describe_way_back(plan, reaches));
       append(lines, describe_waves(plan));
     }
     append(lines, describe_split_jobs(plan));
-    append(lines, describe_rules(plan, fleet));
-    const Forecast& forecast = plan.forecast;
-    append(lines, {{},
-                   {"Forecast, from the platforms' usual durations and with no wait for jobs:", Tone::strong},
-                   {fmt::format("  {} in all; P90 pod time {}; {} GPU-hours out of service.",
-                                format_duration(forecast.duration), format_duration(forecast.pod_time_p90),
-                                format_hours(forecast.gpu_time_out))}});
+    if (!only_moves_hardware(plan)) {
+      append(lines, describe_rules(plan, fleet));
+      append(lines, describe_detection(plan, fleet));
+      append(lines, describe_forecast(plan.forecast));
+    }
   }
   append(lines, describe_left_behind(plan));
   append(lines, describe_left_out(plan));
@@ -232,7 +282,7 @@ Lines describe_plan(const Plan& plan, const Fleet& fleet) {
   return lines;
 }
 
-json::object plan_json(const Plan& plan) {
+json::object plan_json(const Plan& plan, const Fleet& fleet) {
   json::array changes;
   for (const Reach& reach : reaches_of(plan)) {
     const Target& target = plan.target_of(reach.change);
@@ -247,10 +297,12 @@ json::object plan_json(const Plan& plan) {
   }
   json::array waves;
   for (const Wave& wave : plan.waves) {
-    waves.push_back(json::object{{"name", wave.name},
-                                 {"bake_s", whole_seconds(wave.bake)},
-                                 {"approval", name_of(approval_of(plan, wave))},
-                                 {"pods", texts(pods_of_wave(plan, waves.size()))}});
+    waves.push_back(
+        json::object{{"name", wave.name},
+                     {"bake_s", whole_seconds(wave.bake)},
+                     {"bake_gpu_hours", plan.is_update() ? busy_hours_after(plan, plan.policy, waves.size()) : 0},
+                     {"approval", name_of(approval_of(plan, wave))},
+                     {"pods", texts(pods_of_wave(plan, waves.size()))}});
   }
   json::array keep_wave;
   json::array left_behind;
@@ -271,7 +323,7 @@ json::object plan_json(const Plan& plan) {
                               {"p90", whole_seconds(forecast.pod_time_p90)}};
   return {{"plan", plan.id},
           {"release", plan.release},
-          {"only_validates", plan.only_validates},
+          {"purpose", name_of(plan.purpose)},
           {"pods", plan.pods.size()},
           {"gpus", plan.gpus()},
           {"current_pods", plan.current_pods},
@@ -280,6 +332,7 @@ json::object plan_json(const Plan& plan) {
           {"keep_wave", std::move(keep_wave)},
           {"split_jobs", std::move(split_jobs)},
           {"rules", rules_json(plan.policy)},
+          {"detection", plan.is_update() ? json::value(detection_json(plan, fleet)) : json::value()},
           {"left_behind", std::move(left_behind)},
           {"left_out", std::move(left_out)},
           {"forecast", json::object{{"duration_s", whole_seconds(forecast.duration)},

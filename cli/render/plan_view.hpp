@@ -8,6 +8,8 @@ namespace podwave::cli {
 
 /// What would change, the way back, the waves, the rules and the forecast, ending in a count.
 Lines describe_plan(const Plan& plan, const Fleet& fleet);
-boost::json::object plan_json(const Plan& plan);
+boost::json::object plan_json(const Plan& plan, const Fleet& fleet);
+/// Into quarantine or out of it, with nothing installed or tested: there is no forecast worth showing.
+bool only_moves_hardware(const Plan& plan);
 
 }  // namespace podwave::cli

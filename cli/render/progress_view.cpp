@@ -5,10 +5,17 @@
 #include <fmt/core.h>
 
 #include "cli/render/layout.hpp"
+#include "orchestrator/gates/statistical_rules.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
 namespace {
+
+std::string without_hyphens(std::string_view name) {
+  std::string text{name};
+  std::ranges::replace(text, '-', ' ');
+  return text;
+}
 
 std::string bar_of(const Summary& wave) {
   constexpr std::size_t width = 20;
@@ -22,15 +29,23 @@ std::string bar_of(const Summary& wave) {
 }
 
 std::string heading_of(const RolloutRecord& record, Instant now, int clock_speed) {
-  std::string text =
-      fmt::format("Rollout {}: {}, {} {}", record.name, name_of(record.state), record.ended ? "after" : "for",
-                  format_duration(record.ended.value_or(now) - record.started));
+  std::string text = fmt::format("{}: {}, {} {}", title_of(record), words_for(record.state),
+                                 record.ended ? "after" : "for", format_duration(duration_of(record, now)));
   if (const auto left = time_left(record, now)) {
     text += *left < std::chrono::minutes{1}
                 ? "; due to end"
                 : "; about " + format_duration(std::chrono::round<std::chrono::minutes>(*left)) + " left";
   }
   return clock_speed > 1 ? fmt::format("{} (site time, {}x)", text, clock_speed) : text;
+}
+
+std::string describe_bake(const RolloutRecord& record, Instant now) {
+  if (!record.bake_ends || record.ended || !record.plan->is_update() || record.dormant > Duration{}) return "";
+  std::string text = *record.bake_ends > now ? "; bakes for another " + format_duration(*record.bake_ends - now)
+                                             : "; waits for the gates";
+  if (const double wanted = busy_hours_after(*record.plan, *record.policy, record.wave); wanted > 0)
+    text += fmt::format("; busy for {} of {:.10g} GPU-hours", format_hours(record.busy_gpu_time), wanted);
+  return text;
 }
 
 std::string as_stopwatch(Duration elapsed) {
@@ -52,8 +67,7 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
   for (std::size_t wave = 0; wave < record.plan->waves.size(); ++wave) {
     const Summary summary = summarise(rollout, now, wave);
     std::string doing = describe_counts(summary);
-    if (wave == record.wave && record.bake_ends)
-      doing += "; bakes for another " + format_duration(*record.bake_ends - now);
+    if (wave == record.wave) doing += describe_bake(record, now);
     const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
     const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
                              record.approved_waves.contains(rule->name);
@@ -93,12 +107,25 @@ std::string describe_counts(const Summary& summary) {
 }
 
 std::string words_for(PodState state) {
-  std::string text{name_of(state)};
-  std::ranges::replace(text, '-', ' ');
-  return text;
+  return without_hyphens(name_of(state));
+}
+
+std::string words_for(RolloutState state) {
+  return without_hyphens(name_of(state));
+}
+
+std::string title_of(const RolloutRecord& rollout) {
+  const Purpose purpose = rollout.plan->purpose;
+  const bool is_told = rollout.plan->is_update() || rollout.name.starts_with(name_of(purpose));
+  return fmt::format("Rollout {}{}", rollout.name, is_told ? "" : fmt::format(" ({})", name_of(purpose)));
+}
+
+Duration duration_of(const RolloutRecord& rollout, Instant now) {
+  return rollout.ended.value_or(now) - rollout.started - rollout.dormant;
 }
 
 Tone tone_of(const RolloutRecord& rollout) {
+  if (rollout.state == RolloutState::rolled_back) return Tone::warning;
   if (!rollout.halts.empty()) return Tone::bad;
   if (rollout.state == RolloutState::paused) return Tone::warning;
   return rollout.state == RolloutState::completed ? Tone::good : Tone::strong;

@@ -15,6 +15,11 @@ Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> starte
 /// "4 updated, 2 staging".
 std::string describe_counts(const Summary& summary);
 std::string words_for(PodState state);
+std::string words_for(RolloutState state);
+/// "Rollout NAME", with what it is for unless it is an update or the name says so.
+std::string title_of(const RolloutRecord& rollout);
+/// Without the time between its end and a later rollback.
+Duration duration_of(const RolloutRecord& rollout, Instant now);
 Tone tone_of(const RolloutRecord& rollout);
 
 }  // namespace podwave::cli

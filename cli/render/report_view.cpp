@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include "cli/render/layout.hpp"
+#include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
+#include "cli/render/standings_view.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/text.hpp"
 
@@ -14,10 +16,6 @@ namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-Duration duration_of(const RolloutRecord& record, Instant now) {
-  return record.ended.value_or(now) - record.started;
-}
 
 json::value seconds(const std::optional<Duration>& duration) {
   if (!duration) return nullptr;
@@ -41,7 +39,14 @@ json::object pods_json(const Summary& summary) {
           {"skipped", summary.count(PodState::skipped)},
           {"not_started", summary.count(PodState::not_started)},
           {"validated", summary.count(PodState::validated)},
-          {"unhealthy", summary.count(PodState::unhealthy)}};
+          {"unhealthy", summary.count(PodState::unhealthy)},
+          {"recalled", summary.count(PodState::recalled)},
+          {"reinstated", summary.count(PodState::reinstated)}};
+}
+
+std::string_view verb_of(const Halt& halt) {
+  if (halt.gate == abort_gate) return "Aborted";
+  return halt.gate == rollback_gate ? "Called back" : "Halted";
 }
 
 Lines describe_times(const RolloutSnapshot& rollout, const Summary& summary, Instant now) {
@@ -72,17 +77,21 @@ Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
   Table facts;
   facts.add({"Pods", fmt::format("{} ({}): {}", with_commas(summary.pods), count_of(summary.gpus, "GPU"),
                                  describe_counts(summary))});
-  facts.add({"Duration", fmt::format("{} (forecast {})", format_duration(duration_of(record, now)),
-                                     format_duration(forecast.duration))});
-  facts.add({"Out of service", fmt::format("{} GPU-hours (forecast {})", format_hours(summary.gpu_time_out),
-                                           format_hours(forecast.gpu_time_out))});
+  const bool has_forecast = !only_moves_hardware(*record.plan);
+  if (has_forecast) {
+    facts.add({"Duration", fmt::format("{} (forecast {})", format_duration(duration_of(record, now)),
+                                       format_duration(forecast.duration))});
+    facts.add({"Out of service", fmt::format("{} GPU-hours (forecast {})", format_hours(summary.gpu_time_out),
+                                             format_hours(forecast.gpu_time_out))});
+  }
   if (summary.devices_quarantined > 0)
     facts.add({"Quarantined", count_of(summary.devices_quarantined, "device")}, Tone::warning);
 
-  Lines lines{{fmt::format("Rollout {}: {}", record.name, name_of(record.state)), tone_of(record)}};
+  Lines lines{{fmt::format("{}: {}", title_of(record), words_for(record.state)), tone_of(record)}};
   append(lines, facts.lines());
+  append(lines, describe_standings(record, now));
   append(lines, describe_trouble(rollout));
-  if (!summary.staging_time.p50) return lines;
+  if (!has_forecast || !summary.staging_time.p50) return lines;
   lines.emplace_back();
   append(lines, describe_times(rollout, summary, now));
   const auto or_never = [&](const std::optional<Duration>& time) {
@@ -99,13 +108,15 @@ Lines describe_trouble(const RolloutSnapshot& rollout) {
   const RolloutRecord& record = rollout.record;
   Lines lines;
   for (const Halt& halt : record.halts) {
-    lines.push_back({fmt::format("  {} in wave {}{}: {}", halt.gate == abort_gate ? "Aborted" : "Halted", halt.wave,
+    lines.push_back({fmt::format("  {} in wave {}{}: {}", verb_of(halt), halt.wave,
                                  halt.platform.empty() ? "" : " on " + halt.platform, halt.reason),
                      Tone::bad});
   }
   if (record.state == RolloutState::paused) {
     lines.push_back({"  Paused: " + record.pause_reason, Tone::warning});
-    lines.push_back({fmt::format("  To go on: `podwave resume --rollout {}`", record.name), Tone::warning});
+    // A gate's reason names the ways on, and a plain resume is none of them.
+    if (!record.paused_by_gate)
+      lines.push_back({fmt::format("  To go on: `podwave resume --rollout {}`", record.name), Tone::warning});
   }
   NamesByText pods;
   for (const PodRecord& pod : rollout.pods) {
@@ -123,8 +134,10 @@ Lines describe_trouble(const RolloutSnapshot& rollout) {
 json::object report_json(const RolloutSnapshot& rollout, Instant now) {
   const RolloutRecord& record = rollout.record;
   const Summary summary = summarise(rollout, now);
+  std::vector<Halt> stops = record.halts;
+  if (record.state == RolloutState::paused && record.paused_by_gate) stops.push_back(*record.paused_by_gate);
   json::array halts;
-  for (const Halt& halt : record.halts) {
+  for (const Halt& halt : stops) {
     halts.push_back(json::object{{"platform", halt.platform.empty() ? json::value() : json::value(halt.platform)},
                                  {"gate", halt.gate},
                                  {"wave", halt.wave},
@@ -138,6 +151,7 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
   }
   return {{"rollout", record.name},
           {"release", record.plan->release},
+          {"purpose", name_of(record.plan->purpose)},
           {"outcome", name_of(record.state)},
           {"gpus", summary.gpus},
           {"duration_s", seconds(duration_of(record, now))},
@@ -150,6 +164,7 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
           {"wait_for_jobs_s", percentiles_json(summary.wait_for_jobs)},
           {"waves", std::move(waves)},
           {"halts", std::move(halts)},
+          {"gates", standings_json(record, now)},
           {"pause", record.state == RolloutState::paused ? json::value(record.pause_reason) : json::value()}};
 }
 

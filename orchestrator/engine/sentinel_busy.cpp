@@ -143,7 +143,7 @@ void BusyGauge::pause_if_overdue() {
   if (!is_counting() || deadline_ahead()) return;
   Rollout& rollout = post_.rollout;
   rollout.pause(
-      fmt::format("it waited {} for {}. Ways on: a longer `evidence_deadline` or fewer GPU-hours by `{}`, and "
+      fmt::format("it waited {} for {}. Ways on: a longer `gates.deadline` or fewer GPU-hours by `{}`, and "
                   "resume; or `{}`",
                   format_duration(rollout.policy().evidence_deadline), hold()->reason,
                   rollout.command("amend --policy FILE"), rollout.command("abort")));

@@ -192,7 +192,7 @@ Verdict InterruptionGate::judge(const Cohort& cohort, const RateRatioTest& test)
     verdict.detail = "no interruption has counted yet";
   } else {
     verdict.detail =
-        "there is no source of events: set `prometheus.interruptions` in the fleet file, or run `podwave interruptions "
+        "there is no source of events: set the `interruptions` query in the fleet file, or run `podwave interruptions "
         "import FILE`";
   }
   if (test.shows_harm(post_.false_halt_chance())) {

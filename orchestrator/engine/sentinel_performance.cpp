@@ -143,7 +143,7 @@ std::string PerformanceGate::why_no_values(const Cohort& cohort) const {
   }
   return has_query(post_.site.fleet, &Prometheus::performance)
              ? "no updated pod has been compared with an untouched one yet"
-             : "nothing is measured; set `prometheus.performance` in the fleet file";
+             : "nothing is measured; set the `performance` query in the fleet file";
 }
 
 }  // namespace podwave::sentinel
