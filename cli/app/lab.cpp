@@ -2,6 +2,7 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
 #include <fmt/core.h>
 
 #include "cli/render/truth_view.hpp"
@@ -93,6 +94,7 @@ void Lab::save(const std::filesystem::path& site) const {
 
 emulator::SiteSpec Lab::racks() const {
   emulator::SiteSpec spec{.login_node = std::string{login_node},
+                          .metrics_host = std::string{metrics_host},
                           .bmc = {"root", bmc_password},
                           .switch_os = {"admin", switch_password},
                           .host = {"ops"}};
@@ -115,6 +117,9 @@ LabState LabState::load() {
                                   parse_instant(text(violation.at("when"))).value(), text(violation.at("subject")),
                                   text(violation.at("detail"))});
     }
+    if (const json::value* swapped = value.as_object().if_contains("swaps")) {
+      for (const auto& [name, count] : swapped->as_object()) state.swaps.emplace(name, count.to_number<int>());
+    }
     return state;
   });
 }
@@ -127,9 +132,10 @@ void LabState::save() const {
     for (const auto& [entry, version] : device.inventory) inventory[entry] = version;
     written.push_back(std::move(object));
   }
-  write_file(state_file,
-             json::serialize(json::object{
-                 {"format", 1}, {"devices", std::move(written)}, {"violations", violations_json(violations)}}));
+  write_file(state_file, json::serialize(json::object{{"format", 1},
+                                                      {"devices", std::move(written)},
+                                                      {"violations", violations_json(violations)},
+                                                      {"swaps", json::value_from(swaps)}}));
 }
 
 void LabState::restore_into(emulator::SiteSpec& spec) const {
@@ -137,6 +143,7 @@ void LabState::restore_into(emulator::SiteSpec& spec) const {
   for (const emulator::DeviceTruth& device : devices) by_name[device.name] = &device;
   for (emulator::PodSpec& pod : spec.pods) {
     for (emulator::DeviceSpec& device : pod.devices) {
+      if (const auto swapped = swaps.find(device.name); swapped != swaps.end()) device.swaps = swapped->second;
       const auto kept = by_name.find(device.name);
       if (kept == by_name.end()) continue;
       device.running = std::make_shared<emulator::Versions>(kept->second->inventory);

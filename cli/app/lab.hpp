@@ -11,6 +11,7 @@ namespace podwave::cli {
 struct Lab {
   static constexpr std::string_view folder = "lab";
   static constexpr std::string_view login_node = "127.0.0.2";
+  static constexpr std::string_view metrics_host = "127.0.0.3";
   /// Where `lab serve` takes the request to write down its state.
   static constexpr std::string_view own_host = "127.0.0.1";
   static constexpr std::size_t most_pods = 60'000;
@@ -32,6 +33,8 @@ struct Lab {
 struct LabState {
   std::vector<emulator::DeviceTruth> devices;
   std::vector<emulator::Violation> violations;
+  /// By device: how often it has been swapped for another.
+  std::map<std::string, int> swaps;
 
   /// Empty if the lab has never been served.
   static LabState load();

@@ -1,14 +1,18 @@
 #include "cli/app/twin.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/emulator/in_process.hpp"
+#include "adapters/emulator/lab_queries.hpp"
 #include "plans/domains.hpp"
 
 namespace podwave::cli {
 namespace {
 
 constexpr std::string_view login_node = "login";
+constexpr std::string_view metrics_host = "metrics";
 constexpr std::string_view scheduler_name = "slurm";
 
 emulator::Account twin_account() {
@@ -21,9 +25,38 @@ Endpoint endpoint_at(std::string host, std::string_view owner) {
   return {.host = std::move(host), .credential = credential, .owner = std::string{owner}};
 }
 
-Fleet copy_without_addresses(const Fleet& site) {
+Prometheus twin_prometheus(const Policy& policy) {
+  Prometheus server{.url = fmt::format("https://{}", metrics_host),
+                    .node_label = std::string{emulator::lab_queries::node_label},
+                    .interruptions = std::string{emulator::lab_queries::interruptions}};
+  // It has a series for every tray, which is dear to read.
+  if (std::ranges::any_of(policy.waves, [](const WaveRule& wave) { return wave.bake_gpu_hours > 0; }))
+    server.busy = emulator::lab_queries::busy;
+  return server;
+}
+
+std::vector<emulator::PowerLimit> power_limits_of(const Policy& policy, const Fleet& fleet) {
+  std::map<std::string, emulator::PowerLimit> by_name;
+  for (const Pod& pod : fleet.pods()) {
+    const auto add = [&](const std::string& name, Power most) {
+      by_name.try_emplace(name, emulator::PowerLimit{name, {}, most.watts}).first->second.pods.push_back(pod.name);
+    };
+    if (policy.stress_power) add("stress_power", *policy.stress_power);
+    for (const Label& label : pod.labels) {
+      const auto budget = policy.stress_power_per_label.find(label.key);
+      if (budget != policy.stress_power_per_label.end()) add(label.key + "=" + label.value, budget->second);
+    }
+  }
+  std::vector<emulator::PowerLimit> limits;
+  limits.reserve(by_name.size());
+  for (auto& [name, limit] : by_name) limits.push_back(std::move(limit));
+  return limits;
+}
+
+Fleet copy_without_addresses(const Fleet& site, const Policy& policy) {
   Fleet fleet;
   fleet.name = site.name;
+  fleet.prometheus = twin_prometheus(policy);
   fleet.schedulers.emplace(scheduler_name,
                            Scheduler{Scheduler::Type::slurm, endpoint_at(std::string{login_node}, scheduler_name)});
   for (Pod pod : site.pods()) {
@@ -32,6 +65,8 @@ Fleet copy_without_addresses(const Fleet& site) {
     fleet.add(std::move(pod));
   }
   for (Device device : site.devices()) {
+    // No switch tray's BMC is emulated.
+    if (device.role == Role::switch_tray) device.bmc.reset();
     if (device.bmc) device.bmc = endpoint_at("bmc." + device.name, device.name);
     if (device.os) device.os = endpoint_at("os." + device.name, device.name);
     device.node = device.name;
@@ -108,7 +143,7 @@ class Transports : public io::Http, public io::Ssh, public io::Programs {
         wiretap_(wiretap) {}
 
   io::Task<io::HttpResult> send(io::HttpRequest request) override {
-    if (wiretap_ != nullptr) wiretap_->request(request);
+    if (wiretap_ != nullptr && request.address.host != metrics_host) wiretap_->request(request);
     return http_->send(std::move(request));
   }
   io::Task<io::CommandResult> run(io::SshHost host, std::string command, std::chrono::seconds timeout) override {
@@ -132,8 +167,8 @@ class Transports : public io::Http, public io::Ssh, public io::Programs {
 
 class EmulatedSite : public Twin {
  public:
-  EmulatedSite(const Fleet& site, emulator::SiteSpec spec, Instant start, Wiretap* wiretap)
-      : fleet_(copy_without_addresses(site)),
+  EmulatedSite(Fleet fleet, emulator::SiteSpec spec, Instant start, Wiretap* wiretap)
+      : fleet_(std::move(fleet)),
         runtime_(io::make_virtual_runtime(start)),
         racks_(emulator::make_site(*runtime_, std::move(spec))),
         transports_(*runtime_, racks_->endpoints(), wiretap),
@@ -168,18 +203,23 @@ void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const 
     for (const PodId pod : domain.pods) limit.pods.push_back(fleet[pod].name);
   }
   spec.min_healthy_gpus = static_cast<double>(policy.min_healthy_gpus.basis_points) / 10000;
+  spec.most_watts_per_minute.reset();
+  if (policy.ramp) spec.most_watts_per_minute = policy.ramp->watts;
+  spec.power_limits = power_limits_of(policy, fleet);
 }
 
 std::unique_ptr<Twin> make_twin(const PlanRequest& request, const Observations& last_seen, const FaultOptions& faults,
                                 Instant start, Wiretap* wiretap) {
   emulator::SiteSpec spec{.login_node = std::string{login_node},
+                          .metrics_host = std::string{metrics_host},
                           .bmc = twin_account(),
                           .switch_os = twin_account(),
                           .host = twin_account()};
   set_conditions(spec, faults, request.policy, request.fleet);
   RackDescriber describer{request, last_seen};
   for (const PodId pod : request.pods) spec.pods.push_back(describer.describe(pod));
-  return std::make_unique<EmulatedSite>(request.fleet, std::move(spec), start, wiretap);
+  return std::make_unique<EmulatedSite>(copy_without_addresses(request.fleet, request.policy), std::move(spec), start,
+                                        wiretap);
 }
 
 }  // namespace podwave::cli

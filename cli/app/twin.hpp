@@ -10,10 +10,11 @@ namespace podwave::cli {
 /// Tells emulated racks how to misbehave, and which limits to hold their controller to.
 void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const Policy& policy, const Fleet& fleet);
 
-/// An emulated copy of a site, in this process and on virtual time, under an emulated Slurm.
+/// An emulated copy of a site, in this process and on virtual time, under an emulated Slurm and Prometheus.
 class Twin : public World {
  public:
-  /// The same names and ids as the site's, and none of its addresses, secrets, bastions, hooks or recipients.
+  /// The same names and ids as the site's, and none of its addresses, secrets, bastions, hooks, recipients or
+  /// queries.
   [[nodiscard]] virtual const Fleet& fleet() const = 0;
   virtual emulator::Site& racks() = 0;
 };

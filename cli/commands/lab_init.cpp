@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/lab_images.hpp"
+#include "adapters/emulator/lab_queries.hpp"
 #include "cli/app/lab.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
@@ -33,7 +34,7 @@ waves:
 limits: {out_of_service: 50%, failed_pods: 2%}
 pod: {min_healthy_gpus: 88%}
 gates:
-  stress: {sustained: 7m}
+  stress: {sustained: 5m, pulse: 2m}
 )";
 
 decltype(Lab::pods) parse_pods(std::string_view text) {
@@ -83,7 +84,8 @@ std::string devices_text(const emulator::PodSpec& pod, emulator::DeviceKind kind
 }
 
 std::string fleet_text(const Lab& lab, const emulator::SiteSpec& racks, int speed) {
-  std::string text = fmt::format(R"(# Emulated racks, served by `podwave lab serve`.
+  std::string text =
+      fmt::format(R"(# Emulated racks, served by `podwave lab serve`.
 format: 1
 name: lab
 clock: {{speed: {}, epoch: {}}}
@@ -97,10 +99,18 @@ trust:
 ports: {{https: {}, ssh: {}}}
 schedulers:
   train: {{type: slurm, login: {}}}
+prometheus:
+  url: https://{}:{}
+  ca_file: secrets/ca.pem
+  node_label: {}
+  queries:
+    interruptions: {}
+    busy: {}
 pods:
 )",
-                                 speed, format_instant(ClockRate{}.now()), racks.bmc.user, racks.host.user,
-                                 racks.switch_os.user, lab.ports.https, lab.ports.ssh, racks.login_node);
+                  speed, format_instant(ClockRate{}.now()), racks.bmc.user, racks.host.user, racks.switch_os.user,
+                  lab.ports.https, lab.ports.ssh, racks.login_node, racks.metrics_host, lab.ports.https,
+                  emulator::lab_queries::node_label, emulator::lab_queries::interruptions, emulator::lab_queries::busy);
   for (std::size_t index = 0; const emulator::PodSpec& pod : racks.pods) {
     text += fmt::format(
         "  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n    devices:\n",

@@ -3,6 +3,7 @@
 
 #include "cli/app/interrupt.hpp"
 #include "cli/app/lab.hpp"
+#include "cli/app/lab_repairs.hpp"
 #include "cli/app/site.hpp"
 #include "cli/app/twin.hpp"
 #include "cli/render/truth_view.hpp"
@@ -57,9 +58,9 @@ class WithOwnHost : public emulator::Endpoints {
 
 class ServedLab {
  public:
-  ServedLab(const Lab& lab, emulator::SiteSpec spec, ClockRate clock,
-            std::vector<emulator::Violation> earlier_violations)
-      : earlier_violations_(std::move(earlier_violations)),
+  ServedLab(const Lab& lab, emulator::SiteSpec spec, ClockRate clock, LabState kept)
+      : earlier_violations_(std::move(kept.violations)),
+        swaps_(std::move(kept.swaps)),
         runtime_(io::make_real_runtime(clock)),
         racks_(emulator::make_site(*runtime_, std::move(spec))),
         endpoints_(racks_->endpoints(), [this] { save(); }) {
@@ -77,13 +78,14 @@ class ServedLab {
     runtime_->run_until(runtime_->now() + site_time, [] { return false; });
   }
   void save() {
-    LabState state{racks_->truth(), earlier_violations_};
+    LabState state{racks_->truth(), earlier_violations_, swaps_};
     state.violations.insert(state.violations.end(), racks_->violations().begin(), racks_->violations().end());
     state.save();
   }
 
  private:
   std::vector<emulator::Violation> earlier_violations_;
+  std::map<std::string, int> swaps_;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> racks_;
   WithOwnHost endpoints_;
@@ -108,15 +110,17 @@ ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
   const Lab lab = Lab::load();
   const Site site{NamedFiles::unchecked};
   const ClockRate clock = site.fleet().clock;
-  const LabState kept = LabState::load();
+  LabState kept = LabState::load();
   emulator::SiteSpec spec = lab.racks();
   const std::size_t pods = spec.pods.size();
   kept.restore_into(spec);
+  swap_devices(options.swaps, spec, kept);
+  add_defects(options.defects, spec);
   set_conditions(spec, options.faults, load_site_policy(options.policy), site.fleet());
   if (options.own_scheduler) spec.login_node.clear();
 
   const GentleInterrupt interrupt;
-  ServedLab served{lab, std::move(spec), clock, kept.violations};
+  ServedLab served{lab, std::move(spec), clock, std::move(kept)};
   // Saved when things go quiet too, so that little is lost if this process is killed.
   std::optional<std::chrono::steady_clock::time_point> save_at;
   served.racks().on_effect([&](const emulator::Effect& effect) {

@@ -4,6 +4,7 @@
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
 #include "cli/app/planning.hpp"
+#include "cli/app/rehearsable_policy.hpp"
 #include "cli/app/twin.hpp"
 #include "cli/render/report_view.hpp"
 #include "cli/render/truth_view.hpp"
@@ -45,7 +46,8 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   Site site{NamedFiles::unchecked};
   const Fleet& fleet = site.fleet();
   const Release release = site.release(options.release, NamedFiles::must_exist);
-  const Policy policy = load_site_policy(options.policy);
+  const Policy site_policy = load_site_policy(options.policy);
+  const Policy policy = rehearsable(site_policy);
   const PlanRequest request{fleet,
                             site.profiles(),
                             release,
@@ -55,6 +57,9 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
                             options.faults.seed.value_or(1)};
   console.say(fmt::format("Rehearsing on a twin of {}, with faults: {}, seed {}...",
                           count_of(request.pods.size(), "pod"), name_of(options.faults.faults), request.seed));
+  const std::vector<std::string> left_out = unrehearsed(fleet, site_policy);
+  if (!left_out.empty())
+    console.say(fmt::format("Not rehearsed, as only the real site can answer: {}.", join(left_out)));
 
   // The date matters only to a calendar. Without one it is fixed, so that a seed gives the same report on any day.
   const bool has_calendar = !policy.calendar.windows.empty() || !policy.calendar.freezes.empty();
