@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -47,6 +48,8 @@ class Adapters : public Executor {
   virtual std::vector<std::string> check_access(std::span<const DeviceId> devices) = 0;
   /// Read-only checks that these devices have the tools and the disk space for the plan's changes. A line per problem.
   virtual std::vector<std::string> check_readiness(const Plan& plan, std::span<const DeviceId> devices) = 0;
+  /// Reads a device's logs and changes nothing: text by file name. What cannot be read is said in its file.
+  virtual std::map<std::string, std::string> collect_logs(DeviceId device, const Profile& profile) = 0;
   /// Reads every scheduler, and waits for the answer.
   virtual Workload workload() = 0;
   /// A line for each notice that could not be delivered since the last call. With `wait`, first gives those under way

@@ -133,6 +133,7 @@ class Parser {
     add_rollout_commands();
     add_queries();
     add_steering();
+    add_recovery();
     add_emulation();
   }
 
@@ -181,6 +182,10 @@ class Parser {
     added.add_flag("--json", json_, "Print the result as JSON");
     added.callback([this, command, options] { chosen_ = std::bind_front(command, std::cref(*options)); });
     return {added, *options};
+  }
+
+  CLI::App& add_family(const char* name, const char* help) {
+    return *app_.add_subcommand(name, help)->require_subcommand(1)->footer(std::string{});
   }
 
   void add_file_commands() {
@@ -267,7 +272,9 @@ class Parser {
     amend.add_option("--policy", amendment.subject, "The new policy")->type_name("FILE")->required();
     auto [overrule, overruling] =
         add_steer("override", "Have a gate only observe, for a time", run_override, {Scope::rollout});
-    overrule.add_option("GATE", overruling.subject, "health, links or stress")->required();
+    overrule
+        .add_option("GATE", overruling.subject, "before, health, links, stress, performance, interruptions or site")
+        ->required();
     overrule.add_option("--for", overruling.length, "How long, such as 2h")->type_name("TIME")->required();
     add_steer("stop", "Emergency: send nothing more, until `resume`", run_stop, {Scope::pods});
     add_steer("retry", "Try paused, skipped or rolled-back pods again", run_retry, {Scope::rollout, Scope::pods});
@@ -280,6 +287,49 @@ class Parser {
     add_selector(trust, trust_options.selector);
     add_yes(trust, trust_options.yes);
     add_justification(trust, trust_options.why);
+  }
+
+  void add_recovery() {
+    auto [rollback, options] =
+        add(app_, "rollback", "Take updated pods back, also after a rollout has ended", run_rollback);
+    add_selector(rollback, options.selector);
+    rollback.add_flag("--all", options.all, "Every pod that the rollout has updated; this also halts it");
+    add_rollout(rollback, options.rollout, "Which one (default: the latest update)");
+    rollback.add_option("--to", options.to, "Go to this release, not to what the pods were found with")
+        ->type_name("RELEASE");
+    add_policy(rollback, options.policy);
+    add_yes(rollback, options.yes);
+    add_justification(rollback, options.why);
+
+    CLI::App& quarantine = add_family("quarantine", "Hardware that is kept out of service until it passes validation");
+    auto [list, listing] = add(quarantine, "list", "Show what is out, and what should be retired", run_quarantine_list);
+    add_selector(list, listing.selector);
+    const auto add_order = [&](const char* name, const char* help, auto* run_it) {
+      auto [command, order] = add(quarantine, name, help, run_it);
+      add_selector(command, order.selector);
+      add_yes(command, order.yes);
+      add_justification(command, order.why);
+      return std::pair<CLI::App&, QuarantineOptions&>{command, order};
+    };
+    add_order("add", "Drain trays or pods, and keep them out of service", run_quarantine_add);
+    auto [repair, repairing] =
+        add_order("repair", "Bring hardware to its baseline, validate it and return it", run_quarantine_repair);
+    repair.add_option("--release", repairing.release, "Go by this release where no baseline is known")
+        ->type_name("RELEASE");
+    add_policy(repair, repairing.policy);
+    add_order("release", "Override: return hardware untested, with a --reason", run_quarantine_release);
+
+    auto [evidence, wanted] =
+        add(app_, "evidence", "Bundle a device's logs, task messages and verdicts for a ticket", run_evidence);
+    evidence.add_option("DEVICE", wanted.device, "The device's name")->required();
+    evidence.add_option("-o,--out", wanted.out, "The .tar.gz file to write")->type_name("FILE");
+    evidence.add_flag("--offline", wanted.offline, "Use the history alone, and read nothing from the device");
+
+    CLI::App& interruptions = add_family("interruptions", "Events for the interruptions gate");
+    auto [load, loading] = add(interruptions, "import", "Read them from a CSV file", run_import_interruptions);
+    load.add_option("FILE", loading.file, "With the columns time, device and, if known, job")->required();
+    add_rollout(load, loading.rollout, "Only for this one (default: the unfinished ones)");
+    add_justification(load, loading.why);
   }
 
   void add_queries() {
@@ -304,9 +354,7 @@ class Parser {
     add_jobs(rehearse, options.faults.jobs);
     add_selector(rehearse, options.selector);
 
-    CLI::App& lab =
-        *app_.add_subcommand("lab", "Emulated racks behind real HTTPS and SSH, on loopback")->require_subcommand(1);
-    lab.footer(std::string{});
+    CLI::App& lab = add_family("lab", "Emulated racks behind real HTTPS and SSH, on loopback");
     auto [init, init_options] =
         add(lab, "init", "Write a site of emulated racks, with an old and a new release", run_lab_init);
     init.add_option("DIR", init_options.folder, "A new or empty folder")->required();
@@ -322,6 +370,10 @@ class Parser {
     add_policy(serve, serve_options.policy);
     serve.add_flag("--own-scheduler", serve_options.own_scheduler,
                    "The fleet file names a real scheduler, whose drains the racks cannot see");
+    add_repeatable(serve, "--defect", serve_options.defects, "DEVICE=KIND",
+                   "Give a device a hardware fault, for this run");
+    add_repeatable(serve, "--swap", serve_options.swaps, "DEVICE",
+                   "Replace a device with a new one on the old release");
     serve.add_flag("--effects", serve_options.effects, "Print a line for each thing that is done to a device");
 
     add(lab, "truth", "Print what the devices really hold, and any violation", run_lab_truth);

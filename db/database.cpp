@@ -75,6 +75,10 @@ std::vector<Request> Database::open_requests() {
     request.wish = decode_wish(wish, fleet_);
     if (auto* start = std::get_if<StartRollout>(&request.wish))
       *start = {name, plan_of(request.rollout.value()), start->manner};
+    if (auto* recall = std::get_if<Recall>(&request.wish)) {
+      auto stored = rollout(request.rollout.value());
+      if (stored && stored->record.ended) recall->ended = std::make_shared<const RolloutSnapshot>(std::move(*stored));
+    }
     requests.push_back(request);
   }
   return requests;

@@ -3,6 +3,7 @@
 #include "db/journal.hpp"
 #include "db/pins.hpp"
 #include "db/sightings.hpp"
+#include "db/verdicts.hpp"
 #include "orchestrator/store.hpp"
 
 namespace podwave::db {
@@ -49,10 +50,14 @@ class Database : public Store {
   /// Of the hardware that is still in the fleet.
   std::vector<Quarantine> quarantines();
   std::vector<Restraint> restraints();
+  std::vector<Baseline> baselines();
 
   Journal& journal() { return journal_; }
   Sightings& sightings() { return sightings_; }
   Pins& pins() { return pins_; }
+  Verdicts& verdicts() { return verdicts_; }
+  /// For the queries that only read the history.
+  Connection& connection() { return connection_; }
   /// Makes the calls in its scope one consistent reading, or one commit.
   Transaction transaction(Transaction::Mode mode) { return {connection_, mode}; }
 
@@ -65,6 +70,7 @@ class Database : public Store {
   Journal journal_{connection_};
   Sightings sightings_{connection_};
   Pins pins_{connection_};
+  Verdicts verdicts_{connection_, fleet_};
   std::map<RolloutId, std::shared_ptr<const Plan>> plans_;
 };
 

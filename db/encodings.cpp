@@ -39,6 +39,39 @@ std::vector<Id> ids_of(const json::value& names, const Fleet& fleet,
   return ids;
 }
 
+json::array write_figures(const std::vector<Figure>& figures) {
+  json::array written;
+  for (const Figure& figure : figures) {
+    json::object entry{{"name", figure.name}, {"value", figure.value}};
+    if (figure.least) entry["least"] = *figure.least;
+    if (figure.most) entry["most"] = *figure.most;
+    written.push_back(std::move(entry));
+  }
+  return written;
+}
+
+std::vector<Figure> read_figures(const json::value& written) {
+  std::vector<Figure> figures;
+  for (const json::value& entry : written.as_array()) {
+    const auto limit = [&](std::string_view key) {
+      const json::value* found = entry.as_object().if_contains(key);
+      return found != nullptr ? std::optional{found->to_number<double>()} : std::nullopt;
+    };
+    figures.push_back(
+        {text_of(entry.at("name")), entry.at("value").to_number<double>(), limit("least"), limit("most")});
+  }
+  return figures;
+}
+
+ReportInterruptions read_interruptions(const json::value& events, const Fleet& fleet) {
+  ReportInterruptions report;
+  for (const json::value& event : events.as_array()) {
+    if (const auto device = fleet.find_device(event.at("device").as_string()))
+      report.events.push_back({*device, Instant{Duration{event.at("at").as_int64()}}, text_of(event.at("job"))});
+  }
+  return report;
+}
+
 struct WishWriter {
   const Fleet& fleet;
 
@@ -62,6 +95,16 @@ struct WishWriter {
   }
   json::object operator()(const Permit& wish) const {
     return {{"verb", "permit"}, {"visit", wish.visit.index()}, {"step", wish.step}};
+  }
+  json::object operator()(const Recall& wish) const {
+    return {{"verb", wish.pods.empty() ? "recall-all" : "recall"}, {"pods", names_of(wish.pods, fleet)}};
+  }
+  json::object operator()(const ReportInterruptions& wish) const {
+    json::array events;
+    for (const auto& [device, at, job] : wish.events)
+      events.push_back(
+          json::object{{"device", fleet[device].name}, {"at", at.time_since_epoch().count()}, {"job", job}});
+    return {{"verb", "interruptions"}, {"events", std::move(events)}};
   }
 };
 
@@ -156,7 +199,78 @@ Wish decode_wish(std::string_view text, const Fleet& fleet) {
   if (verb == "override")
     return Override{parse_enum<Gate>(wish.at("gate").as_string()).value(), Duration{wish.at("length_ms").as_int64()}};
   if (verb == "permit") return Permit{VisitId{wish.at("visit").to_number<std::size_t>()}, text_of(wish.at("step"))};
-  return Steer{parse_enum<Steer::Verb>(verb).value(), ids_of(wish.at("pods"), fleet, &Fleet::find_pod)};
+  if (verb == "interruptions") return read_interruptions(wish.at("events"), fleet);
+  auto pods = ids_of(wish.at("pods"), fleet, &Fleet::find_pod);
+  // Pods that have left the fleet file must not turn a recall of some into one of all.
+  if (verb == "recall" && pods.empty()) return Steer{Steer::Verb::retry};
+  if (verb.starts_with("recall")) return Recall{std::move(pods)};
+  return Steer{parse_enum<Steer::Verb>(verb).value(), std::move(pods)};
+}
+
+std::string encode(const Marks& marks) {
+  json::object object;
+  for (const auto& [name, value] : marks) object[name] = value;
+  return marks.empty() ? "" : json::serialize(object);
+}
+
+Marks decode_marks(std::string_view text) {
+  Marks marks;
+  const json::value value = parse(text.empty() ? "{}" : text);
+  for (const auto& [name, mark] : value.as_object()) marks.emplace(name, mark.to_number<double>());
+  return marks;
+}
+
+std::string encode(const Replanned& replanned) {
+  json::object object;
+  for (const auto& [device, changes] : replanned) {
+    json::array& numbers = object[device].emplace_array();
+    for (const ChangeId change : changes) numbers.emplace_back(change.index());
+  }
+  return replanned.empty() ? "" : json::serialize(object);
+}
+
+Replanned decode_replanned(std::string_view text) {
+  Replanned replanned;
+  const json::value value = parse(text.empty() ? "{}" : text);
+  for (const auto& [device, numbers] : value.as_object()) {
+    auto& changes = replanned[std::string{device}];
+    for (const json::value& number : numbers.as_array()) changes.emplace_back(number.to_number<std::size_t>());
+  }
+  return replanned;
+}
+
+std::string encode(const std::vector<Figure>& figures) {
+  return json::serialize(write_figures(figures));
+}
+
+std::vector<Figure> decode_figures(std::string_view text) {
+  return read_figures(parse(text));
+}
+
+std::string encode(const std::vector<Standing>& standings) {
+  json::array written;
+  for (const auto& [gate, name, platform, verdict] : standings) {
+    written.push_back(json::object{{"gate", name_of(gate)},
+                                   {"name", name},
+                                   {"platform", platform},
+                                   {"kind", name_of(verdict.kind)},
+                                   {"fault", verdict.fault},
+                                   {"detail", verdict.detail},
+                                   {"figures", write_figures(verdict.figures)}});
+  }
+  return json::serialize(written);
+}
+
+std::vector<Standing> decode_standings(std::string_view text) {
+  const json::value value = parse(text);
+  std::vector<Standing> standings;
+  for (const json::value& entry : value.as_array()) {
+    Verdict verdict{parse_enum<Verdict::Kind>(entry.at("kind").as_string()).value(), text_of(entry.at("fault")),
+                    text_of(entry.at("detail")), read_figures(entry.at("figures"))};
+    standings.push_back({parse_enum<Gate>(entry.at("gate").as_string()).value(), text_of(entry.at("name")),
+                         text_of(entry.at("platform")), std::move(verdict)});
+  }
+  return standings;
 }
 
 std::shared_ptr<const Policy> decode_policy(std::string_view text) {

@@ -28,4 +28,15 @@ Workload decode_workload(std::string_view text, const Fleet& fleet);
 Wish decode_wish(std::string_view text, const Fleet& fleet);
 std::shared_ptr<const Policy> decode_policy(std::string_view text);
 
+using Replanned = decltype(PodRecord::replanned);
+/// These two are empty text if they hold nothing.
+std::string encode(const Marks& marks);
+std::string encode(const Replanned& replanned);
+std::string encode(const std::vector<Figure>& figures);
+std::string encode(const std::vector<Standing>& standings);
+Marks decode_marks(std::string_view text);
+Replanned decode_replanned(std::string_view text);
+std::vector<Figure> decode_figures(std::string_view text);
+std::vector<Standing> decode_standings(std::string_view text);
+
 }  // namespace podwave::db

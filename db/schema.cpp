@@ -45,7 +45,12 @@ CREATE TABLE rollouts (
   stepwise INTEGER NOT NULL,
   approvals_given INTEGER NOT NULL,
   approved_waves TEXT NOT NULL,
-  amended_policy TEXT
+  amended_policy TEXT,
+  standings TEXT NOT NULL,
+  busy_gpu_ms INTEGER NOT NULL,
+  paused_by_gate TEXT,
+  paused_platform TEXT NOT NULL,
+  dormant_ms INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE overrides (
@@ -63,6 +68,7 @@ CREATE TABLE halts (
   wave TEXT NOT NULL,
   reason TEXT NOT NULL,
   blames_release INTEGER NOT NULL,
+  recalls INTEGER NOT NULL,
   PRIMARY KEY (rollout, number)
 ) STRICT;
 
@@ -83,6 +89,11 @@ CREATE TABLE rollout_pods (
   note TEXT NOT NULL,
   staged INTEGER NOT NULL,
   expected_ms INTEGER NOT NULL,
+  performance_before REAL,
+  performance_after REAL,
+  recalled_at INTEGER,
+  recall_ms INTEGER NOT NULL,
+  replanned TEXT NOT NULL,
   PRIMARY KEY (rollout, position)
 ) STRICT, WITHOUT ROWID;
 
@@ -118,6 +129,7 @@ CREATE TABLE steps (
   seen_before TEXT,
   fault TEXT NOT NULL DEFAULT '',
   note TEXT NOT NULL DEFAULT '',
+  marks TEXT NOT NULL DEFAULT '',
   PRIMARY KEY (visit, number)
 ) STRICT, WITHOUT ROWID;
 
@@ -125,7 +137,52 @@ CREATE TABLE quarantines (
   pod TEXT NOT NULL,
   device TEXT,
   since INTEGER NOT NULL,
-  reason TEXT NOT NULL
+  reason TEXT NOT NULL,
+  serial TEXT NOT NULL,
+  told INTEGER NOT NULL DEFAULT 0,
+  lifted_at INTEGER,
+  validated INTEGER
+) STRICT;
+
+CREATE TABLE verdicts (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  rollout INTEGER NOT NULL,
+  gate TEXT NOT NULL,
+  step TEXT NOT NULL,
+  platform TEXT NOT NULL,
+  pod TEXT NOT NULL,
+  device TEXT NOT NULL,
+  serial TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  fault TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  figures TEXT NOT NULL,
+  -- Sums of some of the figures, so that worn memory is found without parsing them.
+  remapped_rows REAL,
+  uncorrected_errors REAL,
+  host_errors REAL,
+  -- Compressed with zstd, or empty.
+  output BLOB NOT NULL
+) STRICT;
+CREATE INDEX verdicts_by_device ON verdicts (device) WHERE device != '';
+CREATE INDEX verdicts_by_pod ON verdicts (pod) WHERE device = '';
+CREATE INDEX verdicts_by_rollout ON verdicts (rollout);
+CREATE INDEX memory_readings ON verdicts (id, at, rollout, serial, device, remapped_rows, uncorrected_errors, host_errors)
+  WHERE coalesce(remapped_rows, uncorrected_errors, host_errors) IS NOT NULL;
+CREATE TRIGGER verdicts_are_not_changed BEFORE UPDATE ON verdicts
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+CREATE TRIGGER verdicts_are_not_deleted BEFORE DELETE ON verdicts
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+
+CREATE TABLE interruptions (
+  rollout INTEGER NOT NULL,
+  device TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  job TEXT NOT NULL,
+  hit_updated INTEGER NOT NULL,
+  updated_share REAL,
+  UNIQUE (rollout, device)
 ) STRICT;
 
 CREATE TABLE restraints (
@@ -140,7 +197,7 @@ CREATE TABLE baselines (
   pod TEXT NOT NULL,
   component TEXT NOT NULL,
   rollout INTEGER NOT NULL,
-  PRIMARY KEY (pod, component)
+  PRIMARY KEY (pod, component, rollout)
 ) STRICT, WITHOUT ROWID;
 
 -- What the schedulers last said, in one row.

@@ -8,14 +8,9 @@ namespace podwave::db {
 
 SiteState Database::load() {
   const Transaction reading{connection_, Transaction::Mode::read};
-  SiteState state{.quarantines = quarantines(), .restraints = restraints()};
+  SiteState state{.quarantines = quarantines(), .restraints = restraints(), .baselines = baselines()};
   if (std::string content; connection_.query("SELECT content FROM workload").next(content))
     state.workload = decode_workload(content, fleet_);
-  auto baselines = connection_.query("SELECT * FROM baselines");
-  Baseline baseline;
-  for (std::string name; baselines.next(name, baseline.component, baseline.rollout);) {
-    if (const auto pod = fleet_.find_pod(name)) state.baselines.push_back({*pod, baseline.component, baseline.rollout});
-  }
   for (const RolloutListing& listing : rollouts()) {
     if (listing.state && !listing.has_ended()) state.rollouts.push_back(*rollout(listing.id));
   }
@@ -37,29 +32,49 @@ std::optional<RolloutSnapshot> Database::rollout(RolloutId id) {
   RolloutSnapshot snapshot;
   RolloutRecord& record = snapshot.record;
   std::string approved;
+  std::string standings;
+  std::string paused_platform;
   std::optional<std::string> amended;
+  std::optional<std::string> paused_by_gate;
   if (!connection_.query("SELECT name, rollouts.* FROM rollouts JOIN plans ON id = rollout WHERE id = ?", id)
            .next(record.name, record.id, record.state, record.started, record.ended, record.wave, record.wave_opened,
                  record.bake_ends, record.stalled_since, record.pause_reason, record.paused_by_person,
-                 record.manner.urgent, record.manner.stepwise, record.manner.approvals_given, approved, amended)) {
+                 record.manner.urgent, record.manner.stepwise, record.manner.approvals_given, approved, amended,
+                 standings, record.busy_gpu_time, paused_by_gate, paused_platform, record.dormant)) {
     return std::nullopt;
   }
   record.plan = plan_of(id);
   record.policy = amended ? decode_policy(*amended) : std::shared_ptr<const Policy>{record.plan, &record.plan->policy};
   record.approved_waves = decode_names(approved);
+  record.standings = decode_standings(standings);
+  if (paused_by_gate)
+    record.paused_by_gate =
+        Halt{paused_platform, *paused_by_gate, record.plan->waves.at(record.wave).name, record.pause_reason};
   auto overrides = connection_.query("SELECT gate, until FROM overrides WHERE rollout = ?", id);
   for (std::pair<Gate, Instant> entry; overrides.next(entry.first, entry.second);) record.overrides.insert(entry);
 
   auto halts = connection_.query(
-      "SELECT platform, gate, wave, reason, blames_release FROM halts WHERE rollout = ? ORDER BY number", id);
-  for (Halt halt; halts.next(halt.platform, halt.gate, halt.wave, halt.reason, halt.blames_release);) {
+      "SELECT platform, gate, wave, reason, blames_release, recalls FROM halts WHERE rollout = ? ORDER BY number", id);
+  for (Halt halt; halts.next(halt.platform, halt.gate, halt.wave, halt.reason, halt.blames_release, halt.recalls);) {
     record.halts.push_back(halt);
   }
   auto pods = connection_.query("SELECT * FROM rollout_pods WHERE rollout = ? ORDER BY position", id);
-  for (PodRecord pod; pods.next(pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched,
-                                pod.staging_time, pod.drained, pod.emptied, pod.returned, pod.trays_passed,
-                                pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged, pod.expected);) {
+  std::string replanned;
+  for (PodRecord pod; pods.next(
+           pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
+           pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged,
+           pod.expected, pod.performance_before, pod.performance_after, pod.recalled, pod.recall_time, replanned);) {
+    pod.replanned = decode_replanned(replanned);
     snapshot.pods.push_back(pod);
+  }
+  auto events = connection_.query("SELECT * FROM interruptions WHERE rollout = ? ORDER BY rowid", id);
+  WeighedInterruption weighed;
+  for (std::string name; events.next(weighed.rollout, name, weighed.event.at, weighed.event.job, weighed.hit_updated,
+                                     weighed.updated_share);) {
+    const auto device = fleet_.find_device(name);
+    if (!device) continue;
+    weighed.event.device = *device;
+    snapshot.interruptions.push_back(weighed);
   }
   if (snapshot.pods.size() != record.plan->pods.size()) {
     throw connection_.error(fmt::format("rollout {} has other pods than its plan", record.name));
@@ -73,17 +88,19 @@ VisitSnapshot Database::load_visit(const VisitRecord& record) {
   VisitSnapshot visit{record};
   auto rows = connection_.query(
       "SELECT name, device, change, takes_ms, follows, state, attempt, failures, had_effect, started_at, ended_at, "
-      "until, seen_before, fault, note FROM steps WHERE visit = ? ORDER BY number",
+      "until, seen_before, fault, note, marks FROM steps WHERE visit = ? ORDER BY number",
       record.id);
   std::string name;
   std::string follows;
+  std::string marks;
   std::optional<std::string> device;
   std::optional<std::string> before;
   Step step;
   StepProgress progress;
   while (rows.next(name, device, step.change, step.takes, follows, progress.state, progress.attempt, progress.failures,
                    progress.had_effect, progress.started, progress.ended, progress.until, before, progress.fault,
-                   progress.note)) {
+                   progress.note, marks)) {
+    progress.marks = decode_marks(marks);
     step.spec = visit_steps::find(plan.profile_of(pod), name);
     if (step.spec == nullptr) throw connection_.error(fmt::format("pod {} has an unknown step, {}", pod.name, name));
     step.device = device ? fleet_.find_device(*device) : std::nullopt;
@@ -102,17 +119,28 @@ VisitSnapshot Database::load_visit(const VisitRecord& record) {
 }
 
 std::vector<Quarantine> Database::quarantines() {
-  auto rows = connection_.query("SELECT pod, device, since, reason FROM quarantines ORDER BY rowid");
+  auto rows = connection_.query(
+      "SELECT pod, device, since, reason, told FROM quarantines WHERE lifted_at IS NULL ORDER BY rowid");
   std::vector<Quarantine> found;
   std::string pod_name;
   std::optional<std::string> device_name;
-  for (Quarantine entry; rows.next(pod_name, device_name, entry.since, entry.reason);) {
+  for (Quarantine entry; rows.next(pod_name, device_name, entry.since, entry.reason, entry.was_told);) {
     entry.device = device_name ? fleet_.find_device(*device_name) : std::nullopt;
     if (device_name && !entry.device) continue;
     const auto pod = entry.device ? fleet_[*entry.device].pod : fleet_.find_pod(pod_name);
     if (!pod) continue;
     entry.pod = *pod;
     found.push_back(entry);
+  }
+  return found;
+}
+
+std::vector<Baseline> Database::baselines() {
+  auto rows = connection_.query("SELECT * FROM baselines");
+  std::vector<Baseline> found;
+  Baseline entry;
+  for (std::string name; rows.next(name, entry.component, entry.rollout);) {
+    if (const auto pod = fleet_.find_pod(name)) found.push_back({*pod, entry.component, entry.rollout});
   }
   return found;
 }

@@ -1,5 +1,6 @@
 #include "db/database.hpp"
 #include "db/encodings.hpp"
+#include "db/service_record.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::db {
@@ -8,6 +9,7 @@ namespace {
 struct ChangeWriter {
   Connection& connection;
   Sightings& sightings;
+  Verdicts& verdicts;
   const Fleet& fleet;
   Instant at;
 
@@ -16,25 +18,30 @@ struct ChangeWriter {
   }
 
   void operator()(const RolloutRecord& rollout) const {
+    const auto& gate_pause = rollout.paused_by_gate;
     const bool is_amended = rollout.policy.get() != &rollout.plan->policy;
-    connection.run("REPLACE INTO rollouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rollout.id,
-                   rollout.state, rollout.started, rollout.ended, rollout.wave, rollout.wave_opened, rollout.bake_ends,
-                   rollout.stalled_since, rollout.pause_reason, rollout.paused_by_person, rollout.manner.urgent,
-                   rollout.manner.stepwise, rollout.manner.approvals_given, encode(rollout.approved_waves),
-                   is_amended ? std::optional{rollout.policy->source} : std::nullopt);
+    connection.run("REPLACE INTO rollouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   rollout.id, rollout.state, rollout.started, rollout.ended, rollout.wave, rollout.wave_opened,
+                   rollout.bake_ends, rollout.stalled_since, rollout.pause_reason, rollout.paused_by_person,
+                   rollout.manner.urgent, rollout.manner.stepwise, rollout.manner.approvals_given,
+                   encode(rollout.approved_waves), is_amended ? std::optional{rollout.policy->source} : std::nullopt,
+                   encode(rollout.standings), rollout.busy_gpu_time,
+                   gate_pause ? std::optional{gate_pause->gate} : std::nullopt, gate_pause ? gate_pause->platform : "",
+                   rollout.dormant);
     for (const auto& [gate, until] : rollout.overrides)
       connection.run("REPLACE INTO overrides VALUES (?, ?, ?)", rollout.id, gate, until);
     for (std::size_t number = 0; const Halt& halt : rollout.halts) {
-      connection.run("REPLACE INTO halts VALUES (?, ?, ?, ?, ?, ?, ?)", rollout.id, number++, halt.platform, halt.gate,
-                     halt.wave, halt.reason, halt.blames_release);
+      connection.run("REPLACE INTO halts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rollout.id, number++, halt.platform,
+                     halt.gate, halt.wave, halt.reason, halt.blames_release, halt.recalls);
     }
   }
 
   void operator()(const PodRecord& pod) const {
-    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pod.rollout,
-                   pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
-                   pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note,
-                   pod.staged, pod.expected);
+    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time,
+                   pod.drained, pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined,
+                   pod.note, pod.staged, pod.expected, pod.performance_before, pod.performance_after, pod.recalled,
+                   pod.recall_time, encode(pod.replanned));
   }
 
   void operator()(const VisitRecord& visit) const {
@@ -56,15 +63,38 @@ struct ChangeWriter {
     const StepProgress& step = update.progress;
     connection.run(
         "UPDATE steps SET state = ?, attempt = ?, failures = ?, had_effect = ?, started_at = ?, ended_at = ?, "
-        "until = ?, seen_before = ?, fault = ?, note = ? WHERE visit = ? AND number = ?",
+        "until = ?, seen_before = ?, fault = ?, note = ?, marks = ? WHERE visit = ? AND number = ?",
         step.state, step.attempt, step.failures, step.had_effect, step.started, step.ended, step.until,
-        step.before ? std::optional{encode(*step.before)} : std::nullopt, step.fault, step.note, update.visit,
-        update.step);
+        step.before ? std::optional{encode(*step.before)} : std::nullopt, step.fault, step.note, encode(step.marks),
+        update.visit, update.step);
   }
 
   void operator()(const Quarantine& quarantine) const {
-    connection.run("INSERT INTO quarantines VALUES (?, ?, ?, ?)", fleet[quarantine.pod].name,
-                   name_of_device(quarantine.device), quarantine.since, quarantine.reason);
+    connection.run("INSERT INTO quarantines (pod, device, since, reason, serial) VALUES (?, ?, ?, ?, ?)",
+                   fleet[quarantine.pod].name, name_of_device(quarantine.device), quarantine.since, quarantine.reason,
+                   quarantine.device ? latest_serial(connection, fleet[*quarantine.device].name) : "");
+  }
+
+  // A device is found by its own name, as it may have moved to another pod.
+  void operator()(const QuarantineTold& told) const {
+    connection.run(
+        "UPDATE quarantines SET told = 1 WHERE lifted_at IS NULL AND (device = ? OR (device IS NULL AND pod = ?))",
+        name_of_device(told.device), told.device ? "" : fleet[told.pod].name);
+  }
+
+  void operator()(const QuarantineLifted& lifted) const {
+    connection.run(
+        "UPDATE quarantines SET lifted_at = ?, validated = ? "
+        "WHERE lifted_at IS NULL AND (device = ? OR (device IS NULL AND pod = ?))",
+        at, lifted.was_validated, name_of_device(lifted.device), lifted.device ? "" : fleet[lifted.pod].name);
+  }
+
+  void operator()(const VerdictGiven& given) const { verdicts.record(given, at); }
+
+  void operator()(const WeighedInterruption& weighed) const {
+    connection.run("REPLACE INTO interruptions VALUES (?, ?, ?, ?, ?, ?)", weighed.rollout,
+                   fleet[weighed.event.device].name, weighed.event.at, weighed.event.job, weighed.hit_updated,
+                   weighed.updated_share);
   }
 
   void operator()(const DeviceSeen& seen) const { sightings.record(fleet[seen.device].name, seen.observation, at); }
@@ -88,6 +118,10 @@ struct ChangeWriter {
                    baseline.rollout);
   }
 
+  void operator()(const BaselinesDropped& dropped) const {
+    connection.run("DELETE FROM baselines WHERE pod = ? AND rollout = ?", fleet[dropped.pod].name, dropped.rollout);
+  }
+
   void operator()(const Workload& workload) const {
     connection.run("REPLACE INTO workload VALUES (1, ?)", encode(workload, fleet));
   }
@@ -97,7 +131,7 @@ struct ChangeWriter {
 
 void Database::commit(const Decision& decision) {
   Transaction writing{connection_, Transaction::Mode::write};
-  const ChangeWriter write{connection_, sightings_, fleet_, decision.at};
+  const ChangeWriter write{connection_, sightings_, verdicts_, fleet_, decision.at};
   for (const StateChange& change : decision.changes) std::visit(write, change);
 
   std::vector<JournalEntry> entries;

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "orchestrator/inquiry.hpp"
 #include "orchestrator/measurements.hpp"
 #include "plans/base/ids.hpp"
 #include "plans/operations.hpp"
@@ -35,7 +36,8 @@ struct Action {
   PodId pod;
   /// Empty for a step of the whole pod.
   std::optional<DeviceId> device;
-  /// For a step of the whole pod, the devices that it concerns.
+  /// For a step of the whole pod, the devices that it concerns. For a stress gate, the other devices whose sensors it
+  /// watches besides its own.
   std::vector<DeviceId> members;
   const Profile* profile = nullptr;
   const StepSpec* step = nullptr;
@@ -46,7 +48,7 @@ struct Action {
   bool downgrade = false;
   /// Set if an earlier attempt, or this one before a restart, may have had its effect: what was seen before that.
   std::optional<Reading> before;
-  /// The step's usual duration; for a stress gate, how long the load must run.
+  /// The step's usual duration; for a stress gate, how long the load must run, with its pulses.
   Duration takes{};
   /// When it should be done. Polling is slow until then.
   Instant due;
@@ -61,6 +63,9 @@ struct Action {
   bool evict = false;
   /// For a stress gate: start nothing, and end the load that `before` names if it still runs.
   bool end_load = false;
+  /// For a stress gate, with the pod's own period. The first drop comes `pulse_delay` after the sustained load's time.
+  StressRule load;
+  Duration pulse_delay{};
 };
 
 struct Uploaded {
@@ -85,12 +90,16 @@ struct Intent {
   /// "upload nvfw_GB300-P4059.fwpkg".
   std::string effect;
   Reading before;
+  /// It ends or restores something, and starts no load.
+  bool only_undoes = false;
 };
 
 struct Success {
   /// Anything worth keeping, such as "already installed".
   std::string note;
   Measurement measurement;
+  /// What the tools printed, kept with the verdict.
+  std::string output;
 };
 
 struct Failure {
@@ -117,6 +126,6 @@ struct Outcome {
   std::variant<Success, Failure> result;
 };
 
-using Report = std::variant<Intent, Outcome, Uploaded, Workload>;
+using Report = std::variant<Intent, Outcome, Uploaded, Workload, Finding>;
 
 }  // namespace podwave

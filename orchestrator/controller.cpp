@@ -16,6 +16,7 @@ bool Controller::turn(Instant latest) {
   for (Action& action : decision.start) executor_.start(std::move(action));
   for (const ActionId action : decision.proceed) executor_.proceed(action);
   for (const Notice& notice : decision.notices) executor_.notify(notice);
+  for (Inquiry& inquiry : decision.inquiries) executor_.inquire(std::move(inquiry));
   if (decision.read_workload) executor_.read_workload();
   if (engine_.is_at_rest()) return false;
 

@@ -6,7 +6,7 @@
 
 namespace podwave {
 
-using Input = std::variant<Intent, Outcome, Uploaded, Workload, Request>;
+using Input = std::variant<Intent, Outcome, Uploaded, Workload, Finding, Request>;
 
 struct StepsAdded {
   VisitId visit;
@@ -35,9 +35,42 @@ struct RestraintLifted {
   PodId pod;
 };
 
+struct QuarantineTold {
+  PodId pod;
+  std::optional<DeviceId> device;
+};
+
+struct QuarantineLifted {
+  PodId pod;
+  std::optional<DeviceId> device;
+  /// It passed the gates, as opposed to a person's having vouched for it.
+  bool was_validated = false;
+};
+
+/// The pod has been taken back from that rollout.
+struct BaselinesDropped {
+  PodId pod;
+  RolloutId rollout;
+};
+
+/// A verdict as it is kept for good.
+struct VerdictGiven {
+  RolloutId rollout;
+  Gate gate{};
+  /// The profile's step, or the name of one of the site's gates; or else empty.
+  std::string step;
+  std::string platform;
+  std::optional<PodId> pod;
+  std::optional<DeviceId> device;
+  Verdict verdict;
+  /// What the tools printed.
+  std::string output;
+};
+
 /// A row to add or replace.
 using StateChange = std::variant<RolloutRecord, PodRecord, VisitRecord, StepsAdded, StepUpdate, Quarantine, DeviceSeen,
-                                 RequestDone, Restraint, RestraintLifted, Baseline, Workload>;
+                                 RequestDone, Restraint, RestraintLifted, Baseline, BaselinesDropped, Workload,
+                                 QuarantineTold, QuarantineLifted, VerdictGiven, WeighedInterruption>;
 
 /// A line of the site's history.
 struct Event {
@@ -82,6 +115,7 @@ struct Decision {
   std::vector<Action> start;
   std::vector<ActionId> proceed;
   std::vector<Notice> notices;
+  std::vector<Inquiry> inquiries;
   bool read_workload = false;
   /// When the engine must be stepped again even if nothing is reported.
   std::optional<Instant> wake;

@@ -24,6 +24,8 @@ class Executor {
   virtual void cancel(ActionId action) = 0;
   /// Reads every scheduler, and reports one Workload.
   virtual void read_workload() = 0;
+  /// Reports one Finding.
+  virtual void inquire(Inquiry inquiry) = 0;
   /// Sends it to the site's recipients, without holding anything up.
   virtual void notify(const Notice& notice) = 0;
   /// Lets time pass until there is something to report, or until `until`. It may linger a moment after the first

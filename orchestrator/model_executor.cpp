@@ -7,8 +7,12 @@
 namespace podwave {
 namespace {
 
+constexpr double usual_share_of_least_bandwidth = 1.2;
+const HazardMeasurement no_hazards{.devices = 1, .sensors = 1};
+
 bool only_reads(const StepSpec& step) {
-  return step.op == operations::inventory || step.op == operations::await_empty || step.gate == Gate::before;
+  return step.op == operations::inventory || step.op == operations::await_empty || step.gate == Gate::before ||
+         (step.gate == Gate::links && step.role);
 }
 
 }  // namespace
@@ -44,6 +48,11 @@ void ModelExecutor::cancel(ActionId id) {
   std::erase_if(reports_, [&](const Report& news) {
     return std::holds_alternative<Intent>(news) && std::get<Intent>(news).action == id;
   });
+}
+
+void ModelExecutor::inquire(Inquiry inquiry) {
+  constexpr double plenty = 1e15;
+  report(Finding{.id = inquiry.id, .series = {{.samples = {{now_, plenty}}}}});
 }
 
 void ModelExecutor::drop_actions() {
@@ -86,22 +95,42 @@ void ModelExecutor::install(const Action& action) {
   }
 }
 
+Measurement ModelExecutor::measure_pod(const Action& action) const {
+  if (action.step->gate == Gate::before) return no_hazards;
+  BandwidthMeasurement bandwidth{.test = {"bandwidth", TestResult::Status::passed}};
+  for (const DeviceId member : action.members) {
+    const GpuSpec& spec = action.profile->role(fleet_[member].role)->gpus;
+    bandwidth.gpus += static_cast<std::size_t>(spec.count);
+    bandwidth.gigabytes_per_second =
+        std::max(spec.least_bus_gigabytes_per_second, 1.0) * usual_share_of_least_bandwidth;
+  }
+  return bandwidth;
+}
+
 Measurement ModelExecutor::measure(const Action& action) const {
   if (action.step->op == operations::inventory) return devices_.at(*action.device);
   if (!action.step->gate) return {};
+  if (!action.device) return measure_pod(action);
   const GpuSpec& spec = action.profile->role(fleet_[*action.device].role)->gpus;
   const auto for_each_gpu = [&](auto gpu) {
     std::vector<decltype(gpu)> gpus;
     for (; gpu.index < spec.count; ++gpu.index) gpus.push_back(gpu);
     return gpus;
   };
-  if (action.step->gate == Gate::stress)
-    return StressMeasurement{for_each_gpu(GpuPower{0, {static_cast<double>(spec.watts)}})};
-  if (action.step->gate == Gate::links) {
-    return LinkMeasurement{
-        for_each_gpu(GpuLinks{0, std::vector(static_cast<std::size_t>(spec.links), spec.link_gigabytes_per_second)})};
+  if (action.step->gate == Gate::stress) {
+    const auto watts = static_cast<double>(spec.watts);
+    return StressMeasurement{for_each_gpu(GpuPower{0, {watts}, {watts}, {watts * (1 - action.load.depth.fraction())}}),
+                             {{"load", TestResult::Status::passed}},
+                             no_hazards};
   }
-  return HealthMeasurement{for_each_gpu(GpuState{0, 0, false, false, false, true})};
+  if (action.step->gate == Gate::links) {
+    const auto links = static_cast<std::size_t>(spec.links);
+    return LinkMeasurement{for_each_gpu(
+        GpuLinks{0, std::vector(links, spec.link_gigabytes_per_second), std::vector<LinkCounters>(links)})};
+  }
+  return HealthMeasurement{.gpus = for_each_gpu(GpuState{0, 0, false, false, false, true}),
+                           .host_memory = HostMemory{},
+                           .driver_faults = std::vector<DriverFault>{}};
 }
 
 }  // namespace podwave

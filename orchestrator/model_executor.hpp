@@ -22,6 +22,8 @@ class ModelExecutor : public Executor, public Clock {
   void cancel(ActionId id) override;
   /// It has no jobs, and nobody to tell.
   void read_workload() override { report(Workload{}); }
+  /// It has power to spare, and nothing else to tell.
+  void inquire(Inquiry inquiry) override;
   void notify(const Notice& /*notice*/) override {}
   std::vector<Report> wait(Instant until) override;
 
@@ -38,6 +40,7 @@ class ModelExecutor : public Executor, public Clock {
 
  private:
   [[nodiscard]] Measurement measure(const Action& action) const;
+  [[nodiscard]] Measurement measure_pod(const Action& action) const;
   void install(const Action& action);
 
   const Fleet& fleet_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "orchestrator/action.hpp"
+#include "orchestrator/gates/verdict.hpp"
 #include "plans/plan.hpp"
 #include "plans/planner/step_graph.hpp"
 
@@ -23,10 +24,14 @@ struct Halt {
   std::string reason;
   /// The release is at fault, so pods that are half-way go back.
   bool blames_release = false;
+  /// And so do those that are updated.
+  bool recalls = false;
 };
 
 /// The `gate` of the halt that a person's `abort` is.
 constexpr std::string_view abort_gate = "abort";
+/// And that of a person's `rollback --all`.
+constexpr std::string_view rollback_gate = "rollback";
 
 /// How a rollout was asked to run.
 struct Manner {
@@ -34,13 +39,25 @@ struct Manner {
   bool urgent = false;
   /// Each disruptive step waits for a person.
   bool stepwise = false;
-  /// For forecasts and rehearsals.
+  /// For forecasts and rehearsals: approvals count as given, and the site's own gates as passed.
   bool approvals_given = false;
+  /// For forecasts, and never stored: updated pods count as busy, and no gate has to clear.
+  bool evidence_given = false;
 };
 
-enum class RolloutState { running, paused, completed, halted, aborted };
+/// Where a gate that judges the rollout as a whole stands.
+struct Standing {
+  Gate gate{};
+  /// For one of the site's own.
+  std::string name;
+  /// Empty for every platform.
+  std::string platform;
+  Verdict verdict;
+};
+
+enum class RolloutState { running, paused, completed, halted, aborted, rolled_back };
 constexpr auto enum_names(RolloutState /*tag*/) {
-  return words("running", "paused", "completed", "halted", "aborted");
+  return words("running", "paused", "completed", "halted", "aborted", "rolled-back");
 }
 
 struct RolloutRecord {
@@ -53,7 +70,7 @@ struct RolloutRecord {
   /// The open wave.
   std::size_t wave = 0;
   Instant wave_opened;
-  /// Set while the open wave is done and baking.
+  /// Set while the open wave is done and baking. It may be past, if the gates still hold the next wave back.
   std::optional<Instant> bake_ends;
   /// Set while it is held up by something that no running work will change.
   std::optional<Instant> stalled_since;
@@ -67,6 +84,13 @@ struct RolloutRecord {
   std::set<std::string> approved_waves;
   /// These gates only observe, until then.
   std::map<Gate, Instant> overrides;
+  std::vector<Standing> standings;
+  /// Summed over the updated GPUs, since the open wave began to bake.
+  Duration busy_gpu_time{};
+  /// The gate that has paused it, if one has.
+  std::optional<Halt> paused_by_gate;
+  /// From its end until a rollback took it up again.
+  Duration dormant{};
 };
 
 enum class PodState {
@@ -75,6 +99,8 @@ enum class PodState {
   staged,
   draining,
   updating,
+  /// It was updated, and waits for its turn to go back.
+  recalled,
   rolling_back,
   // The rest are final.
   updated,
@@ -85,17 +111,19 @@ enum class PodState {
   quarantined,
   validated,
   unhealthy,
+  reinstated,
 };
 constexpr auto enum_names(PodState /*tag*/) {
-  return words("pending", "staging", "staged", "draining", "updating", "rolling-back", "updated", "current", "skipped",
-               "not-started", "rolled-back", "quarantined", "validated", "unhealthy");
+  return words("pending", "staging", "staged", "draining", "updating", "recalled", "rolling-back", "updated", "current",
+               "skipped", "not-started", "rolled-back", "quarantined", "validated", "unhealthy", "reinstated");
 }
 constexpr bool is_final(PodState state) {
   return state >= PodState::updated;
 }
 
 constexpr bool is_success(PodState state) {
-  return state == PodState::updated || state == PodState::current || state == PodState::validated;
+  return state == PodState::updated || state == PodState::current || state == PodState::validated ||
+         state == PodState::reinstated;
 }
 
 /// One pod's course through one rollout.
@@ -124,11 +152,20 @@ struct PodRecord {
   bool staged = false;
   /// How long it would be out, once its steps are known.
   Duration expected{};
+  /// What the performance gate compares; more is better.
+  std::optional<double> performance_before;
+  std::optional<double> performance_after;
+  /// When it was told to go back after its return, and how long that has kept it out.
+  std::optional<Instant> recalled;
+  Duration recall_time{};
+  /// By device name, the changes that were made where they are not the plan's.
+  std::map<std::string, std::vector<ChangeId>> replanned;
 };
 
-enum class VisitKind { update, rollback };
+/// A rollback undoes an update that is half-way; a recall, one whose pod has returned.
+enum class VisitKind { update, rollback, recall };
 constexpr auto enum_names(VisitKind /*tag*/) {
-  return words("update", "rollback");
+  return words("update", "rollback", "recall");
 }
 
 /// How a visit ends other than by reaching its target.
@@ -190,6 +227,7 @@ struct StepProgress {
   /// What was wrong, in words that are equal for failures that are alike. Empty if it says nothing of the release.
   std::string fault;
   std::string note;
+  Marks marks;
 };
 
 struct Quarantine {
@@ -198,6 +236,25 @@ struct Quarantine {
   std::optional<DeviceId> device;
   Instant since;
   std::string reason;
+  /// The site's `on_quarantine` hook has heard of it.
+  bool was_told = false;
+};
+
+/// A device has interrupted a job.
+struct Interruption {
+  DeviceId device;
+  Instant at;
+  /// Empty if it is not known.
+  std::string job;
+};
+
+/// A device's first interruption in a rollout, after which it is no longer at risk.
+struct WeighedInterruption {
+  RolloutId rollout;
+  Interruption event;
+  bool hit_updated = false;
+  /// The updated share of its platform's GPUs at risk just before. Empty if it is part of an incident that has counted.
+  std::optional<double> updated_share;
 };
 
 /// An operator's order about a pod, which holds for every rollout until it is lifted.
@@ -215,7 +272,7 @@ constexpr auto enum_names(Restraint::Kind /*tag*/) {
   return words("hold", "stop");
 }
 
-/// The latest rollout that has settled what a pod's component should run.
+/// A rollout that has settled what a pod's component should run. The latest one holds.
 struct Baseline {
   PodId pod;
   std::string component;
@@ -226,6 +283,8 @@ struct RolloutSnapshot {
   RolloutRecord record;
   /// By position.
   std::vector<PodRecord> pods;
+  /// In the order in which they were weighed.
+  std::vector<WeighedInterruption> interruptions;
 };
 
 struct VisitSnapshot {

@@ -54,7 +54,21 @@ struct Permit {
   std::string step;
 };
 
-using Wish = std::variant<StartRollout, ContinueRollout, Steer, Approve, Amend, Override, Permit>;
+/// Takes a rollout's updated pods back to what they were found with.
+struct Recall {
+  /// Empty for all, which also halts the rollout.
+  std::vector<PodId> pods;
+  /// The store adds this if the rollout has ended.
+  std::shared_ptr<const RolloutSnapshot> ended;
+};
+
+/// Interruptions from a site's own records.
+struct ReportInterruptions {
+  std::vector<Interruption> events;
+};
+
+using Wish =
+    std::variant<StartRollout, ContinueRollout, Steer, Approve, Amend, Override, Permit, Recall, ReportInterruptions>;
 using RequestId = Id<struct RequestTag>;
 
 struct Request {

@@ -122,9 +122,9 @@ struct Trust {
   bool pin_on_first_use = false;
 };
 
-enum class Moment { before_drain, before_update, before_return, after_return };
+enum class Moment { before_drain, before_update, before_return, after_return, on_quarantine };
 constexpr auto enum_names(Moment /*tag*/) {
-  return words("before_drain", "before_update", "before_return", "after_return");
+  return words("before_drain", "before_update", "before_return", "after_return", "on_quarantine");
 }
 
 /// A program on this host that a visit waits for.
@@ -144,6 +144,31 @@ struct Recipient {
   std::vector<std::string> command;
 };
 
+/// Where the gates' queries go, and what the site's metrics are called. A query may be empty.
+struct Prometheus {
+  std::string url;
+  /// Empty: the system's certificate authorities.
+  std::filesystem::path ca_file;
+  /// A bearer token; or else, with `user`, a password.
+  std::filesystem::path token_file;
+  std::string user;
+  std::filesystem::path password_file;
+  /// The labels that name a device's node, a pod and a job.
+  std::string node_label = "node";
+  std::string pod_label = "pod";
+  std::string job_label = "job_id";
+  /// An answer made from samples older than this is stale.
+  Duration stale_after = std::chrono::minutes{2};
+  /// By node: above 0 just after it has interrupted a job.
+  std::string interruptions;
+  /// By node: the share of its GPUs that are busy, from 0 to 1.
+  std::string busy;
+  /// By pod: any measure of work done, of which more is better.
+  std::string performance;
+  /// Watts to spare: for the pods that have a series' labels, or for the site if it has none of the fleet's keys.
+  std::string headroom;
+};
+
 /// What exists. Pods and devices are added through the methods, which keep the ids and the name look-ups true.
 class Fleet {
  public:
@@ -152,6 +177,7 @@ class Fleet {
   ClockRate clock;
   std::map<Moment, Hook> hooks;
   std::vector<Recipient> notify;
+  std::optional<Prometheus> prometheus;
   std::map<std::string, Scheduler, std::less<>> schedulers;
 
   /// Names must be new. A device joins the pod that its `pod` names.

@@ -44,6 +44,10 @@ struct PlannedPod {
   std::vector<std::string> left_behind;
   /// It was named for its wave, so it never trades places with another.
   bool keeps_wave = false;
+  /// Only `devices` are drained and worked on. The pod serves meanwhile.
+  bool is_partial = false;
+  /// For a repair, the rollouts that made the pod's baseline when it was planned.
+  std::set<RolloutId> baseline;
 };
 
 /// A running job whose pods cannot all go together.
@@ -75,6 +79,24 @@ struct Forecast {
   std::vector<Duration> wave_starts;
 };
 
+/// What a plan's visits are for.
+enum class Purpose {
+  update,
+  /// Pods are drained, put through the gates and returned.
+  validation,
+  /// To a named release, in the order of a rollback.
+  rollback,
+  /// Quarantined hardware is brought to its baseline, and returns if it passes the gates.
+  repair,
+  /// Hardware is drained and stays so.
+  quarantine,
+  /// Quarantined hardware returns untested, on a person's word.
+  reinstatement,
+};
+constexpr auto enum_names(Purpose /*tag*/) {
+  return words("update", "validation", "rollback", "repair", "quarantine", "reinstatement");
+}
+
 /// Frozen targets, waves, profiles and policy, with the way back. It names pods and devices, and holds no address.
 struct Plan {
   /// A digest of all the rest.
@@ -99,8 +121,16 @@ struct Plan {
   std::vector<LeftOut> left_out;
   Forecast forecast;
   std::vector<SplitJob> split_jobs;
-  /// It changes nothing: its pods are drained, put through the gates and returned.
-  bool only_validates = false;
+  Purpose purpose = Purpose::update;
+  bool all_or_nothing = false;
+
+  /// Only an update has canaries, bakes and gates that judge it as a whole.
+  [[nodiscard]] bool is_update() const { return purpose == Purpose::update; }
+  [[nodiscard]] bool only_validates() const { return purpose == Purpose::validation; }
+  /// The others are for hardware in quarantine, which needs no slot.
+  [[nodiscard]] bool takes_serving_pods() const { return purpose < Purpose::repair; }
+  /// Recovery does not.
+  [[nodiscard]] bool keeps_calendar() const { return purpose < Purpose::rollback; }
 
   [[nodiscard]] const Profile& profile_of(const PlannedPod& pod) const { return *profiles.at(pod.platform); }
   [[nodiscard]] const Target& target_of(ChangeId change) const { return targets[changes[change.index()].target]; }

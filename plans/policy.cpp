@@ -13,13 +13,18 @@ std::size_t Limit::of(std::size_t whole) const {
 OnFail Policy::on_fail(Gate gate) const {
   switch (gate) {
     case Gate::before:
-      return OnFail::observe;
+      return on_before_fail;
     case Gate::health:
       return on_health_fail;
     case Gate::links:
       return on_links_fail;
     case Gate::stress:
       return on_stress_fail;
+    case Gate::performance:
+      return performance.on_fail;
+    case Gate::interruptions:
+      return interruptions.on_fail;
+    case Gate::site:
     case Gate::versions:
       break;
   }
@@ -27,6 +32,8 @@ OnFail Policy::on_fail(Gate gate) const {
 }
 
 const WaveRule* Policy::wave(std::string_view name) const {
+  static const WaveRule of_the_holdback{.name = std::string{holdback_wave}};
+  if (name == holdback_wave) return &of_the_holdback;
   const auto found = std::ranges::find(waves, name, &WaveRule::name);
   return found == waves.end() ? nullptr : &*found;
 }

@@ -9,17 +9,11 @@
 #include "plans/base/enum_names.hpp"
 #include "plans/base/time.hpp"
 #include "plans/calendar.hpp"
+#include "plans/gate_rules.hpp"
 #include "plans/selector.hpp"
+#include "plans/share.hpp"
 
 namespace podwave {
-
-/// A percentage, kept in hundredths so that 29% of 100 is exactly 29.
-struct Share {
-  std::size_t basis_points = 0;
-
-  [[nodiscard]] std::size_t of_rounded_down(std::size_t whole) const { return whole * basis_points / 10000; }
-  [[nodiscard]] std::size_t of_rounded_up(std::size_t whole) const { return (whole * basis_points + 9999) / 10000; }
-};
 
 /// A count, a share, or a share with a count as its ceiling.
 struct Limit {
@@ -39,6 +33,10 @@ struct DownLimit {
 
 struct Bandwidth {
   double bits_per_second = 0;
+};
+
+struct Power {
+  double watts = 0;
 };
 
 /// How long to wait for a draining pod's jobs, and what then.
@@ -70,16 +68,6 @@ constexpr auto enum_names(Approval /*tag*/) {
   return words("none", "manual", "second-person");
 }
 
-enum class Gate { before, versions, health, links, stress };
-constexpr auto enum_names(Gate /*tag*/) {
-  return words("before", "versions", "health", "links", "stress");
-}
-
-enum class OnFail { observe, pause, rollback };
-constexpr auto enum_names(OnFail /*tag*/) {
-  return words("observe", "pause", "rollback");
-}
-
 enum class Staging { under_jobs, after_drain };
 constexpr auto enum_names(Staging /*tag*/) {
   return words("under-jobs", "after-drain");
@@ -98,7 +86,12 @@ struct WaveRule {
   Approval approval = Approval::none;
   /// The wave takes only such pods. With this alone, it takes them all.
   std::optional<Selector> select;
+  /// The bake also lasts until the updated pods have been busy for so many GPU-hours.
+  double bake_gpu_hours = 0;
 };
+
+/// The wave that the planner adds for `InterruptionRule::holdback`. It has no rule in `Policy::waves`.
+constexpr std::string_view holdback_wave = "holdback";
 
 /// How carefully to go. The defaults are those of a file that holds only `format: 1`.
 struct Policy {
@@ -110,6 +103,11 @@ struct Policy {
   std::optional<Bandwidth> upload;
   std::map<std::string, Bandwidth> upload_per_label;
   Limit failed_pods{.share = Share{200}};
+  /// The most that stress tests may raise or drop the site's load in any 60 s.
+  std::optional<Power> ramp;
+  /// The most that stress tests may draw together: on the site, and by label key, for each of its values.
+  std::optional<Power> stress_power;
+  std::map<std::string, Power> stress_power_per_label;
   Staging staging = Staging::under_jobs;
   DrainRule drain;
   Order order = Order::jobs;
@@ -118,15 +116,26 @@ struct Policy {
   /// Pods that no plan takes.
   std::optional<Selector> exclude;
   Share min_healthy_gpus{10000};
+  /// Nothing is installed yet, so `rollback` leaves the pod as it is.
+  OnFail on_before_fail = OnFail::rollback;
   OnFail on_health_fail = OnFail::rollback;
   OnFail on_links_fail = OnFail::rollback;
   OnFail on_stress_fail = OnFail::rollback;
-  Duration sustained_stress = std::chrono::minutes{5};
+  StressRule stress;
+  PerformanceRule performance;
+  InterruptionRule interruptions;
+  std::vector<SiteGate> site_gates;
+  /// The chance that the statistical gates together ever stop a good release.
+  Share false_halts{500};
+  /// How long a wave waits for busy GPU-hours, or for a gate to clear, before it pauses.
+  Duration evidence_deadline = std::chrono::days{7};
+  RollbackScope rollback = RollbackScope::failing_pods;
   /// Text that loads as this policy. Plans freeze it.
   std::string source = "format: 1\n";
 
+  /// Each of the site's own gates has its own.
   [[nodiscard]] OnFail on_fail(Gate gate) const;
-  /// Null if there is none of that name.
+  /// Null if there is none of that name. The holdback has a rule with no bake and no approval.
   [[nodiscard]] const WaveRule* wave(std::string_view name) const;
   static std::vector<WaveRule> default_waves();
 };

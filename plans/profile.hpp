@@ -39,6 +39,8 @@ struct GpuSpec {
   int watts = 0;
   int links = 0;
   double link_gigabytes_per_second = 0;
+  /// The least bus bandwidth that the pod-wide test may measure.
+  double least_bus_gigabytes_per_second = 0;
 };
 
 struct RoleSpec {
@@ -131,7 +133,7 @@ using Profiles = std::map<std::string, std::shared_ptr<const Profile>, std::less
 
 /// What the adapters offer, so that a profile can be checked without them.
 struct OperationInfo {
-  enum class Kind { probe, device_step, component_step, pod_step, measurement };
+  enum class Kind { probe, device_step, component_step, pod_step, measurement, pod_measurement };
 
   Kind kind = Kind::device_step;
   /// The keys that `with:` may have, on the step or on its components.

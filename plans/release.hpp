@@ -50,6 +50,8 @@ struct Release {
   std::vector<Target> targets;
   /// The targets of the releases that the fleet may be running, nearest first: the way back.
   std::vector<Target> previous;
+  /// A failure on one platform halts them all.
+  bool all_or_nothing = false;
 };
 
 /// Versions are text: equal but for letter case and blanks around them, and never ordered.

@@ -54,8 +54,16 @@ Duration Attempt::duration_setting(std::string_view key, Duration otherwise) con
 
 io::Task<> Attempt::intend(std::string effect, Reading before) {
   if (!action_.must_be_drained.empty()) co_await schedulers_.confirm_drained(*this, action_.must_be_drained);
+  co_await commit(std::move(effect), std::move(before), false);
+}
+
+io::Task<> Attempt::intend_to_undo(std::string effect, Reading before) {
+  return commit(std::move(effect), std::move(before), true);
+}
+
+io::Task<> Attempt::commit(std::string effect, Reading before, bool only_undoes) {
   stop_if_cancelled();
-  reports_.emplace_back(Intent{.action = action_.id, .effect = std::move(effect), .before = before});
+  reports_.emplace_back(Intent{action_.id, std::move(effect), before, only_undoes});
   awaits_commit_ = true;
   while (awaits_commit_ && !cancelled_) co_await answered_.wait();
   stop_if_cancelled();

@@ -30,6 +30,8 @@ class Attempt : public Errand {
 
   /// Reports an Intent and returns once it is committed. Fails first if one of `must_be_drained` is not.
   io::Task<> intend(std::string effect, Reading before);
+  /// Likewise for an effect that only ends or undoes podwave's own, which no scheduler may hold up.
+  io::Task<> intend_to_undo(std::string effect, Reading before);
   /// From the last committed Reading, be it this attempt's or an earlier one's.
   [[nodiscard]] std::optional<std::string> seen(std::string_view key) const;
   /// Gives back the bandwidth that the action was granted, if any. Only the first call counts.
@@ -39,6 +41,8 @@ class Attempt : public Errand {
   void cancel();
 
  private:
+  io::Task<> commit(std::string effect, Reading before, bool only_undoes);
+
   Schedulers& schedulers_;
   Action action_;
   std::vector<Report>& reports_;

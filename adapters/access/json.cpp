@@ -59,6 +59,10 @@ std::optional<long> Json::integer() const {
   return value_ && value_->is_int64() ? value_->get_int64() : parse_integer(text());
 }
 
+std::optional<double> Json::number() const {
+  return value_ && value_->is_number() ? std::optional{value_->to_number<double>()} : std::nullopt;
+}
+
 bool Json::is_array() const {
   return value_ && value_->is_array();
 }

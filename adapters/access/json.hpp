@@ -29,6 +29,7 @@ class Json {
   [[nodiscard]] std::optional<bool> flag() const;
   /// Also from a string of digits.
   [[nodiscard]] std::optional<long> integer() const;
+  [[nodiscard]] std::optional<double> number() const;
   [[nodiscard]] bool is_array() const;
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] std::vector<Json> items() const;

@@ -18,6 +18,10 @@ namespace podwave::adapters {
 
 class Passwords;
 
+namespace redfish {
+struct SensorMemory;
+}
+
 /// The least time from a reply to the next read of the same resource.
 constexpr Duration polling_floor = std::chrono::seconds{2};
 
@@ -34,6 +38,8 @@ class Peer {
   [[nodiscard]] std::optional<std::string> lockout(Instant now) const;
 
   bool refuses_expand = false;
+  /// Where a BMC keeps its sensors, and what they last read. Null until they are first wanted.
+  std::shared_ptr<redfish::SensorMemory> sensors;
   bool is_uploading = false;
   Instant next_upload{};
 

@@ -29,8 +29,6 @@ class Watch {
   /// For the next stage of the same wait.
   void look_at_once() { pause_first_ = false; }
   void allow(Duration allowed) { deadline_ = errand_->now() + allowed; }
-  /// For work of a set length, which cannot end early.
-  void expect_on_time() { quick_from_ = due_; }
 
  private:
   Watch(Errand& errand, Instant due, Duration takes, Duration allowed, Cadence cadence);

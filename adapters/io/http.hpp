@@ -44,6 +44,8 @@ struct Route {
   Secret client_key;
   /// Without TLS, which only a loopback address is spared.
   bool plain = false;
+  /// Or any address, if the request holds no login or token.
+  bool plain_anywhere = false;
 };
 
 struct HttpRequest {

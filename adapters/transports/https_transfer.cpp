@@ -197,7 +197,8 @@ std::optional<Fault> HttpsTransfer::objection() const {
                  fmt::format("the token for {} holds a blank, or a character that is not ASCII text",
                              to_string(request_.address))};
   }
-  if (route_.plain && (!is_loopback(host) || !route_.proxy.empty())) {
+  const bool is_spared = is_loopback(host) || (route_.plain_anywhere && !request_.login && request_.token.empty());
+  if (route_.plain && (!is_spared || !route_.proxy.empty())) {
     return Fault{Fault::Kind::refused,
                  fmt::format("cannot ask {} without TLS: only a loopback address, with no proxy, is spared it",
                              to_string(request_.address))};

@@ -37,7 +37,7 @@ class Questioner {
     if (questions.empty()) return false;
     const db::Question& next = questions.front();
     console_.ask(fmt::format("Begin {} on {}{}?", next.permit.step, next.pod,
-                             next.kind == VisitKind::rollback ? ", to roll it back" : ""));
+                             next.kind != VisitKind::update ? ", to roll it back" : ""));
     asked_ = next.permit;
     return true;
   }

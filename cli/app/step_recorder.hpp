@@ -37,6 +37,7 @@ class StepRecorder : public Executor, public Wiretap {
   void proceed(ActionId action) override;
   void cancel(ActionId action) override;
   void read_workload() override { reports_.emplace_back(Workload{}); }
+  void inquire(Inquiry inquiry) override { reports_.emplace_back(Finding{inquiry.id, "nothing is asked here"}); }
   void notify(const Notice& /*notice*/) override {}
   std::vector<Report> wait(Instant until) override;
 

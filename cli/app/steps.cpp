@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/planning.hpp"
+#include "cli/app/rehearsable_policy.hpp"
 #include "cli/app/step_recorder.hpp"
 #include "cli/render/report_view.hpp"
 #include "orchestrator/controller.hpp"
@@ -49,7 +50,7 @@ Policy without_waiting(const Policy& policy) {
       "format: 1\nwaves: [{{name: all, up_to: 100%}}]\nstaging: {}\nunreachable: {}\n"
       "pod: {{min_healthy_gpus: {}.{:02}%}}\ngates: {{stress: {{sustained: {}s}}}}\n",
       name_of(policy.staging), name_of(policy.unreachable), healthy / 100, healthy % 100,
-      std::chrono::ceil<std::chrono::seconds>(policy.sustained_stress).count());
+      std::chrono::ceil<std::chrono::seconds>(policy.stress.sustained).count());
   Problems problems;
   Policy plain = parse_policy(text, "policy", problems);
   throw_if_errors(problems);
@@ -64,7 +65,7 @@ struct Recording {
 
 Recording record_visit(const PlanRequest& site, const Observations& seen, PodId pod) {
   const LonePod lone{site, seen, pod};
-  const Policy policy = without_waiting(site.policy);
+  const Policy policy = without_waiting(rehearsable(site.policy));
   const auto request_on = [&](const Fleet& fleet) {
     return PlanRequest{fleet, site.profiles, site.release, policy, {PodId{0}}, lone.quarantined, site.seed};
   };

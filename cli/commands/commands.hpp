@@ -81,6 +81,49 @@ struct ValidateOptions {
 };
 ExitCode run_validate(const ValidateOptions& options, const Console& console);
 
+struct RollbackOptions {
+  Selector selector;
+  bool all = false;
+  std::string rollout;
+  /// A release file. Empty for what the pods were found with.
+  std::string to;
+  std::string policy;
+  bool yes = false;
+  Justification why;
+};
+ExitCode run_rollback(const RollbackOptions& options, const Console& console);
+
+struct QuarantineListOptions {
+  Selector selector;
+};
+ExitCode run_quarantine_list(const QuarantineListOptions& options, const Console& console);
+
+struct QuarantineOptions {
+  Selector selector;
+  /// For a repair: a release file to go by where no baseline is known.
+  std::string release;
+  std::string policy;
+  bool yes = false;
+  Justification why;
+};
+ExitCode run_quarantine_add(const QuarantineOptions& options, const Console& console);
+ExitCode run_quarantine_repair(const QuarantineOptions& options, const Console& console);
+ExitCode run_quarantine_release(const QuarantineOptions& options, const Console& console);
+
+struct EvidenceOptions {
+  std::string device;
+  std::string out;
+  bool offline = false;
+};
+ExitCode run_evidence(const EvidenceOptions& options, const Console& console);
+
+struct ImportInterruptionsOptions {
+  std::string file;
+  std::string rollout;
+  Justification why;
+};
+ExitCode run_import_interruptions(const ImportInterruptionsOptions& options, const Console& console);
+
 struct ServeOptions {};
 ExitCode run_serve(const ServeOptions& options, const Console& console);
 
@@ -157,6 +200,9 @@ struct LabServeOptions {
   std::string policy;
   bool effects = false;
   bool own_scheduler = false;
+  /// "DEVICE=KIND".
+  std::vector<std::string> defects;
+  std::vector<std::string> swaps;
 };
 ExitCode run_lab_serve(const LabServeOptions& options, const Console& console);
 

@@ -1,14 +1,11 @@
 #include <algorithm>
-#include <thread>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "cli/app/site.hpp"
+#include "cli/app/asking.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/report_view.hpp"
-#include "db/site_lock.hpp"
-#include "orchestrator/controller.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/policy_fit.hpp"
 
@@ -16,7 +13,6 @@
 namespace podwave::cli {
 namespace {
 
-using namespace std::chrono_literals;
 using Verb = Steer::Verb;
 
 class Steering {
@@ -27,7 +23,7 @@ class Steering {
   std::optional<RolloutId> rollout(bool (*fits)(const RolloutRecord&) = [](const RolloutRecord&) { return true; }) {
     std::vector<std::string> names;
     std::optional<RolloutId> found;
-    for (const auto& [record, pods] : site_.rollouts(options_.rollout)) {
+    for (const auto& [record, pods, interruptions] : site_.rollouts(options_.rollout)) {
       if (record.ended && !options_.rollout.empty()) throw InputError{fmt::format("rollout {} has ended", record.name)};
       if (record.ended || (options_.rollout.empty() && !fits(record))) continue;
       names.push_back(record.name);
@@ -54,12 +50,12 @@ class Steering {
   [[nodiscard]] const Fleet& fleet() const { return site_.fleet(); }
 
   ExitCode ask(std::optional<RolloutId> rollout, const Wish& wish) {
-    const Answer answer = await(site_.database().submit(rollout, wish, asker_for(options_.why)));
+    const Answer answer = cli::ask(site_, rollout, wish, asker_for(options_.why));
     if (answer.is_refusal) throw InputError{answer.text};
     console_.wants_json() ? console_.result(boost::json::object{{"done", answer.text}})
                           : console_.result(Lines{{answer.text}});
     if (site_.has_controller()) return ExitCode::done;
-    for (const auto& [record, pods] : site_.rollouts({})) {
+    for (const auto& [record, pods, interruptions] : site_.rollouts({})) {
       if (record.state != RolloutState::running) continue;
       console_.say(fmt::format("No controller is running. Continue with {}.", command_to_continue(record)),
                    Tone::warning);
@@ -68,22 +64,6 @@ class Steering {
   }
 
  private:
-  Answer await(RequestId request) {
-    db::SiteLock lock{database_file};
-    const auto deadline = std::chrono::steady_clock::now() + 2min;
-    for (;;) {
-      if (auto answer = site_.database().answer_to(request)) return std::move(*answer);
-      if (lock.try_take()) {
-        Controller::answer_requests(site_.fleet(), site_.database(), site_.now());
-      } else if (std::chrono::steady_clock::now() < deadline) {
-        std::this_thread::sleep_for(20ms);
-      } else {
-        throw std::runtime_error{
-            "the controller does not answer. The request stands, and is carried out when it or another one does"};
-      }
-    }
-  }
-
   Site site_{NamedFiles::unchecked};
   const SteerOptions& options_;
   const Console& console_;
@@ -149,13 +129,18 @@ ExitCode run_amend(const SteerOptions& options, const Console& console) {
   Steering steering{options, console};
   const auto policy = std::make_shared<const Policy>(load_site_policy(options.subject));
   require_fit(steering.fleet(), *policy);
+  require_queries(steering.fleet(), *policy);
   return steering.ask(steering.the_rollout(), Amend{policy});
 }
 
 ExitCode run_override(const SteerOptions& options, const Console& console) {
   const auto gate = parse_enum<Gate>(options.subject);
   const auto length = parse_duration(options.length);
-  if (!gate) throw InputError{fmt::format("there is no gate {}; name health, links or stress", options.subject)};
+  if (!gate) {
+    throw InputError{
+        fmt::format("there is no gate {}; name before, health, links, stress, performance, interruptions or site",
+                    options.subject)};
+  }
   if (!length) throw InputError{fmt::format("--for: {} is no duration; write it like 30m or 2h", options.length)};
   Steering steering{options, console};
   return steering.ask(steering.the_rollout(), Override{*gate, *length});

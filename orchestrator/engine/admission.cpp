@@ -9,7 +9,8 @@ namespace podwave {
 std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) const {
   for (const Turn turn : rollout.in_state(PodState::pending)) {
     if (hold_on_staging(rollout, turn.wave)) break;
-    if (ledger_.hold_by_operator(rollout.pod_id(turn.position))) continue;
+    if (ledger_.hold_by_operator(rollout.pod_id(turn.position)) && rollout.plan().purpose != Purpose::quarantine)
+      continue;
     if (!hold_by_others(rollout, turn)) return turn.position;
     if (turn.wave > rollout.record().wave) break;
   }
@@ -18,7 +19,7 @@ std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) cons
 
 /// As many pods are kept ready as can be out at once, so that every slot that frees has one waiting.
 std::optional<Hold> Admission::hold_on_staging(const Rollout& rollout, std::size_t wave) const {
-  if (auto hold = rollout.hold_on_staging(wave)) return hold;
+  if (auto hold = rollout.hold_on_staging(wave); hold || !rollout.plan().takes_serving_pods()) return hold;
   // Later waves do not count, or they could keep an earlier one from ever finishing.
   std::size_t staging = 0;
   std::size_t staged = 0;
@@ -45,7 +46,8 @@ std::optional<Hold> Admission::hold_by_others(const Rollout& rollout, Turn turn)
     // Staging ahead gives way to every other rollout, so that two never wait for each other.
     const bool gives_way = turn.wave > rollout.record().wave ||
                            (other.record().manner.urgent && !rollout.record().manner.urgent && is_theirs_now);
-    if (is_held ? theirs.state != PodState::pending : gives_way && !is_final(theirs.state)) {
+    const bool comes_first = theirs.state == PodState::recalled || (gives_way && !is_final(theirs.state));
+    if (is_held ? theirs.state != PodState::pending : comes_first && rollout.plan().takes_serving_pods()) {
       return Hold{.reason = fmt::format("rollout {} to be done with {}", other.record().name,
                                         rollout.plan().pods[turn.position].name),
                   .stall = other.is_paused() ? Hold::Stall::pauses : Hold::Stall::never};
@@ -92,8 +94,8 @@ std::optional<Hold> Admission::hold_on_draining(const Rollout& rollout, std::siz
   }
   auto limit = ledger_.hold_on_taking(rollout.pod_id(position));
   if (limit && limit->stall == Hold::Stall::halts) return limit;
-  auto own = own_hold(rollout, position);
-  return own ? own : limit;
+  if (auto own = own_hold(rollout, position)) return own;
+  return limit ? limit : grid_.hold_on_draining();
 }
 
 std::optional<Hold> Admission::first_hold(const Rollout& rollout) const {
@@ -102,10 +104,19 @@ std::optional<Hold> Admission::first_hold(const Rollout& rollout) const {
     const auto& queue = rollout.in_state(state);
     if (!queue.empty() && (!first || queue.begin()->wave < first->wave)) first = *queue.begin();
   }
-  return first ? std::optional{hold_on(rollout, first->position)} : std::nullopt;
+  if (first) return hold_on(rollout, first->position);
+  const auto& recalled = rollout.in_state(PodState::recalled);
+  return recalled.empty() ? std::nullopt : hold_on_recall(rollout, recalled.begin()->position);
 }
 
 std::optional<Hold> Admission::stall(const Rollout& rollout, bool is_site_still) const {
+  const auto& recalled = rollout.in_state(PodState::recalled);
+  if (!recalled.empty() && is_site_still && !rollout.is_paused() && !can_recall_in_time(rollout)) {
+    auto hold = hold_on_recall(rollout, recalled.begin()->position);
+    if (!hold || hold->stall == Hold::Stall::never) return std::nullopt;
+    hold->stall = Hold::Stall::pauses;  // a halt would not end it
+    return hold;
+  }
   if (rollout.hold() || !rollout.in_state(PodState::staging).empty()) return std::nullopt;
   std::optional<Hold> cause;
   for (const PodState state : {PodState::staged, PodState::pending}) {

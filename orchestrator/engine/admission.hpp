@@ -4,19 +4,21 @@
 
 #include "orchestrator/engine/ledger.hpp"
 #include "orchestrator/engine/outlook.hpp"
+#include "orchestrator/engine/power_grid.hpp"
 #include "orchestrator/engine/rollout.hpp"
 
 namespace podwave {
 
 using Rollouts = std::map<RolloutId, Rollout>;
 
-/// Decides whose turn it is, and can say why it is not another's. Recovery never asks: its pod is already down.
+/// Decides whose turn it is, and can say why it is not another's. A pod that is down already never asks.
 /// Pods are given by their positions in the rollout's plan. admission.cpp has staging and the reasons for waiting;
-/// admission_draining.cpp the choice of pods to drain.
+/// admission_draining.cpp the choice of pods to drain; admission_recall.cpp that of pods to take back.
 class Admission {
  public:
-  Admission(const Ledger& ledger, const Outlook& outlook, const Rollouts& rollouts, const Instant& now)
-      : ledger_(ledger), outlook_(outlook), rollouts_(rollouts), now_(now) {}
+  Admission(const Ledger& ledger, const PowerGrid& grid, const Outlook& outlook, const Rollouts& rollouts,
+            const Instant& now)
+      : ledger_(ledger), grid_(grid), outlook_(outlook), rollouts_(rollouts), now_(now) {}
 
   struct Choice {
     /// To be drained together.
@@ -34,6 +36,12 @@ class Admission {
   [[nodiscard]] std::optional<std::size_t> next_to_stage(const Rollout& rollout) const;
   /// Pods that other rollouts have only staged, and that this one has the better claim to.
   [[nodiscard]] std::vector<PodId> pods_to_reclaim(const Rollout& rollout) const;
+
+  /// A recall keeps to the limits and to operators' holds, but to no wave, pause or calendar.
+  [[nodiscard]] std::optional<std::size_t> next_to_recall(const Rollout& rollout) const;
+  [[nodiscard]] std::optional<Hold> hold_on_recall(const Rollout& rollout, std::size_t position) const;
+  /// Whether some recalled pod will get its turn with no person's help.
+  [[nodiscard]] bool can_recall_in_time(const Rollout& rollout) const;
 
   /// For a pod that is pending or staged.
   [[nodiscard]] Hold hold_on(const Rollout& rollout, std::size_t position) const;
@@ -62,6 +70,7 @@ class Admission {
   [[nodiscard]] std::optional<PodId> pod_to_displace(const Rollout& rollout, PodId claimant, const Domain& full) const;
 
   const Ledger& ledger_;
+  const PowerGrid& grid_;
   const Outlook& outlook_;
   const Rollouts& rollouts_;
   const Instant& now_;

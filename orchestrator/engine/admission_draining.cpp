@@ -30,7 +30,7 @@ Instant Admission::free_at(const Rollout& rollout, std::size_t position) const {
 
 Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
   const auto& staged = rollout.in_state(PodState::staged);
-  if (staged.empty() || rollout.hold() || !outlook_.is_fresh(now_)) return {};
+  if (staged.empty() || rollout.hold() || !outlook_.is_fresh(now_) || grid_.hold_on_draining()) return {};
   const bool may_displace = rollout.record().manner.urgent || heeds_jobs(rollout);
   const auto movable = latest_free_first(rollout);
 
@@ -155,7 +155,7 @@ std::optional<Hold> Admission::hold_for_jobs(const Rollout& rollout, std::size_t
 
 std::optional<Hold> Admission::hold_for_window(const Rollout& rollout, std::size_t position) const {
   const Calendar& calendar = rollout.policy().calendar;
-  if (calendar.windows.empty() && calendar.freezes.empty()) return std::nullopt;
+  if ((calendar.windows.empty() && calendar.freezes.empty()) || !rollout.plan().keeps_calendar()) return std::nullopt;
   const Duration expected = rollout.pod(position).expected;
   const auto start = calendar.earliest_start(now_, expected, rollout.freezing());
   if (!start) {

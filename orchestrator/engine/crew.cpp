@@ -13,11 +13,13 @@ constexpr std::size_t alike_failures_that_blame = 3;
 
 }  // namespace
 
-Crew::Crew(const Fleet& fleet, const Ledger& ledger, const PlannedPod& planned, Share min_healthy_gpus)
-    : fleet_(fleet), gpus_needed_(min_healthy_gpus.of_rounded_up(fleet.gpus(*fleet.find_pod(planned.name)))) {
+Crew::Crew(const Fleet& fleet, const Ledger& ledger, const Plan& plan, const PlannedPod& planned,
+           Share min_healthy_gpus)
+    : fleet_(fleet),
+      gpus_needed_(planned.is_partial ? 0 : min_healthy_gpus.of_rounded_up(fleet.gpus(*fleet.find_pod(planned.name)))) {
   for (const PlannedDevice& device : planned.devices) {
     const DeviceId id = *fleet.find_device(device.name);
-    if (ledger.is_usable(id)) {
+    if (plan.takes_serving_pods() ? ledger.is_usable(id) : fleet[id].state != HardwareState::absent) {
       members_.push_back({id, &device});
     } else if (fleet[id].gpus == 0 && fleet[id].state != HardwareState::absent) {
       missing_ = id;

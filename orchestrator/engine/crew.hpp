@@ -13,7 +13,7 @@ namespace podwave {
 /// The devices that one visit works on, which of them have failed, and what that means for the pod and the release.
 class Crew {
  public:
-  Crew(const Fleet& fleet, const Ledger& ledger, const PlannedPod& planned, Share min_healthy_gpus);
+  Crew(const Fleet& fleet, const Ledger& ledger, const Plan& plan, const PlannedPod& planned, Share min_healthy_gpus);
 
   struct Member {
     DeviceId id;

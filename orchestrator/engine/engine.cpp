@@ -5,7 +5,11 @@
 namespace podwave {
 
 Engine::Parts::Parts(const Fleet& fleet, SiteState state)
-    : fleet_(fleet), ledger_(fleet, state), outlook_(std::move(state.workload)), next_visit_(state.next_visit) {
+    : fleet_(fleet),
+      ledger_(fleet, state),
+      desk_(fleet, state.quarantines, ledger_, inquirer_, out_),
+      outlook_(std::move(state.workload)),
+      next_visit_(state.next_visit) {
   for (RolloutSnapshot& rollout : state.rollouts) add(std::move(rollout));
   for (VisitSnapshot& visit : state.visits) to_recover_.push_back(add(std::move(visit)).record().id);
 }
@@ -19,6 +23,7 @@ Decision Engine::Parts::step(std::span<const Input> inputs, Instant now) {
     spread_stops();
   }
   while (!timers_.empty() && timers_.begin()->first <= now) with_visit(timers_.begin()->second);
+  is_admission_due_ |= grid_.take_drain_pause_end();
   settle();
   watch_for_stalls();
   settle();
@@ -27,9 +32,12 @@ Decision Engine::Parts::step(std::span<const Input> inputs, Instant now) {
 }
 
 bool Engine::Parts::is_at_rest() const {
-  return running_actions_ == 0 && timers_.empty() && std::ranges::all_of(rollouts_, [](const auto& entry) {
-           return entry.second.is_paused() && !entry.second.record().paused_by_person;
-         });
+  const auto rests = [&](const auto& entry) {
+    const Rollout& rollout = entry.second;
+    return rollout.is_paused() && !rollout.record().paused_by_person && !admission_.can_recall_in_time(rollout);
+  };
+  return running_actions_ == 0 && timers_.empty() && !grid_.has_queue() && !desk_.is_calling() &&
+         std::ranges::all_of(rollouts_, rests);
 }
 
 std::vector<Hold> Engine::Parts::holds(RolloutId id, PodId pod, Instant now) {
@@ -40,6 +48,8 @@ std::vector<Hold> Engine::Parts::holds(RolloutId id, PodId pod, Instant now) {
   const PodState state = rollout->second.pod(*position).state;
   if (state == PodState::pending || state == PodState::staged) return {admission_.hold_on(rollout->second, *position)};
   const auto visit = visit_at(rollout->second, *position);
+  if (state == PodState::recalled && !visit)
+    return {admission_.hold_on_recall(rollout->second, *position).value_or(Hold{"its turn"})};
   return visit ? visits_.at(*visit).holds() : std::vector<Hold>{};
 }
 
@@ -47,6 +57,11 @@ std::optional<Hold> Engine::Parts::hold(RolloutId id, Instant now) {
   out_.at = now;
   const auto rollout = rollouts_.find(id);
   if (rollout == rollouts_.end()) return std::nullopt;
+  const RolloutRecord& record = rollout->second.record();
+  const auto sentinel = sentinels_.find(id);
+  if (sentinel != sentinels_.end() && !rollout->second.is_paused() && record.bake_ends && *record.bake_ends <= now) {
+    if (auto evidence = sentinel->second.hold()) return evidence;
+  }
   const auto own = rollout->second.hold();
   return own ? own : admission_.first_hold(rollout->second);
 }
@@ -59,7 +74,10 @@ std::optional<VisitId> Engine::Parts::visit_at(const Rollout& rollout, std::size
 Rollout& Engine::Parts::add(RolloutSnapshot&& snapshot) {
   const RolloutId id = snapshot.record.id;
   plans_.push_back(snapshot.record.plan);
+  const auto weighed = std::move(snapshot.interruptions);
   Rollout& rollout = rollouts_.try_emplace(id, fleet_, std::move(snapshot), out_).first->second;
+  if (rollout.is_judged() && !rollout.record().ended)
+    sentinels_.try_emplace(id, Sentinel::Site{fleet_, ledger_, outlook_, inquirer_, out_}, rollout, weighed);
   update_limits();
   return rollout;
 }
@@ -67,13 +85,13 @@ Rollout& Engine::Parts::add(RolloutSnapshot&& snapshot) {
 Visit& Engine::Parts::add(VisitSnapshot&& snapshot) {
   const VisitId id = snapshot.record.id;
   Rollout& rollout = rollouts_.at(snapshot.record.rollout);
-  const Visit::Site site{fleet_, ledger_, uplinks_, outlook_, out_};
+  const Visit::Site site{fleet_, ledger_, uplinks_, grid_, desk_, outlook_, out_};
   return visits_.try_emplace(id, site, rollout, std::move(snapshot)).first->second;
 }
 
 VisitId Engine::Parts::open_visit(RolloutId rollout, std::size_t position, VisitKind kind) {
   const VisitId id = std::exchange(next_visit_, VisitId{next_visit_.index() + 1});
-  add(VisitSnapshot{{id, rollout, position, kind, out_.at, kind == VisitKind::rollback}});
+  add(VisitSnapshot{{id, rollout, position, kind, out_.at, kind != VisitKind::update}});
   return id;
 }
 
@@ -82,6 +100,7 @@ void Engine::Parts::update_limits() {
   for (const auto& [id, rollout] : rollouts_) policies.push_back(&rollout.policy());
   ledger_.obey(policies);
   uplinks_.obey(policies);
+  grid_.obey(policies);
   is_admission_due_ = true;
 }
 
@@ -94,6 +113,12 @@ void Engine::Parts::take(const Workload& workload) {
   if (outlook_.take(workload, out_.at)) out_.changes.emplace_back(outlook_.workload());
   ledger_.set_held_by_others(outlook_.workload().held_by_others);
   is_admission_due_ = true;
+}
+
+void Engine::Parts::take(const Finding& finding) {
+  grid_.take(finding);
+  desk_.take(finding);
+  for (auto& [id, sentinel] : sentinels_) sentinel.take(finding);
 }
 
 void Engine::Parts::with_visit(VisitId id, const std::function<void(Visit&)>& use) {
@@ -134,13 +159,10 @@ void Engine::Parts::settle() {
   for (;;) {
     spread_stops();
     grant_uploads();
-    for (auto& [id, rollout] : rollouts_) {
-      rollout.advance();
-      is_admission_due_ |= rollout.take_progress();
-    }
-    if (std::erase_if(rollouts_, [](const auto& entry) { return entry.second.record().ended.has_value(); }) > 0)
-      update_limits();
+    grant_loads();
+    advance_rollouts();
     if (!std::exchange(is_admission_due_, false)) return;
+    for (auto& [id, rollout] : rollouts_) recall_pods(rollout);
     bool do_urgent_ones_wait = false;
     for (const bool is_urgent : {true, false}) {
       for (auto& [id, rollout] : rollouts_) {
@@ -149,6 +171,30 @@ void Engine::Parts::settle() {
         stage_pods(rollout);
       }
     }
+  }
+}
+
+void Engine::Parts::advance_rollouts() {
+  for (auto& [id, rollout] : rollouts_) {
+    const auto found = sentinels_.find(id);
+    Sentinel* sentinel = found == sentinels_.end() ? nullptr : &found->second;
+    if (sentinel != nullptr) sentinel->advance();
+    rollout.advance([&] { return sentinel != nullptr ? sentinel->close_wave() : std::nullopt; });
+    is_admission_due_ |= rollout.take_progress();
+    if (rollout.record().ended) sentinels_.erase(id);
+  }
+  if (std::erase_if(rollouts_, [](const auto& entry) { return entry.second.record().ended.has_value(); }) > 0)
+    update_limits();
+}
+
+/// Recovery comes first: a pod that others have only staged is taken from them.
+void Engine::Parts::recall_pods(Rollout& rollout) {
+  for (const Turn turn : std::set{rollout.in_state(PodState::recalled)}) {
+    const auto holder = ledger_.holder(rollout.pod_id(turn.position));
+    if (holder && !visits_.at(*holder).record().admitted) with_visit(*holder, &Visit::give_way);
+  }
+  while (const auto position = admission_.next_to_recall(rollout)) {
+    with_visit(open_visit(rollout.record().id, *position, VisitKind::recall), &Visit::begin_recall);
   }
 }
 
@@ -180,13 +226,20 @@ void Engine::Parts::grant_uploads() {
   }
 }
 
+void Engine::Parts::grant_loads() {
+  grid_.serve([&](VisitId id) {
+    if (visits_.contains(id)) with_visit(id, &Visit::start_loads);
+  });
+}
+
 void Engine::Parts::watch_for_stalls() {
   // What was stored of the schedulers may be long out of date.
   if (!outlook_.has_been_read()) return;
   const auto expects_person = [&](const auto& entry) {
     return !entry.second.record().asking.empty() || ledger_.is_under(Restraint::Kind::stop, entry.second.pod());
   };
-  const bool is_still = running_actions_ == 0 && timers_.empty() && std::ranges::none_of(visits_, expects_person);
+  const bool is_still =
+      running_actions_ == 0 && timers_.empty() && !grid_.has_queue() && std::ranges::none_of(visits_, expects_person);
   for (auto& [id, rollout] : rollouts_) rollout.watch_stall(admission_.stall(rollout, is_still));
 }
 
@@ -196,12 +249,15 @@ void Engine::Parts::set_wake() {
   };
   if (!timers_.empty()) wake_by(timers_.begin()->first);
   wake_by(uplinks_.next_release());
+  wake_by(grid_.wake());
+  wake_by(desk_.call_due());
+  for (const auto& [id, sentinel] : sentinels_) wake_by(sentinel.wake());
   for (const auto& [id, rollout] : rollouts_) {
     if (outlook_.has_been_read() || !rollout.record().stalled_since) wake_by(rollout.wake());
     // Each reading is also the moment to look at windows and jobs' ends again.
     const auto has = [&](PodState state) { return !rollout.in_state(state).empty(); };
     const bool has_pods_to_take = has(PodState::pending) || has(PodState::staging) || has(PodState::staged);
-    if (has_pods_to_take && !rollout.is_paused()) wake_by(outlook_.keep_fresh(out_));
+    if ((has_pods_to_take && !rollout.is_paused()) || has(PodState::recalled)) wake_by(outlook_.keep_fresh(out_));
   }
 }
 

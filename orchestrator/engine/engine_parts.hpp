@@ -2,6 +2,8 @@
 
 #include "orchestrator/engine/admission.hpp"
 #include "orchestrator/engine/engine.hpp"
+#include "orchestrator/engine/repair_desk.hpp"
+#include "orchestrator/engine/sentinel.hpp"
 #include "orchestrator/engine/visit.hpp"
 
 namespace podwave {
@@ -25,23 +27,31 @@ class Engine::Parts {
   void with_visits_of(RolloutId rollout, const std::function<void(Visit&)>& use = {});
   void retire(VisitId id);
   void update_limits();
+  /// Takes up those that have been asked for, as a rollout begins.
+  void impose_quarantines(Rollout& rollout, const Asker& asker);
 
   template <class News>
   void take(const News& news);
   void take(const Workload& workload);
+  void take(const Finding& finding);
   void take(const Request& request);
 
   void settle();
   void spread_stops();
+  void advance_rollouts();
+  void recall_pods(Rollout& rollout);
   /// Returns whether the rollout waits for slots.
   bool drain_pods(Rollout& rollout);
   void stage_pods(Rollout& rollout);
   void grant_uploads();
+  void grant_loads();
   void watch_for_stalls();
   void set_wake();
 
   Answer grant(const Request& request, const StartRollout& start);
   Answer grant(const Request& request, const Steer& steer);
+  Answer grant(const Request& request, const Recall& recall);
+  Answer grant(Rollout& rollout, const Asker& asker, const ReportInterruptions& wish);
   Answer grant(Rollout& rollout, const Asker& asker, const ContinueRollout& wish);
   Answer grant(Rollout& rollout, const Asker& asker, const Approve& wish);
   Answer grant(Rollout& rollout, const Asker& asker, const Amend& wish);
@@ -61,11 +71,15 @@ class Engine::Parts {
 
   const Fleet& fleet_;
   Decision out_;
+  Inquirer inquirer_{out_};
   Ledger ledger_;
   Uplinks uplinks_{fleet_};
+  PowerGrid grid_{fleet_, inquirer_, out_};
+  RepairDesk desk_;
   Outlook outlook_;
   Rollouts rollouts_;
-  Admission admission_{ledger_, outlook_, rollouts_, out_.at};
+  Admission admission_{ledger_, grid_, outlook_, rollouts_, out_.at};
+  std::map<RolloutId, Sentinel> sentinels_;
   std::map<VisitId, Visit> visits_;
   std::vector<std::shared_ptr<const Plan>> plans_;
   std::vector<VisitId> to_recover_;

@@ -51,9 +51,67 @@ Answer Engine::Parts::grant(const Request& request, const StartRollout& start) {
   if (const auto misfits = find_misfits(plan, fleet_); !misfits.empty()) {
     return refusal("the plan does not fit the controller's fleet: " + printable(join(misfits, "; "), 500));
   }
-  add(Rollout::make_records(*request.rollout, start, out_.at)).begin();
+  Rollout& rollout = add(Rollout::make_records(*request.rollout, start, out_.at));
+  rollout.begin();
+  if (plan.purpose == Purpose::quarantine) impose_quarantines(rollout, request.asker);
   return {fmt::format("{}rollout {} starts: {}, plan {} by {}", start.manner.urgent ? "urgent " : "", start.name,
                       count_of(plan.pods.size(), "pod"), plan.id, plan.author)};
+}
+
+/// At once, so that no visit that is under way returns them. The rollout then drains them.
+void Engine::Parts::impose_quarantines(Rollout& rollout, const Asker& asker) {
+  const std::string reason = "by " + origin_of(asker);
+  for (std::size_t position = 0; const PlannedPod& planned : rollout.plan().pods) {
+    const PodId pod = rollout.pod_id(position++);
+    if (!planned.is_partial) desk_.quarantine(rollout.record().id, pod, std::nullopt, reason);
+    for (const PlannedDevice& device : planned.is_partial ? planned.devices : std::vector<PlannedDevice>{})
+      desk_.quarantine(rollout.record().id, pod, fleet_.find_device(device.name), reason);
+    if (const auto holder = ledger_.holder(pod)) with_visit(*holder, &Visit::give_way);
+  }
+}
+
+Answer Engine::Parts::grant(const Request& request, const Recall& recall) {
+  Rollout* rollout = rollout_of(request);
+  if (rollout == nullptr && !recall.ended) return no_such_rollout;
+  if (rollout == nullptr) {
+    if (const auto misfits = find_misfits(*recall.ended->record.plan, fleet_); !misfits.empty())
+      return refusal("the rollout's plan no longer fits the fleet: " + printable(join(misfits, "; "), 500));
+    rollout = &add(RolloutSnapshot{*recall.ended});
+  }
+  if (!rollout->plan().is_update()) return refusal("only an update can be taken back");
+  const RolloutId id = rollout->record().id;
+  const std::set<PodId> named{recall.pods.begin(), recall.pods.end()};
+  std::vector<PodId> pods;
+  std::vector<PodId> overtaken;
+  for (std::size_t position = 0; position < rollout->plan().pods.size(); ++position) {
+    const PodId pod = rollout->pod_id(position);
+    const PodState state = rollout->pod(position).state;
+    if (!named.empty() && !named.contains(pod)) continue;
+    if (state != PodState::updated && state != PodState::updating) continue;
+    (ledger_.is_overtaken(pod, id) ? overtaken : pods).push_back(pod);
+  }
+  if (!overtaken.empty()) {
+    return refusal(
+        names_of(fleet_, overtaken) +
+        ": a later rollout has changed the same components; roll that back first, or name a release with --to");
+  }
+  if (pods.empty() && (!named.empty() || rollout->record().ended)) return refusal("none of these pods is updated");
+
+  if (rollout->record().ended) rollout->reopen();
+  if (named.empty()) rollout->recall_all(request.asker);
+  const std::string note = "by " + origin_of(request.asker);
+  for (const PodId pod : named.empty() ? std::vector<PodId>{} : pods) {
+    const std::size_t position = *rollout->position_of(pod);
+    if (rollout->recall(position, note)) continue;
+    if (const auto visit = visit_at(*rollout, position)) with_visit(*visit, [&](Visit& held) { held.turn_back(note); });
+  }
+  return {fmt::format("{} of rollout {} will go back", count_of(pods.size(), "pod"), rollout->record().name)};
+}
+
+Answer Engine::Parts::grant(Rollout& rollout, const Asker& /*asker*/, const ReportInterruptions& wish) {
+  const auto sentinel = sentinels_.find(rollout.record().id);
+  return sentinel == sentinels_.end() ? refusal("that rollout is no update under way")
+                                      : sentinel->second.take(wish.events);
 }
 
 Answer Engine::Parts::grant(Rollout& rollout, const Asker& /*asker*/, const ContinueRollout& wish) {
@@ -194,6 +252,10 @@ bool Engine::Parts::skip(Rollout& rollout, std::size_t position, const Asker& as
   const std::string note = "by " + origin_of(asker);
   if (rollout.pod(position).state == PodState::pending) {
     rollout.move(position, PodState::skipped, note);
+    return true;
+  }
+  if (rollout.pod(position).state == PodState::recalled) {
+    rollout.move(position, PodState::updated, "it was not rolled back: skipped " + note);
     return true;
   }
   bool was_skipped = false;

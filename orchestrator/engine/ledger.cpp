@@ -119,9 +119,17 @@ void Ledger::give_back(PodId pod) {
   edit(pod, [](PodEntry& entry) { entry.is_taken = false; });
 }
 
-void Ledger::add(const Quarantine& quarantine) {
-  if (quarantine.device) quarantined_devices_.insert(*quarantine.device);
+bool Ledger::add(const Quarantine& quarantine) {
+  const bool is_new =
+      quarantine.device ? quarantined_devices_.insert(*quarantine.device).second : !is_quarantined(quarantine.pod);
   edit(quarantine.pod, [&](PodEntry& entry) { entry.is_quarantined |= !quarantine.device; });
+  return is_new;
+}
+
+bool Ledger::lift_quarantine(PodId pod, std::optional<DeviceId> device) {
+  const bool was_there = device ? quarantined_devices_.erase(*device) > 0 : is_quarantined(pod);
+  edit(pod, [&](PodEntry& entry) { entry.is_quarantined &= device.has_value(); });
+  return was_there;
 }
 
 bool Ledger::is_usable(DeviceId device) const {
@@ -145,15 +153,29 @@ std::optional<Hold> Ledger::hold_by_operator(PodId pod) const {
 }
 
 bool Ledger::add(const Baseline& baseline) {
-  RolloutId& latest = pods_[baseline.pod.index()].baselines[baseline.component];
-  latest = std::max(latest, baseline.rollout);
-  return latest == baseline.rollout;
+  return pods_[baseline.pod.index()].baselines[baseline.component].insert(baseline.rollout).second;
+}
+
+std::set<RolloutId> Ledger::baseline_of(PodId pod) const {
+  std::set<RolloutId> all;
+  for (const auto& [component, rollouts] : pods_[pod.index()].baselines) all.insert(rollouts.begin(), rollouts.end());
+  return all;
+}
+
+void Ledger::drop_baselines(PodId pod, RolloutId rollout) {
+  for (auto& [component, rollouts] : pods_[pod.index()].baselines) rollouts.erase(rollout);
+}
+
+bool Ledger::is_overtaken(PodId pod, RolloutId rollout) const {
+  return std::ranges::any_of(pods_[pod.index()].baselines, [&](const auto& entry) {
+    return entry.second.contains(rollout) && *entry.second.rbegin() > rollout;
+  });
 }
 
 std::set<std::string> Ledger::superseded(PodId pod, RolloutId rollout) const {
   std::set<std::string> components;
-  for (const auto& [component, latest] : pods_[pod.index()].baselines) {
-    if (latest > rollout) components.insert(component);
+  for (const auto& [component, rollouts] : pods_[pod.index()].baselines) {
+    if (rollouts.upper_bound(rollout) != rollouts.end()) components.insert(component);
   }
   return components;
 }

@@ -34,10 +34,15 @@ class Ledger {
   [[nodiscard]] std::size_t slots() const { return slots_; }
   [[nodiscard]] std::size_t free_slots() const;
 
-  void add(const Quarantine& quarantine);
+  /// These two return whether anything changed.
+  bool add(const Quarantine& quarantine);
+  bool lift_quarantine(PodId pod, std::optional<DeviceId> device);
   [[nodiscard]] bool is_quarantined(PodId pod) const { return pods_[pod.index()].is_quarantined; }
   /// Neither quarantined nor marked as out of service in the fleet file.
   [[nodiscard]] bool is_usable(DeviceId device) const;
+  [[nodiscard]] bool may_serve(DeviceId device) const {
+    return is_usable(device) && !is_quarantined(fleet_[device].pod);
+  }
 
   /// These return whether anything changed.
   bool add(const Restraint& restraint);
@@ -45,8 +50,12 @@ class Ledger {
   [[nodiscard]] bool is_under(Restraint::Kind kind, PodId pod) const { return restraints_.contains({pod, kind}); }
   [[nodiscard]] std::optional<Hold> hold_by_operator(PodId pod) const;
 
-  /// Keeps the later of two rollouts. Returns whether it is this one.
+  /// Returns whether it is news.
   bool add(const Baseline& baseline);
+  [[nodiscard]] std::set<RolloutId> baseline_of(PodId pod) const;
+  void drop_baselines(PodId pod, RolloutId rollout);
+  /// A later rollout has settled one of the components that this one did.
+  [[nodiscard]] bool is_overtaken(PodId pod, RolloutId rollout) const;
   /// The pod's components that a later rollout than this one has settled.
   [[nodiscard]] std::set<std::string> superseded(PodId pod, RolloutId rollout) const;
 
@@ -68,7 +77,7 @@ class Ledger {
     bool is_taken = false;
     bool is_broken = false;
     bool is_quarantined = false;
-    std::map<std::string, RolloutId> baselines;
+    std::map<std::string, std::set<RolloutId>> baselines;
   };
 
   template <class Edit>

@@ -13,17 +13,24 @@ namespace {
 
 constexpr Duration longest_stall = std::chrono::hours{1};
 
-constexpr std::array unfinished_states{PodState::pending,  PodState::staging,  PodState::staged,
-                                       PodState::draining, PodState::updating, PodState::rolling_back};
+constexpr std::array unfinished_states{PodState::pending,     PodState::staging,  PodState::staged,
+                                       PodState::draining,    PodState::updating, PodState::recalled,
+                                       PodState::rolling_back};
 
-bool has_failed(PodState state) {
-  return state == PodState::rolling_back || state == PodState::rolled_back || state == PodState::quarantined;
+/// A pod that is recalled had passed.
+bool has_failed(const PodRecord& pod) {
+  const bool has_gone_back = pod.state == PodState::rolling_back || pod.state == PodState::rolled_back;
+  return pod.state == PodState::quarantined || (has_gone_back && !pod.recalled);
+}
+
+std::pair<bool, bool> gravity(const Halt& halt) {
+  return {halt.blames_release, halt.recalls};
 }
 
 std::string describe(const PodRecord& pod) {
   std::string text{name_of(pod.state)};
   std::ranges::replace(text, '-', ' ');
-  if (is_final(pod.state) && pod.emptied && pod.returned)
+  if (is_final(pod.state) && pod.emptied && pod.returned && !pod.recalled)
     text += " in " + format_duration(*pod.returned - *pod.emptied);
   return pod.note.empty() ? text : text + ": " + pod.note;
 }
@@ -64,10 +71,17 @@ void Rollout::begin() {
   if (!pods_.empty()) open_wave();
 }
 
+bool Rollout::is_overridden(Gate gate) const {
+  const auto found = record_.overrides.find(gate);
+  return found != record_.overrides.end() && out_.at < found->second;
+}
+
 OnFail Rollout::on_fail(Gate gate) const {
-  const auto overridden = record_.overrides.find(gate);
-  const bool is_overridden = overridden != record_.overrides.end() && out_.at < overridden->second;
-  return is_overridden || plan().only_validates ? OnFail::observe : policy().on_fail(gate);
+  if (is_overridden(gate)) return OnFail::observe;
+  // Whatever the policy, nothing leaves quarantine on a failed gate.
+  if (plan().purpose == Purpose::repair) return OnFail::rollback;
+  // A leak keeps a validation from starting too.
+  return plan().only_validates() && gate != Gate::before ? OnFail::observe : policy().on_fail(gate);
 }
 
 std::optional<std::size_t> Rollout::position_of(PodId pod) const {
@@ -97,6 +111,7 @@ void Rollout::store(PodRecord pod) {
   index(held, +1);
   out_.changes.emplace_back(held);
   progressed_ = true;
+  ++revision_;
 }
 
 void Rollout::update(PodRecord pod) {
@@ -110,12 +125,19 @@ void Rollout::update(PodRecord pod) {
         {.kind = Event::Kind::pod, .rollout = record_.id, .pod = pod_ids_[pod.position], .text = describe(pod)});
   }
   store(pod);
-  if (pod.state == PodState::rolling_back || pod.state == PodState::quarantined) {
+  const bool is_new_failure = has_failed(pod) && pod.state != PodState::rolled_back;
+  if (is_new_failure && plan().purpose == Purpose::rollback) check_failed_pods();
+  if (!plan().is_update()) return;
+  if (is_new_failure) {
     check_failed_pods();
     check_canaries(planned.platform);
   }
-  if (is_final(pod.state) && pod.state != PodState::updated && !plan().only_validates)
+  if (is_final(pod.state) && pod.state != PodState::updated)
     replace_canary(pod.position, changed_targets(plan(), planned));
+  // It was past its gates when the release was blamed.
+  if (const Halt* halt = halt_of(planned.platform);
+      pod.state == PodState::updated && !pod.recalled && halt != nullptr && halt->recalls)
+    recall(pod.position, "the release is blamed");
 }
 
 void Rollout::move(std::size_t position, PodState state, std::string note) {
@@ -128,10 +150,10 @@ void Rollout::move(std::size_t position, PodState state, std::string note) {
 /// One canary may be lost to its hardware. A second is not put down to chance.
 void Rollout::check_canaries(const std::string& platform) {
   if (has_canary_passed() || halt_of(platform) != nullptr) return;
-  const auto failed = std::ranges::count_if(pods_, [&](const PodRecord& pod) {
-    return has_failed(pod.state) && plan().pods[pod.position].platform == platform;
-  });
-  if (failed > 1) halt({.platform = platform, .gate = "canary", .reason = "a second canary failed"});
+  const auto failed = std::ranges::count_if(
+      pods_, [&](const PodRecord& pod) { return has_failed(pod) && plan().pods[pod.position].platform == platform; });
+  if (failed > 1)
+    halt({.platform = plan().all_or_nothing ? "" : platform, .gate = "canary", .reason = "a second canary failed"});
 }
 
 void Rollout::replace_canary(std::size_t position, std::set<std::size_t> untried) {
@@ -174,7 +196,7 @@ void Rollout::visit_closed() {
 }
 
 void Rollout::check_failed_pods() {
-  const auto failed = static_cast<std::size_t>(std::ranges::count_if(pods_, has_failed, &PodRecord::state));
+  const auto failed = static_cast<std::size_t>(std::ranges::count_if(pods_, has_failed));
   const std::size_t allowed = policy().failed_pods.of(pods_.size());
   const auto goes_on = [&](const PlannedPod& pod) { return halt_of(pod.platform) == nullptr; };
   if (failed <= allowed || std::ranges::none_of(plan().pods, goes_on)) return;
@@ -182,10 +204,16 @@ void Rollout::check_failed_pods() {
         .reason = fmt::format("{} failed, and failed_pods allows {}", count_of(failed, "pod"), allowed)});
 }
 
-void Rollout::blame(const std::string& platform, std::string gate, std::string reason) {
-  const Halt* earlier = halt_of(platform);
-  if (earlier != nullptr && earlier->blames_release) return;
-  halt({.platform = platform, .gate = std::move(gate), .reason = std::move(reason), .blames_release = true});
+void Rollout::blame(const std::string& platform, std::string gate, std::string reason, bool recalls) {
+  // What goes back, or is repaired, has no release to blame.
+  if (!plan().is_update()) return;
+  Halt blamed{.platform = plan().all_or_nothing ? "" : platform,
+              .gate = std::move(gate),
+              .reason = std::move(reason),
+              .blames_release = true,
+              .recalls = recalls || policy().rollback == RollbackScope::platform};
+  const Halt* earlier = halt_of(blamed.platform);
+  if (earlier == nullptr || gravity(*earlier) < gravity(blamed)) halt(std::move(blamed));
 }
 
 void Rollout::halt(Halt halt) {
@@ -199,12 +227,16 @@ void Rollout::halt(Halt halt) {
   for (const Turn turn : std::set{in_state(PodState::pending)}) {
     if (halt_of(plan().pods[turn.position].platform) != nullptr) move(turn.position, PodState::not_started);
   }
+  for (std::size_t position = 0; halt.recalls && position < pods_.size(); ++position) {
+    if (halt.platform.empty() || halt.platform == plan().pods[position].platform)
+      recall(position, halt.gate == rollback_gate ? halt.reason : "the release is blamed");
+  }
 }
 
 const Halt* Rollout::halt_of(const std::string& platform) const {
   const Halt* found = nullptr;
   for (const Halt& halt : record_.halts) {
-    if ((halt.platform == platform || halt.platform.empty()) && (found == nullptr || halt.blames_release))
+    if ((halt.platform == platform || halt.platform.empty()) && (found == nullptr || gravity(halt) > gravity(*found)))
       found = &halt;
   }
   return found;
@@ -219,7 +251,31 @@ void Rollout::pause(std::string reason) {
   announce(Event::Kind::pause, "paused: " + record_.pause_reason, Notice::Kind::pause);
 }
 
+void Rollout::pause_for_gate(const std::string& platform, std::string gate, std::string reason) {
+  if (is_paused()) return;
+  record_.paused_by_gate = Halt{platform, std::move(gate), plan().waves[record_.wave].name, reason};
+  pause(std::move(reason));
+}
+
+void Rollout::set_standing(Standing standing) {
+  const auto same = std::ranges::find_if(record_.standings, [&](const Standing& other) {
+    return other.gate == standing.gate && other.name == standing.name && other.platform == standing.platform;
+  });
+  if (same == record_.standings.end()) {
+    record_.standings.push_back(std::move(standing));
+  } else {
+    *same = std::move(standing);
+  }
+  out_.changes.emplace_back(record_);
+}
+
+void Rollout::add_busy_gpu_time(Duration time) {
+  record_.busy_gpu_time += time;
+  out_.changes.emplace_back(record_);
+}
+
 void Rollout::resume() {
+  record_.paused_by_gate.reset();
   record_.state = RolloutState::running;
   record_.paused_by_person = false;
   record_.pause_reason.clear();
@@ -227,8 +283,15 @@ void Rollout::resume() {
 }
 
 const WaveRule& Rollout::rule_of(std::size_t wave) const {
-  static const WaveRule of_a_validation;
-  return plan().only_validates ? of_a_validation : *policy().wave(plan().waves[wave].name);
+  static const WaveRule of_other_purposes;
+  return plan().is_update() ? *policy().wave(plan().waves[wave].name) : of_other_purposes;
+}
+
+Duration Rollout::bake_of(std::size_t wave) const {
+  if (!plan().is_update()) return {};
+  // A bake guards the next wave, so the last has none.
+  const Duration bake = wave + 1 == plan().waves.size() ? Duration{} : rule_of(wave).bake;
+  return is_watched(wave) ? std::max(bake, policy().interruptions.watch) : bake;
 }
 
 bool Rollout::is_wave_done(std::size_t wave) const {
@@ -239,26 +302,54 @@ bool Rollout::has_canary_passed() const {
   return record_.wave > 0 || record_.bake_ends;
 }
 
-void Rollout::advance() {
+/// Whether the gates have any pod to judge that no halt has settled.
+bool Rollout::has_watch_ahead() const {
+  return is_judged() && std::ranges::any_of(pods_, [&](const PodRecord& pod) {
+           return pod.state == PodState::updated && halt_of(plan().pods[pod.position].platform) == nullptr;
+         });
+}
+
+bool Rollout::is_all_done() const {
+  return std::ranges::all_of(queues_, [](const auto& queue) { return queue.second.empty(); });
+}
+
+bool Rollout::is_watched(std::size_t wave) const {
+  const auto& waves = plan().waves;
+  return wave + 1 == waves.size() ? waves[wave].name != holdback_wave : waves[wave + 1].name == holdback_wave;
+}
+
+void Rollout::advance(const std::function<std::optional<Hold>()>& close_wave) {
   if (record_.ended) return;
-  if (std::ranges::all_of(queues_, [](const auto& queue) { return queue.second.empty(); })) {
-    if (std::exchange(record_.bake_ends, std::nullopt)) announce(Event::Kind::wave, "no pod is left to bake for");
-    if (open_visits_ == 0) end();
-    return;
+  if (is_all_done()) {
+    const bool goes_on = has_watch_ahead();
+    if (record_.bake_ends > out_.at && !(goes_on && is_watched(record_.wave))) {
+      record_.bake_ends = out_.at;
+      announce(Event::Kind::wave, "no pod is left to bake for");
+    }
+    if (!goes_on) return open_visits_ == 0 ? end() : void();
   }
+  if (was_reopened()) return;
   // Only the canary waits for the trays that its pods went on without.
   while (!is_paused() && is_wave_done(record_.wave) && (has_canary_passed() || open_visits_ == 0)) {
-    const WaveRule& wave = rule_of(record_.wave);
-    if (!record_.bake_ends && wave.bake > Duration{} && count(record_.wave, PodState::updated) > 0) {
-      record_.bake_ends = out_.at + wave.bake;
-      announce(Event::Kind::wave,
-               fmt::format("wave {} is done and bakes for {}", wave.name, format_duration(wave.bake)));
-    }
-    if (record_.bake_ends > out_.at) return;
+    if (!record_.bake_ends) begin_bake();
+    if (record_.bake_ends > out_.at || close_wave() || is_paused()) return;
+    if (record_.wave + 1 == plan().waves.size()) return open_visits_ == 0 && is_all_done() ? end() : void();
     record_.bake_ends.reset();
     ++record_.wave;
     open_wave();
   }
+}
+
+void Rollout::begin_bake() {
+  const std::size_t wave = record_.wave;
+  const bool is_worth_it = is_watched(wave) ? has_watch_ahead() : !is_all_done() && count(wave, PodState::updated) > 0;
+  const Duration bake = is_worth_it ? bake_of(wave) : Duration{};
+  record_.bake_ends = out_.at + bake;
+  record_.busy_gpu_time = {};
+  if (bake == Duration{}) return save();
+  const bool is_watch = is_watched(wave) && bake == policy().interruptions.watch;
+  announce(Event::Kind::wave, fmt::format("wave {} is done and {} for {}", plan().waves[wave].name,
+                                          is_watch ? "is watched" : "bakes", format_duration(bake)));
 }
 
 void Rollout::open_wave() {
@@ -275,14 +366,22 @@ void Rollout::end() {
   const bool is_aborted = std::ranges::count(record_.halts, abort_gate, &Halt::gate) > 0;
   record_.state = is_aborted ? RolloutState::aborted : RolloutState::halted;
   if (record_.halts.empty()) record_.state = RolloutState::completed;
+  const auto was_recalled = [](const PodRecord& pod) { return pod.recalled.has_value(); };
+  const bool is_taken_back =
+      std::ranges::any_of(pods_, was_recalled) || std::ranges::count(record_.halts, rollback_gate, &Halt::gate) > 0;
+  if (is_taken_back && std::ranges::count(pods_, PodState::updated, &PodRecord::state) == 0)
+    record_.state = RolloutState::rolled_back;
   record_.ended = out_.at;
+  record_.bake_ends.reset();
+  record_.paused_by_gate.reset();
   record_.stalled_since.reset();
   record_.pause_reason.clear();
   const auto reached = std::ranges::count_if(pods_, is_success, &PodRecord::state);
-  announce(Event::Kind::rollout,
-           fmt::format("rollout {} {} after {}, with {} of {} as planned", record_.name, name_of(record_.state),
-                       format_duration(out_.at - record_.started), reached, count_of(pods_.size(), "pod")),
-           Notice::Kind::end);
+  announce(
+      Event::Kind::rollout,
+      fmt::format("rollout {} {} after {}, with {} of {} as planned", record_.name, name_of(record_.state),
+                  format_duration(out_.at - record_.started - record_.dormant), reached, count_of(pods_.size(), "pod")),
+      Notice::Kind::end);
 }
 
 void Rollout::watch_stall(const std::optional<Hold>& cause) {
@@ -300,15 +399,17 @@ void Rollout::watch_stall(const std::optional<Hold>& cause) {
 std::optional<Instant> Rollout::wake() const {
   if (is_paused()) return std::nullopt;
   if (record_.stalled_since) return *record_.stalled_since + longest_stall;
-  return record_.bake_ends;
+  return record_.bake_ends > out_.at ? record_.bake_ends : std::nullopt;
 }
 
 std::optional<Hold> Rollout::hold() const {
   if (is_paused()) return Hold{.reason = "a person, because " + record_.pause_reason, .command = command("resume")};
   if (!record_.bake_ends) return hold_for_approval(record_.wave);
-  const WaveRule& wave = rule_of(record_.wave);
-  return Hold{.reason = fmt::format("wave {} to bake", wave.name),
-              .since = *record_.bake_ends - wave.bake,
+  const std::string& wave = plan().waves[record_.wave].name;
+  if (record_.bake_ends <= out_.at)
+    return Hold{.reason = fmt::format("the gates of wave {}", wave), .since = record_.bake_ends};
+  return Hold{.reason = fmt::format("wave {} to bake", wave),
+              .since = *record_.bake_ends - bake_of(record_.wave),
               .until = record_.bake_ends};
 }
 
@@ -328,7 +429,9 @@ std::optional<Hold> Rollout::hold_on_staging(std::size_t wave) const {
   for (std::size_t earlier = record_.wave; earlier <= wave; ++earlier) {
     if (auto approval = is_wave_done(earlier) ? std::nullopt : hold_for_approval(earlier)) return approval;
   }
-  const Freeze* freeze = freezing() == Freezes::kept ? policy().calendar.freeze_during(out_.at, Duration{1}) : nullptr;
+  const Freeze* freeze = freezing() == Freezes::kept && plan().keeps_calendar()
+                             ? policy().calendar.freeze_during(out_.at, Duration{1})
+                             : nullptr;
   if (freeze != nullptr) return Hold{.reason = fmt::format("the freeze {} to end", freeze->name), .until = freeze->to};
   return std::nullopt;
 }
@@ -354,6 +457,7 @@ void Rollout::trade_waves(std::size_t first, std::size_t second) {
 
 void Rollout::save() {
   out_.changes.emplace_back(record_);
+  ++revision_;
   progressed_ = true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -29,6 +30,7 @@ class Rollout {
   [[nodiscard]] const RolloutRecord& record() const { return record_; }
   [[nodiscard]] const Plan& plan() const { return *record_.plan; }
   [[nodiscard]] const Policy& policy() const { return *record_.policy; }
+  [[nodiscard]] bool is_overridden(Gate gate) const;
   [[nodiscard]] OnFail on_fail(Gate gate) const;
   [[nodiscard]] Freezes freezing() const { return record_.manner.urgent ? Freezes::crossed : Freezes::kept; }
   [[nodiscard]] const PodRecord& pod(std::size_t position) const { return pods_[position]; }
@@ -50,12 +52,33 @@ class Rollout {
   void visit_opened() { ++open_visits_; }
   void visit_closed();
 
-  void blame(const std::string& platform, std::string gate, std::string reason);
+  /// Halts the platform, or every one if it is empty. Updated pods go back if `recalls`, or if the policy says so.
+  void blame(const std::string& platform, std::string gate, std::string reason, bool recalls = false);
+  /// As `pause`, and keeps which gate it was.
+  void pause_for_gate(const std::string& platform, std::string gate, std::string reason);
   void pause(std::string reason);
   void resume();
   /// The halt that applies to the platform, one that blames the release first.
   [[nodiscard]] const Halt* halt_of(const std::string& platform) const;
   [[nodiscard]] bool is_paused() const { return record_.state == RolloutState::paused; }
+
+  // For the gates that judge it as a whole.
+  [[nodiscard]] bool is_judged() const { return plan().is_update() && !was_reopened(); }
+  /// Replaces the standing of the same gate, name and platform.
+  void set_standing(Standing standing);
+  void add_busy_gpu_time(Duration time);
+  /// Counts up whenever a pod's record, the policy, an override or the pause changes.
+  [[nodiscard]] std::size_t revision() const { return revision_; }
+  [[nodiscard]] const WaveRule& rule_of(std::size_t wave) const;
+  /// With the watch, for the wave before the holdback or the last.
+  [[nodiscard]] Duration bake_of(std::size_t wave) const;
+
+  // Taking updated pods back; in rollout_steering.cpp.
+  /// Takes up a rollout that has ended.
+  void reopen();
+  /// Returns whether the pod is, or will be, taken back because of this.
+  bool recall(std::size_t position, std::string note);
+  void recall_all(const Asker& asker);
 
   // What operators ask; in rollout_steering.cpp.
   Answer pause_for(const Asker& asker);
@@ -69,8 +92,8 @@ class Rollout {
   /// "podwave VERB --rollout NAME".
   [[nodiscard]] std::string command(std::string_view verb) const;
 
-  /// Bakes, opens the next wave or ends, as is due.
-  void advance();
+  /// Bakes, opens the next wave or ends, as is due. `close_wave` says what a wave that has baked still waits for.
+  void advance(const std::function<std::optional<Hold>()>& close_wave);
   /// Pauses or halts the rollout once it has had a `cause` for an hour.
   void watch_stall(const std::optional<Hold>& cause);
   [[nodiscard]] std::optional<Instant> wake() const;
@@ -94,7 +117,11 @@ class Rollout {
   [[nodiscard]] bool has_canary_passed() const;
   void end();
   void open_wave();
-  [[nodiscard]] const WaveRule& rule_of(std::size_t wave) const;
+  void begin_bake();
+  [[nodiscard]] bool has_watch_ahead() const;
+  [[nodiscard]] bool is_all_done() const;
+  [[nodiscard]] bool is_watched(std::size_t wave) const;
+  [[nodiscard]] bool was_reopened() const { return record_.dormant > Duration{}; }
   [[nodiscard]] std::optional<Hold> hold_for_approval(std::size_t wave) const;
   void save();
   void announce(Event::Kind kind, std::string text, std::optional<Notice::Kind> notice = std::nullopt);
@@ -108,6 +135,7 @@ class Rollout {
   std::vector<std::map<PodState, int>> counts_;
   std::map<std::string, FailureRateTest> failure_rates_;
   std::size_t open_visits_ = 0;
+  std::size_t revision_ = 0;
   bool progressed_ = true;
   bool newly_stopped_ = false;
 };

@@ -67,7 +67,8 @@ Answer Rollout::approve(const std::string& wave, const Asker& asker) {
 
 Answer Rollout::amend(std::shared_ptr<const Policy> amended, const Asker& asker) {
   const Policy& old = policy();
-  if (!std::ranges::equal(old.waves, amended->waves, takes_the_same_pods) || old.exclude != amended->exclude) {
+  if (!std::ranges::equal(old.waves, amended->waves, takes_the_same_pods) || old.exclude != amended->exclude ||
+      old.interruptions.holdback.basis_points != amended->interruptions.holdback.basis_points) {
     return refusal(
         "the pods of each wave are frozen in the plan, so only a wave's bake and approval can be amended; to change "
         "more, abort and plan again");
@@ -82,21 +83,40 @@ Answer Rollout::amend(std::shared_ptr<const Policy> amended, const Asker& asker)
   // An approval that was given under a laxer rule does not meet a stricter one.
   std::erase_if(record_.approved_waves,
                 [&](const std::string& wave) { return amended->wave(wave)->approval > old.wave(wave)->approval; });
-  const Duration old_bake = rule_of(record_.wave).bake;
+  const Duration old_bake = bake_of(record_.wave);
   record_.policy = std::move(amended);
-  if (record_.bake_ends) *record_.bake_ends += rule_of(record_.wave).bake - old_bake;
+  if (record_.bake_ends) *record_.bake_ends += bake_of(record_.wave) - old_bake;
   save();
   return {fmt::format("rollout {} follows the new policy", record_.name)};
 }
 
 Answer Rollout::override_gate(Gate gate, Duration length) {
-  if (gate == Gate::before || gate == Gate::versions) {
-    return refusal("only the health, links and stress gates can be overridden");
-  }
+  if (gate == Gate::versions) return refusal("the versions gate cannot be overridden");
   record_.overrides[gate] = out_.at + length;
   save();
   return {fmt::format("the {} gate of rollout {} only observes until {}", name_of(gate), record_.name,
                       format_instant(out_.at + length))};
+}
+
+void Rollout::reopen() {
+  record_.dormant += std::max(out_.at - *std::exchange(record_.ended, std::nullopt), Duration{1});
+  record_.state = RolloutState::running;
+  save();
+}
+
+bool Rollout::recall(std::size_t position, std::string note) {
+  PodRecord pod = pods_[position];
+  if (pod.state != PodState::updated) return false;
+  pod.state = PodState::recalled;
+  pod.recalled = out_.at;
+  pod.note = std::move(note);
+  update(std::move(pod));
+  return true;
+}
+
+void Rollout::recall_all(const Asker& asker) {
+  resume();
+  halt({.gate = std::string{rollback_gate}, .reason = said_by(asker), .blames_release = true, .recalls = true});
 }
 
 void Rollout::set_stepwise(bool stepwise) {
@@ -108,7 +128,9 @@ bool Rollout::retry(std::size_t position) {
   const PodRecord& old = pods_[position];
   const bool may_retry =
       old.state == PodState::skipped || old.state == PodState::rolled_back || old.state == PodState::unhealthy;
-  if (!may_retry || halt_of(plan().pods[position].platform) != nullptr) return false;
+  if (!may_retry || was_reopened() || halt_of(plan().pods[position].platform) != nullptr) return false;
+  // After the last wave, the pod opens it again.
+  if (record_.wave + 1 == plan().waves.size() && std::exchange(record_.bake_ends, std::nullopt)) save();
   const std::size_t open = record_.bake_ends ? record_.wave + 1 : record_.wave;
   update({.rollout = old.rollout,
           .position = position,
@@ -117,7 +139,8 @@ bool Rollout::retry(std::size_t position) {
           .trays_passed = old.trays_passed,
           .trays_failed = old.trays_failed,
           .devices_quarantined = old.devices_quarantined,
-          .staged = old.staged});
+          .staged = old.staged,
+          .recall_time = old.recall_time});
   return true;
 }
 

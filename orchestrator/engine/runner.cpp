@@ -122,6 +122,11 @@ void Runner::record_intent(StepId id, Reading before) {
   });
 }
 
+void Runner::record_marks(StepId id, Marks marks) {
+  marks.merge(Marks{progress(id).marks});
+  if (marks != progress(id).marks) edit(id, [&](StepProgress& now) { now.marks = std::move(marks); });
+}
+
 void Runner::settle(StepId id, StepState state, std::string note, std::string fault) {
   edit(id, [&](StepProgress& now) {
     now.state = state;

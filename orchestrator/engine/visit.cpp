@@ -24,33 +24,37 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
     : fleet_(site.fleet),
       ledger_(site.ledger),
       uplinks_(site.uplinks),
+      grid_(site.grid),
+      desk_(site.desk),
       outlook_(site.outlook),
       out_(site.out),
       rollout_(rollout),
       plan_(rollout.plan()),
       planned_(plan_.pods[snapshot.record.position]),
       record_(snapshot.record),
-      crew_(fleet_, ledger_, planned_, rollout.policy().min_healthy_gpus),
+      crew_(fleet_, ledger_, plan_, planned_, rollout.policy().min_healthy_gpus),
       runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_),
       empty_(runner_.find(visit_steps::empty())) {
   // A device that has come back from repair since the survey has no steps, and must not return with the others.
-  if (record_.kind == VisitKind::update && !runner_.graph().empty()) {
+  if (record_.kind != VisitKind::rollback && plan_.takes_serving_pods() && !runner_.graph().empty()) {
     crew_.keep_only([&](DeviceId device) { return std::ranges::count(runner_.graph(), device, &Step::device) > 0; });
   }
   for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
          return step.device && progress.state == StepState::failed;
        })) {
     crew_.mark_failed(*runner_.step(id).device, runner_.progress(id).fault);
-    const bool may_be_fatal = record_.kind == VisitKind::update && !is_done(visit_steps::validated());
+    const bool may_be_fatal =
+        record_.kind == VisitKind::update && plan_.is_update() && !is_done(visit_steps::validated());
     if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
   ledger_.set_holder(pod(), record_.id);
-  if (record_.admitted && !is_done(visit_steps::giving_back())) ledger_.take(pod());
+  if (record_.admitted && plan_.takes_serving_pods() && !is_done(visit_steps::giving_back())) ledger_.take(pod());
   rollout_.visit_opened();
 }
 
 void Visit::begin_update() {
   out_.changes.emplace_back(record_);
+  if (!plan_.takes_serving_pods()) return begin_quarantine_work();
   if (ledger_.is_quarantined(pod())) return retreat(Retreat::skip, "it is quarantined");
   if (const auto shortfall = crew_.shortfall()) return retreat(Retreat::skip, *shortfall);
   if (const auto unplanned =
@@ -65,25 +69,11 @@ void Visit::begin_update() {
   runner_.extend(std::move(survey));
 }
 
-void Visit::begin_rollback(std::vector<DeviceWork> work) {
-  out_.changes.emplace_back(record_);
-  for (const DeviceWork& member : work) {
-    for (const ChangeId change : member.changes) {
-      if (plan_.way_back_of(change) != nullptr) continue;
-      return retreat(Retreat::quarantine,
-                     fmt::format("{}; there is no way back for {}", rollout_.pod(record_.position).note,
-                                 plan_.target_of(change).component));
-    }
-  }
-  runner_.extend(compile_rollback(work_on(std::move(work))));
-  empty_ = runner_.find(visit_steps::empty());
-}
-
 void Visit::recover() {
-  const bool is_surveying = !runner_.find(visit_steps::drain()) && !record_.retreat;
+  const bool must_survey = is_surveying() && !record_.retreat;
   for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
     const StepId id{index};
-    if (runner_.progress(id).state == StepState::done && is_surveying) runner_.reopen(id);
+    if (runner_.progress(id).state == StepState::done && must_survey) runner_.reopen(id);
   }
   // A controller that was away must not evict where it no longer has the time to update.
   if (const auto deadline = drain_deadline(); deadline && *deadline <= out_.at && can_withdraw() && !is_stopped())
@@ -96,14 +86,17 @@ void Visit::recover() {
 void Visit::admit() {
   record_.admitted = true;
   out_.changes.emplace_back(record_);
-  ledger_.take(pod());
+  if (plan_.takes_serving_pods()) {
+    ledger_.take(pod());
+    note_drain();
+  }
   PodRecord course = rollout_.pod(record_.position);
   course.state = PodState::draining;
   course.drained = out_.at;
   rollout_.update(std::move(course));
   runner_.reconsider(*runner_.find(visit_steps::admitted()));
-  if (const Freeze* freeze =
-          rollout_.policy().calendar.freeze_during(out_.at, rollout_.pod(record_.position).expected)) {
+  const Freeze* freeze = rollout_.policy().calendar.freeze_during(out_.at, rollout_.pod(record_.position).expected);
+  if (freeze != nullptr && plan_.keeps_calendar()) {
     out_.events.push_back(
         {.kind = Event::Kind::trouble,
          .rollout = record_.rollout,
@@ -118,13 +111,7 @@ void Visit::advance() {
     wake_.reset();
     return;
   }
-  if (std::exchange(is_frozen_, false)) {
-    for (const StepId id : runner_.select(
-             [](const Step&, const StepProgress& progress) { return progress.state == StepState::running; })) {
-      if (!is_running(id)) start(id);
-    }
-    runner_.reconsider_all();
-  }
+  if (is_frozen_) thaw();
   heed_halt();
   heed_drain_deadline();
   run_due_steps();
@@ -140,7 +127,7 @@ void Visit::run_due_steps() {
     if (!runner_.is_finished()) return;
     if (record_.retreat) {
       wind_down();
-    } else if (!runner_.find(visit_steps::drain())) {
+    } else if (is_surveying()) {
       compile_from_survey();
     } else {
       close();
@@ -152,7 +139,9 @@ void Visit::run_due_steps() {
 void Visit::heed_halt() {
   const Halt* halt = rollout_.halt_of(planned_.platform);
   if (halt == nullptr && !rollout_.is_paused() && !ledger_.is_under(Restraint::Kind::hold, pod())) return;
-  if (record_.retreat || record_.kind == VisitKind::rollback || is_done(visit_steps::validated())) return;
+  if (record_.retreat || record_.kind != VisitKind::update || is_done(visit_steps::validated())) return;
+  // A hold keeps hands off a pod, but does not leave bad hardware in service.
+  if (plan_.purpose == Purpose::quarantine && halt == nullptr && !rollout_.is_paused()) return;
   if (!is_disturbed()) {
     retreat(Retreat::withdraw, {});
   } else if (halt != nullptr && halt->blames_release) {
@@ -164,7 +153,7 @@ void Visit::compile_from_survey() {
   std::vector<DeviceWork> work;
   for (auto& [device, changes] : std::exchange(surveyed_, {})) work.push_back({device, std::move(changes)});
   const bool is_unchanged = std::ranges::all_of(work, [](const DeviceWork& member) { return member.changes.empty(); });
-  if (is_unchanged && !plan_.only_validates) {
+  if (is_unchanged && !plan_.only_validates()) {
     const bool is_superseded = !ledger_.superseded(pod(), record_.rollout).empty();
     if (is_superseded) {
       rollout_.move(record_.position, PodState::current, "a later rollout has been there");
@@ -176,7 +165,14 @@ void Visit::compile_from_survey() {
     set_baselines();
     return close();
   }
-  runner_.extend(compile_update(work_on(std::move(work)), runner_.graph()));
+  PodRecord course = rollout_.pod(record_.position);
+  for (const DeviceWork& member : work) {
+    const PlannedDevice& planned = *std::ranges::find(crew_.members(), member.device, &Crew::Member::id)->planned;
+    if (member.changes != planned.changes) course.replanned[planned.name] = member.changes;
+  }
+  if (!course.replanned.empty()) rollout_.update(std::move(course));
+  const auto compile = plan_.purpose == Purpose::rollback ? compile_rollback : compile_update;
+  runner_.extend(compile(work_on(std::move(work)), runner_.graph()));
   empty_ = runner_.find(visit_steps::empty());
 }
 
@@ -186,14 +182,24 @@ void Visit::consider(StepId id) {
   if (is_draining_again(id)) return;
   if (spec.op.empty()) return consider_join(id);
   if (runner_.progress(id).until > out_.at || !runner_.blockers(id).empty()) return;
-  if (has_permission(id) && has_bandwidth(id)) start(id);
+  if (!has_permission(id) || !has_bandwidth(id)) return;
+  const Step& step = runner_.step(id);
+  // It may have been quarantined meanwhile.
+  if (spec.op == operations::resume && (step.device ? !ledger_.may_serve(*step.device) : members_for(step).empty())) {
+    runner_.settle(id, StepState::done, "nothing may return");
+    return reach(id);
+  }
+  if (spec.gate != Gate::stress) return start(id);
+  if (wanting_power_.empty()) wanting_power_since_ = out_.at;
+  wanting_power_.insert(id);
+  grid_.enqueue(record_.id);
 }
 
 /// The 64-of-72 rule: once enough trays have arrived, the others have only the join's patience.
 void Visit::consider_join(StepId id) {
   const auto& patience = runner_.step(id).spec->patience;
   std::set<DeviceId> late;
-  bool may_go_on = patience && !plan_.only_validates;
+  bool may_go_on = patience && !plan_.only_validates() && plan_.purpose != Purpose::repair;
   const auto blockers = runner_.blockers(id);
   for (const StepId blocker : blockers) {
     const auto& device = runner_.step(blocker).device;
@@ -204,8 +210,9 @@ void Visit::consider_join(StepId id) {
     if (!may_go_on || crew_.shortfall(late)) return runner_.wait_until(id, std::nullopt);
     const Instant until = runner_.progress(id).until.value_or(out_.at + *patience);
     if (until > out_.at) return runner_.wait_until(id, until);
-    log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
   }
+  if (heed_pod_wide_test(id)) return runner_.wait_until(id, std::nullopt);
+  if (!late.empty()) log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
   if (!record_.admitted) return await_admission(id);
   const bool would_return = runner_.step(id).spec == &visit_steps::validated();
   if (const auto shortfall = would_return ? crew_.shortfall() : std::nullopt) return give_up_pod(*shortfall);
@@ -217,10 +224,13 @@ void Visit::consider_join(StepId id) {
 void Visit::reach(StepId id) {
   const StepSpec* spec = runner_.step(id).spec;
   if (runner_.step(id).device) return;
-  if (spec == &visit_steps::empty()) {
+  if (spec == &visit_steps::drain() && plan_.purpose == Purpose::quarantine) {
+    rollout_.move(record_.position, PodState::quarantined);
+  } else if (spec == &visit_steps::empty()) {
     note_empty();
   } else if (spec == &visit_steps::validated()) {
     quarantine_failed_devices();
+    lift_quarantines();
     leave_late_trays_behind();
   } else if (spec == &visit_steps::giving_back() && !record_.retreat) {
     note_return();
@@ -230,10 +240,9 @@ void Visit::reach(StepId id) {
 void Visit::note_return() {
   ledger_.give_back(pod());
   PodRecord course = rollout_.pod(record_.position);
-  course.returned = out_.at;
-  if (record_.kind == VisitKind::rollback) {
-    course.state = PodState::rolled_back;
-  } else if (plan_.only_validates) {
+  if (record_.kind != VisitKind::recall) course.returned = out_.at;
+  if (conclude_recovery(course)) return rollout_.update(std::move(course));
+  if (plan_.only_validates()) {
     const auto findings = runner_.select([](const Step& step, const StepProgress& progress) {
       return step.spec->gate > Gate::before && !progress.note.empty();
     });
@@ -242,9 +251,11 @@ void Visit::note_return() {
     if (findings.size() > 1) course.note += fmt::format(" (and {} more)", findings.size() - 1);
   } else {
     course.state = PodState::updated;
+    note_performance(course);
     set_baselines();
   }
-  rollout_.update(std::move(course));
+  rollout_.update(course);
+  if (course.recalled) rollout_.recall(record_.position, course.note);
 }
 
 void Visit::set_baselines() {
@@ -296,17 +307,22 @@ void Visit::wind_down() {
     case Retreat::roll_back:
       return close();
     case Retreat::quarantine:
-      quarantine(std::nullopt, course.note);
+      if (!planned_.is_partial) desk_.quarantine(record_.rollout, pod(), std::nullopt, course.note);
+      if (record_.kind == VisitKind::recall) drop_baselines();
       course.state = PodState::quarantined;
       break;
     case Retreat::withdraw:
     case Retreat::skip:
       if (const bool was_taken =
               had_effect(visit_steps::drain()) || had_effect(visit_steps::hook(Moment::before_drain));
-          was_taken && !is_done(visit_steps::giving_back())) {
+          was_taken && plan_.takes_serving_pods() && !is_done(visit_steps::giving_back())) {
         StepGraph longer = runner_.graph();
         add_giving_back(longer, fleet_, std::nullopt, {});
         return runner_.extend(std::move(longer));
+      }
+      if (record_.kind == VisitKind::recall) {
+        course.state = PodState::updated;
+        break;
       }
       course.state = record_.retreat == Retreat::skip ? PodState::skipped : PodState::pending;
       course.drained = course.emptied = std::nullopt;
@@ -321,32 +337,9 @@ void Visit::close() {
   record_.closed = out_.at;
   out_.changes.emplace_back(record_);
   ledger_.set_holder(pod(), std::nullopt);
+  grid_.dequeue(record_.id);
   rollout_.visit_closed();
-  if (record_.kind == VisitKind::update && is_disturbed()) weigh_evidence();
-}
-
-std::vector<DeviceWork> Visit::work_to_undo() const {
-  std::vector<DeviceWork> work;
-  for (const auto& member : crew_.members()) {
-    DeviceWork undo{member.id};
-    bool is_whole = true;
-    for (const StepId id : runner_.select(
-             [&](const Step& step, const StepProgress&) { return step.device == member.id && disturbs(step); })) {
-      const Step& step = runner_.step(id);
-      is_whole &= runner_.progress(id).state == StepState::done;
-      // An install may have found its image already waiting, which the restart then activated.
-      const bool was_installed = step.change && runner_.progress(id).state == StepState::done;
-      if (!runner_.progress(id).had_effect && !was_installed) continue;
-      if (step.change) {
-        undo.changes.push_back(*step.change);
-      } else {
-        undo.unfinished.push_back(step.spec);
-      }
-    }
-    if (is_whole) undo.unfinished.clear();
-    work.push_back(std::move(undo));
-  }
-  return work;
+  if (record_.kind == VisitKind::update && plan_.is_update() && is_disturbed()) weigh_evidence();
 }
 
 bool Visit::is_done(const StepSpec& spec) const {
@@ -357,6 +350,10 @@ bool Visit::is_done(const StepSpec& spec) const {
 bool Visit::had_effect(const StepSpec& spec) const {
   const auto id = runner_.find(spec);
   return id && runner_.progress(*id).had_effect;
+}
+
+bool Visit::is_surveying() const {
+  return !runner_.find(visit_steps::admitted());
 }
 
 bool Visit::can_withdraw() const {
@@ -371,7 +368,13 @@ bool Visit::is_disturbed() const {
 }
 
 PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
-  return {fleet_, plan_, rollout_.policy(), plan_.profile_of(planned_), std::move(devices)};
+  return {fleet_,
+          plan_,
+          rollout_.policy(),
+          plan_.profile_of(planned_),
+          std::move(devices),
+          planned_.is_partial,
+          record_.kind != VisitKind::rollback && plan_.takes_serving_pods()};
 }
 
 }  // namespace podwave

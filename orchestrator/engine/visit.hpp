@@ -2,22 +2,27 @@
 
 #include "orchestrator/engine/crew.hpp"
 #include "orchestrator/engine/outlook.hpp"
+#include "orchestrator/engine/power_grid.hpp"
+#include "orchestrator/engine/repair_desk.hpp"
 #include "orchestrator/engine/rollout.hpp"
 #include "orchestrator/engine/runner.hpp"
 #include "orchestrator/engine/uplinks.hpp"
-#include "orchestrator/gates/verdict.hpp"
+#include "orchestrator/gates/judge.hpp"
 
 namespace podwave {
 
 /// One stay on a pod: read it, compile its steps, run them, and return it or retreat.
-/// visit.cpp has the course of a visit, visit_actions.cpp its actions and outcomes, visit_failures.cpp what goes wrong,
-/// and visit_waits.cpp what it waits for.
+/// visit.cpp has the course of a visit, visit_actions.cpp its actions and outcomes, visit_gates.cpp its verdicts,
+/// visit_loads.cpp its stress tests, visit_failures.cpp what goes wrong, visit_recovery.cpp the visits that take a pod
+/// back or deal with quarantine, and visit_waits.cpp what it waits for.
 class Visit {
  public:
   struct Site {
     const Fleet& fleet;
     Ledger& ledger;
     Uplinks& uplinks;
+    PowerGrid& grid;
+    RepairDesk& desk;
     const Outlook& outlook;
     Decision& out;
   };
@@ -26,6 +31,7 @@ class Visit {
   Visit(Site site, Rollout& rollout, VisitSnapshot snapshot);
   void begin_update();
   void begin_rollback(std::vector<DeviceWork> work);
+  void begin_recall();
   /// Starts the actions that were running when the last controller ended.
   void recover();
 
@@ -43,11 +49,14 @@ class Visit {
   void take(const Outcome& outcome);
   void take(const Uploaded& uploaded);
   void admit();
+  /// Starts the stress tests that there is power for.
+  void start_loads();
   void reconsider(StepId id) { runner_.reconsider(id); }
   void reconsider_all() { runner_.reconsider_all(); }
 
   // What operators and other rollouts ask of it. Those that return a flag say whether they did anything.
   void give_way();
+  void turn_back(const std::string& note);
   bool skip(const std::string& note);
   bool reopen_paused_steps();
   bool give_up_paused_steps();
@@ -72,6 +81,7 @@ class Visit {
   void close();
   [[nodiscard]] bool is_done(const StepSpec& spec) const;
   [[nodiscard]] bool had_effect(const StepSpec& spec) const;
+  [[nodiscard]] bool is_surveying() const;
   [[nodiscard]] bool can_withdraw() const;
   /// Whether anything that jobs would notice has been done to a device.
   [[nodiscard]] bool is_disturbed() const;
@@ -80,7 +90,7 @@ class Visit {
   // Its dealings with the scheduler and with people.
   [[nodiscard]] bool is_stopped() const { return ledger_.is_under(Restraint::Kind::stop, pod()); }
   void freeze();
-  void load_ended(const Outcome& outcome);
+  void thaw();
   void await_admission(StepId id);
   bool withdraw_if_too_late();
   void note_empty();
@@ -97,17 +107,49 @@ class Visit {
   [[nodiscard]] std::vector<DeviceId> nodes_disturbed_by(const Step& step) const;
   [[nodiscard]] std::optional<Bandwidth> upload_rate(const Step& step) const;
   [[nodiscard]] std::vector<DeviceId> members_for(const Step& step) const;
+  [[nodiscard]] std::vector<DeviceId> members_to_test(const Step& step) const;
   [[nodiscard]] const Target* target_of(ChangeId change) const;
   void succeed(StepId id, const Success& success);
   void take_survey(StepId id, const Observation& seen);
-  void take_measurement(StepId id, const Measurement& measurement);
+
   void log(Event::Kind kind, StepId id, std::string text);
   [[nodiscard]] std::string label(StepId id) const;
   [[nodiscard]] std::string subject(StepId id) const;
 
+  // Verdicts.
+  void take_measurement(StepId id, const Success& success);
+  [[nodiscard]] std::vector<const Target*> targets_to_confirm(DeviceId device) const;
+  void note_test_size(StepId id, const std::vector<DeviceId>& members);
+  void record_verdict(StepId id, Verdict verdict, std::string output);
+  void reject(StepId id, const Verdict& verdict);
+  void act_on_failure(StepId id, const std::string& detail, const std::string& fault);
+  void refuse_to_start(StepId id, const std::string& cause);
+  [[nodiscard]] std::optional<StepId> pod_wide_test(Gate gate) const;
+  /// Returns whether the join must wait.
+  bool heed_pod_wide_test(StepId join);
+  void note_performance(PodRecord& course) const;
+  [[nodiscard]] bool was_seen_before(const Step& step, const std::string& fault) const;
+
+  // Stress tests.
+  [[nodiscard]] bool is_running_load(StepId id) const;
+  [[nodiscard]] PowerGrid::Demand power_demand() const;
+  [[nodiscard]] const GpuSpec& tray_spec() const;
+  void note_drain();
+  [[nodiscard]] std::optional<Hold> hold_for_power(StepId id) const;
+  void prepare_load(StepId id, Action& action);
+  void end_loads();
+  void load_ended(const Outcome& outcome);
+  void heed_danger(StepId id, const Verdict& verdict);
+
+  // Recalls, repairs and quarantine.
+  void begin_quarantine_work();
+  [[nodiscard]] std::optional<std::string> why_not_quarantine_work() const;
+  void lift_quarantines();
+  void drop_baselines();
+  [[nodiscard]] bool conclude_recovery(PodRecord& course);
+
   // What goes wrong.
   void fail(StepId id, const Failure& failure);
-  void reject(StepId id, const Verdict& verdict);
   bool try_again(StepId id, const std::string& cause, Failure::Kind kind);
   void ask_person(StepId id, const std::string& cause);
   void give_up(StepId id, const std::string& cause, std::string fault);
@@ -116,13 +158,13 @@ class Visit {
   void conclude_fatal_failure();
   [[nodiscard]] std::string describe_failure(StepId id) const;
   void weigh_evidence();
-  [[nodiscard]] bool was_seen_before(DeviceId device, const std::string& fault) const;
   void quarantine_failed_devices();
-  void quarantine(std::optional<DeviceId> device, const std::string& reason);
 
   const Fleet& fleet_;
   Ledger& ledger_;
   Uplinks& uplinks_;
+  PowerGrid& grid_;
+  RepairDesk& desk_;
   const Outlook& outlook_;
   Decision& out_;
   Rollout& rollout_;
@@ -135,6 +177,13 @@ class Visit {
   std::set<StepId> issued_;
   /// Those among them whose action only ends a stress load.
   std::set<StepId> ending_loads_;
+  /// The stress steps that wait for nothing but power, and since when some have.
+  std::set<StepId> wanting_power_;
+  Instant wanting_power_since_;
+  /// Those that are being started together.
+  std::vector<StepId> starting_loads_;
+  /// Why the loads are being ended, if they must not start again by themselves.
+  std::string danger_;
   bool is_frozen_ = false;
   bool is_evicting_ = false;
   std::optional<StepId> empty_;

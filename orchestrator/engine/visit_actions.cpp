@@ -11,7 +11,7 @@ namespace podwave {
 void Visit::start(StepId id) {
   const Step& step = runner_.step(id);
   const StepSpec& spec = *step.spec;
-  Duration allowed = spec.gate == Gate::stress ? step.takes + spec.deadline : spec.deadline;
+  Duration allowed = spec.gate == Gate::stress ? rollout_.policy().stress.length() + spec.deadline : spec.deadline;
   if (id == empty_) allowed += rollout_.policy().drain.deadline;
   issued_.insert(id);
   Action action{.id = runner_.start(id, allowed),
@@ -24,15 +24,18 @@ void Visit::start(StepId id) {
                 .due = *runner_.progress(id).started + step.takes,
                 .allowed = allowed,
                 .rollout = rollout_.record().name,
-                .must_be_drained = nodes_disturbed_by(step),
+                .must_be_drained = ending_loads_.contains(id) ? std::vector<DeviceId>{} : nodes_disturbed_by(step),
                 .upload_rate = upload_rate(step),
-                .end_load = is_frozen_};
+                .end_load = ending_loads_.contains(id)};
   action.name = fmt::format("{}-{}-{}-{}", plan_.id, record_.id.index(), id.index(), action.id.attempt);
   if (!step.device) action.members = members_for(step);
+  if (spec.gate == Gate::stress) prepare_load(id, action);
+  // A test that is taken up again has the size that it began with.
+  if (!step.device && spec.gate > Gate::before && !action.before) note_test_size(id, action.members);
   if (step.change) {
     action.target = target_of(*step.change);
     action.component = action.profile->component(action.target->component);
-    action.downgrade = record_.kind == VisitKind::rollback || action.target->downgrade;
+    action.downgrade = record_.kind != VisitKind::update || action.target->downgrade;
   }
   if (action.upload_rate) uplinks_.grant({record_.id, id}, pod(), *action.upload_rate);
   if (id == empty_) {
@@ -48,6 +51,7 @@ void Visit::cancel(StepId id) {
   if (issued_.erase(id) == 0) return;
   const ActionId action{record_.id, id, runner_.progress(id).attempt};
   const Step& step = runner_.step(id);
+  grid_.release(record_.id, id);
   uplinks_.release_at({record_.id, id},
                       runner_.progress(id).before ? out_.at + step.spec->upload_takes.value_or(step.takes) : out_.at);
   std::erase_if(out_.start, [&](const Action& unsent) { return unsent.id == action; });
@@ -56,8 +60,9 @@ void Visit::cancel(StepId id) {
 }
 
 std::vector<DeviceId> Visit::nodes_disturbed_by(const Step& step) const {
-  const bool is_disruptive = disturbs(step) || (step.spec->gate && !step.spec->live);
-  if (!is_disruptive || is_frozen_) return {};
+  const bool is_disruptive = disturbs(step) || (step.spec->gate > Gate::before && !step.spec->live);
+  if (!is_disruptive) return {};
+  if (!step.device) return members_to_test(step);
   if (fleet_[*step.device].gpus > 0) return {*step.device};
   return members_for({.spec = &visit_steps::drain()});
 }
@@ -79,30 +84,65 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
                 })
                 .empty();
   };
-  if (visit_steps::takes_pod(*step.spec) && is_done(visit_steps::validated())) {
+  const auto is_of_crew = [&](DeviceId device) {
+    return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
+  };
+  if (step.spec->gate > Gate::before) return members_to_test(step);
+  if (step.spec->gate) {
+    // Shelves too, though nothing is installed on them.
+    add_those([&](DeviceId device) {
+      const bool is_wanted =
+          fleet_[device].gpus == 0 ? ledger_.is_usable(device) : is_of_crew(device) && !crew_.has_failed(device);
+      return is_wanted && fleet_[device].bmc.has_value();
+    });
+  } else if (visit_steps::takes_pod(*step.spec) && planned_.is_partial) {
+    add_those(is_of_crew);
+  } else if (visit_steps::takes_pod(*step.spec) && is_done(visit_steps::validated())) {
     // The pod serves; only a tray that is catching up is drained again.
     add_those([&](DeviceId device) { return has_own_return(device, false); });
   } else if (visit_steps::takes_pod(*step.spec)) {
     // Also the trays that are not worked on: a switch's restart would hurt their jobs all the same.
     add_those([&](DeviceId device) { return fleet_[device].state != HardwareState::absent; });
   } else if (record_.retreat) {
-    add_those([&](DeviceId device) { return ledger_.is_usable(device); });
+    add_those([&](DeviceId device) { return ledger_.may_serve(device); });
   } else {
     for (const auto& member : crew_.members()) {
       const bool is_late = has_own_return(member.id, false) || has_own_return(member.id, true);
-      if (!is_late && !crew_.has_failed(member.id)) members.push_back(member.id);
+      const bool stays_out = visit_steps::gives_back(*step.spec) && !ledger_.may_serve(member.id);
+      if (!is_late && !stays_out && !crew_.has_failed(member.id)) members.push_back(member.id);
     }
   }
   return members;
 }
 
+/// The trays of a pod-wide test: not those that have failed, or that a join before it went on without.
+std::vector<DeviceId> Visit::members_to_test(const Step& step) const {
+  std::set<DeviceId> late;
+  for (const StepId earlier : step.after) {
+    for (const StepId blocker : runner_.blockers(earlier)) {
+      if (const auto& device = runner_.step(blocker).device) late.insert(*device);
+    }
+  }
+  std::vector<DeviceId> members;
+  for (const auto& member : crew_.members()) {
+    if (fleet_[member.id].gpus > 0 && !crew_.has_failed(member.id) && !late.contains(member.id))
+      members.push_back(member.id);
+  }
+  return members;
+}
+
 const Target* Visit::target_of(ChangeId change) const {
-  return record_.kind == VisitKind::rollback ? plan_.way_back_of(change) : &plan_.target_of(change);
+  return record_.kind != VisitKind::update ? plan_.way_back_of(change) : &plan_.target_of(change);
 }
 
 void Visit::take(const Intent& intent) {
   if (!runner_.is_running(intent.action) || !is_running(intent.action.step)) return;
   const StepId id = intent.action.step;
+  if (runner_.step(id).spec->gate == Gate::stress && !intent.only_undoes && !ending_loads_.contains(id) &&
+      !grid_.confirm(record_.id, id)) {
+    cancel(id);
+    return record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.interrupt(id);
+  }
   runner_.record_intent(id, intent.before);
   std::string text = intent.effect;
   for (const auto& [name, value] : intent.before) text += fmt::format("; {} {}", name, value);
@@ -123,16 +163,21 @@ void Visit::take(const Uploaded& uploaded) {
 void Visit::take(const Outcome& outcome) {
   if (!runner_.is_running(outcome.action) || issued_.erase(outcome.action.step) == 0) return;
   uplinks_.release({record_.id, outcome.action.step});
-  if (ending_loads_.erase(outcome.action.step) > 0) return load_ended(outcome);
-  if (const auto* failure = std::get_if<Failure>(&outcome.result)) return fail(outcome.action.step, *failure);
-  succeed(outcome.action.step, std::get<Success>(outcome.result));
+  const StepId id = outcome.action.step;
+  grid_.release(record_.id, id);
+  if (ending_loads_.erase(id) > 0) return load_ended(outcome);
+  const auto* failure = std::get_if<Failure>(&outcome.result);
+  if (failure == nullptr) return succeed(id, std::get<Success>(outcome.result));
+  if (runner_.step(id).spec->gate && failure->kind != Failure::Kind::undrained)
+    record_verdict(id, {Verdict::Kind::undecided, {}, printable(failure->message)}, {});
+  fail(id, *failure);
 }
 
 void Visit::succeed(StepId id, const Success& success) {
   const Step& step = runner_.step(id);
   const auto* seen = std::get_if<Observation>(&success.measurement);
   if (seen != nullptr && step.device) out_.changes.emplace_back(DeviceSeen{*step.device, *seen});
-  if (step.spec->gate) return take_measurement(id, success.measurement);
+  if (step.spec->gate) return take_measurement(id, success);
   if (step.device && step.spec == &visit_steps::survey(fleet_[*step.device].role)) {
     return take_survey(id, std::get<Observation>(success.measurement));
   }
@@ -151,23 +196,6 @@ void Visit::take_survey(StepId id, const Observation& seen) {
                                          ledger_.superseded(pod(), record_.rollout));
   if (!changes) return retreat(Retreat::skip, printable(fmt::format("{}: {}", fleet_[device].name, changes.error())));
   surveyed_[device] = std::move(*changes);
-}
-
-void Visit::take_measurement(StepId id, const Measurement& measurement) {
-  const Step& step = runner_.step(id);
-  const Gate gate = *step.spec->gate;
-  std::vector<const Target*> targets;
-  if (gate == Gate::versions) {
-    for (const Step& other : runner_.graph()) {
-      if (other.device == step.device && other.spec->installs()) targets.push_back(target_of(*other.change));
-    }
-  }
-  const GpuSpec& gpus = plan_.profile_of(planned_).role(fleet_[*step.device].role)->gpus;
-  Verdict verdict = judge(gate, measurement, {gpus, targets});
-  verdict.detail = printable(verdict.detail);
-  log(Event::Kind::verdict, id, fmt::format("{}: {}", name_of(verdict.kind), verdict.detail));
-  if (verdict.kind == Verdict::Kind::pass) return runner_.settle(id, StepState::done);
-  reject(id, verdict);
 }
 
 void Visit::log(Event::Kind kind, StepId id, std::string text) {

@@ -16,7 +16,9 @@ void Visit::fail(StepId id, const Failure& failure) {
   log(Event::Kind::trouble, id, "failed: " + cause);
 
   if (visit_steps::gives_back(spec)) return ask_person(id, cause);
-  if (record_.retreat || spec.gate == Gate::before) return runner_.settle(id, StepState::abandoned, cause);
+  const bool only_records = spec.gate == Gate::performance || (spec.gate == Gate::before && spec.role);
+  if (record_.retreat || only_records) return runner_.settle(id, StepState::abandoned, cause);
+  if (spec.gate == Gate::before) return refuse_to_start(id, cause);
   const bool is_draining = visit_steps::takes_pod(spec);
   if (is_draining && can_withdraw()) {
     // The next pod would meet the same scheduler or hook. The pause withdraws this visit.
@@ -32,23 +34,6 @@ void Visit::fail(StepId id, const Failure& failure) {
   // Before anything is installed, only a device's rejection of an image can be the release's doing.
   const bool counts = !spec.live || failure.kind == Failure::Kind::rejected;
   give_up(id, cause, counts ? label(id) : std::string{});
-}
-
-void Visit::reject(StepId id, const Verdict& verdict) {
-  const Step& step = runner_.step(id);
-  const OnFail on_fail = rollout_.on_fail(*step.spec->gate);
-  if (step.spec->gate == Gate::before) return runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
-  if (verdict.kind == Verdict::Kind::undecided) return fail(id, {Failure::Kind::passing, verdict.detail});
-
-  // A measured failure stands, unless the profile names a remedy.
-  if (step.spec->retry_from && try_again(id, verdict.detail, Failure::Kind::passing)) return;
-  log(Event::Kind::trouble, id,
-      (on_fail == OnFail::observe ? "failed, and is only observed: " : "failed: ") + verdict.detail);
-  if (on_fail == OnFail::observe) return runner_.settle(id, StepState::done, verdict.detail);
-  if (record_.retreat) return runner_.settle(id, StepState::abandoned, verdict.detail);
-  if (on_fail == OnFail::pause) return ask_person(id, verdict.detail);
-  const bool counts = !was_seen_before(*step.device, verdict.fault);
-  give_up(id, verdict.detail, counts ? fmt::format("{}: {}", step.spec->name, verdict.fault) : std::string{});
 }
 
 bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
@@ -68,7 +53,7 @@ void Visit::ask_person(StepId id, const std::string& cause) {
 
 void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
   const Step step = runner_.step(id);
-  const bool is_update = record_.kind == VisitKind::update;
+  const bool is_update = record_.kind == VisitKind::update && plan_.is_update();
   const bool counts = is_update && !fault.empty();
   const std::string gate{step.spec->gate ? name_of(*step.spec->gate) : step.spec->name};
   runner_.settle(id, StepState::failed, cause, fault);
@@ -95,15 +80,17 @@ void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
 
   if (is_done(visit_steps::validated())) return quarantine_failed_devices();
   if (accusation) return give_up_pod(*accusation);
-  const bool is_surveying = !runner_.find(visit_steps::drain());
-  const bool may_go_on = !is_surveying || rollout_.policy().unreachable == Unreachable::leave_behind;
+  const bool may_go_on = !is_surveying() || rollout_.policy().unreachable == Unreachable::leave_behind;
   if (may_go_on && !crew_.shortfall()) return;
   if (!counts) return give_up_pod(describe_failure(id));
   fatal_ = fatal_.value_or(id);
 }
 
 void Visit::give_up_pod(std::string reason) {
-  if (record_.kind == VisitKind::rollback) return retreat(Retreat::quarantine, "its rollback failed: " + reason);
+  if (plan_.purpose == Purpose::repair) return retreat(Retreat::quarantine, "its repair failed: " + reason);
+  const bool is_going_back = record_.kind == VisitKind::recall || plan_.purpose == Purpose::rollback;
+  if (record_.kind == VisitKind::rollback || (is_going_back && is_disturbed()))
+    return retreat(Retreat::quarantine, "its rollback failed: " + reason);
   retreat(is_disturbed() ? Retreat::roll_back : Retreat::skip, std::move(reason));
 }
 
@@ -158,14 +145,6 @@ void Visit::weigh_evidence() {
   if (!record_.retreat) rollout_.replace_canary(record_.position, std::move(untried));
 }
 
-bool Visit::was_seen_before(DeviceId device, const std::string& fault) const {
-  return !runner_
-              .select([&](const Step& step, const StepProgress& progress) {
-                return step.device == device && step.spec->gate == Gate::before && progress.fault == fault;
-              })
-              .empty();
-}
-
 void Visit::quarantine_failed_devices() {
   std::map<DeviceId, std::string> reasons;
   for (const std::string& name : planned_.left_behind) {
@@ -177,24 +156,12 @@ void Visit::quarantine_failed_devices() {
     reasons.emplace(*runner_.step(id).device, fmt::format("{} failed: {}", label(id), runner_.progress(id).note));
   }
   for (const auto& [device, reason] : reasons) {
-    if (!ledger_.is_usable(device)) continue;
-    quarantine(device, reason);
+    const bool is_new = ledger_.is_usable(device) && desk_.quarantine(record_.rollout, pod(), device, reason);
+    if (!is_new && plan_.purpose != Purpose::repair) continue;
     PodRecord course = rollout_.pod(record_.position);
     ++course.devices_quarantined;
     rollout_.update(std::move(course));
   }
-}
-
-void Visit::quarantine(std::optional<DeviceId> device, const std::string& reason) {
-  const Quarantine entry{pod(), device, out_.at, reason};
-  ledger_.add(entry);
-  out_.changes.emplace_back(entry);
-  if (!device) return;  // the pod's own change of state says it
-  out_.events.push_back({.kind = Event::Kind::quarantine,
-                         .rollout = record_.rollout,
-                         .pod = pod(),
-                         .device = device,
-                         .text = "quarantined: " + reason});
 }
 
 }  // namespace podwave

@@ -11,6 +11,10 @@ namespace {
 /// Steps vary by about a tenth, and a pod should not overrun its window for that.
 constexpr double window_margin = 1.1;
 
+bool is_under_way(const Step& /*step*/, const StepProgress& progress) {
+  return progress.state == StepState::running;
+}
+
 bool is_paused(const Step& /*step*/, const StepProgress& progress) {
   return progress.state == StepState::paused;
 }
@@ -20,23 +24,21 @@ bool is_paused(const Step& /*step*/, const StepProgress& progress) {
 /// Leaves the running steps as a dead controller would, but ends any stress load.
 void Visit::freeze() {
   is_frozen_ = true;
-  for (const StepId id :
-       runner_.select([](const Step&, const StepProgress& progress) { return progress.state == StepState::running; })) {
-    if (ending_loads_.contains(id)) continue;
-    cancel(id);
-    if (runner_.step(id).spec->gate != Gate::stress || !runner_.progress(id).before) continue;
-    ending_loads_.insert(id);
-    start(id);
+  end_loads();
+  for (const StepId id : runner_.select(is_under_way)) {
+    if (!ending_loads_.contains(id)) cancel(id);
   }
 }
 
-void Visit::load_ended(const Outcome& outcome) {
-  const StepId id = outcome.action.step;
-  const auto* failure = std::get_if<Failure>(&outcome.result);
-  log(Event::Kind::trouble, id,
-      failure == nullptr ? "the load is ended"
-                         : "the load could not be ended, and ends by itself: " + failure->message);
-  record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.reopen(id);
+void Visit::thaw() {
+  is_frozen_ = false;
+  if (record_.retreat == Retreat::quarantine) end_loads();
+  for (const StepId id : runner_.select(is_under_way)) {
+    if (is_running(id)) continue;
+    // A load that has not begun asks for its power again.
+    is_running_load(id) && !runner_.progress(id).before ? runner_.interrupt(id) : start(id);
+  }
+  runner_.reconsider_all();
 }
 
 void Visit::await_admission(StepId id) {
@@ -50,6 +52,7 @@ void Visit::await_admission(StepId id) {
 
 /// The margin in `expected` covers a short wait for the scheduler; a long wait for jobs may have used up the window.
 bool Visit::withdraw_if_too_late() {
+  if (!plan_.keeps_calendar()) return false;
   const Duration needed = scaled(rollout_.pod(record_.position).expected, 1 / window_margin);
   if (rollout_.policy().calendar.earliest_start(out_.at, needed, rollout_.freezing()) == out_.at) return false;
   log(Event::Kind::trouble, *empty_, "it could not be updated within a maintenance window now, so it is returned");
@@ -135,7 +138,7 @@ bool Visit::has_bandwidth(StepId id) {
 }
 
 void Visit::give_way() {
-  if (can_withdraw() && !is_stopped()) retreat(Retreat::withdraw, {});
+  if (can_withdraw() && !is_stopped() && plan_.takes_serving_pods()) retreat(Retreat::withdraw, {});
 }
 
 bool Visit::skip(const std::string& note) {
@@ -146,6 +149,7 @@ bool Visit::skip(const std::string& note) {
 
 bool Visit::reopen_paused_steps() {
   const auto paused = runner_.select(is_paused);
+  danger_.clear();
   for (const StepId id : paused) runner_.reopen(id);
   runner_.reconsider_all();
   return !paused.empty();
@@ -195,6 +199,8 @@ std::vector<Hold> Visit::holds() const {
       hold.command = rollout_.command("apply --step");
     } else if (is_next && upload_rate(step)) {
       hold.reason = "upload bandwidth";
+    } else if (auto power = is_next ? hold_for_power(id) : std::nullopt) {
+      hold = std::move(*power);
     } else {
       continue;
     }

@@ -10,23 +10,24 @@ namespace podwave {
 namespace loader {
 namespace {
 
-double read_link_speed(const Value& value) {
+double read_speed(const Value& value) {
   const auto text = value.text();
   if (!text) return 0;
   const std::string_view written = *text;
   double speed = 0;
   const auto [end, error] = std::from_chars(written.begin(), written.end(), speed, std::chars_format::fixed);
   if (error == std::errc{} && std::isfinite(speed) && speed > 0 && trim({end, written.end()}) == "GB/s") return speed;
-  value.error(fmt::format("`link_speed` takes a speed such as 50GB/s, not `{}`", written));
+  value.error(fmt::format("`{}` takes a speed such as 50GB/s, not `{}`", value.key(), written));
   return 0;
 }
 
 GpuSpec read_gpus(const Value& value) {
-  const Fields gpus = value.fields(words("count", "watts", "links", "link_speed"));
+  const Fields gpus = value.fields(words("count", "watts", "links", "link_speed", "least_bandwidth"));
   return {.count = gpus.required("count").whole(0, 1000).value_or(0),
           .watts = gpus["watts"].whole(0, 100'000).value_or(0),
           .links = gpus["links"].whole(0, 1000).value_or(0),
-          .link_gigabytes_per_second = read_link_speed(gpus["link_speed"])};
+          .link_gigabytes_per_second = read_speed(gpus["link_speed"]),
+          .least_bus_gigabytes_per_second = read_speed(gpus["least_bandwidth"])};
 }
 
 WrittenComponent read_component(const Value& entry, Role role) {

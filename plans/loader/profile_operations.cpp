@@ -12,13 +12,14 @@ namespace {
 using Kind = OperationInfo::Kind;
 
 std::string_view proper_place(Kind kind) {
-  constexpr auto places = words("a role's `probes`", "a device's step with no `each` or `gate`", "a step with `each`",
-                                "a step of the `pod` group", "a step with a `gate`");
+  constexpr auto places =
+      words("a role's `probes`", "a device's step with no `each` or `gate`", "a step with `each`",
+            "a step of the `pod` group", "a step with a `gate`", "a step of the `pod` group with a `gate`");
   return places.at(static_cast<std::size_t>(kind));
 }
 
 Kind kind_wanted_by(const WrittenStep& step) {
-  if (!step.spec.role) return Kind::pod_step;
+  if (!step.spec.role) return step.fields["gate"] ? Kind::pod_measurement : Kind::pod_step;
   if (step.fields["each"]) return Kind::component_step;
   return step.fields["gate"] ? Kind::measurement : Kind::device_step;
 }
@@ -31,7 +32,7 @@ void check_settings(const Value& with, const std::vector<std::string_view>& allo
 }
 
 void check_gate(const WrittenStep& step, const OperationInfo& operation) {
-  if (!step.spec.gate || operation.kind != Kind::measurement) return;
+  if (!step.spec.gate || operation.gates.empty()) return;
   if (std::ranges::find(operation.gates, *step.spec.gate) != operation.gates.end()) return;
   std::vector<std::string_view> gates;
   gates.reserve(operation.gates.size());

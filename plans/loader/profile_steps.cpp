@@ -22,7 +22,7 @@ constexpr auto step_keys =
 bool is_reserved(std::string_view name) {
   return std::ranges::any_of(
       words("pod.admitted", "pod.drain", "pod.empty", "pod.validated", "*.survey", "*.return", "*.restored",
-            "*.before_drain", "*.before_update", "*.before_return", "*.after_return"),
+            "*.before_drain", "*.before_update", "*.before_return", "*.after_return", "*.on_quarantine"),
       [&](std::string_view pattern) { return matches_pattern(pattern, name); });
 }
 
@@ -80,7 +80,6 @@ void read_quorum(const Fields& fields, StepSpec& step) {
 
 void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& step) {
   const std::string_view group = name_of(*step.role);
-  step.gate = fields["gate"].choice<Gate>();
   step.each = read_names(fields["each"], group);
   check_components(fields["each"], *step.role, profile);
   if (fields["each"]) {
@@ -106,6 +105,7 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
     entry.key_error(fmt::format("`{}` is a step that podwave adds itself; choose another name", step.name));
   }
   step.op = (step.role ? fields.required("op") : fields["op"]).name().value_or("");
+  step.gate = fields["gate"].choice<Gate>();
   step.when = read_names(fields["when"], group);
   step.after = read_names(fields["after"], group);
   step.live = fields["live"].flag().value_or(false);
@@ -120,10 +120,11 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
   if (step.role) {
     read_device_keys(fields, profile, step);
   } else {
-    for (const std::string_view key : words("gate", "each", "serial", "at_once", "upload", "upload_takes")) {
+    for (const std::string_view key : words("each", "serial", "at_once", "upload", "upload_takes")) {
       fields[key].refuse(fmt::format("`{}` goes only on a device's step; move the step to a role", key));
     }
     if (!fields["op"]) fields["with"].refuse("`with` goes only with `op`");
+    if (!fields["op"]) fields["gate"].refuse("`gate` goes only with `op`");
   }
   return {std::move(step), entry, fields};
 }

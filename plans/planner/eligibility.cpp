@@ -11,7 +11,7 @@ namespace podwave {
 
 Eligibility::Eligibility(const PlanRequest& request, Purpose purpose)
     : request_(request), purpose_(purpose), excluded_by_request_(request.excluded.begin(), request.excluded.end()) {
-  if (purpose == Purpose::validation) {
+  if (purpose != Purpose::update) {
     require_labels(request.fleet, request.policy);
   } else {
     require_fit(request.fleet, request.policy);

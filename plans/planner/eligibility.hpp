@@ -4,8 +4,6 @@
 
 namespace podwave {
 
-enum class Purpose { update, validation };
-
 /// The devices of a pod that a visit would work on.
 struct Participants {
   std::vector<DeviceId> members;

@@ -75,7 +75,7 @@ std::vector<std::string> find_flaws(const Plan& plan) {
   check_targets(plan, plan.targets, flaws);
   check_targets(plan, plan.previous, flaws);
   check_changes(plan, flaws);
-  if (plan.only_validates && !plan.targets.empty()) flaws.emplace_back("it only validates, and yet has targets");
+  if (plan.only_validates() && !plan.targets.empty()) flaws.emplace_back("it only validates, and yet has targets");
   for (const SplitJob& job : plan.split_jobs) {
     if (job.rounds < 2 || job.rounds > job.pods || job.pods > plan.pods.size()) {
       flaws.push_back(fmt::format("the rounds of job {} do not fit its pods", job.name));

@@ -114,7 +114,10 @@ json::object write_pod(const PlannedPod& pod) {
           {"gpus", pod.gpus},
           {"devices", write_each(pod.devices, write_device)},
           {"left_behind", write_texts(pod.left_behind)},
-          {"keeps_wave", pod.keeps_wave}};
+          {"keeps_wave", pod.keeps_wave},
+          {"partial", pod.is_partial},
+          {"baseline",
+           write_each(std::vector(pod.baseline.begin(), pod.baseline.end()), [](RolloutId id) { return id.index(); })}};
 }
 
 PlannedPod read_pod(const json::value& value) {
@@ -122,13 +125,16 @@ PlannedPod read_pod(const json::value& value) {
     return PlannedDevice{text(item.at("name")), text(item.at("serial")),
                          read_each(item.at("changes"), [](const json::value& id) { return ChangeId{number(id)}; })};
   };
+  const auto baseline = read_each(value.at("baseline"), [](const json::value& id) { return RolloutId{number(id)}; });
   return {text(value.at("name")),
           text(value.at("platform")),
           number(value.at("wave")),
           number(value.at("gpus")),
           read_each(value.at("devices"), read_device),
           read_each_if_there(value, "left_behind", text),
-          is_set(value, "keeps_wave")};
+          is_set(value, "keeps_wave"),
+          is_set(value, "partial"),
+          {baseline.begin(), baseline.end()}};
 }
 
 json::object write_forecast(const Forecast& forecast) {
@@ -172,7 +178,8 @@ json::object write_content(const Plan& plan) {
           {"current_pods", plan.current_pods},
           {"left_out", write_each(plan.left_out, write_left_out)},
           {"split_jobs", write_each(plan.split_jobs, write_split_job)},
-          {"only_validates", plan.only_validates},
+          {"purpose", name_of(plan.purpose)},
+          {"all_or_nothing", plan.all_or_nothing},
           {"policy", plan.policy.source},
           {"profiles", std::move(profiles)}};
 }
@@ -203,7 +210,8 @@ Plan read_content(const json::value& value) {
             .left_out = read_each(value.at("left_out"), read_left_out),
             .forecast = read_forecast(value.at("forecast")),
             .split_jobs = read_each_if_there(value, "split_jobs", read_split_job),
-            .only_validates = is_set(value, "only_validates")};
+            .purpose = parse_enum<Purpose>(text(value.at("purpose"))).value(),
+            .all_or_nothing = is_set(value, "all_or_nothing")};
   for (const auto& [name, source] : value.at("profiles").as_object()) {
     plan.profiles.emplace(
         name, std::make_shared<Profile>(parse_profile(text(source), "the plan's profile", {}, nullptr, problems)));

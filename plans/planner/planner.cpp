@@ -17,7 +17,8 @@ class Planner {
  public:
   Planner(const PlanRequest& request, const Observations& observations, Purpose purpose)
       : request_(request), observations_(observations), eligibility_(request, purpose) {
-    plan_.only_validates = purpose == Purpose::validation;
+    plan_.purpose = purpose;
+    plan_.all_or_nothing = request.release.all_or_nothing;
   }
 
   Plan run(const std::string& release, const std::vector<WaveRule>& waves) && {
@@ -29,7 +30,7 @@ class Planner {
     throw_if_unplannable();
     allow_for_previous_release();
 
-    if (!plan_.only_validates) require_canaries();
+    if (!plan_.only_validates()) require_canaries();
     arrange_in_waves(plan_, request_, waves);
     plan_.split_jobs = find_split_jobs(plan_, request_);
     return std::move(plan_);
@@ -49,7 +50,7 @@ class Planner {
     PlannedPod planned{.name = pod.name, .platform = pod.platform, .gpus = fleet.gpus(id)};
     for (const DeviceId member : members) planned.devices.push_back(plan_device(member, pod.platform));
     for (const DeviceId tray : left_behind) planned.left_behind.push_back(fleet[tray].name);
-    if (plan_.only_validates || !changed_targets(plan_, planned).empty()) {
+    if (plan_.only_validates() || !changed_targets(plan_, planned).empty()) {
       plan_.pods.push_back(std::move(planned));
     } else if (left_behind.empty()) {
       ++plan_.current_pods;
@@ -59,7 +60,7 @@ class Planner {
   }
 
   void freeze_platform(const std::string& platform) {
-    if (!plan_.profiles.emplace(platform, request_.profiles.at(platform)).second || plan_.only_validates) return;
+    if (!plan_.profiles.emplace(platform, request_.profiles.at(platform)).second || plan_.only_validates()) return;
     std::ranges::copy_if(request_.release.targets, std::back_inserter(plan_.targets),
                          [&](const Target& target) { return target.platform == platform; });
   }

@@ -60,6 +60,7 @@ class Leg {
     bool first = false;
     /// The gates judge the result.
     bool last = false;
+    bool looks_for_hazards = first;
   };
 
   Leg(const PodWork& work, Options options, StepGraph& graph) : work_(work), options_(options), graph_(graph) {
@@ -113,8 +114,13 @@ class Leg {
 
   [[nodiscard]] bool is_kept(const StepSpec& spec, const DeviceWork* member) const {
     if (spec.ahead_only && !options_.staged) return false;
-    if (work_.plan.only_validates && !spec.gate && !spec.op.empty()) return false;
-    if (spec.gate == Gate::before) return options_.first;
+    if (work_.plan.only_validates() && !spec.gate && !spec.op.empty()) return false;
+    if (spec.gate == Gate::before) return member != nullptr ? options_.first : options_.looks_for_hazards;
+    if (spec.gate == Gate::performance) {
+      const PerformanceRule& rule = work_.policy.performance;
+      return options_.first && work_.plan.is_update() && rule.is_on && rule.against == PerformanceRule::Against::itself;
+    }
+    if (spec.gate && member == nullptr && work_.is_partial) return false;
     if ((spec.gate || spec.op.empty()) && !options_.last) return false;
     if (member != nullptr && std::ranges::count(member->unfinished, &spec) > 0) return true;
     const auto is_changed = [&](const std::string& component) { return change_of(*member, component).has_value(); };
@@ -193,7 +199,7 @@ class Leg {
   }
 
   [[nodiscard]] Duration usual_duration(const StepSpec& spec, std::size_t component) const {
-    if (spec.gate == Gate::stress) return work_.policy.sustained_stress;
+    if (spec.gate == Gate::stress) return work_.policy.stress.length();
     if (spec.takes_unstaged && !options_.staged) return *spec.takes_unstaged;
     return spec.takes[std::min(component, spec.takes.size() - 1)];
   }
@@ -218,6 +224,22 @@ PodWork part_of(const PodWork& whole, bool in_band) {
 
 bool has_changes(const PodWork& work) {
   return std::ranges::any_of(work.devices, [](const DeviceWork& member) { return !member.changes.empty(); });
+}
+
+void add_restoration(StepGraph& graph, const PodWork& work, bool looks_for_hazards) {
+  const PodWork firmware = part_of(work, false);
+  const PodWork software = part_of(work, true);
+  StepId start = add_join(graph, visit_steps::admitted(), graph.size());
+  // A pod that serves is drained with the site's hooks, as for an update.
+  if (work.is_serving) start = add_hook(graph, work.fleet, Moment::before_drain, start);
+  start = add_drain(graph, {start});
+  if (work.is_serving) start = add_hook(graph, work.fleet, Moment::before_update, start);
+  Leg{firmware, {.last = !has_changes(software), .looks_for_hazards = looks_for_hazards}, graph}.add_steps_after(start);
+  if (has_changes(software)) {
+    start = add_join(graph, visit_steps::restored(), start.index());
+    Leg{software, {.last = true}, graph}.add_steps_after(start);
+  }
+  add_return(graph, work.fleet, start);
 }
 
 }  // namespace
@@ -254,17 +276,32 @@ StepGraph compile_update(const PodWork& work, StepGraph graph) {
   return graph;
 }
 
-StepGraph compile_rollback(const PodWork& work) {
-  const PodWork firmware = part_of(work, false);
-  const PodWork software = part_of(work, true);
-  StepGraph graph;
-  StepId start = add_drain(graph, {});
-  Leg{firmware, {.last = !has_changes(software)}, graph}.add_steps_after(start);
-  if (has_changes(software)) {
-    start = add_join(graph, visit_steps::restored(), start.index());
-    Leg{software, {.last = true}, graph}.add_steps_after(start);
+StepGraph compile_rollback(const PodWork& work, StepGraph graph) {
+  add_restoration(graph, work, false);
+  return graph;
+}
+
+StepGraph compile_repair(PodWork work) {
+  // What a profile repeats from, when a host does not come up, is its restart. That also clears a mended fault's
+  // traces.
+  for (DeviceWork& member : work.devices) {
+    for (const StepSpec& spec : work.profile.steps) {
+      if (spec.retry_from && spec.role == work.fleet[member.device].role)
+        member.unfinished.push_back(work.profile.step(*spec.retry_from));
+    }
   }
-  add_return(graph, work.fleet, start);
+  StepGraph graph;
+  add_restoration(graph, work, true);
+  return graph;
+}
+
+StepGraph compile_quarantine() {
+  return {{.spec = &visit_steps::admitted()}, {.spec = &visit_steps::drain(), .after = {StepId{0}}}};
+}
+
+StepGraph compile_reinstatement(const Fleet& fleet) {
+  StepGraph graph{{.spec = &visit_steps::admitted()}};
+  add_return(graph, fleet, StepId{0});
   return graph;
 }
 

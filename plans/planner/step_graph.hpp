@@ -35,6 +35,10 @@ struct PodWork {
   const Policy& policy;
   const Profile& profile;
   std::vector<DeviceWork> devices;
+  /// The rest of the pod serves, so no test of the whole pod can be run.
+  bool is_partial = false;
+  /// As opposed to being down already.
+  bool is_serving = true;
 };
 
 // Pure functions, each giving a whole visit from its drain to its return.
@@ -42,7 +46,12 @@ struct PodWork {
 /// Adds the update to `graph`, whose steps are all done by then.
 StepGraph compile_update(const PodWork& work, StepGraph graph = {});
 /// Firmware goes back first, since a host may not boot; then what needs the host; then the gates.
-StepGraph compile_rollback(const PodWork& work);
+StepGraph compile_rollback(const PodWork& work, StepGraph graph = {});
+/// As a rollback, but it looks for hazards first, and restarts the hosts even if nothing is installed.
+StepGraph compile_repair(PodWork work);
+/// A drain alone, and a return alone.
+StepGraph compile_quarantine();
+StepGraph compile_reinstatement(const Fleet& fleet);
 
 /// Adds the return of the pod, or of one late tray, with the site's hooks around it.
 void add_giving_back(StepGraph& graph, const Fleet& fleet, std::optional<DeviceId> device, std::vector<StepId> after);

@@ -8,7 +8,7 @@ evidence: >-
 roles:
   compute:
     count: 18
-    gpus: {count: 4, watts: 1200, links: 18, link_speed: 53.125GB/s}
+    gpus: {count: 4, watts: 1200, links: 18, link_speed: 53.125GB/s, least_bandwidth: 700GB/s}
     probes: [redfish.inventory, nvidia.driver_version]
     components:
       bmc: {inventory: FW_BMC_0}
@@ -36,6 +36,7 @@ steps:
     stage:
       op: nvidia.stage
       each: [bmc, hmc]
+      after: [pod.before]
       live: true
       ahead_only: true
       takes: 755s
@@ -45,13 +46,13 @@ steps:
     install:
       op: nvidia.install
       each: [bmc, hmc]
-      after: [stage]
+      after: [stage, pod.baseline]
       takes: 135s
       takes_unstaged: 700s
       deadline: 45m
       upload: 16Mbit/s
       upload_takes: 1m
-    driver: {op: packages.install, each: [driver], takes: 5m, deadline: 30m}
+    driver: {op: packages.install, each: [driver], after: [pod.baseline], takes: 5m, deadline: 30m}
     # Hosts must boot after the switches to join the fabric, so a switch update restarts them too.
     shutdown:
       {op: host.shutdown, when: [install, driver, switch.restart], after: [install, driver], takes: 1m, deadline: 10m}
@@ -66,13 +67,16 @@ steps:
       retry_from: shutdown
     versions: {op: device.inventory, gate: versions, after: [boot], takes: 2s, retries: 1, retry_from: shutdown}
     health: {op: nvidia.health, gate: health, after: [versions], takes: 2m, deadline: 15m, with: {dcgm: 2}}
-    links: {op: nvidia.links, gate: links, after: [pod.healthy], takes: 3m, deadline: 15m, with: {dcgm: nvbandwidth}}
+    # The counters are read before and after the pod-wide test.
+    link_state: {op: nvidia.links, gate: links, after: [health], takes: 1s}
+    links: {op: nvidia.links, gate: links, after: [pod.bandwidth], takes: 1s}
     # The policy sets how long the load runs; the deadline is counted from its end.
     stress: {op: nvidia.stress, gate: stress, after: [pod.linked], deadline: 10m}
   switch:
     copy:
       op: nvue.copy
       each: [bmc, bios, cpld, os]
+      after: [pod.before]
       live: true
       takes: [1s, 1s, 1s, 30s]
       deadline: 60m
@@ -81,12 +85,18 @@ steps:
       op: nvue.install
       each: [bmc, bios, cpld, os]
       serial: true
-      after: [copy]
+      after: [copy, pod.ready]
       takes: [8m, 4m, 3m, 5m]
       deadline: 30m
-    restart: {op: nvue.restart, when: [install], after: [install], takes: 11m, deadline: 25m}
+    restart: {op: nvue.restart, when: [install], after: [install, pod.baseline], takes: 11m, deadline: 25m}
     versions: {op: device.inventory, gate: versions, when: [restart], after: [restart], takes: 2s}
   pod:
+    # Once before anything is staged, and again just before anything is installed.
+    before: {op: redfish.hazards, gate: before, live: true, ahead_only: true, takes: 3s}
+    ready: {op: redfish.hazards, gate: before, takes: 3s}
+    # Switch trays are written meanwhile; they go on forwarding until they restart.
+    baseline: {op: nvidia.bandwidth, gate: performance, after: [ready], takes: 3m, deadline: 10m, retries: 0}
     fabric: {op: nvue.fabric_ready, when: [switch.restart], after: [switch.versions], takes: 2m, deadline: 15m}
-    healthy: {after: [compute.health], quorum: min_healthy_gpus, patience: 90s}
+    healthy: {after: [compute.link_state], quorum: min_healthy_gpus, patience: 90s}
+    bandwidth: {op: nvidia.bandwidth, gate: links, after: [healthy], takes: 3m, deadline: 15m}
     linked: {after: [compute.links], quorum: min_healthy_gpus, patience: 60s}

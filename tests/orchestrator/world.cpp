@@ -42,6 +42,12 @@ void WatchedFleet::read_workload() {
   report(workload);
 }
 
+void WatchedFleet::inquire(Inquiry inquiry) {
+  Finding finding = answer ? answer(inquiry) : Finding{.error = "nobody answers"};
+  finding.id = inquiry.id;
+  report(std::move(finding));
+}
+
 Duration WatchedFleet::time_to_empty(const Action& action) {
   Instant free = now();
   std::erase_if(workload.jobs, [&](const Job& job) {

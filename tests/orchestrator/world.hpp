@@ -32,6 +32,9 @@ class WatchedFleet : public ModelExecutor {
   /// Gives time to add to the usual.
   std::function<Duration(const Action&)> delay;
 
+  /// Answers inquiries; the id is filled in.
+  std::function<Finding(const Inquiry&)> answer;
+
   /// A job leaves when it ends or is evicted. A pod is empty only then.
   Workload workload;
   /// Called before each reading of the workload, and at each drain.
@@ -52,6 +55,7 @@ class WatchedFleet : public ModelExecutor {
   [[nodiscard]] std::string subject_of(const Action& action) const;
 
   void read_workload() override;
+  void inquire(Inquiry inquiry) override;
   void notify(const Notice& notice) override { notices.push_back(notice); }
 
  protected:

@@ -214,7 +214,7 @@ TEST_CASE("a validation takes every usable pod in one wave and changes nothing")
   made.forecast.wave_starts = {0s};
   made.id = digest_of(made);
   const Plan plan = read_plan(write_plan(made), "plan");
-  CHECK(plan.only_validates);
+  CHECK(plan.only_validates());
   CHECK(plan.release == "validation");
   CHECK(plan.waves.at(0).name == "validation");
   CHECK(names_in(plan, 0) == Texts{"p1", "p2", "p3"});
@@ -230,7 +230,7 @@ TEST_CASE("the checker finds contradictions in trays left behind, split jobs and
   CHECK_THAT(find_misfits(plan, site.fleet).at(0), Contains("elsewhere is not in pod"));
   plan.split_jobs = {{"a", 2, 3}};
   CHECK_THAT(find_flaws(plan).at(0), Contains("rounds of job a"));
-  plan.only_validates = true;
+  plan.purpose = Purpose::validation;
   CHECK_THAT(find_flaws(plan).at(0), Contains("only validates"));
 }
 

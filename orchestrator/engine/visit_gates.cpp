@@ -1,0 +1,157 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "orchestrator/engine/visit.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave {
+namespace {
+
+constexpr std::string_view gpus_mark = "gpus";
+
+std::optional<double> mark_of(const StepProgress& progress, std::string_view name) {
+  const auto found = progress.marks.find(name);
+  return found == progress.marks.end() ? std::nullopt : std::optional{found->second};
+}
+
+}  // namespace
+
+void Visit::take_measurement(StepId id, const Success& success) {
+  const Step& step = runner_.step(id);
+  const Gate gate = *step.spec->gate;
+  std::vector<const Target*> targets;
+  Standard standard{.gpus = tray_spec(), .stress = rollout_.policy().stress, .fleet = &fleet_};
+  if (step.device) {
+    standard.gpus = plan_.profile_of(planned_).role(fleet_[*step.device].role)->gpus;
+    if (gate == Gate::versions) standard.targets = targets = targets_to_confirm(*step.device);
+    for (std::size_t index = id.index() + 1; index-- > 0;) {
+      if (runner_.graph()[index].device == step.device)
+        standard.earlier.merge(Marks{runner_.progress(StepId{index}).marks});
+    }
+  } else {
+    standard.pod_gpus = static_cast<std::size_t>(mark_of(runner_.progress(id), gpus_mark).value_or(0));
+  }
+  Verdict verdict = judge(gate, success.measurement, standard);
+  verdict.detail = printable(verdict.detail);
+  runner_.record_marks(id, std::exchange(verdict.marks, {}));
+  record_verdict(id, verdict, success.output);
+  if (verdict.kind != Verdict::Kind::pass) return reject(id, verdict);
+  runner_.settle(id, StepState::done);
+  if (!step.device) runner_.reconsider_all();
+}
+
+void Visit::note_test_size(StepId id, const std::vector<DeviceId>& members) {
+  double gpus = 0;
+  for (const DeviceId member : members) gpus += fleet_[member].gpus;
+  runner_.record_marks(id, {{std::string{gpus_mark}, gpus}});
+}
+
+std::vector<const Target*> Visit::targets_to_confirm(DeviceId device) const {
+  std::vector<const Target*> targets;
+  if (plan_.purpose == Purpose::repair) {
+    // Nobody knows what was done to it while it was out.
+    for (const Target& target : plan_.targets) {
+      if (target.platform == planned_.platform &&
+          plan_.profile_of(planned_).component(target.component)->role == fleet_[device].role)
+        targets.push_back(&target);
+    }
+    return targets;
+  }
+  for (const Step& step : runner_.graph()) {
+    if (step.device == device && step.spec->installs()) targets.push_back(target_of(*step.change));
+  }
+  return targets;
+}
+
+void Visit::record_verdict(StepId id, Verdict verdict, std::string output) {
+  const Step& step = runner_.step(id);
+  log(Event::Kind::verdict, id, fmt::format("{}: {}", name_of(verdict.kind), verdict.detail));
+  out_.changes.emplace_back(VerdictGiven{record_.rollout, *step.spec->gate, step.spec->name, planned_.platform, pod(),
+                                         step.device, std::move(verdict), std::move(output)});
+}
+
+void Visit::reject(StepId id, const Verdict& verdict) {
+  const Step& step = runner_.step(id);
+  const Gate gate = *step.spec->gate;
+  if (gate == Gate::before && step.device) return runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
+  if (verdict.kind == Verdict::Kind::undecided) return fail(id, {Failure::Kind::passing, verdict.detail});
+  if (gate == Gate::stress && verdict.danger != Verdict::Danger::none) return heed_danger(id, verdict);
+
+  // A measured failure stands, unless the profile names a remedy.
+  if (step.spec->retry_from && try_again(id, verdict.detail, Failure::Kind::passing)) return;
+  const bool is_observed = rollout_.on_fail(gate) == OnFail::observe;
+  log(Event::Kind::trouble, id, (is_observed ? "failed, and is only observed: " : "failed: ") + verdict.detail);
+  if (is_observed) return runner_.settle(id, StepState::done, verdict.detail);
+  if (record_.retreat) return runner_.settle(id, StepState::abandoned, verdict.detail);
+  if (gate == Gate::before) return refuse_to_start(id, verdict.detail);
+  if (step.device) return act_on_failure(id, verdict.detail, verdict.fault);
+  // The trays' own checks come next, and may show which link is weak.
+  runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
+  runner_.reconsider_all();
+}
+
+void Visit::act_on_failure(StepId id, const std::string& detail, const std::string& fault) {
+  const Step& step = runner_.step(id);
+  if (rollout_.on_fail(*step.spec->gate) == OnFail::pause) return ask_person(id, detail);
+  give_up(id, detail, was_seen_before(step, fault) ? std::string{} : fmt::format("{}: {}", step.spec->name, fault));
+}
+
+void Visit::refuse_to_start(StepId id, const std::string& cause) {
+  const OnFail on_fail = rollout_.on_fail(Gate::before);
+  if (on_fail == OnFail::observe) return runner_.settle(id, StepState::done, "undecided: " + cause);
+  if (on_fail == OnFail::pause) return ask_person(id, cause);
+  runner_.settle(id, StepState::failed, cause);
+  give_up_pod("it may not start: " + cause);
+}
+
+std::optional<StepId> Visit::pod_wide_test(Gate gate) const {
+  const auto tests =
+      runner_.select([&](const Step& step, const StepProgress&) { return !step.device && step.spec->gate == gate; });
+  return tests.empty() ? std::nullopt : std::optional{tests.back()};
+}
+
+/// A failed pod-wide test is run again without the trays that have failed since. If none has, it fails the pod.
+bool Visit::heed_pod_wide_test(StepId join) {
+  const auto test = pod_wide_test(Gate::links);
+  if (!test || *test > join) return false;
+  const StepProgress outcome = runner_.progress(*test);
+  if (!is_settled(outcome.state)) return true;
+  if (outcome.state != StepState::done || outcome.fault.empty()) return false;
+  const auto culprits = runner_.select([&](const Step& step, const StepProgress& progress) {
+    return step.device && progress.state == StepState::failed && progress.ended > outcome.started &&
+           step.spec->gate == Gate::links;
+  });
+  if (culprits.empty()) {
+    act_on_failure(*test, outcome.note, outcome.fault);
+  } else {
+    log(Event::Kind::trouble, *test, "is run again without " + subject(culprits.front()));
+    runner_.reopen(*test);
+  }
+  return true;
+}
+
+void Visit::note_performance(PodRecord& course) const {
+  const auto before = pod_wide_test(Gate::performance);
+  const auto after = pod_wide_test(Gate::links);
+  if (!before || !after) return;
+  // Tests of different sizes cannot be compared.
+  if (mark_of(runner_.progress(*before), gpus_mark) != mark_of(runner_.progress(*after), gpus_mark)) return;
+  course.performance_before = mark_of(runner_.progress(*before), bandwidth_mark);
+  course.performance_after = mark_of(runner_.progress(*after), bandwidth_mark);
+}
+
+bool Visit::was_seen_before(const Step& step, const std::string& fault) const {
+  if (!step.device) {
+    const auto before = pod_wide_test(Gate::performance);
+    const auto bandwidth = before ? mark_of(runner_.progress(*before), bandwidth_mark) : std::nullopt;
+    return bandwidth && *bandwidth < tray_spec().least_bus_gigabytes_per_second;
+  }
+  return !runner_
+              .select([&](const Step& other, const StepProgress& progress) {
+                return other.device == step.device && other.spec->gate == Gate::before && progress.fault == fault;
+              })
+              .empty();
+}
+
+}  // namespace podwave

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "orchestrator/engine/visit.hpp"
+#include "plans/planner/visit_steps.hpp"
+
+namespace podwave {
+namespace {
+
+constexpr Duration longest_wait_for_power = std::chrono::hours{2};
+/// A pod's period is up to so much longer or shorter than the policy's.
+constexpr double period_spread = 0.2;
+
+/// From 0 to 1, and evenly spread over any run of pods.
+double scatter(PodId pod, double irrational) {
+  return std::fmod(static_cast<double>(pod.index() + 1) * irrational, 1);
+}
+
+}  // namespace
+
+const GpuSpec& Visit::tray_spec() const {
+  return std::ranges::max_element(plan_.profile_of(planned_).roles, {},
+                                  [](const RoleSpec& role) { return role.gpus.count; })
+      ->gpus;
+}
+
+PowerGrid::Demand Visit::power_demand() const {
+  return {pod(), wanting_power_.size(), std::max(1.0, static_cast<double>(tray_spec().count) * tray_spec().watts),
+          rollout_.policy().stress};
+}
+
+void Visit::note_drain() {
+  grid_.note_drain(static_cast<double>(fleet_.gpus(pod())) * tray_spec().watts, rollout_.policy().stress);
+}
+
+std::optional<Hold> Visit::hold_for_power(StepId id) const {
+  if (runner_.step(id).spec->gate != Gate::stress) return std::nullopt;
+  PowerGrid::Demand demand = power_demand();
+  demand.trays = runner_
+                     .select([&](const Step& step, const StepProgress& progress) {
+                       return step.spec == runner_.step(id).spec && progress.state == StepState::waiting;
+                     })
+                     .size();
+  // The wait began as the last of the steps before it ended.
+  Instant since = record_.opened;
+  for (const StepId earlier : runner_.step(id).after)
+    since = std::max(since, runner_.progress(earlier).ended.value_or(since));
+  return Hold{.reason = "power: " + grid_.obstacle(demand), .since = since, .until = since + longest_wait_for_power};
+}
+
+void Visit::start_loads() {
+  std::erase_if(wanting_power_, [&](StepId id) {
+    return is_frozen_ || runner_.progress(id).state != StepState::waiting || !runner_.blockers(id).empty() ||
+           is_draining_again(id);
+  });
+  while (!wanting_power_.empty() && danger_.empty()) {
+    const std::size_t room = grid_.room_for(power_demand());
+    if (room == 0) break;
+    while (starting_loads_.size() < room)
+      starting_loads_.push_back(wanting_power_.extract(wanting_power_.begin()).value());
+    for (const StepId id : starting_loads_) start(id);
+    starting_loads_.clear();
+    wanting_power_since_ = out_.at;
+  }
+  if (!wanting_power_.empty() && (!danger_.empty() || out_.at >= wanting_power_since_ + longest_wait_for_power)) {
+    const std::string cause = danger_.empty()
+                                  ? fmt::format("it waited {} for {}", format_duration(longest_wait_for_power),
+                                                grid_.obstacle(power_demand()))
+                                  : danger_;
+    for (const StepId id : std::exchange(wanting_power_, {})) ask_person(id, cause);
+  }
+  if (wanting_power_.empty()) grid_.dequeue(record_.id);
+}
+
+bool Visit::is_running_load(StepId id) const {
+  return runner_.step(id).spec->gate == Gate::stress && runner_.progress(id).state == StepState::running;
+}
+
+void Visit::prepare_load(StepId id, Action& action) {
+  if (action.end_load) return;
+  // The step's length is that of the policy when it was compiled, which may have been amended since.
+  StressRule rule = rollout_.policy().stress;
+  action.takes = rule.length();
+  action.due = *runner_.progress(id).started + action.takes;
+  grid_.book(record_.id, id, pod(), {*runner_.progress(id).started, power_demand().watts_each, rule});
+
+  // With periods and delays of their own, pods do not pulse in step however they start.
+  rule.period = scaled(rule.period, 1 + period_spread * (2 * scatter(pod(), std::numbers::phi) - 1));
+  action.load = rule;
+  action.pulse_delay = scaled(rule.period, scatter(pod(), std::numbers::sqrt2));
+
+  // The trays that run together share out the pod's shelves, so that each is read by one.
+  std::vector<StepId> together = starting_loads_;
+  for (std::size_t index = 0; starting_loads_.empty() && index < runner_.graph().size(); ++index) {
+    if (is_running_load(StepId{index})) together.emplace_back(index);
+  }
+  std::size_t turn = 0;
+  for (const DeviceId device : fleet_[pod()].devices) {
+    if (fleet_[device].gpus > 0 || !fleet_[device].bmc || !ledger_.is_usable(device)) continue;
+    if (together[turn++ % together.size()] == id) action.members.push_back(device);
+  }
+}
+
+void Visit::end_loads() {
+  for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
+    const StepId id{index};
+    if (!is_running_load(id) || ending_loads_.contains(id)) continue;
+    cancel(id);
+    if (runner_.progress(id).before) {
+      ending_loads_.insert(id);
+      start(id);
+    } else {
+      runner_.interrupt(id);
+    }
+  }
+}
+
+void Visit::load_ended(const Outcome& outcome) {
+  const StepId id = outcome.action.step;
+  const auto* failure = std::get_if<Failure>(&outcome.result);
+  log(Event::Kind::trouble, id,
+      failure == nullptr ? "the load is ended"
+                         : "the load could not be ended, and ends by itself: " + failure->message);
+  record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.reopen(id);
+}
+
+/// Whatever the policy says of the gate, no load runs on such a pod.
+void Visit::heed_danger(StepId id, const Verdict& verdict) {
+  log(Event::Kind::trouble, id, "every load of the pod is ended: " + verdict.detail);
+  const bool is_leak = verdict.danger == Verdict::Danger::leak;
+  // The pod may serve already, and then only this tray's load ran.
+  const bool is_tray_alone = planned_.is_partial || is_done(visit_steps::validated());
+  if (record_.retreat || (is_leak && !is_tray_alone)) {
+    runner_.settle(id, StepState::abandoned, verdict.detail);
+    retreat(Retreat::quarantine, verdict.detail);
+    // Nothing is flashed or loaded on it, even to roll it back.
+    record_.retreat = Retreat::quarantine;
+    out_.changes.emplace_back(record_);
+    rollout_.move(record_.position, rollout_.pod(record_.position).state, verdict.detail);
+  } else if (is_tray_alone) {
+    give_up(id, verdict.detail, {});
+  } else if (rollout_.on_fail(Gate::stress) == OnFail::rollback) {
+    runner_.settle(id, StepState::abandoned, verdict.detail);
+    if (record_.kind == VisitKind::update && rollout_.pod(record_.position).wave == 0)
+      rollout_.blame(planned_.platform, "stress", verdict.detail);
+    give_up_pod(verdict.detail);
+  } else {
+    danger_ = verdict.detail;
+    ask_person(id, verdict.detail);
+  }
+  end_loads();
+}
+
+}  // namespace podwave

@@ -1,0 +1,157 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "orchestrator/engine/visit.hpp"
+#include "plans/planner/plan_checker.hpp"
+#include "plans/planner/visit_steps.hpp"
+
+namespace podwave {
+namespace {
+
+/// Names a component that cannot go back, if there is one.
+std::optional<std::string> find_dead_end(const Plan& plan, const std::vector<DeviceWork>& work) {
+  for (const DeviceWork& member : work) {
+    for (const ChangeId change : member.changes) {
+      if (plan.way_back_of(change) == nullptr) return "there is no way back for " + plan.target_of(change).component;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<DeviceWork> Visit::work_to_undo() const {
+  std::vector<DeviceWork> work;
+  for (const auto& member : crew_.members()) {
+    DeviceWork undo{member.id};
+    bool is_whole = true;
+    for (const StepId id : runner_.select(
+             [&](const Step& step, const StepProgress&) { return step.device == member.id && disturbs(step); })) {
+      const Step& step = runner_.step(id);
+      is_whole &= runner_.progress(id).state == StepState::done;
+      // An install may have found its image already waiting, which the restart then activated.
+      const bool was_installed = step.change && runner_.progress(id).state == StepState::done;
+      if (!runner_.progress(id).had_effect && !was_installed) continue;
+      if (step.change) {
+        undo.changes.push_back(*step.change);
+      } else {
+        undo.unfinished.push_back(step.spec);
+      }
+    }
+    if (is_whole) undo.unfinished.clear();
+    work.push_back(std::move(undo));
+  }
+  return work;
+}
+
+void Visit::begin_rollback(std::vector<DeviceWork> work) {
+  out_.changes.emplace_back(record_);
+  if (const auto dead_end = find_dead_end(plan_, work))
+    return retreat(Retreat::quarantine, fmt::format("{}; {}", rollout_.pod(record_.position).note, *dead_end));
+  runner_.extend(compile_rollback(work_on(std::move(work))));
+  empty_ = runner_.find(visit_steps::empty());
+}
+
+void Visit::begin_recall() {
+  out_.changes.emplace_back(record_);
+  const auto& replanned = rollout_.pod(record_.position).replanned;
+  std::vector<DeviceWork> work;
+  for (const auto& member : crew_.members()) {
+    const auto found = replanned.find(member.planned->name);
+    work.push_back({member.id, found == replanned.end() ? member.planned->changes : found->second});
+  }
+  auto bar = find_dead_end(plan_, work);
+  if (!bar && ledger_.is_overtaken(pod(), record_.rollout)) bar = "a later rollout has been there";
+  if (!bar) bar = find_unplanned(fleet_, plan_, planned_, [&](DeviceId device) { return ledger_.is_usable(device); });
+  for (const std::string& tray : planned_.left_behind) {
+    if (!bar && ledger_.is_usable(*fleet_.find_device(tray))) bar = tray + " has come into service since";
+  }
+  if (!bar && ledger_.is_quarantined(pod())) {
+    drop_baselines();
+    return retreat(Retreat::quarantine, "it is in quarantine; a repair takes it back");
+  }
+  if (!bar) bar = crew_.shortfall();
+  if (bar) return retreat(Retreat::skip, "it was not rolled back: " + *bar);
+  note_drain();
+  rollout_.move(record_.position, PodState::rolling_back, rollout_.pod(record_.position).note);
+  runner_.extend(compile_rollback(work_on(std::move(work))));
+  empty_ = runner_.find(visit_steps::empty());
+}
+
+void Visit::turn_back(const std::string& note) {
+  if (record_.kind != VisitKind::update || record_.retreat) return;
+  if (can_withdraw()) return retreat(Retreat::skip, note);
+  PodRecord course = rollout_.pod(record_.position);
+  course.recalled = out_.at;
+  course.note = note;
+  rollout_.update(std::move(course));
+  // One that is past its gates returns first.
+  if (!is_done(visit_steps::validated())) retreat(Retreat::roll_back, note);
+}
+
+void Visit::drop_baselines() {
+  ledger_.drop_baselines(pod(), record_.rollout);
+  out_.changes.emplace_back(BaselinesDropped{pod(), record_.rollout});
+}
+
+/// Such a plan may have waited for its turn, and must not touch what has returned to service meanwhile.
+std::optional<std::string> Visit::why_not_quarantine_work() const {
+  if (!planned_.is_partial && !ledger_.is_quarantined(pod())) return "it is not in quarantine";
+  for (const auto& member : planned_.is_partial ? crew_.members() : std::vector<Crew::Member>{}) {
+    if (ledger_.is_usable(member.id)) return member.planned->name + " is not in quarantine";
+  }
+  if (plan_.purpose == Purpose::quarantine) return std::nullopt;
+  if (planned_.is_partial && ledger_.is_quarantined(pod())) return "the whole pod is in quarantine";
+  if (plan_.purpose == Purpose::repair && ledger_.baseline_of(pod()) != planned_.baseline)
+    return "its baseline has changed since the repair was asked for; ask again";
+  return std::nullopt;
+}
+
+/// There is no survey: a host that is to be repaired may not answer until its firmware is mended.
+void Visit::begin_quarantine_work() {
+  if (const auto bar = why_not_quarantine_work()) return retreat(Retreat::skip, *bar);
+  std::vector<DeviceWork> work;
+  for (const auto& member : crew_.members()) work.push_back({member.id, member.planned->changes});
+  if (plan_.purpose == Purpose::repair) {
+    runner_.extend(compile_repair(work_on(std::move(work))));
+  } else {
+    runner_.extend(plan_.purpose == Purpose::quarantine ? compile_quarantine() : compile_reinstatement(fleet_));
+  }
+  empty_ = runner_.find(visit_steps::empty());
+  admit();
+}
+
+void Visit::lift_quarantines() {
+  if (plan_.takes_serving_pods()) return;
+  const bool was_validated = plan_.purpose == Purpose::repair;
+  if (!planned_.is_partial) desk_.lift(record_.rollout, pod(), std::nullopt, was_validated);
+  for (const auto& member : crew_.members()) {
+    if (!crew_.has_failed(member.id)) desk_.lift(record_.rollout, pod(), member.id, was_validated);
+  }
+}
+
+/// Gives a returning pod its last state, unless the visit was an update or a validation.
+bool Visit::conclude_recovery(PodRecord& course) {
+  if (record_.kind == VisitKind::recall) {
+    course.recall_time += out_.at - *runner_.progress(*empty_).ended;
+    drop_baselines();
+  }
+  if (record_.kind != VisitKind::update) {
+    course.state = PodState::rolled_back;
+  } else if (plan_.purpose == Purpose::reinstatement) {
+    course.state = PodState::reinstated;
+  } else if (plan_.purpose == Purpose::repair) {
+    const auto failed =
+        runner_.select([](const Step&, const StepProgress& progress) { return progress.state == StepState::failed; });
+    if (!failed.empty()) course.note = describe_failure(failed.front());
+    const bool are_all_out =
+        std::ranges::all_of(crew_.members(), [&](const Crew::Member& member) { return crew_.has_failed(member.id); });
+    course.state = are_all_out ? PodState::quarantined : PodState::validated;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace podwave
