@@ -16,8 +16,8 @@ namespace {
 namespace json = boost::json;
 using Sentences = std::vector<std::string>;
 
-bool misses_any(const std::vector<Catch>& catches) {
-  return std::ranges::any_of(catches, [](const Catch& caught) { return !caught.wave; });
+bool misses_any(const std::vector<Discovery>& catches) {
+  return std::ranges::any_of(catches, [](const Discovery& caught) { return !caught.wave; });
 }
 
 Sentences names_of(const std::vector<Gate>& gates) {
@@ -93,7 +93,7 @@ Sentences warnings_for(const Plan& plan, const Fleet& fleet, const std::vector<D
 
 Lines describe_platform(const Plan& plan, const Fleet& fleet, const Detection& detection) {
   Table table;
-  const auto add = [&](std::string flaw, const Catch& caught, std::string_view condition = {}) {
+  const auto add = [&](std::string flaw, const Discovery& caught, std::string_view condition = {}) {
     if (!caught.wave) return table.add({std::move(flaw), "probably not caught"}, Tone::warning);
     table.add({std::move(flaw), fmt::format("{}by wave {}, with about {} updated", condition,
                                             plan.waves[*caught.wave].name, count_of(caught.pods, "pod"))},
@@ -109,11 +109,11 @@ Lines describe_platform(const Plan& plan, const Fleet& fleet, const Detection& d
     table.add(
         {"A fault on every pod", "on the canary, if one of these sees it: " + join(names_of(detection.pod_gates))});
   }
-  for (const Catch& caught : detection.tray_failures)
+  for (const Discovery& caught : detection.tray_failures)
     add(fmt::format("1 tray in {:.0f} fails", 1 / caught.size), caught);
-  for (const Catch& caught : detection.losses) add(fmt::format("{:g}% slower", 100 * caught.size), caught);
+  for (const Discovery& caught : detection.losses) add(fmt::format("{:g}% slower", 100 * caught.size), caught);
   if (detection.losses.empty()) add_blind("Slower pods", plan.policy.performance.is_on);
-  for (const Catch& caught : detection.interruptions) {
+  for (const Discovery& caught : detection.interruptions) {
     add(fmt::format("{:g}x the interruptions", caught.size), caught,
         has_query(fleet, &Prometheus::interruptions) ? "" : "only with a source of events: ");
   }
@@ -127,9 +127,9 @@ Lines describe_platform(const Plan& plan, const Fleet& fleet, const Detection& d
   return lines;
 }
 
-json::array catches_json(const Plan& plan, const std::vector<Catch>& catches, std::string_view size_key) {
+json::array catches_json(const Plan& plan, const std::vector<Discovery>& catches, std::string_view size_key) {
   json::array listed;
-  for (const Catch& caught : catches) {
+  for (const Discovery& caught : catches) {
     listed.push_back(json::object{{size_key, caught.size},
                                   {"wave", caught.wave ? json::value(plan.waves[*caught.wave].name) : json::value()},
                                   {"pods_updated", caught.pods}});

@@ -17,6 +17,14 @@ std::string without_hyphens(std::string_view name) {
   return text;
 }
 
+std::string words_in(Purpose purpose, PodState state) {
+  if (purpose == Purpose::rollback && state == PodState::updating) return "going back";
+  if (purpose == Purpose::rollback && state == PodState::updated) return "taken back";
+  if (purpose == Purpose::repair && state == PodState::updating) return "being repaired";
+  if (purpose == Purpose::repair && state == PodState::validated) return "repaired";
+  return words_for(state);
+}
+
 std::string bar_of(const Summary& wave) {
   constexpr std::size_t width = 20;
   const auto cells = [&](std::size_t pods) { return wave.pods == 0 ? 0 : pods * width / wave.pods; };
@@ -66,7 +74,7 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
   Table table;
   for (std::size_t wave = 0; wave < record.plan->waves.size(); ++wave) {
     const Summary summary = summarise(rollout, now, wave);
-    std::string doing = describe_counts(summary);
+    std::string doing = describe_counts(summary, record.plan->purpose);
     if (wave == record.wave) doing += describe_bake(record, now);
     const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
     const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
@@ -94,10 +102,10 @@ Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> starte
           tone};
 }
 
-std::string describe_counts(const Summary& summary) {
+std::string describe_counts(const Summary& summary, Purpose purpose) {
   std::vector<std::string> counts;
   const auto add = [&](const auto& entry) {
-    counts.push_back(with_commas(entry.second) + " " + words_for(entry.first));
+    counts.push_back(with_commas(entry.second) + " " + words_in(purpose, entry.first));
   };
   // The finished first, then the others from the furthest along.
   const auto first_final = summary.by_state.lower_bound(PodState::updated);

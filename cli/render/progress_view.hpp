@@ -13,7 +13,7 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
 Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> started);
 
 /// "4 updated, 2 staging".
-std::string describe_counts(const Summary& summary);
+std::string describe_counts(const Summary& summary, Purpose purpose);
 std::string words_for(PodState state);
 std::string words_for(RolloutState state);
 /// "Rollout NAME", with what it is for unless it is an update or the name says so.

@@ -76,7 +76,7 @@ Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
   const Summary summary = summarise(rollout, now);
   Table facts;
   facts.add({"Pods", fmt::format("{} ({}): {}", with_commas(summary.pods), count_of(summary.gpus, "GPU"),
-                                 describe_counts(summary))});
+                                 describe_counts(summary, record.plan->purpose))});
   const bool has_forecast = !only_moves_hardware(*record.plan);
   if (has_forecast) {
     facts.add({"Duration", fmt::format("{} (forecast {})", format_duration(duration_of(record, now)),

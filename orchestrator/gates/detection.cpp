@@ -51,8 +51,8 @@ class Forecaster {
   }
 
  private:
-  [[nodiscard]] Catch after_pods(double size, std::optional<std::size_t> count) const {
-    return count ? Catch{size, pods_[*count - 1]->wave, *count} : Catch{size, std::nullopt, pods_.size()};
+  [[nodiscard]] Discovery after_pods(double size, std::optional<std::size_t> count) const {
+    return count ? Discovery{size, pods_[*count - 1]->wave, *count} : Discovery{size, std::nullopt, pods_.size()};
   }
 
   [[nodiscard]] std::size_t pods_through(std::size_t wave) const {
@@ -63,7 +63,7 @@ class Forecaster {
     return must_clear_after(plan_, policy_, gate, wave) && pods_through(wave) > 0 && pods_through(wave) < pods_.size();
   }
 
-  [[nodiscard]] Catch catch_tray_failures(double rate) const {
+  [[nodiscard]] Discovery catch_tray_failures(double rate) const {
     const int per_tray =
         std::ranges::max(profile_.roles, {}, [](const RoleSpec& role) { return role.gpus.count; }).gpus.count;
     std::size_t trays = 0;
@@ -139,7 +139,7 @@ class Forecaster {
     const std::vector<Stretch> stretches = timeline();
     for (const double ratio : interruption_ratios) {
       RateRatioTest test;
-      Catch& caught = detection.interruptions.emplace_back(after_pods(ratio, std::nullopt));
+      Discovery& caught = detection.interruptions.emplace_back(after_pods(ratio, std::nullopt));
       for (const Stretch& stretch : stretches) {
         add(test, ratio, stretch, stretch.hours);
         if (!caught.wave && test.shows_harm(chance_)) caught = {ratio, stretch.wave, stretch.updated_pods};

@@ -12,7 +12,7 @@ namespace podwave {
 constexpr double assumed_noise = 0.01;
 
 /// When a flaw of one size shows.
-struct Catch {
+struct Discovery {
   /// A share of trays, a share of performance, or a ratio of interruption rates.
   double size = 0;
   /// With its bake. Empty if the rollout ends first.
@@ -31,11 +31,11 @@ struct Detection {
   std::string platform;
   /// The gates that judge each pod by itself, and so guard the first.
   std::vector<Gate> pod_gates;
-  std::vector<Catch> tray_failures;
+  std::vector<Discovery> tray_failures;
   /// Empty if the gate is off, or has nothing to measure with.
-  std::vector<Catch> losses;
+  std::vector<Discovery> losses;
   /// Empty if the gate is off. It supposes that there is a source of events, and that all GPUs are busy.
-  std::vector<Catch> interruptions;
+  std::vector<Discovery> interruptions;
   /// The ratio of interruption rates that is ruled out at the end, for a good release.
   std::optional<double> ruled_out;
   std::vector<UnmetClearance> unmet;

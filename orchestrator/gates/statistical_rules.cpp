@@ -32,9 +32,10 @@ bool has_query(const Fleet& fleet, std::string Prometheus::*query) {
 }
 
 bool measures_performance(const Profile& profile) {
-  return std::ranges::any_of(profile.steps, [](const StepSpec& step) {
-    return !step.role && !step.op.empty() && (step.gate == Gate::links || step.gate == Gate::performance);
-  });
+  const auto has_test = [&](Gate gate) {
+    return std::ranges::any_of(profile.steps, [&](const StepSpec& step) { return !step.role && step.gate == gate; });
+  };
+  return has_test(Gate::performance) && has_test(Gate::links);
 }
 
 }  // namespace podwave

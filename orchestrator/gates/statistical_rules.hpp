@@ -18,7 +18,7 @@ double busy_hours_after(const Plan& plan, const Policy& policy, std::size_t wave
 /// Whether the fleet file has that query.
 bool has_query(const Fleet& fleet, std::string Prometheus::*query);
 
-/// Whether the platform has the pod-wide test that `against: itself` compares.
+/// Whether the platform has the pod-wide tests, before and after, that `against: itself` compares.
 bool measures_performance(const Profile& profile);
 
 }  // namespace podwave
