@@ -12,11 +12,11 @@ podwave_library(base FOLDERS plans/base USES fmt::fmt OpenSSL::Crypto)
 podwave_library(plans FOLDERS plans plans/loader plans/planner USES podwave_base yaml-cpp Boost::json ${CCTZ})
 podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
-podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json)
+podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json PkgConfig::libzstd)
 podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads::Threads)
 podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl OpenSSL::SSL PkgConfig::libssh)
 podwave_library(adapters
-  FOLDERS adapters adapters/access adapters/redfish adapters/host adapters/nvidia adapters/schedulers adapters/schedulers/kubernetes adapters/images adapters/site
+  FOLDERS adapters adapters/access adapters/redfish adapters/host adapters/nvidia adapters/schedulers adapters/schedulers/kubernetes adapters/images adapters/site adapters/prometheus
   USES podwave_io podwave_orchestrator Boost::json yaml-cpp)
 podwave_library(emulator
   FOLDERS adapters/emulator adapters/emulator/devices adapters/emulator/shell
@@ -26,7 +26,8 @@ podwave_library(emulator_servers
   USES podwave_io OpenSSL::SSL PkgConfig::libssh)
 podwave_library(cli
   FOLDERS cli cli/app cli/commands cli/render
-  USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11)
+  USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11
+    PkgConfig::libarchive)
 target_compile_definitions(podwave_cli PRIVATE PODWAVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(podwave cli/main.cpp)

@@ -5,9 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "adapters/logs.hpp"
 #include "adapters/operations.hpp"
 #include "adapters/readiness.hpp"
 #include "adapters/schedulers/schedulers.hpp"
+#include "adapters/site/inquiries.hpp"
 #include "adapters/site/notices.hpp"
 #include "adapters/survey.hpp"
 #include "plans/base/text.hpp"
@@ -50,6 +52,7 @@ class DeviceAdapters : public Adapters {
         peers_(fleet, std::move(outside)),
         schedulers_(peers_),
         notices_(peers_),
+        inquiries_(fleet, peers_.outside()),
         first_read_(runtime_.now() + polling_floor) {}
 
   void start(Action action) override {
@@ -76,6 +79,8 @@ class DeviceAdapters : public Adapters {
 
   void read_workload() override { runtime_.spawn(report_workload()); }
 
+  void inquire(Inquiry inquiry) override { runtime_.spawn(report_finding(std::move(inquiry))); }
+
   void notify(const Notice& notice) override { notices_.send(notice); }
 
   std::vector<Report> wait(Instant until) override {
@@ -91,11 +96,17 @@ class DeviceAdapters : public Adapters {
   }
 
   std::vector<std::string> check_access(std::span<const DeviceId> devices) override {
-    return find_access_problems(peers_, devices);
+    std::vector<std::string> problems = find_access_problems(peers_, devices);
+    runtime_.complete(inquiries_.check_access(problems));
+    return problems;
   }
 
   std::vector<std::string> check_readiness(const Plan& plan, std::span<const DeviceId> devices) override {
     return find_readiness_problems(peers_, plan, devices);
+  }
+
+  std::map<std::string, std::string> collect_logs(DeviceId device, const Profile& profile) override {
+    return read_logs(peers_, device, profile);
   }
 
   Workload workload() override {
@@ -111,6 +122,11 @@ class DeviceAdapters : public Adapters {
     Workload found;
     co_await schedulers_.read_workload(first_read_, found);
     reports_.emplace_back(std::move(found));
+  }
+
+  io::Task<> report_finding(Inquiry inquiry) {
+    Finding finding = co_await inquiries_.answer(std::move(inquiry));
+    reports_.emplace_back(std::move(finding));
   }
 
   /// A cancelled action's last request, such as an upload, may yet take effect. A look before its end would miss that.
@@ -143,6 +159,7 @@ class DeviceAdapters : public Adapters {
   Peers peers_;
   Schedulers schedulers_;
   Notices notices_;
+  Inquiries inquiries_;
   /// The controller before this one may have polled a moment ago.
   Instant first_read_;
   std::vector<Report> reports_;

@@ -31,6 +31,7 @@ podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulat
 podwave_tests(emulator FOLDERS adapters/emulator USES podwave_emulator)
 podwave_tests(adapters FOLDERS adapters USES podwave_adapters podwave_emulator podwave_transports)
 podwave_tests(services FOLDERS services USES podwave_cli test_operator)
+target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
 add_dependencies(cli_tests podwave)
 add_dependencies(services_tests podwave)

@@ -6,6 +6,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/io/http.hpp"
 #include "adapters/io/runtime.hpp"
+#include "adapters/site/url.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 
@@ -16,33 +17,6 @@ constexpr int most_tries = 4;
 // In real time. The pause doubles.
 constexpr std::chrono::seconds first_pause{1};
 constexpr std::chrono::seconds request_timeout{20};
-
-struct Url {
-  bool plain = false;
-  Address address;
-  std::string target;
-};
-
-std::optional<Url> parse_webhook_url(std::string_view text) {
-  Url url{.plain = text.starts_with("http://")};
-  if (!url.plain && !text.starts_with("https://")) return std::nullopt;
-  text = text.substr(0, text.find('#')).substr(text.find('/') + 2);
-  std::string_view host = text.substr(0, text.find_first_of("/?"));
-  url.target = text.substr(host.size());
-  if (!url.target.starts_with('/')) url.target.insert(0, 1, '/');
-
-  long port = url.plain ? 80 : 443;
-  if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
-    port = parse_integer(host.substr(colon + 1)).value_or(0);
-    host = host.substr(0, colon);
-  }
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  if (port < 1 || port > 65535 || !is_made_of(host, ".-_:") || !is_made_of(url.target, "/-._~%!$&'()*+,;=:@?[]")) {
-    return std::nullopt;
-  }
-  url.address = {std::string{host}, static_cast<std::uint16_t>(port)};
-  return url;
-}
 
 /// Slack reads these three as markup, so a device's words could otherwise call a whole channel.
 std::string escaped_for_slack(const std::string& text) {
@@ -61,7 +35,7 @@ Result<io::HttpRequest, std::string> request_to(const Recipient& recipient) {
   constexpr std::size_t largest_file = std::size_t{4} << 20;
   try {
     const std::string text = recipient.url_file.empty() ? recipient.url : read_file(recipient.url_file, largest_file);
-    const std::optional<Url> url = parse_webhook_url(trim(text));
+    const std::optional<Url> url = parse_url(trim(text));
     if (!url) return std::string{"its URL is not of the form https://HOST[:PORT]/PATH"};
     // Even empty, authorities of its own keep the devices' authorities and pins out of it.
     io::Route route{.authorities = "", .plain = url->plain};
@@ -107,7 +81,7 @@ io::Task<DeliveryFailure> post_to_webhook(Peers& peers, const Recipient& recipie
 
 std::string name_of_webhook(const Recipient& recipient) {
   if (!recipient.url_file.empty()) return "the webhook in " + recipient.url_file.string();
-  const std::optional<Url> url = parse_webhook_url(recipient.url);
+  const std::optional<Url> url = parse_url(recipient.url);
   return url ? "the webhook at " + to_string(url->address) : "a webhook";
 }
 
