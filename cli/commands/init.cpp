@@ -9,7 +9,7 @@ namespace podwave::cli {
 namespace {
 
 constexpr std::string_view fleet_text =
-    R"(# What exists. `podwave check` finds mistakes here, and `podwave scan` tries every address and login.
+    R"yaml(# What exists. `podwave check` finds mistakes here, and `podwave scan` tries every address and login.
 format: 1
 
 # A secret is never written here: it is read from a file, relative to this one.
@@ -35,9 +35,20 @@ pods: []
 #      - {role: compute, name: "r001-c[01-18]", bmc: "r001-c[01-18]-bmc.example", os: "r001-c[01-18].example"}
 #      - {role: switch, name: "r001-s[1-9]", os: "r001-s[1-9].example"}
 #      - {role: power, name: "r001-ps[1-8]", bmc: "r001-ps[1-8].example"}
-)";
 
-constexpr std::string_view policy_text = R"(# How carefully to go. These are the defaults.
+# The gates' queries go here: see docs/prometheus.md. These two suit dcgm-exporter.
+# prometheus:
+#   url: http://prometheus.example:9090
+#   node_label: Hostname
+#   queries:
+#     interruptions: sum by (Hostname) (DCGM_EXP_XID_ERRORS_COUNT) > 0
+#     busy: avg by (Hostname) (DCGM_FI_DEV_GPU_UTIL > bool 10)
+
+# Tells your repair system of hardware that podwave has taken out of service.
+# hooks: {on_quarantine: {command: [hooks/open-ticket]}}
+)yaml";
+
+constexpr std::string_view policy_text = R"yaml(# How carefully to go. These are the defaults.
 format: 1
 
 waves:                             # `up_to` is cumulative; a bake is the wait before the next wave
@@ -49,23 +60,32 @@ waves:                             # `up_to` is cumulative; a bake is the wait b
 limits:                            # a count of pods or a share, which is never less than one pod
   out_of_service: 2%
   failed_pods: 2%                  # more than this rolled back or quarantined halts the rollout
+  # ramp: 5MW/min                  # the most that stress tests may raise or drop the site's load
+  # stress_power: 2MW              # the most that they may draw together
 
 staging: under-jobs                # or after-drain
+rollback: failing-pods             # or platform: all its updated pods go back when the release is blamed
 
 pod:
   min_healthy_gpus: 100%           # with 88%, a rack returns on 64 of 72 GPUs while a tray stays behind
 
 gates:
-  health: {on_fail: rollback}      # observe, pause or rollback
+  before: {on_fail: rollback}      # observe, pause or rollback
+  health: {on_fail: rollback}
   links: {on_fail: rollback}
-  stress: {sustained: 5m, on_fail: rollback}
-)";
+  stress: {sustained: 5m, pulse: 2m, on_fail: rollback}
+  performance: {tolerate: 2%, on_fail: pause}
+  interruptions: {on_fail: pause}  # to see rarer faults, add `holdback: 5%, watch: 24h`
+  # site:                          # your own: a Prometheus query, or a command
+  #   - {name: heat, query: "max by (Hostname) (DCGM_FI_DEV_GPU_TEMP)", per: node, max: 85}
+)yaml";
 
 constexpr std::string_view release_text =
     R"(# Copy this to NAME.yaml and fill it in. A component that is left out is left alone.
 format: 1
 name: 2026.03
 # previous: [2026.01.yaml]         # releases that the fleet may be running: their images are the way back
+# all_or_nothing: true             # a failure on one platform halts them all
 
 platforms:
   gb300-nvl72:

@@ -51,6 +51,12 @@ TEST_CASE_METHOD(SiteFolder, "a release loads as written") {
   CHECK_FALSE(loaded.targets[2].image.has_value());
 }
 
+TEST_CASE_METHOD(SiteFolder, "a release is all or nothing only if it says so") {
+  CHECK_FALSE(release(good).all_or_nothing);
+  CHECK(release(std::string{good} + "all_or_nothing: true\n").all_or_nothing);
+  CHECK(listed(problems).empty());
+}
+
 TEST_CASE_METHOD(SiteFolder, "previous releases come nearest first, each once, even in a circle") {
   write_file(folder / "old/b.yaml", driver_release("b", "[d.yaml, c.yaml]"));
   write_file(folder / "old/c.yaml", driver_release("c", "[../release.yaml]"));
