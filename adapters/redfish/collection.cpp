@@ -28,25 +28,18 @@ io::Task<Collection> follow_pages(Web& web, const std::string& path, Json page) 
   co_return collection;
 }
 
-io::Task<Json> first_page_expanded(Web& web, const std::string& path) {
+io::Task<Reply> first_page_expanded(Web& web, const std::string& path) {
   if (!web.peer().refuses_expand) {
-    const Reply reply = co_await web.get(path + "?$expand=.($levels=1)");
-    if (reply.ok()) co_return web.document_of(reply, path);
+    Reply reply = co_await web.get(path + "?$expand=.($levels=1)");
+    if (reply.ok()) co_return reply;
   }
-  const Json page = co_await web.read(path);
-  web.peer().refuses_expand = true;
-  co_return page;
+  Reply reply = co_await web.get(path);
+  if (reply.ok()) web.peer().refuses_expand = true;
+  co_return reply;
 }
 
-}  // namespace
-
-io::Task<Collection> list_collection(Web& web, std::string path) {
-  const Json page = co_await web.read(path);
-  co_return co_await follow_pages(web, path, page);
-}
-
-io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted) {
-  const Json page = co_await first_page_expanded(web, path);
+io::Task<Collection> read_members(Web& web, const std::string& path, const Reply& first_page, Wanted wanted) {
+  const Json page = web.document_of(first_page, path);
   Collection collection = co_await follow_pages(web, path, page);
   std::vector<Json> listed;
   listed.swap(collection.members);
@@ -64,6 +57,30 @@ io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted) 
     }
   }
   co_return collection;
+}
+
+}  // namespace
+
+io::Task<Collection> list_collection(Web& web, std::string path) {
+  const Json page = co_await web.read(path);
+  co_return co_await follow_pages(web, path, page);
+}
+
+io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted) {
+  const Reply reply = co_await first_page_expanded(web, path);
+  co_return co_await read_members(web, path, reply, wanted);
+}
+
+io::Task<Collection> read_collection_if_there(Web& web, std::string path) {
+  const Reply reply = co_await first_page_expanded(web, path);
+  if (reply.status == 404) co_return Collection();
+  co_return co_await read_members(web, path, reply, nullptr);
+}
+
+io::Task<Json> read_if_there(Web& web, std::string path) {
+  const Reply reply = co_await web.get(path);
+  if (reply.status == 404) co_return Json();
+  co_return web.document_of(reply, path);
 }
 
 std::string_view id_of(const Json& resource) {

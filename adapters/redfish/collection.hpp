@@ -21,6 +21,9 @@ using Wanted = bool (*)(std::string_view id);
 io::Task<Collection> list_collection(Web& web, std::string path);
 /// Every member in full: in one request where `$expand` works, else one by one.
 io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted = nullptr);
+/// These two give nothing for a link that leads nowhere, which real BMCs have.
+io::Task<Collection> read_collection_if_there(Web& web, std::string path);
+io::Task<Json> read_if_there(Web& web, std::string path);
 
 /// A resource's `Id`, or else the end of its link.
 std::string_view id_of(const Json& resource);
