@@ -6,6 +6,7 @@
 #include "cli/app/planning.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/layout.hpp"
+#include "db/service_record.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -17,7 +18,22 @@ json::value text_or_null(const std::string& text) {
   return text.empty() ? json::value() : json::value(printable(text));
 }
 
-json::object scan_json(const Fleet& fleet, const Observations& observations) {
+using Serials = std::map<DeviceId, std::string>;
+
+Serials last_serials(Site& site, std::span<const DeviceId> devices) {
+  Serials serials;
+  const auto reading = site.database().transaction(db::Transaction::Mode::read);
+  for (const DeviceId id : devices)
+    serials[id] = db::latest_serial(site.database().connection(), site.fleet()[id].name);
+  return serials;
+}
+
+/// The earlier serial if the device now shows another, or else empty.
+std::string swapped_from(const std::string& earlier, const Observation& seen) {
+  return seen.serial.empty() || seen.serial == earlier ? "" : earlier;
+}
+
+json::object scan_json(const Fleet& fleet, const Observations& observations, const Serials& earlier) {
   json::array devices;
   for (const auto& [id, seen] : observations) {
     json::object inventory;
@@ -28,6 +44,7 @@ json::object scan_json(const Fleet& fleet, const Observations& observations) {
                                    {"state", name_of(seen.state)},
                                    {"error", text_or_null(seen.error)},
                                    {"serial", text_or_null(seen.serial)},
+                                   {"previous_serial", text_or_null(swapped_from(earlier.at(id), seen))},
                                    {"inventory", std::move(inventory)}});
   }
   return {{"devices", std::move(devices)}};
@@ -72,11 +89,16 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
   Site site{NamedFiles::must_exist};
   const Fleet& fleet = site.fleet();
   const auto devices = select_devices(fleet, options.selector);
+  const Serials earlier = last_serials(site, devices);
   const Observations observations = scan_and_record(site, *make_real_world(site), devices, console);
 
   NamesByText troubles;
+  NamesByText swaps;
   std::size_t read = 0;
   for (const auto& [id, seen] : observations) {
+    if (const std::string before = swapped_from(earlier.at(id), seen); !before.empty()) {
+      swaps.add(fmt::format("swapped: its serial was {} and is now {}", before, seen.serial), fleet[id].name);
+    }
     if (seen.state == Observation::State::read) {
       ++read;
     } else {
@@ -86,9 +108,10 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
   Lines summary{{fmt::format("Read {} of {}.", with_commas(read), count_of(observations.size(), "device")),
                  troubles.empty() ? Tone::good : Tone::warning}};
   append(summary, troubles.lines(Tone::bad));
+  append(summary, swaps.lines(Tone::warning));
   if (console.wants_json()) {
     console.say(summary);
-    console.result(scan_json(fleet, observations));
+    console.result(scan_json(fleet, observations, earlier));
   } else {
     console.result(describe_versions(fleet, observations));
     console.result(summary);
