@@ -1,12 +1,15 @@
 #include "adapters/operations.hpp"
 
 #include "adapters/host/packages.hpp"
+#include "adapters/nvidia/bandwidth.hpp"
 #include "adapters/nvidia/gpus.hpp"
 #include "adapters/nvidia/nvue.hpp"
+#include "adapters/nvidia/stress.hpp"
 #include "adapters/nvidia/switch_images.hpp"
 #include "adapters/nvidia/switch_restart.hpp"
 #include "adapters/nvidia/tray_firmware.hpp"
 #include "adapters/nvidia/tray_power.hpp"
+#include "adapters/redfish/hazards.hpp"
 #include "adapters/redfish/inventory.hpp"
 #include "adapters/schedulers/scheduler.hpp"
 #include "adapters/site/hooks.hpp"
@@ -42,13 +45,20 @@ Table make_table() {
       {"nvidia.boot",
        {{.kind = device_step, .settings = {"fabric_wait"}, .uses_bmc = true, .uses_os = true}, nvidia::boot_host}},
 
+      {"redfish.hazards", {{.kind = pod_measurement, .gates = {Gate::before}}, redfish::measure_hazards}},
       {"nvidia.gpu_state",
-       {{.kind = measurement, .gates = {Gate::before, Gate::health}, .uses_os = true}, nvidia::measure_gpu_state}},
+       {{.kind = measurement, .settings = {"host_memory"}, .gates = {Gate::before, Gate::health}, .uses_os = true},
+        nvidia::measure_gpu_state}},
       {"nvidia.health",
-       {{.kind = measurement, .settings = {"dcgm"}, .gates = {Gate::health}, .uses_os = true}, nvidia::measure_health}},
-      {"nvidia.links",
-       {{.kind = measurement, .settings = {"dcgm"}, .gates = {Gate::links}, .uses_os = true}, nvidia::measure_links}},
-      {"nvidia.stress", {{.kind = measurement, .gates = {Gate::stress}, .uses_os = true}, nvidia::measure_stress}},
+       {{.kind = measurement, .settings = {"dcgm", "host_memory"}, .gates = {Gate::health}, .uses_os = true},
+        nvidia::measure_health}},
+      {"nvidia.links", {{.kind = measurement, .gates = {Gate::links}, .uses_os = true}, nvidia::measure_links}},
+      {"nvidia.bandwidth",
+       {{.kind = pod_measurement, .settings = {"launcher", "test"}, .gates = {Gate::links, Gate::performance}},
+        nvidia::measure_bandwidth}},
+      {"nvidia.stress",
+       {{.kind = measurement, .settings = {"unread_limit"}, .gates = {Gate::stress}, .uses_bmc = true, .uses_os = true},
+        nvidia::measure_stress}},
 
       {"nvue.copy", {{.kind = component_step, .settings = {"firmware"}, .uses_os = true}, nvidia::copy_to_switch}},
       {"nvue.install",

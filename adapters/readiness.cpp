@@ -8,6 +8,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/packages.hpp"
+#include "adapters/nvidia/bandwidth.hpp"
 #include "adapters/nvidia/switch_images.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
 #include "adapters/survey.hpp"
@@ -24,14 +25,15 @@ constexpr std::uint64_t room_for_packages = 2'000'000'000;
 
 /// The programs that an operation runs on a host, beyond a shell and the smallest of its companions.
 std::string_view tools_of(std::string_view operation) {
-  constexpr std::string_view diagnostic = "flock setsid timeout dcgmi nvidia-smi";
+  constexpr std::string_view diagnostic = "flock setsid timeout dcgmi nvidia-smi dmesg";
   static const std::map<std::string_view, std::string_view> tools{
       {"packages.install", "flock setsid apt-get apt-mark dpkg dpkg-query"},
       {"host.shutdown", "flock"},
       {"nvidia.boot", "nvidia-smi"},
-      {"nvidia.gpu_state", "nvidia-smi"},
+      {"nvidia.gpu_state", "nvidia-smi dmesg"},
       {"nvidia.health", diagnostic},
-      {"nvidia.links", diagnostic},
+      {"nvidia.links", "nvidia-smi"},
+      {"nvidia.bandwidth", "flock setsid timeout"},
       {"nvidia.stress", diagnostic}};
   const auto found = tools.find(operation);
   return found == tools.end() ? "" : found->second;
@@ -48,6 +50,11 @@ std::string setting_of(const StepSpec& step, const Component& component, std::st
 struct Needs {
   Needs(const Plan& plan, const Profile& profile, Role role, std::span<const ChangeId> changes) {
     for (const StepSpec& step : profile.steps) {
+      // Any compute tray may come to lead the pod-wide test.
+      if (step.op == "nvidia.bandwidth" && role == Role::compute) {
+        add_tools(step);
+        tools.merge(nvidia::bandwidth_programs(step.settings));
+      }
       if (step.role != role) continue;
       if (step.each.empty()) add_tools(step);
       for (const ChangeId change : changes) {

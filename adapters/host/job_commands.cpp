@@ -1,5 +1,7 @@
 #include "adapters/host/job_commands.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
@@ -21,8 +23,8 @@ std::string Job::start_command(std::string_view script) const {
       "mkdir {0} || exit; sh -c \"$1\" >{0}/out 2>{0}/err; echo $? >{0}/status.new; mv {0}/status.new {0}/status",
       quote(folder()));
   const std::string detach =
-      fmt::format("mkdir -p {} && setsid -f flock -w 30 {} sh -c \"$1\" sh \"$2\" </dev/null >/dev/null 2>&1",
-                  quote(results), quote(lock));
+      fmt::format("mkdir -p {} && setsid -f flock -w {} {} sh -c \"$1\" sh \"$2\" </dev/null >/dev/null 2>&1",
+                  quote(results), lock_wait.count(), quote(lock));
   return fmt::format("sh -c {} sh {} {}", quote(detach), quote(once), quote(script));
 }
 
@@ -37,12 +39,32 @@ std::string Job::unfinished_command() const {
   return "sh -c " + quote(fmt::format("[ -d {0} ] && ! [ -s {0}/status ]", quote(folder())));
 }
 
+std::string Job::begun_command() const {
+  return "test -d " + quote(folder());
+}
+
+std::string Job::bar_command() const {
+  return "sh -c " + quote(fmt::format("mkdir -p {} && mkdir {}", quote(results), quote(folder())));
+}
+
 std::string Job::end_command() const {
   return "sh -c " + quote(fmt::format("read -r pid <{} && kill -TERM $pid", quote(pid_file())));
 }
 
-std::string Job::endable(std::string_view command) const {
-  return fmt::format("{0} &\necho $! >{1}\nwait $!\nstatus=$?\nrm -f {1}\n", command, quote(pid_file()));
+std::string Job::await_endable() const {
+  return fmt::format(
+      "trap 'kill $load; wait $load' TERM INT HUP\n"
+      "echo $load >{0}\n"
+      "wait $load\n"
+      "status=$?\n"
+      "rm -f {0}\n",
+      quote(pid_file()));
+}
+
+std::string time_limited(Duration limit, std::string_view command, std::chrono::seconds grace) {
+  const long seconds = std::max<long>(std::chrono::ceil<std::chrono::seconds>(limit).count(), 1);
+  return fmt::format("timeout {}{} {}", grace.count() > 0 ? fmt::format("-k {} ", grace.count()) : "", seconds,
+                     command);
 }
 
 JobState parse_job_look(io::CommandOutput look) {

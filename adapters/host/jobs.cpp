@@ -1,7 +1,5 @@
 #include "adapters/host/jobs.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
@@ -10,7 +8,7 @@
 namespace podwave::adapters::host {
 namespace {
 
-constexpr Duration time_to_end = std::chrono::minutes{3};
+constexpr std::chrono::seconds prompt_lock_wait{3};
 
 Job job_named(std::string name) {
   if (!is_made_of(name, "-")) refuse(fmt::format("\"{}\" cannot name a job", printable(name)));
@@ -27,15 +25,14 @@ JobState readable_state(const io::CommandOutput& look) {
 
 }  // namespace
 
-JobRunner::JobRunner(Attempt& attempt)
+JobRunner::JobRunner(Attempt& attempt, const Device& device)
     : attempt_(attempt),
-      shell_(attempt, os_of(attempt.device())),
+      shell_(attempt, os_of(device)),
       job_(job_named(attempt.seen("job").value_or(attempt.action().name))) {}
 
 io::Task<std::optional<io::CommandOutput>> JobRunner::await_result(Watch watch) {
   using enum JobState::Kind;
   const Action& action = attempt_.action();
-  if (has_set_length_) watch.expect_on_time();
   const std::string command = shell_.as_root(job_.look_command());
   std::string trouble;
   while (co_await watch.next()) {
@@ -57,8 +54,8 @@ io::Task<std::optional<io::CommandOutput>> JobRunner::earlier_result() {
   co_return co_await await_result(Watch::until_due(attempt_));
 }
 
-io::Task<io::CommandOutput> JobRunner::run(std::string effect, std::string script) {
-  const Reading before{{"job", job_.name}};
+io::Task<io::CommandOutput> JobRunner::run(std::string effect, std::string script, Reading before) {
+  before["job"] = job_.name;
   const std::string command = shell_.as_root(job_.start_command(script));
   for (int sends = 0; sends < most_sends; ++sends) {
     co_await attempt_.intend(effect, before);
@@ -72,14 +69,39 @@ io::Task<io::CommandOutput> JobRunner::run(std::string effect, std::string scrip
   attempt_.give_up("the job did not start on the host");
 }
 
-io::Task<bool> end_earlier_job(Attempt& attempt) {
+io::Task<bool> JobRunner::start_at_once(std::string effect, std::string script, Reading before) {
+  before["job"] = job_.name;
+  job_.lock_wait = prompt_lock_wait;
+  const std::string command = shell_.as_root(job_.start_command(script));
+  co_await attempt_.intend(std::move(effect), std::move(before));
+  const Output started = co_await shell_.try_run(command);
+  if (started && started->status != 0) refuse(fmt::format("cannot start a job on the host ({})", describe(*started)));
+  if (started) co_return true;
+  // A start that is still on its way must not begin after it has been given up.
+  const io::CommandOutput barred = co_await shell_.run(shell_.as_root(job_.bar_command()));
+  if (barred.status == 0) fail("the job did not start on the host: " + started.error().message);
+  co_return false;
+}
+
+io::Task<bool> JobRunner::has_begun() {
+  if (!attempt_.seen("job")) co_return false;
+  const io::CommandOutput output = co_await shell_.run(shell_.as_root(job_.begun_command()));
+  co_return output.status == 0;
+}
+
+io::Task<std::optional<JobState>> JobRunner::look() {
+  const Output output = co_await shell_.try_run(shell_.as_root(job_.look_command()));
+  if (!output) co_return std::nullopt;
+  co_return readable_state(*output);
+}
+
+io::Task<bool> end_job(Attempt& attempt, Reading before, Duration allowed) {
   const auto name = attempt.seen("job");
   if (!name) co_return false;
   const Job job = job_named(*name);
-  const Reading before{{"job", job.name}};
   Shell shell{attempt, os_of(attempt.device())};
   bool was_running = false;
-  Watch watch = Watch::for_state(attempt, std::min(attempt.action().allowed, time_to_end));
+  Watch watch = Watch::for_state(attempt, allowed);
   while (co_await watch.next()) {
     // Every process of a job holds the lock.
     const io::CommandOutput look = co_await shell.run(shell.as_root(job.look_command()));
@@ -87,7 +109,7 @@ io::Task<bool> end_earlier_job(Attempt& attempt) {
     if (!was_running) {
       const io::CommandOutput own = co_await shell.run(shell.as_root(job.unfinished_command()));
       if (own.status == 1) co_return false;
-      co_await attempt.intend("end job " + job.name, before);
+      co_await attempt.intend_to_undo("end job " + job.name, before);
       was_running = true;
     }
     // Sent at every look, as the command may not have begun yet. The next look tells whether it worked.

@@ -7,6 +7,7 @@
 
 #include "adapters/access/json.hpp"
 #include "adapters/access/parsing.hpp"
+#include "adapters/host/quoting.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
@@ -98,6 +99,10 @@ std::optional<std::vector<std::string>> dcgm_tests_of(std::string_view run) {
     tests.push_back(lower_case(name));
   }
   return tests;
+}
+
+std::string dcgm_command(std::string_view run) {
+  return fmt::format("dcgmi diag -r {} -j", host::quote(run));
 }
 
 std::optional<std::vector<TestResult>> parse_dcgm(const io::CommandOutput& output,

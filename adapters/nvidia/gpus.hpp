@@ -10,9 +10,9 @@ io::Task<> probe_driver(Errand& errand, const Device& device, Observation& found
 
 /// `nvidia.gpu_state`: quick, and harmless under jobs.
 io::Task<Success> measure_gpu_state(Attempt& attempt);
-/// `nvidia.health`, `nvidia.links` and `nvidia.stress` run DCGM as a job.
+/// `nvidia.health`: DCGM as a job, and then the same.
 io::Task<Success> measure_health(Attempt& attempt);
+/// `nvidia.links`: only reads.
 io::Task<Success> measure_links(Attempt& attempt);
-io::Task<Success> measure_stress(Attempt& attempt);
 
 }  // namespace podwave::adapters::nvidia

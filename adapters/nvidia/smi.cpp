@@ -1,7 +1,6 @@
 #include "adapters/nvidia/smi.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
 
@@ -11,10 +10,7 @@
 namespace podwave::adapters::nvidia {
 namespace {
 
-/// Hardware slowdown, software and hardware thermal slowdown, and the power brake.
-constexpr long harmful_clock_reasons = 0x8 | 0x20 | 0x40 | 0x80;
 constexpr long most_gpus = 1024;
-constexpr long most_links = 256;
 
 using Cells = std::vector<std::string_view>;
 
@@ -67,22 +63,39 @@ std::optional<bool> yes_or_no(std::string_view cell) {
   return std::nullopt;
 }
 
+std::optional<long> clock_reasons_in(std::string_view mask) {
+  return mask.starts_with("0x") ? parse_integer(mask.substr(2), 16) : std::nullopt;
+}
+
 std::optional<bool> is_throttled(std::string_view mask) {
-  const auto bits = mask.starts_with("0x") ? parse_integer(mask.substr(2), 16) : std::nullopt;
+  using namespace clock_reasons;
+  const auto bits = clock_reasons_in(mask);
   if (!bits) return std::nullopt;
-  return (*bits & harmful_clock_reasons) != 0;
+  return (*bits & (hardware_slowdown | software_thermal | hardware_thermal | power_brake)) != 0;
+}
+
+/// Without its unit.
+std::optional<double> quantity_in(std::string_view cell) {
+  return parse_decimal(cell.substr(0, cell.find(' ')));
+}
+
+bool is_unknown(std::string_view cell) {
+  return cell.empty() || cell == "N/A" || cell.starts_with('[');
+}
+
+std::optional<long> sum_of(std::optional<long> one, std::optional<long> other) {
+  return one && other ? std::optional{*one + *other} : std::nullopt;
+}
+
+/// A GPU whose SRAM has had too many errors is due for replacement.
+std::optional<bool> needs_recovery(std::string_view action, std::string_view sram_worn_out) {
+  if (yes_or_no(sram_worn_out) == true) return true;
+  return is_unknown(action) ? std::nullopt : std::optional{action != "None"};
 }
 
 std::optional<bool> has_joined(std::string_view state, std::string_view status) {
-  if (state.empty() || state == "N/A" || state.starts_with('[')) return std::nullopt;
+  if (is_unknown(state)) return std::nullopt;
   return state == "Completed" && status == "Success";
-}
-
-/// The 3 of "GPU 3: ..." or "Link 3: ...".
-std::optional<long> number_after(std::string_view label, const Cells& line, long limit) {
-  if (line.size() < 2 || line[0] != label || !line[1].ends_with(':')) return std::nullopt;
-  const auto number = parse_integer(line[1].substr(0, line[1].size() - 1));
-  return number && *number >= 0 && *number < limit ? number : std::nullopt;
 }
 
 }  // namespace
@@ -92,13 +105,18 @@ std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output
   if (table.rows.empty() && output.status == 0) return std::nullopt;
   HealthMeasurement health;
   for (const Cells& row : table.rows) {
+    const auto count = [&](std::string_view field) { return parse_integer(table.cell(row, field)); };
     health.gpus.push_back({
         .index = *table.index_of(row),
-        .uncorrected_errors = parse_integer(table.cell(row, "ecc.errors.uncorrected.volatile.total")),
+        .uncorrected_errors = count("ecc.errors.uncorrected.volatile.total"),
         .row_remap_failed = yes_or_no(table.cell(row, "remapped_rows.failure")),
         .row_remap_pending = yes_or_no(table.cell(row, "remapped_rows.pending")),
         .throttled = is_throttled(table.cell(row, "clocks_event_reasons.active")),
         .fabric_joined = has_joined(table.cell(row, "fabric.state"), table.cell(row, "fabric.status")),
+        .remapped_rows = sum_of(count("remapped_rows.correctable"), count("remapped_rows.uncorrectable")),
+        .lifetime_uncorrected_errors = count("ecc.errors.uncorrected.aggregate.total"),
+        .needs_recovery = needs_recovery(table.cell(row, "gpu_recovery_action"),
+                                         table.cell(row, "ecc.errors.uncorrected.aggregate.sram.thresholdExceeded")),
     });
   }
   if (output.status != 0) {
@@ -109,35 +127,42 @@ std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output
   return health;
 }
 
-std::vector<GpuPower> parse_power_samples(std::string_view csv) {
-  // The sampler may have been stopped in the middle of a line.
-  const Table table{csv.substr(0, csv.rfind('\n') + 1)};
-  std::map<int, std::vector<double>> samples;
+std::vector<PowerSetting> parse_power_settings(std::string_view csv) {
+  const Table table{csv};
+  std::vector<PowerSetting> gpus;
   for (const Cells& row : table.rows) {
-    const std::string_view cell = table.cell(row, "power.draw");
-    if (const auto watts = parse_decimal(cell.substr(0, cell.find(' '))))
-      samples[*table.index_of(row)].push_back(*watts);
+    const auto quantity = [&](std::string_view field) { return quantity_in(table.cell(row, field)); };
+    const auto hot = quantity("clocks_event_reasons_counters.hw_thermal_slowdown");
+    const auto braked = quantity("clocks_event_reasons_counters.hw_power_brake_slowdown");
+    gpus.push_back({*table.index_of(row), quantity("power.limit"), quantity("power.min_limit"),
+                    hot && braked ? std::optional{*hot + *braked} : std::nullopt});
   }
-  std::vector<GpuPower> gpus;
-  gpus.reserve(samples.size());
-  for (auto& [index, watts] : samples) gpus.push_back({index, std::move(watts)});
   return gpus;
 }
 
-std::vector<GpuLinks> parse_link_states(std::string_view text) {
-  std::vector<GpuLinks> gpus;
-  for (const std::string_view line : split(text, '\n')) {
-    const Cells pieces = words_of(line);
-    if (const auto index = number_after("GPU", pieces, most_gpus)) gpus.push_back({.index = static_cast<int>(*index)});
-    const auto link = number_after("Link", pieces, most_links);
-    if (!link || gpus.empty()) continue;
-    std::vector<double>& speeds = gpus.back().gigabytes_per_second;
-    const auto position = static_cast<std::size_t>(*link);
-    speeds.resize(std::max(speeds.size(), position + 1));
-    // However a link that is down is spelt, it has no speed.
-    if (pieces.size() == 4 && pieces[3] == "GB/s") speeds[position] = parse_decimal(pieces[2]).value_or(0);
+PowerSamples parse_power_samples(std::string_view csv) {
+  // The sampler may have been stopped in the middle of a line.
+  const Table table{csv.substr(0, csv.rfind('\n') + 1)};
+  PowerSamples samples;
+  for (const Cells& row : table.rows) {
+    samples[*table.index_of(row)].push_back(
+        {quantity_in(table.cell(row, "power.draw")),
+         clock_reasons_in(table.cell(row, "clocks_event_reasons.active")).value_or(0)});
   }
-  return gpus;
+  return samples;
+}
+
+std::optional<std::string_view> unknown_field(const io::CommandOutput& output) {
+  if (output.status == 0) return std::nullopt;
+  for (const std::string_view line : split(output.out, '\n')) {
+    const auto pieces = split(line, '"');
+    if (pieces.size() == 3 && pieces[2].starts_with(" is not a valid field")) return pieces[1];
+  }
+  return std::nullopt;
+}
+
+std::string query_command(std::string_view fields) {
+  return fmt::format("nvidia-smi --query-gpu={} --format=csv", fields);
 }
 
 std::optional<std::string> parse_loaded_driver(std::string_view text) {

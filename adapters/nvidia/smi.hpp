@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,18 +12,49 @@
 // What nvidia-smi and the driver print. Columns are found by the header, so any `--format=csv` output will do.
 namespace podwave::adapters::nvidia {
 
-constexpr const char* gpu_state_command =
-    "nvidia-smi --query-gpu=index,ecc.errors.uncorrected.volatile.total,remapped_rows.failure,remapped_rows.pending,"
-    "clocks_event_reasons.active,fabric.state,fabric.status --format=csv";
+/// Health is undecided without these.
+constexpr std::string_view essential_fields =
+    "index,ecc.errors.uncorrected.volatile.total,remapped_rows.failure,remapped_rows.pending,"
+    "clocks_event_reasons.active,fabric.state,fabric.status";
+/// Older drivers lack some of these.
+constexpr std::string_view wear_fields =
+    "remapped_rows.correctable,remapped_rows.uncorrectable,ecc.errors.uncorrected.aggregate.total,"
+    "ecc.errors.uncorrected.aggregate.sram.thresholdExceeded,gpu_recovery_action";
+constexpr std::string_view power_setting_fields =
+    "index,power.limit,power.min_limit,clocks_event_reasons_counters.hw_thermal_slowdown,"
+    "clocks_event_reasons_counters.hw_power_brake_slowdown";
+constexpr std::string_view power_sample_fields = "index,power.draw,clocks_event_reasons.active";
+
+namespace clock_reasons {
+constexpr long hardware_slowdown = 0x8;
+constexpr long software_thermal = 0x20;
+constexpr long hardware_thermal = 0x40;
+constexpr long power_brake = 0x80;
+}  // namespace clock_reasons
+
+std::string query_command(std::string_view fields);
+/// The field for which nvidia-smi turned the whole query down. It points into `output`.
+std::optional<std::string_view> unknown_field(const io::CommandOutput& output);
 
 /// A failed nvidia-smi is a finding: the GPUs that it did list, and its complaint. Nothing if it made no sense.
 std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output);
 
-/// From a repeated query of `index` and `power.draw`.
-std::vector<GpuPower> parse_power_samples(std::string_view csv);
+struct PowerSetting {
+  int index = 0;
+  std::optional<double> limit;
+  std::optional<double> least_limit;
+  /// How long heat or the power brake have slowed it so far.
+  std::optional<double> slowed_microseconds;
+};
+std::vector<PowerSetting> parse_power_settings(std::string_view csv);
 
-/// From `nvidia-smi nvlink -s`.
-std::vector<GpuLinks> parse_link_states(std::string_view text);
+struct PowerSample {
+  std::optional<double> watts;
+  long clock_reasons = 0;
+};
+/// By GPU, in the order they were taken.
+using PowerSamples = std::map<int, std::vector<PowerSample>>;
+PowerSamples parse_power_samples(std::string_view csv);
 
 /// From /proc/driver/nvidia/version.
 std::optional<std::string> parse_loaded_driver(std::string_view text);

@@ -178,7 +178,7 @@ io::Task<Success> boot_host(Attempt& attempt) {
   bool answered = false;
   std::string shortfall;
   while (co_await watch.next()) {
-    const host::Output output = co_await shell.try_run(gpu_state_command);
+    const host::Output output = co_await shell.try_run(query_command(essential_fields));
     shortfall = output ? fabric_shortfall(*output) : output.error().message;
     if (shortfall.empty()) co_return Success();
     if (output && !answered) watch.allow(fabric_wait);

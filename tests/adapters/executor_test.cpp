@@ -73,9 +73,11 @@ TEST_CASE_METHOD(DrainedRig, "each step of the critical path is noticed within s
   const auto check = [this](const Action& step) {
     INFO(step.step->name);
     const std::size_t requests = web.requests.size() + shell.requests.size();
+    // Under load the BMC is also watched, with three requests every 20 s.
+    const auto watching = static_cast<std::size_t>(step.step->gate == Gate::stress ? 3 * (step.takes / 20s) : 0);
     succeed(step);
     CHECK(now() - step.due < 7s);
-    CHECK(web.requests.size() + shell.requests.size() - requests <= 40);
+    CHECK(web.requests.size() + shell.requests.size() - requests <= 40 + watching);
   };
   for (const char* component : {"switch.bmc", "switch.os"}) {
     succeed(action("switch.copy", "s1", component));

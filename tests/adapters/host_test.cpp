@@ -14,11 +14,6 @@ using enum Rig::Effect;
 
 const std::string driver = "compute.driver";
 
-bool all_passed(const std::vector<TestResult>& tests) {
-  return !tests.empty() &&
-         std::ranges::count(tests, TestResult::Status::passed, &TestResult::status) == std::ssize(tests);
-}
-
 }  // namespace
 
 TEST_CASE_METHOD(DrainedRig, "the driver is installed once whatever befalls the request, and runs after a boot") {
@@ -135,44 +130,6 @@ TEST_CASE("a host that does not boot may be tried again, and comes back out of b
   rig.activate("c1");
   CHECK(rig.runs("c1", "compute.hmc", old_release));
   CHECK(rig.violations() == none);
-}
-
-TEST_CASE("the state of the GPUs is read under jobs with no intent") {
-  Rig rig;
-  const auto health = std::get<HealthMeasurement>(rig.succeed(rig.action("compute.before", "c1")).measurement);
-  CHECK(health.gpus.size() == 4);
-  CHECK(health.tests.empty());
-  CHECK(rig.intents.empty());
-}
-
-TEST_CASE_METHOD(DrainedRig, "health and links are measured on every GPU") {
-  const auto health = std::get<HealthMeasurement>(succeed(action("compute.health", "c1")).measurement);
-  CHECK(health.gpus.size() == 4);
-  CHECK(health.tests.size() == 3);
-  CHECK(all_passed(health.tests));
-  const auto links = std::get<LinkMeasurement>(succeed(action("compute.links", "c1")).measurement);
-  REQUIRE(links.gpus.size() == 4);
-  CHECK(links.gpus[3].gigabytes_per_second == std::vector<double>(18, 53.125));
-  CHECK(all_passed(links.tests));
-  CHECK(violations() == none);
-}
-
-TEST_CASE_METHOD(DrainedRig, "the stress load runs once whatever befalls the request, with its power sampled") {
-  const auto stress = std::get<StressMeasurement>(survive(action("compute.stress", "c1"), "setsid").measurement);
-  CHECK(all_passed(stress.tests));
-  REQUIRE(stress.gpus.size() == 4);
-  CHECK(std::ranges::count_if(stress.gpus[0].watts, [](double watts) { return watts > 1100; }) >= 80);
-  CHECK(count(load) == 1);
-  CHECK(violations() == none);
-}
-
-TEST_CASE_METHOD(DrainedRig, "a diagnostic whose output makes no sense may be tried again") {
-  shell.edit = [](const std::string& /*command*/, io::CommandResult& result) {
-    if (result->out.find("DCGM") != std::string::npos) result->out = "0\ngarbage";
-  };
-  const Failure failure = fail(action("compute.health", "c1"));
-  CHECK(failure.kind == Failure::Kind::passing);
-  CHECK_THAT(failure.message, Contains("garbage"));
 }
 
 }  // namespace podwave::test

@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
+#include "adapters/host/edac.hpp"
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
-#include "adapters/transports/transports.hpp"
-#include "plans/base/files.hpp"
+#include "tests/adapters/real_host.hpp"
 
 namespace podwave::adapters::host {
 namespace {
@@ -17,39 +17,10 @@ namespace {
 using namespace std::chrono_literals;
 using enum JobState::Kind;
 
-io::Task<> keep(io::Task<io::CommandResult> task, std::optional<io::CommandResult>& result) {
-  result = co_await std::move(task);
-}
-
-io::CommandOutput real_shell(const std::string& command) {
-  const auto runtime = io::make_real_runtime({});
-  const auto programs = io::make_local_programs(*runtime);
-  std::optional<io::CommandResult> result;
-  runtime->complete(keep(programs->run({"/bin/sh", "-c", command}, 10min), result));
-  runtime->shutdown();
-  REQUIRE(*result);
-  return **result;
-}
-
-struct ScratchHost {
-  [[nodiscard]] Job job(std::string name) const {
-    return {std::move(name), folder / "the jobs", folder / "it's locked"};
-  }
-  [[nodiscard]] std::string path(const char* name) const { return quote((folder / name).string()); }
-
-  ScratchFolder folder;
-};
-
-JobState look(const Job& job) {
-  return parse_job_look(real_shell(job.look_command()));
-}
-
-JobState await_end(const Job& job) {
-  for (;; std::this_thread::sleep_for(10ms)) {
-    JobState state = look(job);
-    if (state.kind != absent && state.kind != busy) return state;
-  }
-}
+using test::await_end;
+using test::look;
+using test::real_shell;
+using test::ScratchHost;
 
 }  // namespace
 
@@ -98,6 +69,37 @@ TEST_CASE("a job that is started twice runs once") {
   CHECK(look(job).kind == finished);
 }
 
+TEST_CASE("a job that is barred never runs, and one that has begun cannot be barred") {
+  const ScratchHost host;
+  const Job job = host.job("late");
+  CHECK(real_shell(job.begun_command()).status == 1);
+  CHECK(real_shell(job.bar_command()).status == 0);
+  host.add_program("setsid", "shift\n\"$@\"\nexit 0");
+  REQUIRE(host.run(job.start_command("echo ran >" + host.path("log"))).status == 0);
+  CHECK_FALSE(std::filesystem::exists(host.folder / "log"));
+  CHECK(look(job).kind == interrupted);
+
+  const Job other = host.job("prompt");
+  REQUIRE(host.run(other.start_command("true")).status == 0);
+  CHECK(real_shell(other.begun_command()).status == 0);
+  CHECK(real_shell(other.bar_command()).status != 0);
+}
+
+TEST_CASE("memory errors are summed over a real folder of controllers, and unknown without one") {
+  const ScratchHost host;
+  const auto read = [&] { return parse_edac(real_shell(edac_command(host.folder.path().string()))); };
+  CHECK_FALSE(read());
+  for (const char* controller : {"mc0", "mc1"}) {
+    std::filesystem::create_directory(host.folder / controller);
+    write_file(host.folder / controller / "ce_count", "7\n");
+  }
+  write_file(host.folder / "mc0/ue_count", "0\n");
+  CHECK_FALSE(read());
+  write_file(host.folder / "mc1/ue_count", "1\n");
+  CHECK(read().value().corrected_errors == 14);
+  CHECK(read().value().uncorrected_errors == 1);
+}
+
 TEST_CASE("a job that is killed shows as interrupted") {
   const ScratchHost host;
   const Job job = host.job("killed");
@@ -114,7 +116,8 @@ TEST_CASE("an endable command is sent SIGTERM through timeout, and its job clean
   // As dcgmi does, it stops its work when it is told to, and not when it is killed.
   const std::string load = fmt::format(
       "trap 'echo stopped; exit 7' TERM; echo >{0}; while [ -e {0} ]; do sleep 0.01; done", host.path("hold"));
-  const std::string script = job.endable("timeout 1000 sh -c " + quote(load)) + "echo after; exit $status";
+  const std::string script =
+      fmt::format("timeout 1000 sh -c {} &\nload=$!\n{}echo after; exit $status", quote(load), job.await_endable());
   REQUIRE(real_shell(job.start_command(script)).status == 0);
   while (!std::filesystem::exists(host.folder / "hold")) std::this_thread::sleep_for(10ms);
   CHECK(real_shell(job.unfinished_command()).status == 0);

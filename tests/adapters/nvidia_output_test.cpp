@@ -2,8 +2,12 @@
 #include <fmt/core.h>
 
 #include "adapters/nvidia/dcgm.hpp"
+#include "adapters/nvidia/nccl.hpp"
+#include "adapters/nvidia/nvlink.hpp"
 #include "adapters/nvidia/smi.hpp"
+#include "adapters/nvidia/xid.hpp"
 #include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
 #include "tests/support/skipping.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -39,6 +43,22 @@ std::string dcgm4(std::string_view memory_result) {
       memory_result);
 }
 
+constexpr std::string_view nccl_ranks =
+    "# Using devices\n"
+    "#  Rank  0 Group  0 Pid    855 on n1 device  0 [0008:01:00] NVIDIA GB300\n"
+    "#  Rank  1 Group  0 Pid    856 on n2 device  0 [0008:01:00] NVIDIA GB300\n";
+
+std::string nccl_run(std::string_view wrong, std::string_view summary) {
+  return fmt::format(
+      "{0}n1:855:855 [0] NCCL INFO Bootstrap : Using eth0\n"
+      "#    size      count   type  redop  root   time  algbw  busbw #wrong   time  algbw  busbw #wrong\n"
+      "#     (B) (elements)                       (us) (GB/s) (GB/s)          (us) (GB/s) (GB/s)\n"
+      "  1048576     262144  float    sum    -1   52.4  20.00  20.00    {1}   52.4  20.00  20.00    {1}\n"
+      "8589934592 2147483648 float    sum    -1   9336 920.00 920.00    {1}   9439 910.00 910.00    {1}\n"
+      "# Out of bounds values : {2}\n# Avg bus bandwidth    : 467.5\n#\n",
+      nccl_ranks, wrong, summary);
+}
+
 }  // namespace
 
 TEST_CASE("a real H100 reads as healthy, idle and under load") {
@@ -53,7 +73,103 @@ TEST_CASE("a real H100 reads as healthy, idle and under load") {
   CHECK(health.gpus[0].row_remap_pending == false);
   CHECK(health.gpus[0].throttled == false);
   CHECK(health.gpus[0].fabric_joined == true);
-  CHECK(parse_power_samples(*csv).at(0).watts == std::vector{watts});
+  CHECK(health.gpus[0].remapped_rows == 0);
+  CHECK(health.gpus[0].lifetime_uncorrected_errors == 0);
+  CHECK(health.gpus[0].needs_recovery == false);
+  CHECK(parse_power_samples(*csv).at(0).at(0).watts == watts);
+  const PowerSetting setting = parse_power_settings(*csv).at(0);
+  CHECK(setting.limit == 700);
+  CHECK(setting.least_limit == 200);
+  CHECK(setting.slowed_microseconds == 0);
+}
+
+TEST_CASE("a real driver knows every field that is asked for") {
+  const auto help = h100_section("capabilities :: help-query-gpu");
+  if (!help) return;
+  for (const auto fields : {essential_fields, wear_fields, power_setting_fields, power_sample_fields}) {
+    for (const std::string_view field : split(fields, ','))
+      CHECK(help->find(fmt::format("\"{}\"", field)) != help->npos);
+  }
+}
+
+TEST_CASE("a GPU's wear and its call for recovery are read, where the driver tells them") {
+  const auto gpus = parse_gpu_state({0, fmt::format("index,{}\n0, 2, 3, 9, No, Reset\n1, 0, N/A, 0, Yes, None\n"
+                                                    "2, 0, 0, N/A, No, [N/A]\n",
+                                                    wear_fields)})
+                        ->gpus;
+  REQUIRE(gpus.size() == 3);
+  CHECK((gpus[0].remapped_rows == 5 && gpus[0].lifetime_uncorrected_errors == 9 && gpus[0].needs_recovery == true));
+  CHECK((!gpus[1].remapped_rows && gpus[1].needs_recovery == true));
+  CHECK_FALSE((gpus[2].lifetime_uncorrected_errors || gpus[2].needs_recovery));
+  CHECK(unknown_field({2, "Field \"gpu_recovery_action\" is not a valid field to query.\n\n"}).has_value());
+  CHECK_FALSE(unknown_field({9, "NVIDIA-SMI has failed"}));
+}
+
+TEST_CASE("an Xid is serious if it calls for more than a job's restart") {
+  const auto [words, is_serious] = GENERATE(table<std::string, bool>({
+      {"79, pid=0, GPU has fallen off the bus.", true},
+      {"48, pid=7, An uncorrectable double bit error", true},
+      {"145, RLW_SRC_TRACK Fatal XC0 i0 Link 00", true},
+      {"145, RLW_SRC_TRACK Nonfatal XC1 i0 Link 12", false},
+      {"13, Graphics Exception", false},
+      {"63, Row Remapper: New row marked", false},
+  }));
+  const auto faults =
+      parse_xids(fmt::format("[ 1.0] NVRM: loading (PCI): 79\n[ 2.0] nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 12028\n"
+                             "[ 3.0] NVRM: Xid (PCI:0019:01:00): {}\n",
+                             words));
+  REQUIRE(faults.size() == 1);
+  CHECK(faults[0].name == "Xid " + words.substr(0, words.find(',')));
+  CHECK(faults[0].is_serious == is_serious);
+}
+
+TEST_CASE("link counters are read by Hopper's names and Blackwell's, and leave out traffic and corrections") {
+  std::vector<GpuLinks> gpus{{0, {26.5}}, {1, {53.1, 0}}};
+  const std::string kept = add_link_counters(
+      "GPU 0: NVIDIA H100 (UUID: a)\n\t Link 0: Replay Errors: 2\n\t Link 0: Recovery Errors: 1\n"
+      "\t Link 0: CRC Errors: 3\n\n"
+      "GPU 1: NVIDIA GB300 (UUID: b)\n\t Link 0: Tx packets: 912\n\t Link 0: Rx Errors: 0\n"
+      "\t Link 0: Link recovery successful events: 3\n\t Link 0: Link recovery failed events: 1\n"
+      "\t Link 0: Total link recovery events: 4\n\t Link 0: Symbol Errors: 6\n\t Link 0: Symbol BER: 15e-255\n"
+      "\t Link 0: FEC Errors - 0: 36140749276\n\t Link 1: <inactive>\n",
+      gpus);
+  CHECK((gpus[0].counters.at(0).errors == 5 && gpus[0].counters.at(0).recoveries == 1));
+  REQUIRE(gpus[1].counters.size() == 2);
+  CHECK((gpus[1].counters[0].errors == 6 && gpus[1].counters[0].recoveries == 4));
+  CHECK_THAT(kept, Contains("GPU 1") && Contains("Symbol Errors: 6") && !Contains("Rx Errors") && !Contains("FEC"));
+}
+
+TEST_CASE("a GPU has no link counters unless each link that is up has both kinds") {
+  const auto* second = GENERATE("", "Link 1: CRC Errors: 0\n", "Link 1: CRC Errors: N/A\nLink 1: Recovery Errors: 0\n",
+                                "Link 1: New Errors: 0\nLink 1: Recovery Errors: 0\n");
+  std::vector<GpuLinks> gpus{{0, {25, 25}}};
+  add_link_counters(fmt::format("GPU 0: X\nLink 0: CRC Errors: 0\nLink 0: Recovery Errors: 0\n{}", second), gpus);
+  CHECK(gpus[0].counters.empty());
+}
+
+TEST_CASE("the pod-wide figure is the bus bandwidth at the largest size") {
+  const auto found = parse_nccl_test({0, nccl_run("0", "0 OK")});
+  CHECK(found.test.status == passed);
+  CHECK(found.gpus == 2);
+  CHECK(found.gigabytes_per_second == 915);
+}
+
+TEST_CASE("a pod-wide test fails on what the GPUs did, and has not run for other causes") {
+  const auto [status, out, verdict, detail] = GENERATE(table<int, std::string, TestResult::Status, std::string>({
+      {1, nccl_run("12", "12 FAILED"), failed, "wrong results"},
+      {0, nccl_run("1e+06", "0 OK"), failed, "wrong results"},
+      {3, "n2: Test NCCL failure common.cu:392 'unhandled cuda error'\n", failed, "n2: Test NCCL"},
+      {124, std::string{nccl_ranks}, failed, "hung"},
+      {124, "", not_run, "exit 124"},
+      {127, "timeout: failed to run command 'mpirun'", not_run, "mpirun"},
+      {255, "ssh: connect to host n2 port 22: No route to host", not_run, "n2"},
+      {0, std::string{nccl_ranks}, not_run, "exit 0"},
+      {0, nccl_run("N/A", "0 OK"), not_run, "did not check"},
+  }));
+  const auto found = parse_nccl_test({status, out});
+  CHECK(found.test.status == verdict);
+  CHECK_THAT(found.test.detail, Contains(detail));
+  CHECK_FALSE(found.gigabytes_per_second);
 }
 
 TEST_CASE("real H100 and A100 link states are read") {
@@ -103,11 +219,12 @@ TEST_CASE("nvidia-smi's failure is a finding, and nonsense is not") {
   CHECK_FALSE(parse_gpu_state({0, ""}));
 }
 
-TEST_CASE("power samples leave out repeated headings, unknown cells and a line that was cut short") {
+TEST_CASE("power samples leave out repeated headings and a line that was cut short") {
   const auto gpus =
       parse_power_samples("index, power.draw [W]\n0, 1190.5 W\n1, [N/A]\nindex, power.draw [W]\n0, 1200 W\n0, 11");
-  REQUIRE(gpus.size() == 1);
-  CHECK(gpus[0].watts == std::vector{1190.5, 1200.0});
+  REQUIRE(gpus.at(0).size() == 2);
+  CHECK((gpus.at(0)[0].watts == 1190.5 && gpus.at(0)[1].watts == 1200));
+  CHECK_FALSE(gpus.at(1).at(0).watts);
 }
 
 TEST_CASE("the loaded driver is found in both of the module's spellings") {

@@ -62,6 +62,16 @@ TEST_CASE("only what the plan's changes need is asked for") {
   CHECK_THAT(rig.shell.requests[0], Contains("dcgmi") && !Contains("apt-get"));
 }
 
+TEST_CASE("a pod-wide test's launcher and program are looked for on the compute trays") {
+  PlannedRig rig{{}};
+  auto profile = std::make_shared<Profile>(*rig.profiles.at("gb200-nvl72"));
+  profile->steps.push_back(
+      {.name = "pod.own", .op = "nvidia.bandwidth", .settings = {{"launcher", "/opt/launch -n {gpus}"}}});
+  rig.plan.profiles["gb200-nvl72"] = profile;
+  CHECK(rig.problems() == Lines{"c1: its host lacks /opt/launch"});
+  CHECK_THAT(rig.shell.requests.at(0), Contains("command -v all_reduce_perf"));
+}
+
 TEST_CASE("a host's missing tools and full disk each get a line") {
   PlannedRig rig;
   rig.answer("command -v", {.out = "missing: dcgmi\nmissing: dkms\n" + disks(3, 1000000)});

@@ -7,6 +7,7 @@
 
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/host/quoting.hpp"
+#include "orchestrator/gates/judge.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/loader/load.hpp"
 
@@ -182,6 +183,19 @@ Action Rig::back(const std::string& step, const std::string& device, const std::
   return made;
 }
 
+Action Rig::with(Action action, const std::string& key, const std::string& value) {
+  changed_steps_.emplace_back(*action.step).settings[key] = value;
+  action.step = &changed_steps_.back();
+  return action;
+}
+
+Verdict Rig::judged(Gate gate, const Success& measured, Marks earlier) const {
+  const GpuSpec& gpus = profiles.at(platform)->role(Role::compute)->gpus;
+  const auto pod_gpus = 2 * static_cast<std::size_t>(gpus.count);
+  return judge(gate, measured.measurement,
+               {.gpus = gpus, .earlier = std::move(earlier), .pod_gpus = pod_gpus, .fleet = &fleet});
+}
+
 std::vector<Outcome> Rig::run_together(const std::vector<Action>& actions) {
   for (const Action& one : actions) adapters->start(one);
   std::vector<Outcome> outcomes;
@@ -297,6 +311,12 @@ std::vector<std::string> Rig::violations() const {
 bool Rig::runs(const std::string& device, const std::string& component, Generation generation) {
   const emulator::Versions held = truth(device).inventory;
   return targets_.at({generation, component}).is_met_by({held.begin(), held.end()});
+}
+
+std::function<void(emulator::SiteSpec&)> with_defect(const std::string& device, emulator::Defect defect) {
+  return [=](emulator::SiteSpec& spec) {
+    std::ranges::find(spec.pods.front().devices, device, &emulator::DeviceSpec::name)->defects.push_back(defect);
+  };
 }
 
 void replace_in(io::HttpResult& result, const std::string& from, const std::string& to) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,6 +14,7 @@
 #include "adapters/io/http.hpp"
 #include "adapters/io/runtime.hpp"
 #include "adapters/io/shell.hpp"
+#include "orchestrator/gates/verdict.hpp"
 #include "plans/base/files.hpp"
 
 namespace podwave::test {
@@ -42,6 +44,10 @@ class Rig {
   Action action(const std::string& step, const std::string& device = {}, const std::string& component = {});
   /// Likewise towards the old release, as in a rollback.
   Action back(const std::string& step, const std::string& device, const std::string& component);
+  /// The same action, with one more setting on its step.
+  Action with(Action action, const std::string& key, const std::string& value);
+  /// What a gate makes of a measurement.
+  [[nodiscard]] Verdict judged(Gate gate, const Success& measured, Marks earlier = {}) const;
 
   /// These commit every intent at once.
   std::vector<Outcome> run_together(const std::vector<Action>& actions);
@@ -89,6 +95,7 @@ class Rig {
   ScratchFolder folder_;
   std::map<std::pair<Generation, std::string>, Target> targets_;
   std::map<std::string, StepSpec> scheduler_steps_;
+  std::list<StepSpec> changed_steps_;
   std::size_t actions_made_ = 0;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> site_;
@@ -99,8 +106,13 @@ class Rig {
 inline const std::vector<std::string> none;
 
 struct DrainedRig : Rig {
-  DrainedRig() { succeed(action("scheduler.drain")); }
+  explicit DrainedRig(const std::function<void(emulator::SiteSpec&)>& adjust = {}) : Rig(adjust) {
+    succeed(action("scheduler.drain"));
+  }
 };
+
+/// Gives one of the rig's devices a defect.
+std::function<void(emulator::SiteSpec&)> with_defect(const std::string& device, emulator::Defect defect);
 
 inline io::HttpResult http(int status, std::string body = {}) {
   return io::HttpResponse{.status = status, .body = std::move(body)};
