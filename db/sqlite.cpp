@@ -15,6 +15,14 @@ bool Rows::step() {
   return result == SQLITE_ROW;
 }
 
+void Rows::bind(double value) {
+  if (sqlite3_bind_double(statement_, ++bound_, value) != SQLITE_OK) throw connection_.error();
+}
+
+void Rows::read(int column, double& value) const {
+  value = sqlite3_column_double(statement_, column);
+}
+
 void Rows::bind_null() {
   if (sqlite3_bind_null(statement_, ++bound_) != SQLITE_OK) throw connection_.error();
 }

@@ -53,6 +53,7 @@ class Rows {
   [[noreturn]] void reject(int column) const;
 
   void bind(std::string_view value);
+  void bind(double value);
   void bind(std::integral auto value) { bind_number(static_cast<std::int64_t>(value)); }
   void bind(Duration value) { bind(value.count()); }
   void bind(Instant value) { bind(value.time_since_epoch()); }
@@ -67,6 +68,7 @@ class Rows {
   }
 
   void read(int column, std::string& value) const { value = text(column); }
+  void read(int column, double& value) const;
   void read(int column, Duration& value) const { value = Duration{number(column)}; }
   void read(int column, Instant& value) const { value = Instant{Duration{number(column)}}; }
   template <std::integral T>
