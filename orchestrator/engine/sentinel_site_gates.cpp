@@ -21,6 +21,15 @@ std::string filled_in(std::string_view word, const std::map<std::string_view, st
   return text;
 }
 
+/// An age or a count in the same words is the same cause.
+bool has_new_cause(const Verdict& old, const Verdict& fresh) {
+  const auto wording = [](std::string text) {
+    std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return text;
+  };
+  return fresh.kind == Verdict::Kind::undecided && wording(old.detail) != wording(fresh.detail);
+}
+
 ProgramCall call_of(const Post& post, const SiteGate& gate) {
   const Plan& plan = post.rollout.plan();
   std::vector<std::string> pods;
@@ -66,7 +75,7 @@ void SiteGates::take(const Finding& finding) {
         kind == Verdict::Kind::undecided ? sooner(course.undecided_since, post_.now()) : std::nullopt;
     // Its numbers differ from one answer to the next, and that alone is no news.
     const Standing* old = post_.standing(Gate::site, gate.name, {});
-    if (old == nullptr || old->verdict.kind != kind)
+    if (old == nullptr || old->verdict.kind != kind || has_new_cause(old->verdict, *course.verdict))
       post_.publish({.gate = Gate::site, .name = gate.name, .verdict = *course.verdict}, course.output);
   }
 }
