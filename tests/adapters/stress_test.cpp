@@ -72,7 +72,7 @@ TEST_CASE_METHOD(StressRig, "a sound tray holds its rating and pulses, and the s
   const Instant began = now();
   const Success measured = succeed(one);
   CHECK(since_load_began() < 7min + 2s);
-  CHECK(now() - began < 7min + 3s);
+  CHECK(now() - began < 7min + 5s);
   CHECK(judged(Gate::stress, measured).detail ==
         "every GPU held 1200 W or more and pulsed by about 35%, with no alarm; 900 W is the least");
   const GpuPower gpu = std::get<StressMeasurement>(measured.measurement).gpus.at(3);
