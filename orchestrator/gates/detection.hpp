@@ -4,8 +4,8 @@
 #include "plans/fleet.hpp"
 #include "plans/plan.hpp"
 
-// What a plan's gates will probably catch, by the expected growth of their tests. About half of all rollouts are
-// quicker, and half slower.
+// What a plan's gates will probably catch, by the expected growth of their tests. That errs on the late side of
+// the median rollout.
 namespace podwave {
 
 /// How much a pod's change in performance is taken to vary.

@@ -125,7 +125,10 @@ TEST_CASE("a loss of performance shows after the tabled number of pods, and the 
   for (const auto& [shift, median] : std::map<double, double>{{0.5, 35}, {1, 12}, {2, 7}, {4, 5}}) {
     CAPTURE(shift);
     CHECK(pods_until_shown(shift, 1000)[runs / 2] == Approx(median).epsilon(0.1));
-    CHECK(static_cast<double>(pods_to_tell(shift * 0.01, 0.01, 0.05, 1000).value()) == Approx(median).epsilon(0.25));
+    // Noise carries the median run over the limit before the expected path gets there.
+    const auto forecast = static_cast<double>(pods_to_tell(shift * 0.01, 0.01, 0.05, 1000).value());
+    CHECK(forecast >= median);
+    CHECK(forecast <= 1.5 * median);
   }
   CHECK(share_ended(pods_until_shown(0, 1000)) == Approx(0.016).margin(0.009));
 }
