@@ -39,13 +39,14 @@ PowerLimits limits_in_trough(const Load& load, const std::vector<PowerSetting>& 
   return limits;
 }
 
-/// Samples the load, and then pulses it for as long as the process `$1` lives.
+/// Samples the load, and then pulses it for as long as the process `$1` lives. It ends even if no signal reaches it.
 std::string companion_script(const Load& load, const host::Job& job, const std::vector<PowerSetting>& found) {
   const std::string sample = query_command(power_sample_fields);
   const auto file = [&](Load::Samples samples) { return host::quote(samples_file(job, samples)); };
   const auto interval =
       std::chrono::floor<std::chrono::seconds>(std::clamp<Duration>(load.rule.sustained / 10, 1s, 15s));
-  const std::string sampler = fmt::format("{} -l {} >{}", sample, interval.count(), file(sustained));
+  std::string sampler = fmt::format("{} -l {} >{} &\n{}\nkill $!", sample, interval.count(), file(sustained),
+                                    sleep_command(load.rule.sustained));
   if (!load.has_pulses()) return sampler;
   // Each half is timed by a sleep beside it, so that a slow nvidia-smi does not stretch the period. A level is sampled
   // just before it is left, when the reading's one-second average has settled.
@@ -53,8 +54,7 @@ std::string companion_script(const Load& load, const host::Job& job, const std::
     return fmt::format("{} &\n{} >>{}\n{}\nwait $!\n", sleep_command(load.rule.period / 2), sample, file(level),
                        limit_lines(next));
   };
-  return fmt::format("{} &\n{}\nkill $!\n{}\nwhile kill -0 $1 2>/dev/null; do\n{}{}done", sampler,
-                     sleep_command(load.rule.sustained), sleep_command(load.pulse_delay),
+  return fmt::format("{}\n{}\nwhile kill -0 $1 2>/dev/null; do\n{}{}done", sampler, sleep_command(load.pulse_delay),
                      half(crests, limits_in_trough(load, found)), half(troughs, limits_as_found(found)));
 }
 
@@ -103,6 +103,8 @@ std::string Load::script(const host::Job& job, const std::vector<PowerSetting>& 
       "load=$!\n"
       "{} >/dev/null &\n"
       "companion=$!\n"
+      // A `timeout` that is signalled just as it starts can exit and leave its program running.
+      "sleep 1\n"
       "{}"
       "kill $companion 2>/dev/null\n"
       "wait $companion 2>/dev/null\n"
