@@ -132,6 +132,8 @@ std::optional<Alarm> alarm_in_log_entry(const Json& entry, const SensorKinds& ki
 }
 
 std::optional<bool> is_write_protected(const Json& part) {
+  // Supermicro says so of whatever its BMC could not update anyway.
+  if (part["Updateable"].flag() == false) return std::nullopt;
   std::optional<bool> found;
   const Json nvidia = part["Oem"]["Nvidia"];
   for (const Json& field :

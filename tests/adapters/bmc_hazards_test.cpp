@@ -67,22 +67,34 @@ TEST_CASE("hazards: a real switch's BMC and a real DGX H100 raise no alarm") {
 TEST_CASE("hazards: a real sensor raises an alarm beyond its critical or fatal limit, not its caution") {
   const auto capture = capture_or_skip("nvidia/redfish");
   if (!capture) return;
-  const auto reading = [&](const char* file, const std::string& from, const std::string& to) {
+  const auto reading = [&](const char* file, const std::string& value) {
     std::string text = read_file(*capture / file);
-    return sense_sensor(Json::parse(text.replace(text.find(from, text.find(R"("Reading":)")), from.size(), to))).alarm;
+    const std::size_t at = text.find(R"("Reading":)");
+    const Json sensor = Json::parse(text.replace(at, text.find(',', at) - at, R"("Reading":)" + value));
+    REQUIRE(sensor);
+    return sense_sensor(sensor).alarm;
   };
   const char* regulator = "gb200-compute-tray/Chassis--PDB_0--Sensors--PDB_0_Vreg_0_Temp_0.json";
-  CHECK_FALSE(reading(regulator, "39", "107.5"));
-  const Alarm hot = reading(regulator, "39", "110.5").value();
+  CHECK_FALSE(reading(regulator, "107.5"));
+  const Alarm hot = reading(regulator, "110.5").value();
   CHECK(hot.kind == Alarm::Kind::temperature);
   CHECK(hot.detail == "PDB_0_Vreg_0_Temp_0 reads 110.5 Cel, above its limit of 110");
   CHECK(hot.reading == 110.5);
   CHECK(hot.limit == 110);
 
   const char* leak = "gb200-compute-tray/Chassis--Chassis_0--Sensors--Chassis_0_LeakDetector_0_ColdPlate.json";
-  CHECK(reading(leak, "1.7321", "1.6").value().kind == Alarm::Kind::leak);
+  CHECK(reading(leak, "1.6").value().kind == Alarm::Kind::leak);
   // This one is the margin to the GPU's limit.
-  CHECK(reading("dgx-h100/Chassis--HGX_GPU_SXM_1--Sensors--HGX_GPU_SXM_1_TEMP_1.json", "60", "-3").value().limit == -2);
+  CHECK(reading("dgx-h100/Chassis--HGX_GPU_SXM_1--Sensors--HGX_GPU_SXM_1_TEMP_1.json", "-3").value().limit == -2);
+}
+
+TEST_CASE("hazards: a real entry that is write-protected counts only if it could be updated") {
+  const auto file = capture_or_skip("redfish/supermicro/bmc/UpdateService/FirmwareInventory/PowerSupply1.json");
+  if (!file) return;
+  const Json entry = Json::parse(read_file(*file));
+  REQUIRE(entry["WriteProtected"].flag().value());
+  CHECK_FALSE(is_write_protected(entry).has_value());
+  CHECK(is_write_protected(Json::parse(R"({"WriteProtected":true,"Updateable":true})")).value());
 }
 
 TEST_CASE("hazards: parts that are not there, or of no concern, raise no alarm") {
