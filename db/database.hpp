@@ -47,6 +47,8 @@ class Database : public Store {
   /// Oldest first.
   std::vector<RolloutListing> rollouts();
   std::optional<RolloutSnapshot> rollout(RolloutId id);
+  /// It lives as long as the database.
+  std::shared_ptr<const Plan> plan_of(RolloutId id);
   /// Of the hardware that is still in the fleet.
   std::vector<Quarantine> quarantines();
   std::vector<Restraint> restraints();
@@ -62,7 +64,6 @@ class Database : public Store {
   Transaction transaction(Transaction::Mode mode) { return {connection_, mode}; }
 
  private:
-  std::shared_ptr<const Plan> plan_of(RolloutId id);
   VisitSnapshot load_visit(const VisitRecord& record);
 
   const Fleet& fleet_;

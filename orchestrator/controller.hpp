@@ -14,6 +14,9 @@ class Controller {
   /// One round, which waits for news no later than `latest`. Returns false once nothing more will happen unasked.
   bool turn(Instant latest = Instant::max());
 
+  /// As of the last turn, nothing but a person can move anything on.
+  [[nodiscard]] bool is_idle() const { return engine_.is_idle(); }
+
   /// Answers the open requests and commits, but acts on nothing. To the next controller that is like a crash.
   static void answer_requests(const Fleet& fleet, Store& store, Instant now);
 

@@ -15,9 +15,13 @@ class Tally : public Store {
   Tally(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined) {
     for (const PodId pod : quarantined.pods) state_.quarantines.push_back({pod});
     for (const DeviceId device : quarantined.devices) state_.quarantines.push_back({fleet[device].pod, device});
+    for (const PlannedPod& pod : plan.pods) {
+      for (const RolloutId earlier : pod.baseline) state_.baselines.push_back({*fleet.find_pod(pod.name), {}, earlier});
+    }
     const std::shared_ptr<const Plan> borrowed{std::shared_ptr<void>{}, &plan};
     requests_.push_back(
-        {.rollout = RolloutId{}, .wish = StartRollout{plan.release, borrowed, {.approvals_given = true}}});
+        {.rollout = RolloutId{},
+         .wish = StartRollout{plan.release, borrowed, {.approvals_given = true, .evidence_given = true}}});
     rollout.pods.resize(plan.pods.size());
   }
 

@@ -33,6 +33,7 @@ bool Summary::has_exceptions() const {
 Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std::size_t> wave) {
   const Instant end = rollout.record.ended.value_or(now);
   Summary summary;
+  std::size_t never_returned = 0;
   std::vector<Duration> pod_times;
   std::vector<Duration> staging_times;
   std::vector<Duration> waits_for_jobs;
@@ -44,13 +45,14 @@ Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std
     ++summary.by_state[pod.state];
     summary.touched += pod.touched ? 1 : 0;
     summary.devices_quarantined += pod.devices_quarantined;
+    never_returned += pod.state == PodState::quarantined && !pod.returned ? 1 : 0;
     if (!pod.emptied) continue;
-    summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied) * gpus;
+    summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied + pod.recall_time) * gpus;
     staging_times.push_back(pod.staging_time);
     waits_for_jobs.push_back(*pod.emptied - *pod.drained);
     if (pod.returned) pod_times.push_back(*pod.returned - *pod.emptied);
   }
-  summary.pod_time = percentiles(std::move(pod_times), summary.count(PodState::quarantined));
+  summary.pod_time = percentiles(std::move(pod_times), never_returned);
   summary.staging_time = percentiles(std::move(staging_times));
   summary.wait_for_jobs = percentiles(std::move(waits_for_jobs));
   return summary;

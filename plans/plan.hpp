@@ -46,8 +46,10 @@ struct PlannedPod {
   bool keeps_wave = false;
   /// Only `devices` are drained and worked on. The pod serves meanwhile.
   bool is_partial = false;
-  /// For a repair, the rollouts that made the pod's baseline when it was planned.
+  /// For a repair: the rollouts that made the pod's baseline when it was planned, and that baseline's positions in
+  /// `Plan::targets`.
   std::set<RolloutId> baseline;
+  std::vector<std::size_t> targets;
 };
 
 /// A running job whose pods cannot all go together.

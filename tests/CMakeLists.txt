@@ -35,3 +35,8 @@ target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
 add_dependencies(cli_tests podwave)
 add_dependencies(services_tests podwave)
+
+podwave_sources(bench "${CMAKE_CURRENT_SOURCE_DIR}" bench)
+add_executable(gates_bench ${bench} bench/main.cpp)
+target_compile_options(gates_bench PRIVATE -O2)
+target_link_libraries(gates_bench PRIVATE podwave_cli)

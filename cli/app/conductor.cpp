@@ -58,29 +58,29 @@ bool is_at_rest(Site& site, const Plan& plan) {
 }
 
 /// False if interrupted.
-bool see_through(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
-                 const Console& console) {
+bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& console) {
   db::Database& database = site.database();
   db::SiteLock lock{database_file};
   const GentleInterrupt interrupt;
-  const std::int64_t last_seen = database.journal().last_id();
-  const RolloutId id = database.submit(plan, asker, manner);
-  if (!lock.try_take()) console.say("Another podwave is this site's controller and takes the plan up; following it.");
+  if (!lock.try_take()) console.say("Another podwave is this site's controller and takes this up; following it.");
   const int speed = site.fleet().clock.speed;
-  Follower follower{database, id, last_seen, speed,
-                    manner.stepwise ? Follower::Detail::plain_lines : Follower::Detail::every_change};
-  Questioner questioner{database, id, asker, console};
+  Follower follower{database, vigil.rollout, vigil.last_seen, speed,
+                    vigil.questioner ? Follower::Detail::plain_lines : Follower::Detail::every_change};
+  Questioner questioner{database, vigil.rollout, vigil.questioner.value_or(Asker{}), console};
   const auto attend = [&] {
-    if (!manner.stepwise || !questioner.attend()) follower.refresh_if_due(site.now());
+    if (!vigil.questioner || !questioner.attend()) follower.refresh_if_due(site.now());
   };
 
-  while (!interrupt.was_asked() && !lock.try_take() && !is_at_rest(site, plan)) {
+  while (!interrupt.was_asked() && !lock.try_take() && !vigil.is_over()) {
     attend();
     std::this_thread::sleep_for(Follower::interval);
   }
   if (!interrupt.was_asked() && lock.try_take()) {
     Controller controller{site.fleet(), database, world.adapters(), world};
-    while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) attend();
+    while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) {
+      if (controller.is_idle() && vigil.is_over()) break;
+      attend();
+    }
   }
   follower.refresh(site.now());
   return !interrupt.was_asked();
@@ -111,13 +111,32 @@ std::optional<db::RolloutListing> listing_of(Site& site, const Plan& plan) {
   return found == listings.end() ? std::nullopt : std::optional{*found};
 }
 
-ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
-                 const Console& console) {
-  const bool has_come_to_rest = see_through(site, world, plan, asker, manner, console);
+std::optional<ExitCode> see_through(Site& site, World& world, const Vigil& vigil, const Console& console) {
+  const bool has_come_to_rest = attend_to(site, world, vigil, console);
   // Waiting runs the adapters' tasks too, and after an interruption nothing more may be sent.
   warn_of_lost_notices(world, has_come_to_rest, console);
-  const auto rollout = site.database().rollout(listing_of(site, plan)->id);
-  if (!has_come_to_rest) return report_interruption(site, rollout, console);
+  if (has_come_to_rest) return std::nullopt;
+  return report_interruption(site, site.database().rollout(vigil.rollout), console);
+}
+
+void warn_of_unfinished(Site& site, const Console& console) {
+  if (!site.has_history() || site.has_controller()) return;
+  for (const db::RolloutListing& listing : site.database().rollouts()) {
+    if (listing.state != RolloutState::running) continue;
+    console.say(
+        fmt::format("Rollout {0} is unfinished and goes on too, unless you first run `podwave pause --rollout {0}`.",
+                    listing.name),
+        Tone::warning);
+  }
+}
+
+ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
+                 const Console& console) {
+  const std::int64_t last_seen = site.database().journal().last_id();
+  const Vigil vigil{site.database().submit(plan, asker, manner), last_seen, [&] { return is_at_rest(site, plan); },
+                    manner.stepwise ? std::optional{asker} : std::nullopt};
+  if (const auto interrupted = see_through(site, world, vigil, console)) return *interrupted;
+  const auto rollout = site.database().rollout(vigil.rollout);
   if (!rollout) throw InputError{"the running controller refused the plan, as its fleet file is not this one"};
   return report_rest(site, *rollout, console);
 }

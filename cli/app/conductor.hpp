@@ -9,8 +9,24 @@ namespace podwave::cli {
 
 std::optional<db::RolloutListing> listing_of(Site& site, const Plan& plan);
 
-/// Submits the plan and sees it to its rest: as the controller, or following the one that is running and taking over
-/// if that ends. Then reports it.
+/// What a command waits for.
+struct Vigil {
+  RolloutId rollout;
+  /// The history is followed from after this entry.
+  std::int64_t last_seen = 0;
+  std::function<bool()> is_over;
+  /// Set to put a stepwise rollout's questions to the person at the terminal.
+  std::optional<Asker> questioner;
+};
+
+/// As the controller, or following the one that is running and taking over if that ends. If it is interrupted, it says
+/// so and gives the exit code.
+std::optional<ExitCode> see_through(Site& site, World& world, const Vigil& vigil, const Console& console);
+
+/// Warns that a command which becomes the controller carries these on too.
+void warn_of_unfinished(Site& site, const Console& console);
+
+/// Submits the plan and sees it to its rest. Then reports it.
 ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner, const Console& console);
 
 /// Prints the report of a rollout that has come to rest.

@@ -80,7 +80,11 @@ Plan finish_plan(Plan plan, const PlanRequest& request, Observations observation
 void require_images(const Plan& plan) {
   std::vector<Target> used = plan.previous;
   for (const Change& change : plan.changes) used.push_back(plan.targets[change.target]);
-  if (const auto problems = check_images(used); !problems.empty()) {
+  require_images(used);
+}
+
+void require_images(const std::vector<Target>& targets) {
+  if (const auto problems = check_images(targets); !problems.empty()) {
     throw InputError{as_message("these images cannot be used:", indented(problems))};
   }
 }

@@ -19,6 +19,8 @@ Plan finish_plan(Plan plan, const PlanRequest& request, Observations observation
 /// Throws InputError unless every image that the plan may send, on its way back too, is there with its digest.
 void require_images(const Plan& plan);
 
+void require_images(const std::vector<Target>& targets);
+
 /// Throws InputError unless the plan, and every unfinished rollout, fits the fleet file.
 void require_fit(Site& site, const Plan& plan);
 

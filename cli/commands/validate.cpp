@@ -30,6 +30,7 @@ ExitCode run_validate(const ValidateOptions& options, const Console& console) {
   if (plan.pods.empty()) throw InputError{"none of these pods can be validated"};
   require_fit(site, plan);
   preflight(site, *world, plan, console);
+  warn_of_unfinished(site, console);
   if (!options.yes) console.confirm("Drain and test these pods?");
   return conduct(site, *world, plan, asker_for(options.why), {}, console);
 }

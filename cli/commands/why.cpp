@@ -101,9 +101,14 @@ std::vector<Answer> find_answers(Site& site, const WhyOptions& options) {
   const auto reading = site.database().transaction(db::Transaction::Mode::read);
   for (const Quarantine& entry : site.database().quarantines()) {
     if (entry.pod != subject.pod || (subject.device && entry.device && entry.device != subject.device)) continue;
-    answers.push_back({.subject = entry.device ? fleet[*entry.device].name : fleet[entry.pod].name,
-                       .state = "in quarantine",
-                       .note = entry.reason});
+    answers.push_back(
+        {.subject = entry.device ? fleet[*entry.device].name : fleet[entry.pod].name,
+         .state = "in quarantine",
+         .note = entry.reason,
+         .holds = {{.reason = "a repair",
+                    .since = entry.since,
+                    .command = entry.device ? "podwave quarantine repair --device " + fleet[*entry.device].name
+                                            : "podwave quarantine repair --pod " + fleet[entry.pod].name}}});
   }
   for (const Restraint& restraint : site.database().restraints()) {
     if (restraint.pod != subject.pod) continue;

@@ -171,7 +171,9 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
 ExitCode exit_code_of(const RolloutSnapshot& rollout) {
   if (rollout.record.state != RolloutState::completed) return ExitCode::halted;
   const Summary summary = summarise(rollout, {});
-  const bool is_as_asked = rollout.record.plan->purpose == Purpose::quarantine ? summary.count(PodState::quarantined) == summary.pods : !summary.has_exceptions();
+  const bool is_as_asked = rollout.record.plan->purpose == Purpose::quarantine
+                               ? summary.count(PodState::quarantined) == summary.pods
+                               : !summary.has_exceptions();
   return is_as_asked ? ExitCode::done : ExitCode::exceptions;
 }
 

@@ -9,8 +9,8 @@ namespace podwave {
 std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) const {
   for (const Turn turn : rollout.in_state(PodState::pending)) {
     if (hold_on_staging(rollout, turn.wave)) break;
-    if (ledger_.hold_by_operator(rollout.pod_id(turn.position)) && rollout.plan().purpose != Purpose::quarantine)
-      continue;
+    if (rollout.plan().purpose == Purpose::quarantine) return turn.position;
+    if (ledger_.hold_by_operator(rollout.pod_id(turn.position))) continue;
     if (!hold_by_others(rollout, turn)) return turn.position;
     if (turn.wave > rollout.record().wave) break;
   }
@@ -39,7 +39,8 @@ std::optional<Hold> Admission::hold_by_others(const Rollout& rollout, Turn turn)
   const PodId pod = rollout.pod_id(turn.position);
   const bool is_held = ledger_.holder(pod).has_value();
   for (const auto& [id, other] : rollouts_) {
-    const auto position = &other == &rollout ? std::nullopt : other.position_of(pod);
+    const bool is_rival = &other != &rollout && other.plan().purpose != Purpose::quarantine;
+    const auto position = is_rival ? other.position_of(pod) : std::nullopt;
     if (!position) continue;
     const PodRecord& theirs = other.pod(*position);
     const bool is_theirs_now = theirs.wave == other.record().wave && !other.hold();

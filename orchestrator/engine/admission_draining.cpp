@@ -117,7 +117,7 @@ std::optional<PodId> Admission::pod_to_displace(const Rollout& rollout, PodId cl
   for (const auto& [id, other] : rollouts_) {
     const bool outranks = rollout.record().manner.urgent && !other.record().manner.urgent;
     const bool is_free_sooner = &other == &rollout && heeds_jobs(rollout) && is_due(claimant);
-    if (!outranks && !is_free_sooner) continue;
+    if ((!outranks && !is_free_sooner) || !other.plan().takes_serving_pods()) continue;
     for (const Turn turn : other.in_state(PodState::draining)) {
       const PodId pod = other.pod_id(turn.position);
       if (is_due(pod) || ledger_.is_under(Restraint::Kind::stop, pod) || !std::ranges::binary_search(full.pods, pod))

@@ -29,6 +29,8 @@ std::optional<Hold> Admission::hold_on_recall(const Rollout& rollout, std::size_
 }
 
 bool Admission::can_recall_in_time(const Rollout& rollout) const {
+  // What was stored of the schedulers may be long out of date.
+  if (!outlook_.has_been_read()) return !rollout.in_state(PodState::recalled).empty();
   return outlook_.workload().error.empty() && std::ranges::any_of(rollout.in_state(PodState::recalled), [&](Turn turn) {
            const auto hold = hold_on_recall(rollout, turn.position);
            // With nothing running, the slots that are taken and the visits that are open wait for a person too.

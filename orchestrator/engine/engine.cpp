@@ -32,9 +32,14 @@ Decision Engine::Parts::step(std::span<const Input> inputs, Instant now) {
 }
 
 bool Engine::Parts::is_at_rest() const {
+  return is_idle() &&
+         std::ranges::none_of(rollouts_, [](const auto& entry) { return entry.second.record().paused_by_person; });
+}
+
+bool Engine::Parts::is_idle() const {
   const auto rests = [&](const auto& entry) {
     const Rollout& rollout = entry.second;
-    return rollout.is_paused() && !rollout.record().paused_by_person && !admission_.can_recall_in_time(rollout);
+    return rollout.is_paused() && !admission_.can_recall_in_time(rollout);
   };
   return running_actions_ == 0 && timers_.empty() && !grid_.has_queue() && !desk_.is_calling() &&
          std::ranges::all_of(rollouts_, rests);
@@ -67,6 +72,12 @@ std::optional<Hold> Engine::Parts::hold(RolloutId id, Instant now) {
 }
 
 std::optional<VisitId> Engine::Parts::visit_at(const Rollout& rollout, std::size_t position) const {
+  if (rollout.plan().purpose == Purpose::quarantine) {
+    const auto found = std::ranges::find_if(visits_, [&](const auto& entry) {
+      return entry.second.record().rollout == rollout.record().id && entry.second.record().position == position;
+    });
+    return found == visits_.end() ? std::nullopt : std::optional{found->first};
+  }
   const auto holder = ledger_.holder(rollout.pod_id(position));
   return holder && visits_.at(*holder).record().rollout == rollout.record().id ? holder : std::nullopt;
 }
@@ -97,8 +108,12 @@ VisitId Engine::Parts::open_visit(RolloutId rollout, std::size_t position, Visit
 
 void Engine::Parts::update_limits() {
   std::vector<const Policy*> policies;
-  for (const auto& [id, rollout] : rollouts_) policies.push_back(&rollout.policy());
-  ledger_.obey(policies);
+  std::vector<const Policy*> of_takers;
+  for (const auto& [id, rollout] : rollouts_) {
+    policies.push_back(&rollout.policy());
+    if (rollout.plan().takes_serving_pods()) of_takers.push_back(&rollout.policy());
+  }
+  ledger_.obey(of_takers);
   uplinks_.obey(policies);
   grid_.obey(policies);
   is_admission_due_ = true;
@@ -138,6 +153,15 @@ void Engine::Parts::with_visits_of(RolloutId rollout, const std::function<void(V
     if (visit.record().rollout == rollout) found.push_back(id);
   }
   for (const VisitId id : found) with_visit(id, use);
+}
+
+void Engine::Parts::advance_visits_at(const std::vector<PodId>& pods) {
+  const std::set<PodId> wanted{pods.begin(), pods.end()};
+  std::vector<VisitId> found;
+  for (const auto& [id, visit] : visits_) {
+    if (wanted.contains(visit.pod())) found.push_back(id);
+  }
+  for (const VisitId id : found) with_visit(id);
 }
 
 void Engine::Parts::retire(VisitId id) {
@@ -209,7 +233,9 @@ bool Engine::Parts::drain_pods(Rollout& rollout) {
 }
 
 void Engine::Parts::stage_pods(Rollout& rollout) {
-  for (const PodId pod : admission_.pods_to_reclaim(rollout)) with_visit(*ledger_.holder(pod), &Visit::give_way);
+  for (const PodId pod : admission_.pods_to_reclaim(rollout)) {
+    if (const auto holder = ledger_.holder(pod)) with_visit(*holder, &Visit::give_way);
+  }
   while (const auto position = admission_.next_to_stage(rollout)) {
     with_visit(open_visit(rollout.record().id, *position, VisitKind::update), &Visit::begin_update);
   }
@@ -271,6 +297,10 @@ Decision Engine::step(std::span<const Input> inputs, Instant now) {
 
 bool Engine::is_at_rest() const {
   return parts_->is_at_rest();
+}
+
+bool Engine::is_idle() const {
+  return parts_->is_idle();
 }
 
 std::vector<Hold> Engine::holds(RolloutId rollout, PodId pod, Instant now) const {

@@ -19,6 +19,8 @@ class Engine {
   Decision step(std::span<const Input> inputs, Instant now);
   /// Nothing will happen by itself, and no rollout expects a person at any moment.
   [[nodiscard]] bool is_at_rest() const;
+  /// Nothing will happen by itself.
+  [[nodiscard]] bool is_idle() const;
 
   /// What a pod is waiting for in a rollout. Nothing, if the rollout has ended or has nothing left to do there.
   [[nodiscard]] std::vector<Hold> holds(RolloutId rollout, PodId pod, Instant now) const;

@@ -15,6 +15,7 @@ class Engine::Parts {
 
   Decision step(std::span<const Input> inputs, Instant now);
   [[nodiscard]] bool is_at_rest() const;
+  [[nodiscard]] bool is_idle() const;
   std::vector<Hold> holds(RolloutId id, PodId pod, Instant now);
   std::optional<Hold> hold(RolloutId id, Instant now);
 
@@ -25,6 +26,7 @@ class Engine::Parts {
   /// The one way to a visit: it is advanced afterwards, and the engine's indexes are kept true.
   void with_visit(VisitId id, const std::function<void(Visit&)>& use = {});
   void with_visits_of(RolloutId rollout, const std::function<void(Visit&)>& use = {});
+  void advance_visits_at(const std::vector<PodId>& pods);
   void retire(VisitId id);
   void update_limits();
   /// Takes up those that have been asked for, as a rollout begins.

@@ -66,7 +66,8 @@ void Engine::Parts::impose_quarantines(Rollout& rollout, const Asker& asker) {
     if (!planned.is_partial) desk_.quarantine(rollout.record().id, pod, std::nullopt, reason);
     for (const PlannedDevice& device : planned.is_partial ? planned.devices : std::vector<PlannedDevice>{})
       desk_.quarantine(rollout.record().id, pod, fleet_.find_device(device.name), reason);
-    if (const auto holder = ledger_.holder(pod)) with_visit(*holder, &Visit::give_way);
+    if (const auto holder = ledger_.holder(pod))
+      with_visit(*holder, [&](Visit& visit) { visit.heed_quarantine(reason); });
   }
 }
 
@@ -87,7 +88,7 @@ Answer Engine::Parts::grant(const Request& request, const Recall& recall) {
     const PodId pod = rollout->pod_id(position);
     const PodState state = rollout->pod(position).state;
     if (!named.empty() && !named.contains(pod)) continue;
-    if (state != PodState::updated && state != PodState::updating) continue;
+    if (state != PodState::updated && (state < PodState::updating || is_final(state))) continue;
     (ledger_.is_overtaken(pod, id) ? overtaken : pods).push_back(pod);
   }
   if (!overtaken.empty()) {
@@ -98,7 +99,10 @@ Answer Engine::Parts::grant(const Request& request, const Recall& recall) {
   if (pods.empty() && (!named.empty() || rollout->record().ended)) return refusal("none of these pods is updated");
 
   if (rollout->record().ended) rollout->reopen();
-  if (named.empty()) rollout->recall_all(request.asker);
+  if (named.empty()) {
+    rollout->recall_all(request.asker);
+    with_visits_of(id, [](Visit& visit) { visit.reopen_paused_steps(); });
+  }
   const std::string note = "by " + origin_of(request.asker);
   for (const PodId pod : named.empty() ? std::vector<PodId>{} : pods) {
     const std::size_t position = *rollout->position_of(pod);
@@ -161,6 +165,9 @@ Answer Engine::Parts::grant(const Request& request, const Steer& steer) {
     case Steer::Verb::abort: {
       if (rollout == nullptr) return no_such_rollout;
       Answer answer = rollout->abort(request.asker);
+      if (rollout->plan().purpose == Purpose::quarantine)
+        answer.text +=
+            "; its hardware stays in quarantine, but may take jobs until `podwave quarantine add` has drained it";
       with_visits_of(*request.rollout, [](Visit& visit) { visit.give_up_paused_steps(); });
       return answer;
     }
@@ -209,8 +216,8 @@ std::vector<PodId> Engine::Parts::restrain(Restraint::Kind kind, const std::vect
     if (!ledger_.add(restraint)) continue;
     out_.changes.emplace_back(restraint);
     done.push_back(pod);
-    if (const auto visit = ledger_.holder(pod)) with_visit(*visit);
   }
+  advance_visits_at(done);
   return done;
 }
 
@@ -220,8 +227,8 @@ std::vector<PodId> Engine::Parts::lift(Restraint::Kind kind, const std::vector<P
     if (!ledger_.lift(kind, pod)) continue;
     out_.changes.emplace_back(RestraintLifted{kind, pod});
     done.push_back(pod);
-    if (const auto visit = ledger_.holder(pod)) with_visit(*visit);
   }
+  advance_visits_at(done);
   return done;
 }
 
@@ -250,6 +257,7 @@ bool Engine::Parts::retry(Rollout& rollout, std::size_t position) {
 
 bool Engine::Parts::skip(Rollout& rollout, std::size_t position, const Asker& asker) {
   const std::string note = "by " + origin_of(asker);
+  if (rollout.plan().purpose == Purpose::quarantine) return false;
   if (rollout.pod(position).state == PodState::pending) {
     rollout.move(position, PodState::skipped, note);
     return true;

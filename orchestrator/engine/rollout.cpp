@@ -158,7 +158,8 @@ void Rollout::check_canaries(const std::string& platform) {
 
 void Rollout::replace_canary(std::size_t position, std::set<std::size_t> untried) {
   const PlannedPod& planned = plan().pods[position];
-  if (untried.empty() || pods_[position].wave > 0 || halt_of(planned.platform) != nullptr) return;
+  if (untried.empty() || pods_[position].wave > 0 || has_canary_passed() || halt_of(planned.platform) != nullptr)
+    return;
   std::vector<Turn> chosen;
   for (const Turn turn : in_state(PodState::pending)) {
     if (turn.wave == 0 || plan().pods[turn.position].keeps_wave) continue;
@@ -376,7 +377,9 @@ void Rollout::end() {
   record_.paused_by_gate.reset();
   record_.stalled_since.reset();
   record_.pause_reason.clear();
-  const auto reached = std::ranges::count_if(pods_, is_success, &PodRecord::state);
+  const auto reached = std::ranges::count_if(pods_, [&](const PodRecord& pod) {
+    return plan().purpose == Purpose::quarantine ? pod.state == PodState::quarantined : is_success(pod.state);
+  });
   announce(
       Event::Kind::rollout,
       fmt::format("rollout {} {} after {}, with {} of {} as planned", record_.name, name_of(record_.state),

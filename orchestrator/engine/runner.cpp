@@ -122,6 +122,10 @@ void Runner::record_intent(StepId id, Reading before) {
   });
 }
 
+void Runner::date_from_now(StepId id) {
+  if (progress(id).started != out_.at) edit(id, [&](StepProgress& now) { now.started = out_.at; });
+}
+
 void Runner::record_marks(StepId id, Marks marks) {
   marks.merge(Marks{progress(id).marks});
   if (marks != progress(id).marks) edit(id, [&](StepProgress& now) { now.marks = std::move(marks); });

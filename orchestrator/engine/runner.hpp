@@ -38,6 +38,7 @@ class Runner {
   /// Begins a new attempt, or takes the running one up again after a restart.
   ActionId start(StepId id, Duration allowed);
   void record_intent(StepId id, Reading before);
+  void date_from_now(StepId id);
   void record_marks(StepId id, Marks marks);
   void settle(StepId id, StepState state, std::string note = {}, std::string fault = {});
   /// Counts a failure, and tries again after a short wait, from the step's `retry_from` if `start_over`.

@@ -47,7 +47,8 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
         record_.kind == VisitKind::update && plan_.is_update() && !is_done(visit_steps::validated());
     if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
-  ledger_.set_holder(pod(), record_.id);
+  recall_danger();
+  if (holds_pod()) ledger_.set_holder(pod(), record_.id);
   if (record_.admitted && plan_.takes_serving_pods() && !is_done(visit_steps::giving_back())) ledger_.take(pod());
   rollout_.visit_opened();
 }
@@ -139,6 +140,7 @@ void Visit::run_due_steps() {
 void Visit::heed_halt() {
   const Halt* halt = rollout_.halt_of(planned_.platform);
   if (halt == nullptr && !rollout_.is_paused() && !ledger_.is_under(Restraint::Kind::hold, pod())) return;
+  if (can_drop_recall() && ledger_.is_under(Restraint::Kind::hold, pod())) return retreat(Retreat::withdraw, {});
   if (record_.retreat || record_.kind != VisitKind::update || is_done(visit_steps::validated())) return;
   // A hold keeps hands off a pod, but does not leave bad hardware in service.
   if (plan_.purpose == Purpose::quarantine && halt == nullptr && !rollout_.is_paused()) return;
@@ -321,14 +323,14 @@ void Visit::wind_down() {
         return runner_.extend(std::move(longer));
       }
       if (record_.kind == VisitKind::recall) {
-        course.state = PodState::updated;
+        course.state = record_.retreat == Retreat::skip ? PodState::updated : PodState::recalled;
         break;
       }
       course.state = record_.retreat == Retreat::skip ? PodState::skipped : PodState::pending;
       course.drained = course.emptied = std::nullopt;
       break;
   }
-  ledger_.give_back(pod());
+  if (holds_pod()) ledger_.give_back(pod());
   rollout_.update(std::move(course));
   close();
 }
@@ -336,7 +338,7 @@ void Visit::wind_down() {
 void Visit::close() {
   record_.closed = out_.at;
   out_.changes.emplace_back(record_);
-  ledger_.set_holder(pod(), std::nullopt);
+  if (holds_pod()) ledger_.set_holder(pod(), std::nullopt);
   grid_.dequeue(record_.id);
   rollout_.visit_closed();
   if (record_.kind == VisitKind::update && plan_.is_update() && is_disturbed()) weigh_evidence();
@@ -358,6 +360,10 @@ bool Visit::is_surveying() const {
 
 bool Visit::can_withdraw() const {
   return !record_.retreat && record_.kind == VisitKind::update && !is_disturbed() && !is_done(visit_steps::validated());
+}
+
+bool Visit::can_drop_recall() const {
+  return !record_.retreat && record_.kind == VisitKind::recall && !is_disturbed() && !is_done(visit_steps::validated());
 }
 
 bool Visit::is_disturbed() const {

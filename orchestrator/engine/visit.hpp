@@ -37,6 +37,8 @@ class Visit {
 
   [[nodiscard]] const VisitRecord& record() const { return record_; }
   [[nodiscard]] PodId pod() const { return rollout_.pod_id(record_.position); }
+  /// A quarantine's drain waits for nobody, so it does not.
+  [[nodiscard]] bool holds_pod() const { return plan_.purpose != Purpose::quarantine; }
   [[nodiscard]] std::size_t running_actions() const { return issued_.size(); }
   [[nodiscard]] bool is_running(StepId id) const { return issued_.contains(id); }
   /// As of its last `advance`.
@@ -57,6 +59,8 @@ class Visit {
   // What operators and other rollouts ask of it. Those that return a flag say whether they did anything.
   void give_way();
   void turn_back(const std::string& note);
+  /// Some of its pod has been put in quarantine.
+  void heed_quarantine(const std::string& reason);
   bool skip(const std::string& note);
   bool reopen_paused_steps();
   bool give_up_paused_steps();
@@ -83,6 +87,8 @@ class Visit {
   [[nodiscard]] bool had_effect(const StepSpec& spec) const;
   [[nodiscard]] bool is_surveying() const;
   [[nodiscard]] bool can_withdraw() const;
+  /// The same for a recall, which only an operator ends.
+  [[nodiscard]] bool can_drop_recall() const;
   /// Whether anything that jobs would notice has been done to a device.
   [[nodiscard]] bool is_disturbed() const;
   [[nodiscard]] PodWork work_on(std::vector<DeviceWork> devices) const;
@@ -137,6 +143,7 @@ class Visit {
   void note_drain();
   [[nodiscard]] std::optional<Hold> hold_for_power(StepId id) const;
   void prepare_load(StepId id, Action& action);
+  void recall_danger();
   void end_loads();
   void load_ended(const Outcome& outcome);
   void heed_danger(StepId id, const Verdict& verdict);

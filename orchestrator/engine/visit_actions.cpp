@@ -138,10 +138,13 @@ const Target* Visit::target_of(ChangeId change) const {
 void Visit::take(const Intent& intent) {
   if (!runner_.is_running(intent.action) || !is_running(intent.action.step)) return;
   const StepId id = intent.action.step;
-  if (runner_.step(id).spec->gate == Gate::stress && !intent.only_undoes && !ending_loads_.contains(id) &&
-      !grid_.confirm(record_.id, id)) {
-    cancel(id);
-    return record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.interrupt(id);
+  if (runner_.step(id).spec->gate == Gate::stress && !intent.only_undoes && !ending_loads_.contains(id)) {
+    if (!grid_.confirm(record_.id, id)) {
+      cancel(id);
+      return record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.interrupt(id);
+    }
+    // The next controller books the load from then.
+    runner_.date_from_now(id);
   }
   runner_.record_intent(id, intent.before);
   std::string text = intent.effect;
@@ -166,6 +169,8 @@ void Visit::take(const Outcome& outcome) {
   const StepId id = outcome.action.step;
   grid_.release(record_.id, id);
   if (ending_loads_.erase(id) > 0) return load_ended(outcome);
+  // A join may wait for a pod-wide test that it does not follow directly.
+  if (!runner_.step(id).device && runner_.step(id).spec->gate) runner_.reconsider_all();
   const auto* failure = std::get_if<Failure>(&outcome.result);
   if (failure == nullptr) return succeed(id, std::get<Success>(outcome.result));
   if (runner_.step(id).spec->gate && failure->kind != Failure::Kind::undrained)

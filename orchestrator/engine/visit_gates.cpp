@@ -38,7 +38,6 @@ void Visit::take_measurement(StepId id, const Success& success) {
   record_verdict(id, verdict, success.output);
   if (verdict.kind != Verdict::Kind::pass) return reject(id, verdict);
   runner_.settle(id, StepState::done);
-  if (!step.device) runner_.reconsider_all();
 }
 
 void Visit::note_test_size(StepId id, const std::vector<DeviceId>& members) {
@@ -51,9 +50,9 @@ std::vector<const Target*> Visit::targets_to_confirm(DeviceId device) const {
   std::vector<const Target*> targets;
   if (plan_.purpose == Purpose::repair) {
     // Nobody knows what was done to it while it was out.
-    for (const Target& target : plan_.targets) {
-      if (target.platform == planned_.platform &&
-          plan_.profile_of(planned_).component(target.component)->role == fleet_[device].role)
+    for (const std::size_t position : planned_.targets) {
+      const Target& target = plan_.targets[position];
+      if (plan_.profile_of(planned_).component(target.component)->role == fleet_[device].role)
         targets.push_back(&target);
     }
     return targets;
@@ -88,7 +87,6 @@ void Visit::reject(StepId id, const Verdict& verdict) {
   if (step.device) return act_on_failure(id, verdict.detail, verdict.fault);
   // The trays' own checks come next, and may show which link is weak.
   runner_.settle(id, StepState::done, verdict.detail, verdict.fault);
-  runner_.reconsider_all();
 }
 
 void Visit::act_on_failure(StepId id, const std::string& detail, const std::string& fault) {

@@ -14,6 +14,8 @@ constexpr Duration longest_wait_for_power = std::chrono::hours{2};
 /// A pod's period is up to so much longer or shorter than the policy's.
 constexpr double period_spread = 0.2;
 
+constexpr std::string_view danger_mark = "danger";
+
 /// From 0 to 1, and evenly spread over any run of pods.
 double scatter(PodId pod, double irrational) {
   return std::fmod(static_cast<double>(pod.index() + 1) * irrational, 1);
@@ -81,7 +83,7 @@ bool Visit::is_running_load(StepId id) const {
 
 void Visit::prepare_load(StepId id, Action& action) {
   if (action.end_load) return;
-  // The step's length is that of the policy when it was compiled, which may have been amended since.
+  // The policy may have been amended since the step was compiled.
   StressRule rule = rollout_.policy().stress;
   action.takes = rule.length();
   action.due = *runner_.progress(id).started + action.takes;
@@ -101,6 +103,15 @@ void Visit::prepare_load(StepId id, Action& action) {
   for (const DeviceId device : fleet_[pod()].devices) {
     if (fleet_[device].gpus > 0 || !fleet_[device].bmc || !ledger_.is_usable(device)) continue;
     if (together[turn++ % together.size()] == id) action.members.push_back(device);
+  }
+}
+
+void Visit::recall_danger() {
+  for (const StepId id : runner_.select([](const Step&, const StepProgress& progress) {
+         return progress.marks.contains(danger_mark) &&
+                (progress.state == StepState::paused || progress.state == StepState::abandoned);
+       })) {
+    danger_ = runner_.progress(id).note;
   }
 }
 
@@ -129,26 +140,25 @@ void Visit::load_ended(const Outcome& outcome) {
 
 /// Whatever the policy says of the gate, no load runs on such a pod.
 void Visit::heed_danger(StepId id, const Verdict& verdict) {
-  log(Event::Kind::trouble, id, "every load of the pod is ended: " + verdict.detail);
-  const bool is_leak = verdict.danger == Verdict::Danger::leak;
-  // The pod may serve already, and then only this tray's load ran.
-  const bool is_tray_alone = planned_.is_partial || is_done(visit_steps::validated());
-  if (record_.retreat || (is_leak && !is_tray_alone)) {
-    runner_.settle(id, StepState::abandoned, verdict.detail);
-    retreat(Retreat::quarantine, verdict.detail);
-    // Nothing is flashed or loaded on it, even to roll it back.
-    record_.retreat = Retreat::quarantine;
-    out_.changes.emplace_back(record_);
-    rollout_.move(record_.position, rollout_.pod(record_.position).state, verdict.detail);
-  } else if (is_tray_alone) {
+  // The pod serves, and each tray that is tested meanwhile fails alone.
+  if (!record_.retreat && (planned_.is_partial || is_done(visit_steps::validated()))) {
     give_up(id, verdict.detail, {});
+    return end_loads();
+  }
+  log(Event::Kind::trouble, id, "every load of the pod is ended: " + verdict.detail);
+  danger_ = verdict.detail;
+  runner_.record_marks(id, {{std::string{danger_mark}, 1}});
+  if (record_.retreat || verdict.danger == Verdict::Danger::leak) {
+    runner_.settle(id, StepState::abandoned, verdict.detail);
+    // Nothing more is flashed or loaded on it, even to roll it back.
+    record_.retreat.reset();
+    retreat(Retreat::quarantine, verdict.detail);
   } else if (rollout_.on_fail(Gate::stress) == OnFail::rollback) {
     runner_.settle(id, StepState::abandoned, verdict.detail);
     if (record_.kind == VisitKind::update && rollout_.pod(record_.position).wave == 0)
       rollout_.blame(planned_.platform, "stress", verdict.detail);
     give_up_pod(verdict.detail);
   } else {
-    danger_ = verdict.detail;
     ask_person(id, verdict.detail);
   }
   end_loads();

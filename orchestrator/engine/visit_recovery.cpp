@@ -90,6 +90,19 @@ void Visit::turn_back(const std::string& note) {
   if (!is_done(visit_steps::validated())) retreat(Retreat::roll_back, note);
 }
 
+void Visit::heed_quarantine(const std::string& reason) {
+  if (!plan_.takes_serving_pods() && !is_done(visit_steps::validated()))
+    return retreat(Retreat::quarantine, "it was given up for a new quarantine " + reason);
+  // A return that is under way begins again, without that hardware.
+  for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
+         return step.spec->op == operations::resume && progress.state == StepState::running;
+       })) {
+    cancel(id);
+    runner_.interrupt(id);
+  }
+  give_way();
+}
+
 void Visit::drop_baselines() {
   ledger_.drop_baselines(pod(), record_.rollout);
   out_.changes.emplace_back(BaselinesDropped{pod(), record_.rollout});
@@ -110,6 +123,7 @@ std::optional<std::string> Visit::why_not_quarantine_work() const {
 
 /// There is no survey: a host that is to be repaired may not answer until its firmware is mended.
 void Visit::begin_quarantine_work() {
+  rollout_.move(record_.position, PodState::staging);
   if (const auto bar = why_not_quarantine_work()) return retreat(Retreat::skip, *bar);
   std::vector<DeviceWork> work;
   for (const auto& member : crew_.members()) work.push_back({member.id, member.planned->changes});

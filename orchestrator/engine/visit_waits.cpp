@@ -32,7 +32,7 @@ void Visit::freeze() {
 
 void Visit::thaw() {
   is_frozen_ = false;
-  if (record_.retreat == Retreat::quarantine) end_loads();
+  if (!danger_.empty()) end_loads();
   for (const StepId id : runner_.select(is_under_way)) {
     if (is_running(id)) continue;
     // A load that has not begun asks for its power again.
@@ -142,8 +142,8 @@ void Visit::give_way() {
 }
 
 bool Visit::skip(const std::string& note) {
-  if (!can_withdraw()) return give_up_paused_steps();
-  retreat(Retreat::skip, note);
+  if (!can_withdraw() && !can_drop_recall()) return give_up_paused_steps();
+  retreat(Retreat::skip, can_withdraw() ? note : "it was not rolled back: skipped " + note);
   return true;
 }
 

@@ -61,7 +61,7 @@ std::optional<std::string> Eligibility::find_bar(PodId id) const {
   const Pod& pod = request_.fleet[id];
   if (excluded_by_request_.contains(id)) return "it was excluded";
   if (excluded_by_policy_.contains(id)) return "the policy excludes it";
-  if (purpose_ == Purpose::update) {
+  if (purpose_ != Purpose::validation) {
     if (!pod.pin.empty() && pod.pin != request_.release.name) return "it is pinned to release " + pod.pin;
     if (std::ranges::count(request_.release.targets, pod.platform, &Target::platform) == 0) {
       return "the release has nothing for " + pod.platform;

@@ -51,6 +51,8 @@ void check_pods(const Plan& plan, Lines& flaws) {
       flaws.push_back(fmt::format("pod {} is out of its wave's order", pod.name));
     }
     waves.insert(pod.wave);
+    if (std::ranges::any_of(pod.targets, [&](std::size_t target) { return target >= plan.targets.size(); }))
+      flaws.push_back(fmt::format("the baseline of pod {} has a target that is not there", pod.name));
     for (const PlannedDevice& device : pod.devices) {
       if (std::ranges::count(pod.left_behind, device.name) > 0) {
         flaws.push_back(fmt::format("{} both takes part and is left behind", device.name));

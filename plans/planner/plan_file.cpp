@@ -116,6 +116,7 @@ json::object write_pod(const PlannedPod& pod) {
           {"left_behind", write_texts(pod.left_behind)},
           {"keeps_wave", pod.keeps_wave},
           {"partial", pod.is_partial},
+          {"targets", json::array(pod.targets.begin(), pod.targets.end())},
           {"baseline",
            write_each(std::vector(pod.baseline.begin(), pod.baseline.end()), [](RolloutId id) { return id.index(); })}};
 }
@@ -134,7 +135,8 @@ PlannedPod read_pod(const json::value& value) {
           read_each_if_there(value, "left_behind", text),
           is_set(value, "keeps_wave"),
           is_set(value, "partial"),
-          {baseline.begin(), baseline.end()}};
+          {baseline.begin(), baseline.end()},
+          read_each(value.at("targets"), number)};
 }
 
 json::object write_forecast(const Forecast& forecast) {

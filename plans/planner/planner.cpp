@@ -28,9 +28,10 @@ class Planner {
     plan_.policy = request_.policy;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
-    allow_for_previous_release();
-
-    if (!plan_.only_validates()) require_canaries();
+    if (plan_.is_update()) {
+      allow_for_previous_release();
+      require_canaries();
+    }
     arrange_in_waves(plan_, request_, waves);
     plan_.split_jobs = find_split_jobs(plan_, request_);
     return std::move(plan_);
@@ -180,6 +181,19 @@ std::vector<DeviceId> devices_to_validate(const PlanRequest& request) {
 
 Plan make_plan(const PlanRequest& request, const Observations& observations) {
   return Planner{request, observations, Purpose::update}.run(request.release.name, request.policy.waves);
+}
+
+Plan make_rollback(const PlanRequest& request, const Observations& observations) {
+  Release release{.name = request.release.name, .targets = request.release.targets};
+  for (Target& target : release.targets) target.downgrade = true;
+  const PlanRequest back{request.fleet, request.profiles,    release,      request.policy,
+                         request.pods,  request.quarantined, request.seed, request.workload};
+  return Planner{back, observations, Purpose::rollback}.run("back-to-" + release.name,
+                                                            {{.name = "rollback", .up_to = Share{10000}}});
+}
+
+std::vector<DeviceId> devices_to_roll_back(const PlanRequest& request) {
+  return members_of_all(request, Purpose::rollback);
 }
 
 Plan make_validation(const PlanRequest& request, const Observations& observations) {

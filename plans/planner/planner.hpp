@@ -40,6 +40,10 @@ std::vector<DeviceId> devices_to_read(const PlanRequest& request);
 /// is missing or does not tell what a device runs.
 Plan make_plan(const PlanRequest& request, const Observations& observations);
 
+/// A plan of one wave that takes the pods to the request's release, even if that is older.
+Plan make_rollback(const PlanRequest& request, const Observations& observations);
+std::vector<DeviceId> devices_to_roll_back(const PlanRequest& request);
+
 /// The devices that `make_validation` must have an observation of.
 std::vector<DeviceId> devices_to_validate(const PlanRequest& request);
 

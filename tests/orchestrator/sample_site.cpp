@@ -123,7 +123,12 @@ void SampleSite::add_pods(std::string_view platform, std::size_t count, const st
       for (int number = 1; number <= role.count; ++number) {
         const std::string device_name = fmt::format("{}-{}{}", pod_name, name_of(role.role).front(), number);
         const DeviceId id = fleet.add(
-            Device{.name = device_name, .role = role.role, .pod = pod, .rack = pod_name, .gpus = role.gpus.count});
+            Device{.name = device_name,
+                   .role = role.role,
+                   .pod = pod,
+                   .rack = pod_name,
+                   .bmc = role.role == Role::switch_tray ? std::nullopt : std::optional{Endpoint{device_name}},
+                   .gpus = role.gpus.count});
         Observation& seen = observations[id];
         seen.serial = "serial of " + device_name;
         for (const Component& component : profile.components) {

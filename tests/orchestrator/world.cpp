@@ -67,7 +67,7 @@ Duration WatchedFleet::begin(const Action& action) {
   const auto is_serving = [&](DeviceId device) { return fleet_[device].gpus > 0 && !drained.contains(device); };
   if (step.op == operations::drain) {
     std::ranges::copy_if(action.members, std::inserter(drained, drained.end()), is_serving);
-    down.insert(action.pod);
+    if (std::ranges::none_of(fleet_[action.pod].devices, is_serving)) down.insert(action.pod);
     most_pods_down = std::max(most_pods_down, down.size());
     if (watch) watch();
   } else if (step.op == operations::resume) {
@@ -78,12 +78,14 @@ Duration WatchedFleet::begin(const Action& action) {
   } else if (action.device && !step.live && step.op != operations::hook) {
     const bool is_tray = fleet_[*action.device].gpus > 0;
     if (is_tray ? is_serving(*action.device) : std::ranges::any_of(fleet_[action.pod].devices, is_serving)) ++jobs_hurt;
+  } else if (!action.device && step.gate > Gate::before && std::ranges::any_of(action.members, is_serving)) {
+    ++jobs_hurt;
   }
   return ModelExecutor::begin(action) + (delay ? delay(action) : Duration{});
 }
 
 Reply WatchedFleet::finish(const Action& action) {
-  if (auto answer = fault ? fault(action) : std::nullopt) return *answer;
+  if (auto reply = fault ? fault(action) : std::nullopt) return *reply;
   return ModelExecutor::finish(action);
 }
 

@@ -137,7 +137,7 @@ TEST_CASE("each mistake in a profile is reported once, with its fix") {
       {"deadline: 20m", "serial: true", {"only with `each`"}},
       {"deadline: 20m", "quorum: min_healthy_gpus", {"`pod` group"}},
       {"quorum: min_healthy_gpus", "patience: 1m", {"only with `quorum"}},
-      {"quorum: min_healthy_gpus", "gate: links", {"only on a device's step"}},
+      {"quorum: min_healthy_gpus", "gate: links", {"`gate` goes only with `op`"}},
       {"healthy: {", "drain: {", {"podwave adds itself"}},
       {"  power:\n    flash", "  power:\n    survey: {op: boot}\n    flash", {"podwave adds itself"}},
       {"  pod:", "  switch: {a: {op: boot}}\n  pod:", {"not among the `roles`"}},

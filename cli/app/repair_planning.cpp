@@ -1,0 +1,159 @@
+#include "cli/app/repair_planning.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/app/planning.hpp"
+#include "cli/exit_code.hpp"
+#include "cli/render/layout.hpp"
+#include "db/baselines.hpp"
+#include "db/service_record.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+class RepairPlanner {
+ public:
+  RepairPlanner(Site& site, const QuarantineRequest& request, const Release& fallback)
+      : site_(site), fleet_(site.fleet()), request_(request), fallback_(fallback), baselines_(site.database(), fleet_) {
+    const Quarantined quarantined = site.quarantined();
+    for (const Hardware& hardware : request.hardware) {
+      std::ranges::copy(members_of(request, hardware), std::back_inserter(patients_));
+      if (hardware.trays.empty()) continue;
+      std::ranges::copy_if(
+          members_of(request, {hardware.pod}), std::back_inserter(peers_[hardware.pod]),
+          [&](DeviceId device) { return fleet_[device].gpus > 0 && !quarantined.devices.contains(device); });
+    }
+  }
+
+  Plan run(World& world, const Console& console) {
+    std::vector<DeviceId> devices = patients_;
+    for (const auto& [pod, peers] : peers_) devices.insert(devices.end(), peers.begin(), peers.end());
+    seen_ = scan_and_record(site_, world, devices, console);
+    tell_of_patients(console);
+    std::map<PodId, PodBaseline> baselines;
+    for (const Hardware& hardware : request_.hardware) baselines.emplace(hardware.pod, baseline_of(hardware));
+    return make_repair(request_, baselines, seen_);
+  }
+
+ private:
+  void tell_of_patients(const Console& console) {
+    db::Connection& history = site_.database().connection();
+    std::map<DeviceId, Instant> out_since;
+    for (const Quarantine& entry : site_.database().quarantines()) {
+      for (const DeviceId device : entry.device ? std::vector{*entry.device} : fleet_[entry.pod].devices)
+        out_since.emplace(device, entry.since);
+    }
+    NamesByText unread;
+    for (const DeviceId id : patients_) {
+      const Device& device = fleet_[id];
+      const Observation& seen = seen_.at(id);
+      if (seen.state == Observation::State::unreachable && peers_.contains(device.pod))
+        throw DeviceTrouble{fmt::format("{} cannot be reached, so nothing was started: {}", device.name, seen.error)};
+      if (seen.state != Observation::State::read) unread.add(seen.error, device.name);
+      if (seen.serial.empty()) continue;
+      if (!device.serial.empty() && device.serial != seen.serial) {
+        throw InputError{
+            fmt::format("{} has the serial {}, but the fleet file says {}; if it was swapped, correct the file",
+                        device.name, seen.serial, device.serial)};
+      }
+      const std::string was = db::serial_at(history, device.name, out_since.at(id));
+      if (!was.empty() && was != seen.serial)
+        console.say(fmt::format("{} was swapped: its serial is {}, and was {}.", device.name, seen.serial, was));
+    }
+    if (!unread.empty()) console.say("These were not read whole, so what is unknown is installed anew:", Tone::warning);
+    console.say(unread.lines(Tone::warning));
+    for (const std::string& warning : db::retirement_warnings(history, fleet_, patients_, site_.now()))
+      console.say(warning, Tone::warning);
+  }
+
+  [[nodiscard]] std::vector<const Inventory*> inventories(const std::vector<DeviceId>& devices,
+                                                          const Component& component) const {
+    std::vector<const Inventory*> found;
+    for (const DeviceId device : devices) {
+      const Observation& seen = seen_.at(device);
+      if (fleet_[device].role == component.role && seen.state == Observation::State::read)
+        found.push_back(&seen.inventory);
+    }
+    return found;
+  }
+
+  PodBaseline baseline_of(const Hardware& hardware) {
+    const Pod& pod = fleet_[hardware.pod];
+    const Profile& profile = *request_.profiles.at(pod.platform);
+    PodBaseline baseline = baselines_.of(hardware.pod, profile, fallback_);
+    for (const Component& component : profile.components) {
+      const auto serving =
+          inventories(hardware.trays.empty() ? std::vector<DeviceId>{} : peers_.at(hardware.pod), component);
+      const auto target = std::ranges::find(baseline.targets, component.name, &Target::component);
+      if (target != baseline.targets.end()) {
+        if (std::ranges::all_of(serving, [&](const Inventory* running) { return target->is_met_by(*running); }))
+          continue;
+        throw InputError{
+            fmt::format("the serving trays of {} do not all run {} of release {}, which the tray would get; bring the "
+                        "pod to one release first",
+                        pod.name, component.name, target->release)};
+      }
+      const Target* known = serving.empty() ? nullptr : baselines_.known_target(pod.platform, component.name, serving);
+      if (known != nullptr) {
+        baseline.targets.push_back(*known);
+        continue;
+      }
+      require_alike(hardware, component);
+    }
+    return baseline;
+  }
+
+  /// By this reading, or else by the last whole one of the same hardware. Empty if it is not known.
+  std::string version_of(DeviceId device, const Component& component) {
+    const auto in = [&](const Observation& seen) {
+      const auto found = seen.inventory.find(component.inventory_id);
+      return found == seen.inventory.end() ? std::string{} : found->second.value_or("");
+    };
+    const Observation& now = seen_.at(device);
+    if (!in(now).empty()) return in(now);
+    const auto last = site_.database().sightings().latest(fleet_[device].name);
+    return last && last->serial == now.serial ? in(*last) : "";
+  }
+
+  /// With no image to install, the devices must be known to agree as they are.
+  void require_alike(const Hardware& hardware, const Component& component) {
+    std::vector<DeviceId> devices = members_of(request_, hardware);
+    if (!hardware.trays.empty()) {
+      std::ranges::copy_if(peers_.at(hardware.pod), std::back_inserter(devices),
+                           [&](DeviceId peer) { return !version_of(peer, component).empty(); });
+    }
+    std::erase_if(devices, [&](DeviceId device) { return fleet_[device].role != component.role; });
+    for (const DeviceId device : devices) {
+      const std::string version = version_of(device, component);
+      const std::string first = version_of(devices.front(), component);
+      if (!version.empty() && same_version(version, first)) continue;
+      const std::string finding =
+          version.empty() ? "is not known"
+                          : fmt::format("is {}, and that of {} is {}", version, fleet_[devices.front()].name, first);
+      throw InputError{fmt::format("the {} of {} {}. No rollout has given it a baseline; name a release with --release",
+                                   component.name, fleet_[device].name, finding)};
+    }
+  }
+
+  Site& site_;
+  const Fleet& fleet_;
+  const QuarantineRequest& request_;
+  const Release& fallback_;
+  db::Baselines baselines_;
+  std::vector<DeviceId> patients_;
+  /// For each pod that serves, its trays that do.
+  std::map<PodId, std::vector<DeviceId>> peers_;
+  Observations seen_;
+};
+
+}  // namespace
+
+Plan plan_repair(Site& site, World& world, const QuarantineRequest& request, const Release& fallback,
+                 const Console& console) {
+  return RepairPlanner{site, request, fallback}.run(world, console);
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,73 @@
+#include "db/baselines.hpp"
+
+#include <algorithm>
+
+namespace podwave::db {
+namespace {
+
+const Target* find_target(const std::vector<Target>& targets, const std::string& platform,
+                          const std::string& component) {
+  const auto found = std::ranges::find_if(
+      targets, [&](const Target& target) { return target.platform == platform && target.component == component; });
+  return found == targets.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+PodBaseline Baselines::of(PodId pod, const Profile& profile, const Release& fallback) {
+  PodBaseline baseline;
+  std::map<std::string, RolloutId> latest;
+  for (const Baseline& entry : settled_) {
+    if (entry.pod != pod) continue;
+    baseline.rollouts.insert(entry.rollout);
+    latest[entry.component] = std::max(latest[entry.component], entry.rollout);
+  }
+  for (const Component& component : profile.components) {
+    const auto settled = latest.find(component.name);
+    const Target* target =
+        find_target(settled != latest.end() ? database_.plan_of(settled->second)->targets : fallback.targets,
+                    profile.name, component.name);
+    if (target == nullptr) target = found_with(pod, component.name);
+    if (target != nullptr) baseline.targets.push_back(*target);
+  }
+  return baseline;
+}
+
+const Target* Baselines::search(const std::function<const Target*(const Plan&)>& look) {
+  auto listings = database_.rollouts();
+  std::ranges::reverse(listings);
+  for (const RolloutListing& listing : listings) {
+    if (const Target* found = look(*database_.plan_of(listing.id))) return found;
+  }
+  return nullptr;
+}
+
+const Target* Baselines::found_with(PodId pod, const std::string& component) {
+  return search([&](const Plan& plan) -> const Target* {
+    const auto planned = std::ranges::find(plan.pods, fleet_[pod].name, &PlannedPod::name);
+    if (planned == plan.pods.end()) return nullptr;
+    for (const PlannedDevice& device : planned->devices) {
+      for (const ChangeId change : device.changes) {
+        const Target* way_back = plan.way_back_of(change);
+        if (way_back != nullptr && way_back->component == component) return way_back;
+      }
+    }
+    return nullptr;
+  });
+}
+
+const Target* Baselines::known_target(const std::string& platform, const std::string& component,
+                                      const std::vector<const Inventory*>& running) {
+  const auto fits = [&](const Target& target) {
+    return target.platform == platform && target.component == component &&
+           std::ranges::all_of(running, [&](const Inventory* inventory) { return target.is_met_by(*inventory); });
+  };
+  return search([&](const Plan& plan) -> const Target* {
+    for (const auto* targets : {&plan.targets, &plan.previous}) {
+      if (const auto found = std::ranges::find_if(*targets, fits); found != targets->end()) return &*found;
+    }
+    return nullptr;
+  });
+}
+
+}  // namespace podwave::db
