@@ -63,7 +63,7 @@ struct Action {
   bool evict = false;
   /// For a stress gate: start nothing, and end the load that `before` names if it still runs.
   bool end_load = false;
-  /// For a stress gate, with the pod's own period. The first drop comes `pulse_delay` after the sustained load's time.
+  /// For a stress gate. The first drop comes `pulse_delay` after the sustained load's time.
   StressRule load;
   Duration pulse_delay{};
 };

@@ -28,7 +28,7 @@ struct StressRule {
   /// Zero for no pulses.
   Duration pulse = std::chrono::minutes{2};
   Share depth{3500};
-  /// On average: each pod has its own, so that pods do not pulse in step.
+  /// Each pod has its own place in it, so that pods do not pulse in step.
   Duration period = std::chrono::seconds{20};
 
   [[nodiscard]] Duration length() const { return sustained + pulse; }

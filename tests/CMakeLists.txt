@@ -38,5 +38,6 @@ add_dependencies(services_tests podwave)
 
 podwave_sources(bench "${CMAKE_CURRENT_SOURCE_DIR}" bench)
 add_executable(gates_bench ${bench} bench/main.cpp)
-target_compile_options(gates_bench PRIVATE -O2)
+# Not -O2, which CMake would drop as a repeat.
+target_compile_options(gates_bench PRIVATE -O3)
 target_link_libraries(gates_bench PRIVATE podwave_cli)

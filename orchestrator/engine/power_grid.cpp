@@ -88,7 +88,7 @@ std::optional<std::string> PowerGrid::obstacle(const Demand& demand, std::size_t
   }
   if (heeds_headroom()) {
     if (!headroom_error_.empty()) return "the headroom to be known: " + headroom_error_;
-    if (!read_at_ || out_.at > *read_at_ + 2 * headroom_interval) return "a reading of the headroom";
+    if (!read_at_ || out_.at > *read_at_ + 2 * headroom_interval) return "room by the `headroom` query";
     const auto room = headroom_of(demand.pod);
     if (!room) return "the headroom to be known: the answer has no series for this pod";
     if (watts > room->free) return fmt::format("{} of headroom; there is {}", kilowatts(watts), kilowatts(room->free));

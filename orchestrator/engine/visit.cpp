@@ -47,7 +47,7 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
         record_.kind == VisitKind::update && plan_.is_update() && !is_done(visit_steps::validated());
     if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
-  recall_danger();
+  take_up_loads();
   if (holds_pod()) ledger_.set_holder(pod(), record_.id);
   if (record_.admitted && plan_.takes_serving_pods() && !is_done(visit_steps::giving_back())) ledger_.take(pod());
   rollout_.visit_opened();

@@ -143,7 +143,9 @@ class Visit {
   void note_drain();
   [[nodiscard]] std::optional<Hold> hold_for_power(StepId id) const;
   void prepare_load(StepId id, Action& action);
-  void recall_danger();
+  /// From a stored visit: the loads that run, and the danger that is ending them.
+  void take_up_loads();
+  void book_load(StepId id);
   void end_loads();
   void load_ended(const Outcome& outcome);
   void heed_danger(StepId id, const Verdict& verdict);

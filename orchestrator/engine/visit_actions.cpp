@@ -48,10 +48,10 @@ void Visit::start(StepId id) {
 }
 
 void Visit::cancel(StepId id) {
+  grid_.release(record_.id, id);
   if (issued_.erase(id) == 0) return;
   const ActionId action{record_.id, id, runner_.progress(id).attempt};
   const Step& step = runner_.step(id);
-  grid_.release(record_.id, id);
   uplinks_.release_at({record_.id, id},
                       runner_.progress(id).before ? out_.at + step.spec->upload_takes.value_or(step.takes) : out_.at);
   std::erase_if(out_.start, [&](const Action& unsent) { return unsent.id == action; });

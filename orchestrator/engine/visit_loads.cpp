@@ -11,14 +11,13 @@ namespace podwave {
 namespace {
 
 constexpr Duration longest_wait_for_power = std::chrono::hours{2};
-/// A pod's period is up to so much longer or shorter than the policy's.
-constexpr double period_spread = 0.2;
-
 constexpr std::string_view danger_mark = "danger";
 
-/// From 0 to 1, and evenly spread over any run of pods.
-double scatter(PodId pod, double irrational) {
-  return std::fmod(static_cast<double>(pod.index() + 1) * irrational, 1);
+/// Gives each visit its own place in the site's cycle of pulses. By the golden ratio, any run of visits is spread
+/// evenly.
+Duration pulse_delay(VisitId visit, Instant start, const StressRule& rule) {
+  const Duration phase = scaled(rule.period, std::fmod(static_cast<double>(visit.index()) * std::numbers::phi, 1));
+  return (rule.period + phase - (start + rule.sustained).time_since_epoch() % rule.period) % rule.period;
 }
 
 }  // namespace
@@ -84,15 +83,13 @@ bool Visit::is_running_load(StepId id) const {
 void Visit::prepare_load(StepId id, Action& action) {
   if (action.end_load) return;
   // The policy may have been amended since the step was compiled.
-  StressRule rule = rollout_.policy().stress;
+  const StressRule& rule = rollout_.policy().stress;
   action.takes = rule.length();
   action.due = *runner_.progress(id).started + action.takes;
-  grid_.book(record_.id, id, pod(), {*runner_.progress(id).started, power_demand().watts_each, rule});
+  book_load(id);
 
-  // With periods and delays of their own, pods do not pulse in step however they start.
-  rule.period = scaled(rule.period, 1 + period_spread * (2 * scatter(pod(), std::numbers::phi) - 1));
   action.load = rule;
-  action.pulse_delay = scaled(rule.period, scatter(pod(), std::numbers::sqrt2));
+  action.pulse_delay = pulse_delay(record_.id, *runner_.progress(id).started, rule);
 
   // The trays that run together share out the pod's shelves, so that each is read by one.
   std::vector<StepId> together = starting_loads_;
@@ -106,7 +103,15 @@ void Visit::prepare_load(StepId id, Action& action) {
   }
 }
 
-void Visit::recall_danger() {
+void Visit::book_load(StepId id) {
+  grid_.book(record_.id, id, pod(),
+             {*runner_.progress(id).started, power_demand().watts_each, rollout_.policy().stress});
+}
+
+void Visit::take_up_loads() {
+  for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
+    if (is_running_load(StepId{index}) && runner_.progress(StepId{index}).before) book_load(StepId{index});
+  }
   for (const StepId id : runner_.select([](const Step&, const StepProgress& progress) {
          return progress.marks.contains(danger_mark) &&
                 (progress.state == StepState::paused || progress.state == StepState::abandoned);

@@ -40,7 +40,8 @@ TEST_CASE("a pod goes on without a tray whose boot hangs, and the tray catches u
   };
   const RolloutSnapshot rollout = rack.apply();
   const auto& devices = rack.world.devices;
-  CHECK(*rollout.pods[0].returned - *rollout.pods[0].emptied < 55min);
+  // The usual time, and the patience of three joins.
+  CHECK(*rollout.pods[0].returned - *rollout.pods[0].emptied == 53min + 9s + 90s + 60s + 60s);
   CHECK(devices.begun("p1-c7", "compute.aux").size() == 2);
   CHECK(devices.begun("p1-c7", "compute.install").size() == 2);  // one for each package
   CHECK(devices.begun("p1-c7", "compute.stress").at(0).at > rollout.pods[0].returned);

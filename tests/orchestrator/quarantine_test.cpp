@@ -114,8 +114,9 @@ TEST_CASE("a repair that has waited does nothing to a tray that serves again, or
 
   const Plan repeated = shop.plan_for(Purpose::repair, "p1", {"p1-c1"});
   shop.order(Purpose::repair, "p1", {"p1-c1"});
+  shop.world.devices.log.clear();
   CHECK_THAT(shop.world.apply(repeated).pods[0].note, Contains("not in quarantine"));
-  CHECK(shop.world.devices.begun("p1-c1", "compute.shutdown").size() == 1);
+  CHECK(shop.world.devices.log.empty());
 }
 
 TEST_CASE("a pod is not taken back without a tray that has been repaired to the new release since") {

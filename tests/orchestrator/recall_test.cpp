@@ -10,6 +10,11 @@ RolloutId id_of(const RolloutSnapshot& rollout) {
   return rollout.record.id;
 }
 
+void run_into_bake(World& world, RolloutId id) {
+  world.run_for(80min);
+  REQUIRE(world.rollout(id).record.bake_ends);
+}
+
 void fail_fifth_pod(Scenario& rack) {
   for (const auto* tray : {"-c1", "-c2", "-c3"})
     rack.rules.push_back({rack.pod(4) + tray, "compute.health", one_gpu_short, 1000, true});
@@ -72,7 +77,7 @@ TEST_CASE("a rollout that has ended can be taken back, in part and then wholly, 
 TEST_CASE("neither a pause, a freeze nor the before gate holds a rollback up, but a hold does") {
   Scenario rack{3};
   const RolloutId id = rack.world.submit(rack.plan);
-  rack.world.run_until([&] { return rack.world.rollout(id).record.bake_ends.has_value(); });
+  run_into_bake(rack.world, id);
   const PodId canary = rack.site.pod(rack.pod(0));
   rack.world.ask(id, Steer{Steer::Verb::pause});
   Policy frozen = rack.site.policy;
@@ -160,7 +165,7 @@ TEST_CASE("a rollback survives its controller's death at every commit") {
 TEST_CASE("a canary that is taken back during its bake is not replaced, and the rollout goes on") {
   Scenario rack{3};
   const RolloutId id = rack.world.submit(rack.plan);
-  rack.world.run_until([&] { return rack.world.rollout(id).record.bake_ends.has_value(); });
+  run_into_bake(rack.world, id);
   rack.world.ask(id, Recall{{rack.site.pod(rack.pod(0))}});
   rack.world.finish();
   CHECK(states_of(rack.world.rollout(id)) == Texts{"rolled-back", "updated", "updated"});
@@ -185,7 +190,7 @@ TEST_CASE("a hold or a skip saves the job of a pod that is draining to go back")
 TEST_CASE("a rollback goes ahead in a rollout that a silent scheduler has paused, once that answers") {
   Scenario rack{2};
   const RolloutId id = rack.world.submit(rack.plan);
-  rack.world.run_until([&] { return rack.world.rollout(id).record.bake_ends.has_value(); });
+  run_into_bake(rack.world, id);
   rack.world.devices.workload.error = "it is down";
   rack.world.finish();
   REQUIRE(rack.world.rollout(id).record.state == RolloutState::paused);

@@ -17,18 +17,19 @@ waves:
   - {name: half, up_to: 50%, bake: 15m}
   - {name: rest, up_to: 100%}
 limits: {out_of_service: 2}
-gates: {stress: {sustained: 7m}}
+gates: {stress: {sustained: 5m, pulse: 2m}}
 )";
 
 Duration pod_time(const PodRecord& pod) {
   return pod.returned.value() - pod.emptied.value();
 }
 
-TEST_CASE("an NVL72 pod takes the benchmark's 53 minutes, and the two read-backs") {
+TEST_CASE("an NVL72 pod takes the benchmark's 53 minutes, and the few seconds of its readings") {
   const SampleSite site{GENERATE("gb200-nvl72", "gb300-nvl72"), 1, three_waves};
   const RolloutSnapshot rollout = World{site}.apply(site.plan());
-  CHECK(pod_time(rollout.pods[0]) == 53min + 4s);
-  CHECK(rollout.pods[0].staging_time == 755s);
+  // Hazards, two read-backs and the links twice.
+  CHECK(pod_time(rollout.pods[0]) == 53min + 3s + 4s + 2s);
+  CHECK(rollout.pods[0].staging_time == 3s + 755s);
 }
 
 TEST_CASE("a Helios pod takes the benchmark's 50 minutes, restarting two switches at a time") {

@@ -164,7 +164,7 @@ TEST_CASE("a stop ends a stress load, and the test is run again in full afterwar
   const Instant resumed = steered.world.devices.now();
   steered.world.ask(std::nullopt, Steer{Verb::resume, {steered.pod(0)}});
   steered.finish_with(Texts(5, "updated"));
-  CHECK(steered.world.rollout(steered.id).pods[0].returned == resumed + 5min);
+  CHECK(steered.world.rollout(steered.id).pods[0].returned == resumed + 7min);
 }
 
 TEST_CASE("a held pod is not taken until it is unheld, and a skipped one only if it is retried") {
@@ -215,7 +215,7 @@ TEST_CASE("a validation runs the gates alone, and returns even a pod that fails 
   const RolloutSnapshot rollout = world.apply(plan);
   CHECK(record_of(rollout, "p1").state == PodState::validated);
   CHECK(record_of(rollout, "p2").state == PodState::unhealthy);
-  CHECK_THAT(record_of(rollout, "p2").note, Contains("compute.links failed on p2-c3"));
+  CHECK_THAT(record_of(rollout, "p2").note, Contains("compute.link_state failed on p2-c3"));
   CHECK(world.devices.begun("*", "compute.stress").size() == 36);
   CHECK(world.devices.begun("*", "compute.shutdown").empty());
   CHECK(world.devices.versions("*") == Versions{"1"});

@@ -140,6 +140,8 @@ std::vector<Hold> World::holds(RolloutId rollout, PodId pod) const {
 }
 
 void World::run(const std::function<bool()>& stop) {
+  if (controller_) devices.drop_actions();
+  controller_.reset();
   db::Database database = open();
   Controller controller{fleet_, database, devices, devices};
   while (!(stop && stop()) && controller.turn()) {
