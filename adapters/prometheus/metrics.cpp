@@ -55,15 +55,16 @@ io::Task<Finding> Metrics::read(PastValues question) {
       std::clamp<std::size_t>(most_points_of_a_reply / (fleet_.devices().size() + 1), 1, most_points_of_a_series));
   const Instant end = down_to_step(runtime_.now());
   std::map<std::vector<Label>, std::vector<Sample>> joined;
+  Finding finding;
   for (Instant first = down_to_step(question.since); first <= end; first += points * step) {
     const Instant last = std::min<Instant>(first + (points - 1) * step, end);
     Answer part = co_await client_.query_range(question.query, first, last, step);
+    if (!part.series.empty()) finding.output = std::move(part.excerpt);
     for (Series& series : part.series) {
       std::ranges::copy_if(series.samples, std::back_inserter(joined[std::move(series.labels)]),
                            [](const Sample& sample) { return std::isfinite(sample.value); });
     }
   }
-  Finding finding;
   for (auto& [labels, samples] : joined) {
     if (samples.empty()) continue;
     subjects_.identify(finding.series.emplace_back(Series{.labels = labels, .samples = std::move(samples)}));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "orchestrator/engine/admission_site_gates.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave {
@@ -20,6 +21,7 @@ std::optional<std::size_t> Admission::next_to_stage(const Rollout& rollout) cons
 /// As many pods are kept ready as can be out at once, so that every slot that frees has one waiting.
 std::optional<Hold> Admission::hold_on_staging(const Rollout& rollout, std::size_t wave) const {
   if (auto hold = rollout.hold_on_staging(wave); hold || !rollout.plan().takes_serving_pods()) return hold;
+  if (auto hold = hold_for_site_gates(rollout)) return hold;
   // Later waves do not count, or they could keep an earlier one from ever finishing.
   std::size_t staging = 0;
   std::size_t staged = 0;
@@ -90,6 +92,7 @@ Hold Admission::hold_on(const Rollout& rollout, std::size_t position) const {
 
 std::optional<Hold> Admission::hold_on_draining(const Rollout& rollout, std::size_t position) const {
   if (auto hold = rollout.hold_on_draining(rollout.pod(position).wave)) return hold;
+  if (auto hold = hold_for_site_gates(rollout)) return hold;
   if (const std::string& error = outlook_.workload().error; !error.empty()) {
     return Hold{.reason = "the scheduler to answer: " + error, .stall = Hold::Stall::pauses};
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/engine/admission.hpp"
+#include "orchestrator/engine/admission_site_gates.hpp"
 
 namespace podwave {
 namespace {
@@ -31,6 +32,7 @@ Instant Admission::free_at(const Rollout& rollout, std::size_t position) const {
 Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
   const auto& staged = rollout.in_state(PodState::staged);
   if (staged.empty() || rollout.hold() || !outlook_.is_fresh(now_) || grid_.hold_on_draining()) return {};
+  if (hold_for_site_gates(rollout)) return {};
   const bool may_displace = rollout.record().manner.urgent || heeds_jobs(rollout);
   const auto movable = latest_free_first(rollout);
 

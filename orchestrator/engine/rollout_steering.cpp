@@ -140,6 +140,8 @@ bool Rollout::retry(std::size_t position) {
           .trays_failed = old.trays_failed,
           .devices_quarantined = old.devices_quarantined,
           .staged = old.staged,
+          .performance_before = old.performance_before,
+          .performance_after = old.performance_after,
           .recall_time = old.recall_time});
   return true;
 }

@@ -32,7 +32,10 @@ class Sentinel::Gates {
   void advance() {
     if (is_forecast() || is_over()) return;
     const bool is_amended = std::exchange(policy_, rollout_.record().policy) != rollout_.record().policy;
-    if (is_amended || (was_paused_ && !rollout_.is_paused())) site_gates_.forget();
+    if (is_amended || (was_paused_ && !rollout_.is_paused())) {
+      site_gates_.forget();
+      interruptions_.wait_anew();
+    }
     post_.recount_if_due();
     site_gates_.advance();
     performance_.advance();
@@ -129,6 +132,7 @@ class Sentinel::Gates {
 
   void pause_if_hopeless() {
     busy_.pause_if_overdue();
+    interruptions_.pause_if_unread();
     for_each_standing([&](const Cohort& cohort, const Standing& standing) {
       if (!has_to_clear(cohort, standing)) return;
       const bool is_performance = standing.gate == Gate::performance;
@@ -151,7 +155,7 @@ class Sentinel::Gates {
     if (std::exchange(summed_up_, wave) == wave) return;
     site_gates_.keep_for_good();
     for_each_standing([&](const Cohort& /*cohort*/, const Standing& standing) {
-      post_.keep_for_good(standing);
+      post_.keep_for_good(standing, standing.gate == Gate::interruptions ? interruptions_.output() : "");
       post_.announce(Event::Kind::wave, fmt::format("after wave {}, {}: {} ({})", rollout_.plan().waves[wave].name,
                                                     sentinel::title_of(standing), name_of(standing.verdict.kind),
                                                     standing.verdict.detail));

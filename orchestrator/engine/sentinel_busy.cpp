@@ -76,19 +76,16 @@ void BusyGauge::take(const Finding& finding) {
   if (!poll_.accept(finding)) return;
   const Fleet& fleet = post_.site.fleet;
   Reading reading{*poll_.asked(), std::vector<float>(fleet.devices().size(), -1)};
-  double sum = 0;
-  double nodes = 0;
+  std::size_t nodes = 0;
   for (const Series& series : finding.series) {
     if (!series.device) continue;
     const double share = std::clamp(series.samples.back().value, 0.0, 1.0);
     reading.shares[series.device->index()] = static_cast<float>(share);
-    sum += share;
     ++nodes;
   }
   error_ = finding.error.empty() && nodes == 0 ? "the `busy` query names no node of the fleet"
                                                : printable(finding.error, 300);
   if (!error_.empty()) return last_count_.reset();
-  reading.mean = static_cast<float>(sum / nodes);
 
   if (is_counting()) {
     post_.recount();

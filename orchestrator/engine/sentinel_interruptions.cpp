@@ -10,20 +10,11 @@
 namespace podwave::sentinel {
 namespace {
 
-/// Samples may reach the server this long after their time, so each poll reads as far back again.
-constexpr Duration overlap = std::chrono::minutes{5};
-
 std::size_t whole(double events) {
   return static_cast<std::size_t>(events);
 }
 
 }  // namespace
-
-InterruptionGate::InterruptionGate(Post& post, const BusyGauge& busy, const std::vector<WeighedInterruption>& weighed)
-    : post_(post), busy_(busy) {
-  const Fleet& fleet = post_.site.fleet;
-  for (const WeighedInterruption& each : weighed) tally_of(fleet[fleet[each.event.device].pod].platform).add(each);
-}
 
 InterruptionTally& InterruptionGate::tally_of(const std::string& platform) {
   return tallies_.try_emplace(platform, post_.site.fleet).first->second;
@@ -35,66 +26,16 @@ bool InterruptionGate::is_comparing() const {
          });
 }
 
-std::optional<Instant> InterruptionGate::unread_from() const {
-  std::optional<Instant> from;
-  if (!post_.rollout.policy().interruptions.is_on || !has_query(post_.site.fleet, &Prometheus::interruptions))
-    return from;
-  for (const Cohort& cohort : post_.cohorts()) {
-    const Instant start = read_until_ ? std::max(cohort.compared_from, *read_until_ - overlap) : cohort.compared_from;
-    if (post_.is_judged(cohort) && start < cohort.compared_until) from = sooner(from, start);
+/// The updated nodes that the last `busy` answer lacked.
+std::size_t InterruptionGate::count_silent(const Cohort& cohort) const {
+  const BusyGauge::Reading* busy = busy_.latest();
+  if (busy == nullptr) return 0;
+  std::size_t silent = 0;
+  for (const std::size_t position : cohort.returned) {
+    if (!Service::of(post_.rollout.pod(position)).is_updated(busy->at)) continue;
+    for (const DeviceId node : post_.serving_nodes(position)) silent += busy->shares[node.index()] < 0 ? 1 : 0;
   }
-  return from;
-}
-
-void InterruptionGate::ask(Instant since) {
-  poll_.ask(post_.site.inquirer, PastValues{post_.site.fleet.prometheus->interruptions, since}, post_.now());
-}
-
-void InterruptionGate::advance() {
-  if (reviewed_ != post_.edition()) review();
-  const auto from = unread_from();
-  if (from && *from + poll_interval <= post_.now() && poll_.is_due(post_.now(), poll_interval)) ask(*from);
-}
-
-std::optional<Instant> InterruptionGate::wake() const {
-  const auto from = unread_from();
-  return from ? std::max(std::optional{*from + poll_interval}, poll_.next(poll_interval)) : std::nullopt;
-}
-
-void InterruptionGate::catch_up() {
-  if (hold() && !poll_.is_open()) ask(*unread_from());
-}
-
-std::optional<Hold> InterruptionGate::hold() const {
-  const auto from = unread_from();
-  if (!from || *from >= post_.now() || poll_.is_answered_since(post_.closing_since())) return std::nullopt;
-  return Hold{.reason = "the latest interruptions to be read",
-              .since = post_.closing_since(),
-              .until = post_.answer_deadline(poll_)};
-}
-
-void InterruptionGate::take(const Finding& finding) {
-  if (!poll_.accept(finding)) return;
-  std::vector<Interruption> events;
-  for (const Series& series : finding.series) {
-    if (!series.device) continue;
-    const auto job = std::ranges::find(series.labels, post_.site.fleet.prometheus->job_label, &Label::key);
-    for (const Sample& sample : series.samples) {
-      if (sample.value <= 0) continue;
-      events.push_back({*series.device, sample.at, job == series.labels.end() ? "" : printable(job->value, 200)});
-    }
-  }
-  std::string error = printable(finding.error, 300);
-  if (error.empty() && !finding.series.empty() &&
-      std::ranges::none_of(finding.series, [](const Series& series) { return series.device.has_value(); })) {
-    error = "its series name no node of the fleet";
-  }
-  if (finding.error.empty()) read_until_ = poll_.asked();
-  output_ = finding.output;
-  // The first of a run of errors is kept, so that its wording does not make news of each.
-  const bool is_news = error_.empty() != error.empty();
-  if (is_news) error_ = std::move(error);
-  if (weigh(std::move(events)).counted > 0 || is_news) review();
+  return silent;
 }
 
 Answer InterruptionGate::take(std::span<const Interruption> reported) {
@@ -126,8 +67,8 @@ Exposure InterruptionGate::exposure_of(const Cohort& cohort, const BusyGauge::Re
   for (const std::size_t position : cohort.positions) {
     const Service service = Service::of(post_.rollout.pod(position));
     for (const DeviceId node : post_.serving_nodes(position)) {
-      double share = busy == nullptr ? 1 : busy->shares[node.index()];
-      if (busy != nullptr && share < 0) share = busy->mean;
+      // A node that reports nothing could not report an interruption either.
+      const double share = busy == nullptr ? 1 : std::max(busy->shares[node.index()], 0.0F);
       exposure.add(node, share * post_.site.fleet[node].gpus, service);
     }
   }
@@ -201,12 +142,18 @@ Verdict InterruptionGate::judge(const Cohort& cohort, const RateRatioTest& test)
     verdict.detail += fmt::format("; the evidence of harm reached {:.3g}, and the limit is {:.3g}",
                                   test.highest_e_value(), threshold);
   } else {
-    if (test.rules_out(enough)) verdict.kind = Verdict::Kind::pass;
+    if (test.rules_out(enough) && !is_unread_) verdict.kind = Verdict::Kind::pass;
     verdict.detail +=
         ratio ? fmt::format("; {:g}x the interruptions or more is ruled out", *ratio) : "; no increase is ruled out";
     if (!expects_more(cohort)) verdict.detail += "; no untouched pod is left to compare with";
   }
-  if (!error_.empty()) verdict.detail += "; the `interruptions` query fails: " + error_;
+  if (const std::size_t silent = count_silent(cohort); silent > 0) {
+    verdict.figures.push_back({"silent_updated_nodes", static_cast<double>(silent)});
+    verdict.detail += fmt::format("; silent, and so left out: {}", count_of(silent, "updated node"));
+  }
+  if (verdict.kind == Verdict::Kind::pass && !has_query(post_.site.fleet, &Prometheus::busy))
+    verdict.detail += "; without a `busy` query, a node that is silent cannot be told from a healthy one";
+  note_reading(verdict);
   return verdict;
 }
 

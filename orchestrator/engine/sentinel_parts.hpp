@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "orchestrator/engine/sentinel_post.hpp"
 #include "orchestrator/gates/interruption_tally.hpp"
@@ -30,6 +31,9 @@ class PerformanceGate {
   };
 
   [[nodiscard]] std::vector<Pair> open_pairs(const Cohort& cohort) const;
+  [[nodiscard]] bool lacks_value(const PodRecord& pod) const;
+  void note_work(const std::map<PodId, double>& values);
+  [[nodiscard]] bool is_warm(const Pair& pair) const;
   void review(const Cohort& cohort);
   [[nodiscard]] std::string why_no_values(const Cohort& cohort) const;
 
@@ -37,6 +41,11 @@ class PerformanceGate {
   std::optional<std::size_t> reviewed_;
   Poll poll_;
   std::optional<Instant> pairs_due_;
+  /// Since when each pod has read above 0 without a break, as of the last good answer.
+  std::map<PodId, Instant> working_since_;
+  std::optional<Instant> last_read_;
+  /// By position, the return after which this controller took the pod's values.
+  std::map<std::size_t, Instant> measured_;
   std::string error_;
   std::string output_;
 };
@@ -48,7 +57,6 @@ class BusyGauge {
   struct Reading {
     Instant at;
     std::vector<float> shares;
-    float mean = 0;
   };
 
   explicit BusyGauge(Post& post) : post_(post) {}
@@ -58,6 +66,8 @@ class BusyGauge {
   [[nodiscard]] std::optional<Instant> wake() const;
   /// Null if there is none from shortly before.
   [[nodiscard]] const Reading* reading_before(Instant event) const;
+  /// Null if there is none.
+  [[nodiscard]] const Reading* latest() const { return readings_.empty() ? nullptr : &readings_.back(); }
   [[nodiscard]] std::optional<Hold> hold() const;
   void pause_if_overdue();
 
@@ -94,6 +104,12 @@ class InterruptionGate {
   /// A wave does not close on what was read before its end.
   void catch_up();
   [[nodiscard]] std::optional<Hold> hold() const;
+  /// A watch waits only so long for a query that fails.
+  void pause_if_unread();
+  /// After a resume or an amendment, since a person may have mended the cause.
+  void wait_anew() { failing_since_.reset(); }
+  /// Of the last reply that had series.
+  [[nodiscard]] const std::string& output() const { return output_; }
 
  private:
   struct Counts {
@@ -104,6 +120,12 @@ class InterruptionGate {
   /// The start of what is still to be read, if anything is or will be.
   [[nodiscard]] std::optional<Instant> unread_from() const;
   void ask(Instant since);
+  [[nodiscard]] bool needs_good_read() const;
+  [[nodiscard]] Instant read_deadline() const;
+  void save_progress();
+  /// Adds how far the query has been read, and why no further.
+  void note_reading(Verdict& verdict) const;
+  [[nodiscard]] std::size_t count_silent(const Cohort& cohort) const;
   Counts weigh(std::vector<Interruption> events);
   [[nodiscard]] const Cohort* cohort_at_risk(const Interruption& event) const;
   [[nodiscard]] Exposure exposure_of(const Cohort& cohort, const BusyGauge::Reading* busy) const;
@@ -116,7 +138,13 @@ class InterruptionGate {
   std::map<std::string, InterruptionTally> tallies_;
   std::optional<std::size_t> reviewed_;
   Poll poll_;
+  std::optional<Instant> reviewed_busy_;
   std::optional<Instant> read_until_;
+  /// What the standings hold of that, for the next controller.
+  std::optional<Instant> saved_until_;
+  /// Whether the last read failed.
+  bool is_unread_ = false;
+  std::optional<Instant> failing_since_;
   std::string error_;
   std::string output_;
 };
@@ -147,10 +175,11 @@ class SiteGates {
     std::optional<Instant> undecided_since;
   };
 
-  [[nodiscard]] std::span<const SiteGate> active_gates() const;
+  [[nodiscard]] std::vector<std::reference_wrapper<const SiteGate>> active_gates() const;
   [[nodiscard]] static Duration interval_of(const SiteGate& gate, const Course& course);
   void ask(const SiteGate& gate, Course& course);
   void enforce(const SiteGate& gate, Course& course);
+  [[nodiscard]] Standing standing_after(const SiteGate& gate, const Verdict& answer) const;
 
   Post& post_;
   std::map<std::string, Course> courses_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -11,8 +12,10 @@
 namespace podwave::sentinel {
 namespace {
 
-/// A pod needs jobs again before its work can be compared.
+/// A query may average over so long. Until then it shows a pod's own tests, or the idle time before its job.
 constexpr Duration warm_up = std::chrono::minutes{10};
+/// Between answers that are further apart, a pod may have been idle.
+constexpr Duration longest_gap = std::chrono::minutes{5};
 constexpr std::string_view least_loss = "loss_at_least_percent";
 
 double percent_lost(double log_loss) {
@@ -71,12 +74,35 @@ std::vector<PerformanceGate::Pair> PerformanceGate::open_pairs(const Cohort& coh
   for (const std::size_t position : cohort.returned) {
     const PodRecord& pod = post_.rollout.pod(position);
     const std::size_t untouched = *partner++;
-    if (pod.state == PodState::updated && !has_value(pod) &&
+    if (pod.state == PodState::updated && lacks_value(pod) &&
         Service::of(post_.rollout.pod(untouched)).is_untouched(post_.now())) {
       pairs.push_back({position, untouched, *pod.returned + warm_up});
     }
   }
   return pairs;
+}
+
+/// A pod that was taken back and retried may still have the values of its earlier turn.
+bool PerformanceGate::lacks_value(const PodRecord& pod) const {
+  const auto measured = measured_.find(pod.position);
+  const bool is_fresh = measured != measured_.end() && measured->second == pod.returned;
+  return !has_value(pod) || (pod.recall_time > Duration{} && !is_fresh);
+}
+
+void PerformanceGate::note_work(const std::map<PodId, double>& values) {
+  const Instant at = *poll_.asked();
+  if (std::exchange(last_read_, at) < at - longest_gap) working_since_.clear();
+  const auto earlier = std::exchange(working_since_, {});
+  for (const auto& [pod, value] : values) {
+    if (value > 0) working_since_[pod] = earlier.contains(pod) ? earlier.at(pod) : at;
+  }
+}
+
+bool PerformanceGate::is_warm(const Pair& pair) const {
+  return std::ranges::all_of(std::array{pair.updated, pair.untouched}, [&](std::size_t position) {
+    const auto since = working_since_.find(post_.rollout.pod_id(position));
+    return since != working_since_.end() && std::max(since->second, pair.due) + warm_up <= *poll_.asked();
+  });
 }
 
 void PerformanceGate::take(const Finding& finding) {
@@ -88,13 +114,16 @@ void PerformanceGate::take(const Finding& finding) {
   for (const Series& series : finding.series) {
     if (series.pod) values[*series.pod] += series.samples.back().value;
   }
+  if (finding.error.empty()) note_work(values);
   post_.recount();
   for (const Cohort& cohort : post_.cohorts()) {
     for (const Pair& pair : open_pairs(cohort)) {
+      if (!finding.error.empty() || !is_warm(pair)) continue;
       PodRecord pod = post_.rollout.pod(pair.updated);
       pod.performance_before = values[post_.rollout.pod_id(pair.untouched)];
       pod.performance_after = values[post_.rollout.pod_id(pair.updated)];
-      if (finding.error.empty() && pair.due <= *poll_.asked() && has_value(pod)) post_.rollout.update(std::move(pod));
+      measured_[pair.updated] = *pod.returned;
+      post_.rollout.update(std::move(pod));
     }
   }
   reviewed_.reset();
@@ -120,10 +149,14 @@ std::optional<Instant> PerformanceGate::wake() const {
 void PerformanceGate::review(const Cohort& cohort) {
   const Share tolerated = post_.rollout.policy().performance.tolerated;
   MeanLossTest test{post_.false_halt_chance()};
-  for (const std::size_t position : cohort.returned) {
-    const PodRecord& pod = post_.rollout.pod(position);
+  const auto add = [&](const PodRecord& pod) {
     if (has_value(pod)) test.add(std::log(*pod.performance_before) - std::log(*pod.performance_after));
+  };
+  // Pods that are being retried count with the values of their earlier turn.
+  for (const std::size_t position : cohort.positions) {
+    if (const PodRecord& pod = post_.rollout.pod(position); !has_served_updated(pod)) add(pod);
   }
+  for (const std::size_t position : cohort.returned) add(post_.rollout.pod(position));
   Verdict verdict = test.count() > 0 ? judge(test, tolerated)
                                      : Verdict{.kind = Verdict::Kind::undecided, .detail = why_no_values(cohort)};
   // A value that comes late takes its place among the earlier ones, and must not undo what they showed.

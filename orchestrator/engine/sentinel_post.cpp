@@ -58,6 +58,9 @@ void Post::count() {
       cohort.compared_from = std::min(cohort.compared_from, service.updated_from);
       cohort.compared_until = std::max(cohort.compared_until, service.untouched_until);
     }
+    // A retry wipes a pod's course, but not what the gates have made of it.
+    cohort.has_served = !cohort.returned.empty() ||
+                        std::ranges::count(rollout.record().standings, cohort.platform, &Standing::platform) > 0;
     std::ranges::stable_sort(cohort.returned, {},
                              [&](std::size_t position) { return *rollout.pod(position).returned; });
   }

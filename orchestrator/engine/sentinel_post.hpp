@@ -39,6 +39,8 @@ struct Cohort {
   std::vector<std::size_t> positions;
   /// Those that have served with the release, in the order of their return.
   std::vector<std::size_t> returned;
+  /// Some pod has served with the release, though it may have gone back and be waiting for another turn.
+  bool has_served = false;
   bool has_updated_pods = false;
   bool has_pods_to_go = false;
   /// Between these, it has both updated and untouched pods.
@@ -62,7 +64,7 @@ class Post {
 
   [[nodiscard]] const std::vector<Cohort>& cohorts() const { return cohorts_; }
   [[nodiscard]] bool is_judged(const Cohort& cohort) const {
-    return !cohort.returned.empty() && rollout.halt_of(cohort.platform) == nullptr;
+    return cohort.has_served && rollout.halt_of(cohort.platform) == nullptr;
   }
   /// Whether `updated_pods` has any, without a pass over them.
   [[nodiscard]] bool has_updated_pods() const;

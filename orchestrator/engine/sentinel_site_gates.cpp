@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "orchestrator/engine/admission_site_gates.hpp"
 #include "orchestrator/engine/sentinel_parts.hpp"
 #include "plans/base/text.hpp"
 
@@ -9,6 +10,7 @@ namespace podwave::sentinel {
 namespace {
 
 constexpr Duration longest_undecided = std::chrono::minutes{15};
+constexpr std::string_view undecided_since_failing = "; since then it is undecided: ";
 
 /// In one pass, so that what is filled in stays as it is.
 std::string filled_in(std::string_view word, const std::map<std::string_view, std::string>& values) {
@@ -27,7 +29,7 @@ bool has_new_cause(const Verdict& old, const Verdict& fresh) {
     std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
     return text;
   };
-  return fresh.kind == Verdict::Kind::undecided && wording(old.detail) != wording(fresh.detail);
+  return wording(old.detail) != wording(fresh.detail);
 }
 
 ProgramCall call_of(const Post& post, const SiteGate& gate) {
@@ -45,9 +47,33 @@ ProgramCall call_of(const Post& post, const SiteGate& gate) {
 
 }  // namespace
 
-std::span<const SiteGate> SiteGates::active_gates() const {
-  if (post_.rollout.record().manner.approvals_given || !post_.has_updated_pods()) return {};
-  return post_.rollout.policy().site_gates;
+std::vector<std::reference_wrapper<const SiteGate>> SiteGates::active_gates() const {
+  const Rollout& rollout = post_.rollout;
+  std::vector<std::reference_wrapper<const SiteGate>> gates;
+  if (rollout.record().manner.approvals_given) return gates;
+  const auto goes_on = [&](const Cohort& cohort) {
+    return cohort.has_pods_to_go && rollout.halt_of(cohort.platform) == nullptr;
+  };
+  for (const SiteGate& gate : rollout.policy().site_gates) {
+    // One that holds pods back is asked even if none is updated any more, or it could never pass.
+    if (post_.has_updated_pods() ||
+        (open_failure_of(rollout, gate) != nullptr && std::ranges::any_of(post_.cohorts(), goes_on))) {
+      gates.emplace_back(gate);
+    }
+  }
+  return gates;
+}
+
+/// Only a pass ends a failure.
+Standing SiteGates::standing_after(const SiteGate& gate, const Verdict& answer) const {
+  const Standing* old = post_.standing(Gate::site, gate.name, {});
+  if (old == nullptr || old->verdict.kind != Verdict::Kind::fail || answer.kind != Verdict::Kind::undecided)
+    return {.gate = Gate::site, .name = gate.name, .verdict = answer};
+  Standing failed = *old;
+  std::string& detail = failed.verdict.detail;
+  detail = fmt::format("{}{}{}", detail.substr(0, detail.find(undecided_since_failing)), undecided_since_failing,
+                       answer.detail);
+  return failed;
 }
 
 Duration SiteGates::interval_of(const SiteGate& gate, const Course& course) {
@@ -75,8 +101,11 @@ void SiteGates::take(const Finding& finding) {
         kind == Verdict::Kind::undecided ? sooner(course.undecided_since, post_.now()) : std::nullopt;
     // Its numbers differ from one answer to the next, and that alone is no news.
     const Standing* old = post_.standing(Gate::site, gate.name, {});
-    if (old == nullptr || old->verdict.kind != kind || has_new_cause(old->verdict, *course.verdict))
-      post_.publish({.gate = Gate::site, .name = gate.name, .verdict = *course.verdict}, course.output);
+    const Standing fresh = standing_after(gate, *course.verdict);
+    if (old == nullptr || old->verdict.kind != fresh.verdict.kind ||
+        (kind != Verdict::Kind::pass && has_new_cause(old->verdict, fresh.verdict))) {
+      post_.publish(fresh, course.output);
+    }
   }
 }
 
@@ -148,7 +177,7 @@ std::optional<Hold> SiteGates::hold() const {
 void SiteGates::keep_for_good() {
   for (const SiteGate& gate : active_gates()) {
     const Course& course = courses_.at(gate.name);
-    const Standing standing{.gate = Gate::site, .name = gate.name, .verdict = course.verdict.value()};
+    const Standing standing = standing_after(gate, course.verdict.value());
     post_.publish(standing);
     post_.keep_for_good(standing, course.output);
   }

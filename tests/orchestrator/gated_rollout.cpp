@@ -72,6 +72,15 @@ void GatedRollout::run_into_bake(std::size_t wave, Duration time) {
   world.run_for(time);
 }
 
+void GatedRollout::take_back_and_retry(std::size_t pods) {
+  std::vector<PodId> named;
+  named.reserve(pods);
+  for (std::size_t position = 0; position < pods; ++position) named.push_back(pod(position));
+  world.ask(id, Recall{named});
+  world.finish();
+  world.ask(id, Steer{Steer::Verb::retry, named});
+}
+
 Finding GatedRollout::by_pod(const std::function<std::optional<double>(PodId)>& value) const {
   Finding finding;
   for (std::size_t index = 0; index < site.fleet.pods().size(); ++index) {

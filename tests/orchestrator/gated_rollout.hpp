@@ -29,6 +29,8 @@ class GatedRollout {
   /// Until the wave is done, and then for so long.
   void run_into_bake(std::size_t wave, Duration time);
   void resume() { world.ask(id, Steer{Steer::Verb::resume}); }
+  /// Rolls the plan's first so many pods back by name, and gives them another turn.
+  void take_back_and_retry(std::size_t pods);
   /// A series for each pod, or each node, that gets a value.
   [[nodiscard]] Finding by_pod(const std::function<std::optional<double>(PodId)>& value) const;
   [[nodiscard]] Finding by_node(const std::function<std::optional<double>(DeviceId)>& value) const;

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "db/verdicts.hpp"
 #include "tests/orchestrator/gated_rollout.hpp"
 
 namespace podwave::test {
@@ -97,7 +98,10 @@ TEST_CASE("an undecided gate opens the next wave and says what is ruled out, and
     }
   }
   CHECK(polls == 10);
-  CHECK(std::get<PastValues>(rollout.asked.at(asked).question).since == *rollout.snapshot().pods[0].returned + 5min);
+  // The first half hour that was read is stored, and only its last 5 minutes are read again.
+  const Instant since = std::get<PastValues>(rollout.asked.at(asked).question).since;
+  CHECK(since >= *rollout.snapshot().pods[0].returned + 29min);
+  CHECK(since <= *rollout.snapshot().pods[0].returned + 31min);
 
   rollout.world.finish();
   CHECK(rollout.record().state == RolloutState::completed);
@@ -165,6 +169,7 @@ TEST_CASE("require: clear holds the wave until the regression is ruled out, and 
   rollout.resume();
   rollout.world.finish();
   CHECK(rollout.verdict(gate).kind == Kind::pass);
+  CHECK_THAT(rollout.verdict(gate).detail, Contains("silent cannot be told from a healthy one"));
   CHECK(rollout.record().state == RolloutState::completed);
 }
 
@@ -178,6 +183,94 @@ TEST_CASE("a query that fails is told, and what it missed is read when it works 
   rollout.answers.clear();
   rollout.world.run_for(2min);
   CHECK_THAT(rollout.verdict(gate).detail, Contains("0 of 2 interruptions") && !Contains("refused"));
+}
+
+TEST_CASE("updated nodes that report nothing do not clear the interruptions gate") {
+  GatedRollout rollout{site_with(""), {"interruptions", "busy"}};
+  const bool are_silent = GENERATE(false, true);
+  rollout.answers["busy"] = [&] {
+    return rollout.by_node([&](DeviceId node) {
+      return are_silent && rollout.runs_release(rollout.site.fleet[node].pod) ? std::nullopt : std::optional{1.0};
+    });
+  };
+  rollout.run_into_bake(0, 10min);
+  interrupt(rollout, 2, 12);
+  rollout.world.run_for(80min);
+  const Verdict verdict = rollout.verdict(gate);
+  CHECK(verdict.kind == (are_silent ? Kind::undecided : Kind::pass));
+  CHECK(Contains("silent, and so left out: 6 updated nodes").match(verdict.detail) == are_silent);
+}
+
+TEST_CASE("a watch does not end on unread interruptions, though other waves go on") {
+  GatedRollout rollout{site_with("holdback: 10%, watch: 2h"), {"interruptions"}};
+  rollout.answers["interruptions"] = [] { return Finding{.error = "connection refused"}; };
+  rollout.run_into_bake(1, 2h + 5min);
+  CHECK_THAT(rollout.history(), Contains("after wave canary") && Contains("events are unread"));
+  CHECK_THAT(rollout.hold().reason, Contains("interruptions to be read") && Contains("connection refused"));
+  rollout.world.finish();
+  CHECK_THAT(rollout.record().pause_reason, Contains("has failed for 15m: connection refused"));
+  CHECK(rollout.now() == *rollout.record().bake_ends + 15min);
+
+  if (GENERATE(false, true)) rollout.world.restart();
+  rollout.resume();
+  rollout.world.run_for(10min);
+  CHECK(rollout.record().state == RolloutState::running);
+  CHECK(rollout.count(PodState::updated) == 18);
+
+  if (GENERATE(false, true)) {
+    rollout.answers.clear();
+  } else {
+    rollout.world.ask(rollout.id, Override{gate, 1h});
+  }
+  rollout.world.finish();
+  CHECK(rollout.record().state == RolloutState::completed);
+}
+
+TEST_CASE("a new controller reads interruptions on from where the last had got to, and misses none") {
+  GatedRollout rollout{site_with(""), {"interruptions"}};
+  rollout.run_into_bake(0, 2h);
+  const Instant stopped = rollout.now();
+  interrupt(rollout, 2, 2);
+  rollout.world.devices.drop_actions();
+  rollout.world.devices.wait(stopped + 30min);
+  rollout.asked.clear();
+  rollout.world.restart();
+  rollout.world.run_for(2min);
+  const Instant since = std::get<PastValues>(rollout.asked.at(0).question).since;
+  CHECK(since >= stopped - 36min);
+  CHECK(since < stopped);
+  CHECK(rollout.snapshot().interruptions.size() == 2);
+}
+
+TEST_CASE("a tripped interruptions gate stays enforced when its pods are taken back and retried") {
+  GatedRollout rollout{site_with(""), {"interruptions"}};
+  rollout.run_into_bake(0, 10min);
+  interrupt(rollout, 0, 3);
+  rollout.world.finish();
+  rollout.take_back_and_retry(2);
+  if (GENERATE(false, true)) rollout.world.restart();
+  rollout.resume();
+  rollout.world.finish();
+  CHECK(rollout.record().paused_by_gate.value().gate == "interruptions");
+  CHECK(rollout.world.devices.versions("*") == std::set<std::string>{"1"});
+}
+
+TEST_CASE("an interruptions verdict is kept with the last reply that had series") {
+  GatedRollout rollout{site_with(""), {"interruptions"}};
+  rollout.run_into_bake(0, 10min);
+  rollout.answers["interruptions"] = [&] {
+    Finding finding =
+        rollout.by_node([&](DeviceId node) { return node == rollout.node(2) ? std::optional{1.0} : std::nullopt; });
+    finding.output = "one node";
+    return finding;
+  };
+  rollout.world.run_for(2min);
+  rollout.answers.clear();
+  rollout.world.finish();
+  db::Database database = rollout.world.open();
+  auto kept = database.verdicts().of_rollout(rollout.id);
+  std::erase_if(kept, [](const db::StoredVerdict& stored) { return stored.gate != gate; });
+  CHECK(database.verdicts().output_of(kept.at(1)) == "one node");
 }
 
 TEST_CASE("each platform is tested by itself with its part of the false halts, and a halted one holds no wave") {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
@@ -55,7 +57,7 @@ TEST_CASE("pods are compared with themselves before the update, by the pod-wide 
 TEST_CASE("pods that are slower than untouched ones pause the rollout, until more is tolerated") {
   GatedRollout rollout{{small_profile, 24, policy_with("against: not-updated")}, {"performance"}};
   answer_with_loss(rollout, 0.05);
-  rollout.run_into_bake(0, 20min);
+  rollout.run_into_bake(0, 25min);
   CHECK_THAT(rollout.verdict(gate).detail, Contains("slower over 1 pod; too few"));
   rollout.world.restart();
   rollout.world.finish();
@@ -91,6 +93,45 @@ TEST_CASE("each updated pod is paired with an untouched pod of its own, also acr
     CHECK(record_of(rollout.snapshot(), rollout.site.fleet[partner].name).wave == 2);
   }
   CHECK(partners.size() == 10);
+}
+
+TEST_CASE("a pod whose job has only just begun is not compared") {
+  GatedRollout rollout{{small_profile, 24, policy_with("against: not-updated")}, {"performance"}};
+  std::optional<Instant> job_begins;
+  rollout.answers["performance"] = [&] {
+    const double averaged = job_begins ? std::clamp(to_seconds(rollout.now() - *job_begins) / 600, 0.0, 1.0) : 0;
+    return rollout.by_pod([&](PodId pod) { return pod == rollout.pod(0) ? 100 * averaged : 100; });
+  };
+  rollout.run_into_bake(0, 15min);
+  job_begins = rollout.now();
+  rollout.world.run_for(9min);
+  CHECK_FALSE(rollout.snapshot().pods[0].performance_after);
+  rollout.world.run_for(4min);
+  CHECK(rollout.snapshot().pods[0].performance_after == 100.0);
+}
+
+TEST_CASE("retried pods keep their performance values until new ones replace them, and the gate stays enforced") {
+  GatedRollout rollout{{small_profile, 40, policy_with("against: not-updated")}, {"performance"}};
+  answer_with_loss(rollout, 0.05);
+  rollout.world.finish();
+  const double measured = rollout.figure(gate, "pods");
+  const double slow = rollout.snapshot().pods[0].performance_after.value();
+  rollout.take_back_and_retry(10);
+  rollout.world.restart();
+  rollout.resume();
+  rollout.world.finish();
+  CHECK(rollout.record().paused_by_gate.value().gate == "performance");
+  CHECK(rollout.count(PodState::updated) == 0);
+  CHECK(rollout.figure(gate, "pods") == measured);
+  CHECK(rollout.snapshot().pods[0].performance_after == slow);
+
+  // The pod at the plan's end stays untouched, to be compared with.
+  rollout.world.ask(rollout.id, Steer{Steer::Verb::hold, {rollout.pod(39)}});
+  answer_with_loss(rollout, 0);
+  rollout.world.ask(rollout.id, Override{gate, 24h});
+  rollout.resume();
+  rollout.world.run_for(3h);
+  CHECK(rollout.snapshot().pods[0].performance_after > slow);
 }
 
 TEST_CASE("a good release clears the performance gate from the wave that is named") {

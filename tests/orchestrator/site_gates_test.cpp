@@ -57,6 +57,45 @@ TEST_CASE("a site's gate that fails pauses again after a resume, until its cause
   CHECK(rollout.record().state == RolloutState::completed);
 }
 
+TEST_CASE("no pod is drained after a site's gate has failed, until it passes") {
+  GatedRollout rollout{{small_profile, 6,
+                        "waves: [{name: canary, pods: 1}, {name: rest, up_to: 100%}]\nlimits: {out_of_service: 1}\n"
+                        "gates: {site: [{name: goodput, command: [check], every: 1m}]}\n"},
+                       {}};
+  int status = 0;
+  rollout.answers["check"] = [&] { return Finding{.status = status, .output = "goodput is down"}; };
+  rollout.world.run_until([&] { return rollout.runs_release(rollout.pod(1)); });
+  status = 1;
+  rollout.world.finish();
+  REQUIRE(rollout.record().state == RolloutState::paused);
+  REQUIRE_FALSE(rollout.record().bake_ends);
+  const auto drains = [&] { return rollout.world.devices.begun("*", "*drain").size(); };
+  if (GENERATE(false, true)) {
+    const std::size_t updated = rollout.count(PodState::updated);
+    rollout.take_back_and_retry(updated);
+    REQUIRE(rollout.count(PodState::updated) == 0);
+  }
+  const std::size_t drained = drains();
+  REQUIRE(drained > 0);
+
+  rollout.resume();
+  rollout.world.finish();
+  CHECK(rollout.record().state == RolloutState::paused);
+  status = 2;
+  rollout.resume();
+  rollout.world.run_for(5min);
+  if (GENERATE(false, true)) rollout.world.restart();
+  rollout.world.run_for(5min);
+  CHECK(rollout.verdict(Gate::site).kind == Kind::fail);
+  CHECK_THAT(rollout.hold().reason, Contains("goodput to pass, as it has failed") && Contains("exits with 2"));
+  CHECK_THAT(rollout.world.holds(rollout.id, rollout.pod(5)).at(0).reason, Contains("goodput to pass"));
+  CHECK(drains() == drained);
+
+  status = 0;
+  rollout.world.finish();
+  CHECK(rollout.record().state == RolloutState::completed);
+}
+
 TEST_CASE("the last wave does not end the rollout while a site's gate fails") {
   GatedRollout rollout{site_with("query: goodput, min: 0.9, every: 1d"), {}};
   rollout.answers["goodput"] = [&] {

@@ -127,6 +127,7 @@ TEST_CASE("past values come without a gap, however many more there are than a re
   const Finding none = site.ask(PastValues{"up > 1", noon - 1h}, noon);
   CHECK(none.error.empty());
   CHECK(none.series.empty());
+  CHECK(none.output.empty());
 }
 
 TEST_CASE("the queries that the manual gives for dcgm-exporter work on a real Prometheus") {
@@ -143,6 +144,7 @@ TEST_CASE("the queries that the manual gives for dcgm-exporter work on a real Pr
   REQUIRE(events.series.size() == 1);
   CHECK(events.series[0].device == site.fleet.find_device("c2"));
   CHECK(events.series[0].samples.front().at == noon - 20min);
+  CHECK_THAT(events.output, Contains(R"("Hostname":"n2")"));
 }
 
 TEST_CASE("preflight finds a wrong password or certificate for a real Prometheus") {
