@@ -58,7 +58,9 @@ class Stress {
       const bool began = co_await begin(lookout);
       if (!began) co_return measured();
     }
-    const bool went_unwatched = attempt_.now() > load_ends() + lookout.unread_limit();
+    // What a BMC logged meanwhile is not seen, and pulses are when it would have.
+    const bool went_unwatched =
+        attempt_.now() > (has_begun ? record_.began + load_.rule.sustained : load_ends() + lookout.unread_limit());
 
     std::optional<host::JobState> job;
     if (!record_.was_ended) job = co_await follow(lookout);

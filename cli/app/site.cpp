@@ -95,7 +95,12 @@ std::vector<RolloutSnapshot> Site::rollouts(const std::string& name) {
     throw InputError{
         fmt::format("there is no rollout {}; this site has {}", name, names.empty() ? "had none" : join(names))};
   }
-  if (!listings.empty()) found.push_back(*database().rollout(listings.back().id));
+  // A quarantine order is seldom what is meant.
+  const auto latest = std::find_if(listings.rbegin(), listings.rend(), [&](const db::RolloutListing& listing) {
+    return database().plan_of(listing.id)->takes_serving_pods();
+  });
+  if (!listings.empty())
+    found.push_back(*database().rollout((latest != listings.rend() ? *latest : listings.back()).id));
   return found;
 }
 

@@ -127,17 +127,18 @@ json::object limits_json(const Policy& policy) {
 Lines describe_rules(const Plan& plan, const Fleet& fleet) {
   const Policy& policy = plan.policy;
   Sentences rules;
-  add_limits(policy, fleet, rules);
+  if (plan.takes_serving_pods()) add_limits(policy, fleet, rules);
   if (!plan.only_validates()) add_uploads(policy, rules);
-  add_calendar(plan, rules);
-  add_jobs(policy, rules);
-  if (!plan.only_validates()) {
+  if (plan.keeps_calendar()) add_calendar(plan, rules);
+  if (plan.takes_serving_pods()) add_jobs(policy, rules);
+  if (plan.is_update()) {
     rules.emplace_back(policy.staging == Staging::under_jobs
                            ? "Images are staged while jobs run; all else waits for the drain."
                            : "Nothing is sent to a pod until it is drained and empty.");
   }
-  rules.push_back(
-      fmt::format("A pod returns when {}% of its GPUs have passed every gate.", percent(policy.min_healthy_gpus)));
+  if (!std::ranges::all_of(plan.pods, &PlannedPod::is_partial))
+    rules.push_back(
+        fmt::format("A pod returns when {}% of its GPUs have passed every gate.", percent(policy.min_healthy_gpus)));
   std::ranges::move(describe_stress(policy), std::back_inserter(rules));
   if (plan.is_update()) std::ranges::move(describe_gates(plan), std::back_inserter(rules));
 

@@ -236,8 +236,7 @@ std::string summary_of(const Plan& plan) {
 }
 
 std::string subject_of(const Plan& plan) {
-  constexpr auto subjects =
-      words("Release ", "Validation", "Rollback to release ", "Repair", "Quarantine", "Reinstatement");
+  constexpr auto subjects = words("Release ", "Validation", "Rollback ", "Repair", "Quarantine", "Reinstatement");
   const std::string subject{subjects.at(static_cast<std::size_t>(plan.purpose))};
   return subject.ends_with(' ') ? subject + plan.release : subject;
 }

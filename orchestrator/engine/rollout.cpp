@@ -7,6 +7,7 @@
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
 #include "plans/planner/waves.hpp"
+#include "plans/ranges.hpp"
 
 namespace podwave {
 namespace {
@@ -25,6 +26,14 @@ bool has_failed(const PodRecord& pod) {
 
 std::pair<bool, bool> gravity(const Halt& halt) {
   return {halt.blames_release, halt.recalls};
+}
+
+/// What is said of a visit to some trays must not be read as said of their pod.
+std::string trays_of(const PlannedPod& pod) {
+  if (!pod.is_partial) return {};
+  std::vector<std::string> names;
+  std::ranges::transform(pod.devices, std::back_inserter(names), &PlannedDevice::name);
+  return fold_ranges(names) + " ";
 }
 
 std::string describe(const PodRecord& pod) {
@@ -121,8 +130,10 @@ void Rollout::update(PodRecord pod) {
   if (pod.state == PodState::pending && halt_of(planned.platform) != nullptr) pod.state = PodState::not_started;
   pod.since = out_.at;
   if (pod.state != PodState::not_started) {
-    out_.events.push_back(
-        {.kind = Event::Kind::pod, .rollout = record_.id, .pod = pod_ids_[pod.position], .text = describe(pod)});
+    out_.events.push_back({.kind = Event::Kind::pod,
+                           .rollout = record_.id,
+                           .pod = pod_ids_[pod.position],
+                           .text = trays_of(planned) + describe(pod)});
   }
   store(pod);
   const bool is_new_failure = has_failed(pod) && pod.state != PodState::rolled_back;
@@ -259,6 +270,8 @@ void Rollout::pause_for_gate(const std::string& platform, std::string gate, std:
 }
 
 void Rollout::set_standing(Standing standing) {
+  // Pods may be waiting for a site's gate to pass.
+  progressed_ |= standing.gate == Gate::site;
   const auto same = std::ranges::find_if(record_.standings, [&](const Standing& other) {
     return other.gate == standing.gate && other.name == standing.name && other.platform == standing.platform;
   });

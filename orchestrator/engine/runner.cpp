@@ -173,12 +173,12 @@ std::vector<StepId> Runner::way_to_repeat(StepId failed) const {
   return way;
 }
 
-void Runner::pause(StepId id, std::string note) {
+void Runner::pause(StepId id, std::string note, bool keep_reading) {
   edit(id, [&](StepProgress& now) {
     now.state = StepState::paused;
     now.ended = out_.at;
     now.until.reset();
-    now.before.reset();
+    if (!keep_reading) now.before.reset();
     now.note = std::move(note);
   });
 }
@@ -196,9 +196,9 @@ void Runner::interrupt(StepId id) {
 
 void Runner::reopen(StepId id) {
   edit(id, [](StepProgress& now) {
+    if (now.state != StepState::paused) now.before.reset();
     now.state = StepState::waiting;
     now.failures = 0;
-    now.before.reset();
     now.ended.reset();
     now.until.reset();
   });

@@ -43,7 +43,7 @@ class Runner {
   void settle(StepId id, StepState state, std::string note = {}, std::string fault = {});
   /// Counts a failure, and tries again after a short wait, from the step's `retry_from` if `start_over`.
   void retry(StepId id, std::string note, bool keep_reading, bool start_over);
-  void pause(StepId id, std::string note);
+  void pause(StepId id, std::string note, bool keep_reading);
   /// Back to waiting, with what was seen before its effect.
   void interrupt(StepId id);
   /// Back to waiting, with its failures forgotten.

@@ -146,6 +146,7 @@ class Visit {
   /// From a stored visit: the loads that run, and the danger that is ending them.
   void take_up_loads();
   void book_load(StepId id);
+  void pass_on_watch(StepId ended);
   void end_loads();
   void load_ended(const Outcome& outcome);
   void heed_danger(StepId id, const Verdict& verdict);
@@ -160,7 +161,7 @@ class Visit {
   // What goes wrong.
   void fail(StepId id, const Failure& failure);
   bool try_again(StepId id, const std::string& cause, Failure::Kind kind);
-  void ask_person(StepId id, const std::string& cause);
+  void ask_person(StepId id, const std::string& cause, bool keep_reading = false);
   void give_up(StepId id, const std::string& cause, std::string fault);
   void give_up_pod(std::string reason);
   [[nodiscard]] bool bears_on_blame(const Step& step) const;
@@ -191,6 +192,8 @@ class Visit {
   Instant wanting_power_since_;
   /// Those that are being started together.
   std::vector<StepId> starting_loads_;
+  /// The devices without GPUs whose sensors each running load reads.
+  std::map<StepId, std::vector<DeviceId>> watched_by_;
   /// Why the loads are being ended, if they must not start again by themselves.
   std::string danger_;
   bool is_frozen_ = false;

@@ -172,10 +172,10 @@ void Visit::take(const Outcome& outcome) {
   // A join may wait for a pod-wide test that it does not follow directly.
   if (!runner_.step(id).device && runner_.step(id).spec->gate) runner_.reconsider_all();
   const auto* failure = std::get_if<Failure>(&outcome.result);
-  if (failure == nullptr) return succeed(id, std::get<Success>(outcome.result));
-  if (runner_.step(id).spec->gate && failure->kind != Failure::Kind::undrained)
+  if (failure != nullptr && runner_.step(id).spec->gate && failure->kind != Failure::Kind::undrained)
     record_verdict(id, {Verdict::Kind::undecided, {}, printable(failure->message)}, {});
-  fail(id, *failure);
+  failure == nullptr ? succeed(id, std::get<Success>(outcome.result)) : fail(id, *failure);
+  pass_on_watch(id);
 }
 
 void Visit::succeed(StepId id, const Success& success) {

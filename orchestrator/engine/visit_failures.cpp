@@ -29,7 +29,9 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (spec.gate && rollout_.on_fail(*spec.gate) == OnFail::observe) {
     return runner_.settle(id, StepState::done, "undecided: " + cause);
   }
-  if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause);
+  // A load's reading holds the power limits as they were found, which may still have to be put back.
+  const bool keep_reading = spec.gate == Gate::stress && failure.kind == Failure::Kind::unknown;
+  if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause, keep_reading);
 
   // Before anything is installed, only a device's rejection of an image can be the release's doing.
   const bool counts = !spec.live || failure.kind == Failure::Kind::rejected;
@@ -46,8 +48,8 @@ bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
   return true;
 }
 
-void Visit::ask_person(StepId id, const std::string& cause) {
-  runner_.pause(id, cause);
+void Visit::ask_person(StepId id, const std::string& cause, bool keep_reading) {
+  runner_.pause(id, cause, keep_reading);
   rollout_.pause(fmt::format("{} of {} is held up: {}", label(id), subject(id), cause));
 }
 

@@ -34,6 +34,12 @@ void Visit::take_measurement(StepId id, const Success& success) {
   }
   Verdict verdict = judge(gate, success.measurement, standard);
   verdict.detail = printable(verdict.detail);
+  // All of the pod's trays load a shelf or a switch, not only the one that reads it.
+  if (const auto* stress = std::get_if<StressMeasurement>(&success.measurement)) {
+    const auto is_shared = [&](const Alarm& alarm) { return alarm.device != step.device; };
+    if (std::ranges::any_of(stress->hazards.alarms, is_shared))
+      verdict.danger = std::max(verdict.danger, Verdict::Danger::supply);
+  }
   runner_.record_marks(id, std::exchange(verdict.marks, {}));
   record_verdict(id, verdict, success.output);
   if (verdict.kind != Verdict::Kind::pass) return reject(id, verdict);

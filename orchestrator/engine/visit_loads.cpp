@@ -11,6 +11,8 @@ namespace podwave {
 namespace {
 
 constexpr Duration longest_wait_for_power = std::chrono::hours{2};
+/// Loads that began together end this far apart at most.
+constexpr Duration last_stretch = std::chrono::seconds{30};
 constexpr std::string_view danger_mark = "danger";
 
 /// Gives each visit its own place in the site's cycle of pulses. By the golden ratio, any run of visits is spread
@@ -91,6 +93,10 @@ void Visit::prepare_load(StepId id, Action& action) {
   action.load = rule;
   action.pulse_delay = pulse_delay(record_.id, *runner_.progress(id).started, rule);
 
+  if (const auto known = watched_by_.find(id); known != watched_by_.end() && starting_loads_.empty()) {
+    action.members = known->second;
+    return;
+  }
   // The trays that run together share out the pod's shelves, so that each is read by one.
   std::vector<StepId> together = starting_loads_;
   for (std::size_t index = 0; starting_loads_.empty() && index < runner_.graph().size(); ++index) {
@@ -100,6 +106,20 @@ void Visit::prepare_load(StepId id, Action& action) {
   for (const DeviceId device : fleet_[pod()].devices) {
     if (fleet_[device].gpus > 0 || !fleet_[device].bmc || !ledger_.is_usable(device)) continue;
     if (together[turn++ % together.size()] == id) action.members.push_back(device);
+  }
+  watched_by_[id] = action.members;
+}
+
+/// The shelves that a tray was reading when its test ended early go to one whose load runs on.
+void Visit::pass_on_watch(StepId ended) {
+  const auto orphans = watched_by_.extract(ended);
+  if (!orphans || orphans.mapped().empty()) return;
+  for (auto& [heir, devices] : watched_by_) {
+    if (!is_running(heir) || ending_loads_.contains(heir)) continue;
+    if (*runner_.progress(heir).started + rollout_.policy().stress.length() < out_.at + last_stretch) continue;
+    devices.insert(devices.end(), orphans.mapped().begin(), orphans.mapped().end());
+    cancel(heir);
+    return start(heir);
   }
 }
 
@@ -121,6 +141,7 @@ void Visit::take_up_loads() {
 }
 
 void Visit::end_loads() {
+  watched_by_.clear();
   for (std::size_t index = 0; index < runner_.graph().size(); ++index) {
     const StepId id{index};
     if (!is_running_load(id) || ending_loads_.contains(id)) continue;
@@ -140,7 +161,8 @@ void Visit::load_ended(const Outcome& outcome) {
   log(Event::Kind::trouble, id,
       failure == nullptr ? "the load is ended"
                          : "the load could not be ended, and ends by itself: " + failure->message);
-  record_.retreat ? runner_.settle(id, StepState::abandoned) : runner_.reopen(id);
+  if (record_.retreat) return runner_.settle(id, StepState::abandoned);
+  failure == nullptr ? runner_.reopen(id) : runner_.interrupt(id);
 }
 
 /// Whatever the policy says of the gate, no load runs on such a pod.

@@ -92,7 +92,7 @@ TEST_CASE_METHOD(StressRig, "the load is begun once, and is watched to its end a
     one = kill_before_effect(one);
   }
   SECTION("podwave dies under the load") {
-    one = kill(one, GENERATE(Duration{1s}, Duration{2min}, in_a_trough, Duration{7min + 10s}));
+    one = kill(one, GENERATE(Duration{1s}, Duration{2min}, Duration{4min + 50s}));
   }
   CHECK(verdict_of(one).kind == Kind::pass);
   CHECK(count(Effect::load) == 1);
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(StressRig, "a start that was lost is not sent again by the same
 
 TEST_CASE_METHOD(StressRig, "a load ends by itself without podwave, and does not count if nobody watched it") {
   const Action one = kill(stress(), 1s);
-  pass(30min);
+  pass(GENERATE(in_a_trough, Duration{7min + 10s}, Duration{30min}));
   const Failure failure = fail(one);
   CHECK(failure.kind == Failure::Kind::passing);
   CHECK_THAT(failure.message, Contains("not there to read the sensors"));

@@ -36,7 +36,7 @@ TEST_CASE("check gives every mistake of every file, with its place and its likel
   const Finished checked = lab.run({"check"});
   CHECK(checked.status == 2);
   CHECK_THAT(checked.out, Contains("policy.yaml:2:1: error:") && Contains("limits") &&
-                              Contains("policy.yaml:4:23: error:") && Contains("fleet.yaml:17:15: error:") &&
+                              Contains("policy.yaml:4:23: error:") && Contains("fleet.yaml:24:15: error:") &&
                               Contains("3 errors"));
   const auto problem = lab.ask({"check", "policy.yaml"}, 2).at("problems").at(0);
   CHECK(problem.at("line") == 2);

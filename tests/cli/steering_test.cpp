@@ -69,7 +69,7 @@ TEST_CASE("apply --step waits for a yes before the drain") {
   applying->await("Begin pod.drain on p001?");
   CHECK_THAT(racks.out(), !Contains(" drain p001"));
   REQUIRE(write(keyboard.get(), "yes\n", 4) == 4);
-  applying->await("Begin compute.");
+  applying->await("Begin pod.baseline on p001?");
   CHECK_THAT(racks.out(), Contains(" drain p001") && !Contains(" flash p001"));
 }
 

@@ -135,8 +135,8 @@ TEST_CASE("a leak under load ends every load at once and quarantines the pod, wh
   CHECK(rack.drained().size() == 18);
 }
 
-TEST_CASE("a supply that fails under load ends every load, and none starts again by itself") {
-  const Danger rolled_back{Alarm::Kind::supply, ""};
+TEST_CASE("a shelf's alarm under load ends every load, and none starts again by itself") {
+  const Danger rolled_back{GENERATE(Alarm::Kind::supply, Alarm::Kind::temperature), ""};
   CHECK(states_of(rolled_back.rollout) == Texts{"rolled-back", "not-started"});
 
   Danger observed{Alarm::Kind::supply, "gates: {stress: {on_fail: observe}}"};
@@ -184,6 +184,36 @@ TEST_CASE("a controller that follows one that died over a failed supply ends the
   rack.world.restart();
   rack.world.run_for(20s);
   CHECK(endings == 34);
+}
+
+TEST_CASE("the shelf of a tray whose test ends early is read by another") {
+  Scenario rack{1};
+  const DeviceId first = rack.site.device("p1-c1");
+  std::vector<DeviceId> watchers;
+  rack.world.devices.delay = [&](const Action& action) -> Duration {
+    return action.device == first && action.step->gate == Gate::stress ? -6min : 0min;
+  };
+  rack.world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->gate != Gate::stress) return std::nullopt;
+    if (std::ranges::count(action.members, rack.site.device("p1-p1")) > 0) watchers.push_back(*action.device);
+    return action.device == first ? std::optional<Reply>{load_ended_by(first, Alarm::Kind::temperature)} : std::nullopt;
+  };
+  CHECK(states_of(rack.apply()) == Texts{"updated"});
+  CHECK(watchers == std::vector{first, rack.site.device("p1-c2")});
+  CHECK(rack.world.devices.begun("p1-c2", "compute.stress").size() == 1);
+}
+
+TEST_CASE("what a load was found with outlasts a pause, so that its power limits can be put back") {
+  Scenario rack{1};
+  rack.rules = {{"p1-c1", "compute.stress", Failure{Failure::Kind::unknown, "cannot put the limit back"}, 3}};
+  REQUIRE(rack.apply().record.state == RolloutState::paused);
+  std::vector<bool> had_reading;
+  rack.world.devices.delay = [&](const Action& action) {
+    if (action.step->gate == Gate::stress) had_reading.push_back(action.before.has_value());
+    return Duration{};
+  };
+  rack.apply();
+  CHECK(had_reading == std::vector{true});
 }
 
 }  // namespace
