@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <cctz/time_zone.h>
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
@@ -17,7 +18,10 @@ using loader::Node;
 constexpr Duration clock_skew = std::chrono::minutes{1};
 
 std::optional<Instant> parse_time(const std::string& text) {
-  if (const auto instant = parse_instant(text)) return format_instant(*instant) == text ? instant : std::nullopt;
+  // A time with no offset could be anybody's.
+  for (const auto* form : {"%E4Y-%m-%dT%H:%M:%E*S%Ez", "%E4Y-%m-%d %H:%M:%E*S%Ez"}) {
+    if (Instant at; cctz::parse(form, text, cctz::utc_time_zone(), &at)) return at;
+  }
   double seconds = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::fixed);
   const bool is_time = error == std::errc{} && end == text.data() + text.size() && seconds >= 0 && seconds < 1e11;
@@ -71,7 +75,8 @@ class EventReader {
 
   std::optional<Instant> read_time(const Node& cell) {
     const auto at = parse_time(cell.text);
-    if (!at) return reject(cell, "is no time; write it like 2026-03-01T12:00:00Z, or in seconds since 1970");
+    if (!at)
+      return reject(cell, "is no time; write it like 2026-03-01T12:00:00Z or with an offset, or in seconds since 1970");
     if (*at > now_ + clock_skew) return reject(cell, "is in the future; it is now " + format_instant(now_));
     return at;
   }

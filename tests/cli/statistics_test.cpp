@@ -51,7 +51,9 @@ TEST_CASE("a file of interruptions with mistakes is refused, by line and cause")
       !Contains("events.csv:2:") && Contains("events.csv:3:1: error: `noon` is no time") &&
           Contains("events.csv:4:1") && Contains("`p9` is no device") && Contains("is in the future") &&
           Contains("events.csv:6:1: error: this row has 1 cell"));
-  CHECK_THAT(refusal("time,device\n1,p001-c01\n"), Contains("no update is under way"));
+  CHECK_THAT(refusal("time,device\n2020-03-01 12:00:00,p001-c01\n"), Contains("is no time"));
+  CHECK_THAT(refusal("time,device\n1,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
+             Contains("no update is under way"));
 }
 
 TEST_CASE("imported interruptions pause a rollout, count once, and show in its status and report") {
