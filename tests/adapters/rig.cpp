@@ -222,7 +222,8 @@ Success Rig::succeed(const Action& action) {
 
 Failure Rig::fail(const Action& action) {
   const Outcome outcome = run_together({action}).front();
-  if (std::holds_alternative<Success>(outcome.result)) FAIL(action.step->name << " succeeded");
+  if (const auto* success = std::get_if<Success>(&outcome.result))
+    FAIL(action.step->name << " succeeded: " << success->output);
   return std::get<Failure>(outcome.result);
 }
 

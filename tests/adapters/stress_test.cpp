@@ -110,7 +110,7 @@ TEST_CASE_METHOD(StressRig, "a start that was lost is not sent again by the same
 
 TEST_CASE_METHOD(StressRig, "a load ends by itself without podwave, and does not count if nobody watched it") {
   const Action one = kill(stress(), 1s);
-  pass(GENERATE(in_a_trough, Duration{7min + 10s}, Duration{30min}));
+  pass(GENERATE(Duration{in_a_trough}, Duration{7min + 10s}, Duration{30min}));
   const Failure failure = fail(one);
   CHECK(failure.kind == Failure::Kind::passing);
   CHECK_THAT(failure.message, Contains("not there to read the sensors"));

@@ -24,12 +24,14 @@ double normal(Random& luck) {
 
 }  // namespace
 
-InterruptedFleet::InterruptedFleet(const Fleet& fleet, Observations devices, double ratio, std::uint64_t seed,
-                                   Instant start)
+InterruptedFleet::InterruptedFleet(const Fleet& fleet, Observations devices, double ratio, emulator::Faults faults,
+                                   std::uint64_t seed, Instant start)
     : ModelExecutor(fleet, std::move(devices), duration_spread, seed, start),
       fleet_(fleet),
       ratio_(ratio),
+      rates_(emulator::benchmark::rates_of(faults)),
       luck_(seed, "interruptions"),
+      fault_luck_(seed, "faults"),
       next_candidate_(start) {
   for (std::size_t index = 0; index < fleet.devices().size(); ++index) {
     if (fleet.devices()[index].gpus == 0) continue;
@@ -67,11 +69,19 @@ Duration InterruptedFleet::begin(const Action& action) {
     std::ranges::for_each(subjects, [&](DeviceId tray) { drained_.erase(tray); });
   if (action.step->installs()) updated_.insert(*action.device);
   if (action.step->gate == Gate::stress) draw_load(action);
-  return ModelExecutor::begin(action);
+  const bool is_boot = action.step->name == "compute.boot";
+  if (is_boot && fault_luck_.chance(rates_.gpu_dies)) short_of_a_gpu_.insert(*action.device);
+  if (!(is_boot || action.step->installs()) || !fault_luck_.chance(is_boot ? rates_.boot_hangs : rates_.install_fails))
+    return ModelExecutor::begin(action);
+  failing_.insert(action.id);
+  return is_boot ? action.allowed : action.takes / 2;
 }
 
 std::variant<Success, Failure> InterruptedFleet::finish(const Action& action) {
+  if (failing_.erase(action.id) > 0) return Failure{Failure::Kind::passing, "it failed by chance"};
   auto outcome = ModelExecutor::finish(action);
+  auto* health = std::get_if<HealthMeasurement>(&std::get<Success>(outcome).measurement);
+  if (health != nullptr && short_of_a_gpu_.contains(*action.device)) health->gpus.pop_back();
   if (auto* test = std::get_if<BandwidthMeasurement>(&std::get<Success>(outcome).measurement))
     *test->gigabytes_per_second *= 1 + performance_noise * normal(luck_);
   return outcome;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/emulator/benchmark.hpp"
 #include "orchestrator/model_executor.hpp"
 
 namespace podwave::bench {
@@ -7,8 +8,9 @@ namespace podwave::bench {
 /// The forecast's fleet, in which GPUs in service interrupt jobs and measured performance varies as in the emulator.
 class InterruptedFleet : public ModelExecutor {
  public:
-  /// Updated trays interrupt `ratio` times as often.
-  InterruptedFleet(const Fleet& fleet, Observations devices, double ratio, std::uint64_t seed, Instant start);
+  /// Updated trays interrupt `ratio` times as often. With `faults`, installs fail, boots hang and GPUs die as well.
+  InterruptedFleet(const Fleet& fleet, Observations devices, double ratio, emulator::Faults faults, std::uint64_t seed,
+                   Instant start);
 
   void inquire(Inquiry inquiry) override;
   /// The widest swing of the stress tests' load within any 60 s, in watts.
@@ -24,7 +26,11 @@ class InterruptedFleet : public ModelExecutor {
 
   const Fleet& fleet_;
   double ratio_;
+  emulator::benchmark::FaultRates rates_;
   Random luck_;
+  Random fault_luck_;
+  std::set<ActionId> failing_;
+  std::set<DeviceId> short_of_a_gpu_;
   std::vector<DeviceId> trays_;
   double gpus_ = 0;
   std::set<DeviceId> drained_;

@@ -14,6 +14,7 @@ namespace {
 using emulator::BadRelease;
 
 constexpr std::string_view good_release = "good";
+constexpr std::string_view good_release_on_model = "good-engine";
 
 std::optional<double> interruption_ratio(std::optional<BadRelease> kind) {
   if (kind == BadRelease::mtbi_5x) return 5;
@@ -59,19 +60,23 @@ void run(std::span<char*> arguments) {
   std::map<bool, Trials> trials;
   for (const std::string_view name : arguments.subspan(3)) {
     const auto kind = parse_enum<BadRelease>(name);
-    if (!kind && name != good_release) throw InputError{fmt::format("there is no kind of release {}", name)};
+    if (!kind && name != good_release && name != good_release_on_model)
+      throw InputError{fmt::format("there is no kind of release {}", name)};
     const auto ratio = interruption_ratio(kind);
     Trials& lab = trials.try_emplace(ratio.has_value(), ratio ? watchful : policy).first->second;
+    const bool is_modelled = ratio || name == good_release_on_model;
+    const auto faults = ratio ? emulator::Faults::none : emulator::Faults::standard;
     std::vector<Result> results;
     for (std::uint64_t seed = std::stoull(arguments[1]); seed <= std::stoull(arguments[2]); ++seed) {
-      const Result& result = results.emplace_back(ratio ? lab.on_model(*ratio, seed) : lab.on_emulator(kind, seed));
+      const Result& result = results.emplace_back(is_modelled ? lab.on_model(ratio.value_or(1), faults, seed)
+                                                              : lab.on_emulator(kind, seed));
       fmt::print(stderr, "{} seed {}: {}; {}\n", name, seed, count_of(result.violations, "violation"),
                  printable(result.stop            ? result.stop->reason
                            : result.pause.empty() ? "completed"
                                                   : result.pause,
                            200));
     }
-    print_row(name, ratio.has_value(), results);
+    print_row(name, is_modelled, results);
   }
 }
 

@@ -84,8 +84,8 @@ Result Trials::on_emulator(std::optional<emulator::BadRelease> kind, std::uint64
   return result;
 }
 
-Result Trials::on_model(double interruption_ratio, std::uint64_t seed) {
-  InterruptedFleet racks{twin_fleet_, observations_, interruption_ratio, seed, start};
+Result Trials::on_model(double interruption_ratio, emulator::Faults faults, std::uint64_t seed) {
+  InterruptedFleet racks{twin_fleet_, observations_, interruption_ratio, faults, seed, start};
   Result result = roll_out(twin_fleet_, make_plan(request(twin_fleet_, seed), observations_), racks, racks);
   result.violations = policy_.ramp && racks.steepest_minute() > policy_.ramp->watts ? 1 : 0;
   return result;

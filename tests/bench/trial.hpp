@@ -26,8 +26,8 @@ class Trials {
 
   /// Through the real adapters, against emulated racks with standard faults.
   Result on_emulator(std::optional<emulator::BadRelease> kind, std::uint64_t seed);
-  /// The engine alone, on racks whose only faults are uneven durations and interruptions.
-  Result on_model(double interruption_ratio, std::uint64_t seed);
+  /// The engine alone, on racks with uneven durations and performance, interruptions, and `faults` of the hardware.
+  Result on_model(double interruption_ratio, emulator::Faults faults, std::uint64_t seed);
 
  private:
   [[nodiscard]] PlanRequest request(const Fleet& fleet, std::uint64_t seed) const;
