@@ -21,6 +21,7 @@ struct Choice {
   [[nodiscard]] const Plan& plan() const { return *rollout.record.plan; }
   [[nodiscard]] std::vector<PodId> pods(const Fleet& fleet) const {
     std::vector<PodId> ids;
+    ids.reserve(positions.size());
     for (const std::size_t position : positions) ids.push_back(fleet.find_pod(plan().pods[position].name).value());
     return ids;
   }

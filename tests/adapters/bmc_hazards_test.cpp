@@ -60,7 +60,7 @@ TEST_CASE("hazards: a real switch's BMC and a real DGX H100 raise no alarm") {
       R"({"LeakDetection":{"@odata.id":"/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection"}})";
   const HazardMeasurement found = bench.check();
   CHECK(bench.alarms_in(found) == Texts{});
-  CHECK(found.unread == Texts{});
+  CHECK(found.unread.empty());
   CHECK(found.sensors == readings);
 }
 
@@ -137,7 +137,7 @@ TEST_CASE("hazards: a pod's check names each defect and its device") {
   const HazardMeasurement found = bench.check();
   const Texts alarms = bench.alarms_in(found);
   CHECK(found.devices == 5);
-  CHECK(found.unread == Texts{});
+  CHECK(found.unread.empty());
   for (const char* wanted :
        {"c1 leak: Chassis_0_LeakDetector_1_ColdPlate is Critical", "p2 supply: 3 is Critical",
         "c3 write-protect: Chassis_0 is write-protected", "c3 write-protect: FW_BMC_0 is write-protected"}) {
@@ -156,19 +156,19 @@ TEST_CASE("hazards: a BMC that is silent, or offers nothing, is unread and hides
 
   bench.faults.clear();
   bench.bodies.clear();
-  CHECK(bench.check().unread == Texts{});
+  CHECK(bench.check().unread.empty());
 }
 
 TEST_CASE("hazards: leak detectors that were there and are gone leave the tray unread until they are back") {
   BmcBench bench{1, 0};
-  REQUIRE(bench.check().unread == Texts{});
+  REQUIRE(bench.check().unread.empty());
   bench.bodies[detectors] = GENERATE(as<std::string>{}, no_members, "");
   for (int time = 0; time < 2; ++time)
     CHECK(bench.check().unread == Texts{"c1: its BMC no longer lists its leak detectors"});
   bench.bodies[detectors] = R"({"error":{}})";
   CHECK_THAT(bench.check().unread.at(0), Contains("lacks members"));
   bench.bodies.clear();
-  CHECK(bench.check().unread == Texts{});
+  CHECK(bench.check().unread.empty());
 }
 
 TEST_CASE("hazards: a watch reports a droop that was over before it looked, once, and none from before it began") {
@@ -207,7 +207,7 @@ TEST_CASE("hazards: a slow BMC holds up no look, and what it finds is not lost")
   BmcBench bench{1, 1, {{"p1", Defect::failed_supply}}};
   log_messages(bench, 1, {});
   const auto watch = bench.watch({"c1", "p1"});
-  REQUIRE(bench.look({watch.get()}).unread == Texts{});
+  REQUIRE(bench.look({watch.get()}).unread.empty());
   log_messages(bench, 1, {droop});
   bench.delays["c1"] = 4s;
   const HazardMeasurement late = bench.look({watch.get()});
@@ -232,7 +232,7 @@ TEST_CASE("hazards: two checks and a stress watch of a whole rack keep to the fl
   for (Duration load{}; load <= 7min; load += 20s) {
     const HazardMeasurement found = bench.look(watches);
     REQUIRE(found.alarms.empty());
-    REQUIRE(found.unread == Texts{});
+    REQUIRE(found.unread.empty());
   }
   CHECK(bench.violations() == 0);
   CHECK(bench.requests <= 2200);

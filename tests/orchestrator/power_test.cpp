@@ -93,7 +93,7 @@ TEST_CASE("the load rises and drops no faster than the ramp limit, also across r
   }
   world.finish();
   CHECK(states_of(world.rollout(id)) == Texts(8, "updated"));
-  CHECK(plant.loads.size() == 8 * 18);
+  CHECK(plant.loads.size() == 8UL * 18);
   CHECK(plant.steepest_minute() <= watts);
 }
 
@@ -138,7 +138,7 @@ TEST_CASE("tests keep to the live headroom, less what the reading may not show y
 }
 
 TEST_CASE("no load starts while the headroom is unknown, and the wait ends in a pause") {
-  const Finding answer = GENERATE(Finding{.error = "the answer is stale"}, headroom_of(1e9, {{"power", "elsewhere"}}));
+  Finding answer = GENERATE(Finding{.error = "the answer is stale"}, headroom_of(1e9, {{"power", "elsewhere"}}));
   Plant plant{"failed_pods: 1", "spare_watts"};
   plant.world->devices.answer = [&](const Inquiry&) { return answer; };
   const RolloutSnapshot rollout = plant.world->apply(plant.site.plan());

@@ -32,6 +32,7 @@ struct Asking {
   std::string current(const std::string& query) {
     const Finding finding = ask(CurrentValues{query}, noon + 250ms);
     std::vector<std::string> values;
+    values.reserve(finding.series.size());
     for (const Series& series : finding.series) {
       values.push_back(fmt::format("{}/{}={}", series.device ? fleet[*series.device].name : "",
                                    series.pod ? fleet[*series.pod].name : "", series.samples.at(0).value));
