@@ -45,7 +45,7 @@ TEST_CASE("hazards: the real GB200 tray has its one wet detector, and no alarm f
   BmcBench bench{*capture};
   const HazardMeasurement found = bench.check();
   CHECK(bench.alarms_in(found) == Texts{"c1 leak: Chassis_0_LeakDetector_1_ColdPlate is Critical"});
-  CHECK(found.unread == Texts{});
+  CHECK(found.unread.empty());
   // 4 detectors; the tray's 6 sensors that are no fan's; the power board's 15.
   CHECK(found.sensors == 25);
 }
@@ -59,7 +59,7 @@ TEST_CASE("hazards: a real switch's BMC and a real DGX H100 raise no alarm") {
   bench.bodies["Chassis/MGX_BMC_0/ThermalSubsystem"] =
       R"({"LeakDetection":{"@odata.id":"/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection"}})";
   const HazardMeasurement found = bench.check();
-  CHECK(bench.alarms_in(found) == Texts{});
+  CHECK(bench.alarms_in(found).empty());
   CHECK(found.unread.empty());
   CHECK(found.sensors == readings);
 }

@@ -80,7 +80,7 @@ TEST_CASE("the selectors of a query are found, each with how far back it is read
   }));
   std::vector<std::string> found;
   for (const auto& [text, range] : adapters::prometheus::find_selectors(query)) {
-    found.push_back(range.empty() ? text : text + "[" + range + "]");
+    found.push_back(range.empty() ? text : std::string{text}.append("[").append(range).append("]"));
   }
   CHECK(join(found, " ") == expected);
 }

@@ -39,7 +39,7 @@ struct LabWithHistory : LabOperator {
   [[nodiscard]] std::map<std::string, std::string> unpack(const fs::path& bundle) const {
     const ScratchFolder folder;
     const Finished tar = Process{{"tar", "-xzf", *this / bundle, "-C", folder.path(), "--strip-components=1"}}.wait();
-    REQUIRE(tar.err == "");
+    REQUIRE(tar.err.empty());
     REQUIRE(tar.status == 0);
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator{folder.path()}) {

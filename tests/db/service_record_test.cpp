@@ -104,10 +104,10 @@ TEST_CASE_METHOD(Records, "retirement: three quarantines in 90 days flag a seria
   quarantine("p1-c1");
   now += Days{60};
   quarantine("p1-c1");
-  CHECK(flags() == Texts{});
+  CHECK(flags().empty());
   see("p1-c1", "B");
   quarantine("p1-c1");
-  CHECK(flags() == Texts{});
+  CHECK(flags().empty());
 
   see("p2-c3", "A");
   quarantine("p2-c3");
@@ -116,20 +116,20 @@ TEST_CASE_METHOD(Records, "retirement: three quarantines in 90 days flag a seria
     return db::retirement_warnings(database.connection(), site.fleet, std::vector{site.device(device)}, now);
   };
   CHECK(warnings("p2-c3") == Texts{"p2-c3 (serial A) is flagged for retirement: quarantined 3 times in 90 days."});
-  CHECK(warnings("p1-c1") == Texts{});
+  CHECK(warnings("p1-c1").empty());
 
   see("p2-c3", "C");
   CHECK(flags() == Texts{"A out of p2-c3: quarantined 3 times in 90 days"});
-  CHECK(warnings("p2-c3") == Texts{});
+  CHECK(warnings("p2-c3").empty());
   now += Days{31};
-  CHECK(flags() == Texts{});
+  CHECK(flags().empty());
 }
 
 TEST_CASE_METHOD(Records, "retirement: devices without a serial are counted by name, and whole pods not at all") {
   quarantine("p1-s1", 2);
   quarantine("p2-s1", 2);
   for (int time = 0; time < 3; ++time) commit(Quarantine{site.pod("p1"), std::nullopt, now, "it failed"});
-  CHECK(flags() == Texts{});
+  CHECK(flags().empty());
   quarantine("p1-s1");
   CHECK(flags() == Texts{" in p1-s1: quarantined 3 times in 90 days"});
 }
@@ -139,18 +139,18 @@ TEST_CASE_METHOD(Records, "retirement: memory errors must rise at two visits") {
   visit("p1-c1", "gpu0.remapped_rows", {5, 5});
   visit("p1-c1", "gpu0.remapped_rows", {6, 7, 8});
   visit("p1-c1", "gpu0.remapped_rows", {0, 8});
-  CHECK(flags() == Texts{});
+  CHECK(flags().empty());
 
   SECTION("a second rise flags it, for 180 days") {
     visit("p1-c1", "gpu0.remapped_rows", {9});
     CHECK(flags() == Texts{"A in p1-c1: remapped GPU memory rows climb: 5, 8, 9"});
     now += Days{181};
-    CHECK(flags() == Texts{});
+    CHECK(flags().empty());
   }
   SECTION("a swap starts clean") {
     see("p1-c1", "B");
     visit("p1-c1", "gpu0.remapped_rows", {9});
-    CHECK(flags() == Texts{});
+    CHECK(flags().empty());
   }
 }
 

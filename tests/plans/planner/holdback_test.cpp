@@ -24,6 +24,7 @@ std::string policy_with(std::string_view interruptions, std::string_view rest_ba
 /// "canary 1 1h, rest 9 0s": each wave's name, pods and bake in hours.
 std::string shape_of(const Plan& plan) {
   std::vector<std::string> waves;
+  waves.reserve(plan.waves.size());
   for (const Wave& wave : plan.waves) {
     waves.push_back(fmt::format("{} {} {}h", wave.name, std::ranges::count(plan.pods, waves.size(), &PlannedPod::wave),
                                 wave.bake / 1h));
