@@ -31,7 +31,8 @@ io::Task<Observation> observe(Errand& errand, const Device& device, const Profil
       errors.push_back(fmt::format("{} is not a probe", name));
     } else if ((device.bmc || !operation->info.uses_bmc) && (device.os || !operation->info.uses_os)) {
       try {
-        co_await operation->probe(errand, device, found);
+        const Probing probing{errand, device, profile, found};
+        co_await operation->probe(probing);
       } catch (const Failed& failed) {
         errors.emplace_back(failed.what());
       }

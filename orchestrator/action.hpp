@@ -37,7 +37,7 @@ struct Action {
   /// Empty for a step of the whole pod.
   std::optional<DeviceId> device;
   /// For a step of the whole pod, the devices that it concerns. For a stress gate, the other devices whose sensors it
-  /// watches besides its own.
+  /// watches besides its own. For a step with `at_once`, the others that share that limit, be they in repair.
   std::vector<DeviceId> members;
   const Profile* profile = nullptr;
   const StepSpec* step = nullptr;
@@ -57,6 +57,8 @@ struct Action {
   std::string rollout;
   /// Before each effect, the scheduler must confirm that these are still drained and empty.
   std::vector<DeviceId> must_be_drained;
+  /// The visit drains nothing, so jobs may be running.
+  bool is_under_jobs = false;
   /// Set under a bandwidth limit, in site time. The action reports `Uploaded` once its upload is over.
   std::optional<Bandwidth> upload_rate;
   /// While waiting for a pod to be empty: end its jobs, as far as the scheduler's own rules allow.

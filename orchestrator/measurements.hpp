@@ -125,7 +125,18 @@ struct StressMeasurement {
   HazardMeasurement hazards;
 };
 
+/// Checks that need no figures: a switch's ports, a BMC's own word on its server. Any gate of a visit can judge them.
+struct CheckMeasurement {
+  std::vector<TestResult> tests;
+};
+
+/// What an update must leave as it is, such as the group of GPUs that a tray belongs to. A `before` gate notes it, and
+/// a `health` gate compares.
+struct ConfigurationMeasurement {
+  Traits values;
+};
+
 using Measurement = std::variant<std::monostate, Observation, HealthMeasurement, LinkMeasurement, BandwidthMeasurement,
-                                 HazardMeasurement, StressMeasurement>;
+                                 HazardMeasurement, StressMeasurement, CheckMeasurement, ConfigurationMeasurement>;
 
 }  // namespace podwave

@@ -160,6 +160,8 @@ struct PodRecord {
   Duration recall_time{};
   /// By device name, the changes that were made where they are not the plan's.
   std::map<std::string, std::vector<ChangeId>> replanned;
+  /// By device name, what was read before anything was disturbed and must be the same afterwards.
+  std::map<std::string, Traits> configurations;
 };
 
 /// A rollback undoes an update that is half-way; a recall, one whose pod has returned.

@@ -92,6 +92,8 @@ struct Pod {
   HardwareState state = HardwareState::active;
   /// If not empty, the one release that it may be given.
   std::string pin;
+  /// If not empty, the URL of a folder from which its devices can fetch a release's images by their file names.
+  std::string mirror;
 };
 
 struct Scheduler {
@@ -122,9 +124,9 @@ struct Trust {
   bool pin_on_first_use = false;
 };
 
-enum class Moment { before_drain, before_update, before_return, after_return, on_quarantine };
+enum class Moment { before_drain, before_update, before_return, after_return, on_quarantine, external_install };
 constexpr auto enum_names(Moment /*tag*/) {
-  return words("before_drain", "before_update", "before_return", "after_return", "on_quarantine");
+  return words("before_drain", "before_update", "before_return", "after_return", "on_quarantine", "external_install");
 }
 
 /// A program on this host that a visit waits for.

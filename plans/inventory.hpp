@@ -11,6 +11,9 @@ namespace podwave {
 /// Running versions by inventory id, as the device spells them. An entry that is listed without a version has none.
 using Inventory = std::map<std::string, std::optional<std::string>, std::less<>>;
 
+/// Named facts about a device that are no versions, such as its "manufacturer", "model" and "os".
+using Traits = std::map<std::string, std::string, std::less<>>;
+
 /// What one look at a device found.
 struct Observation {
   enum class State { read, incomplete, unreachable };
@@ -20,6 +23,9 @@ struct Observation {
   std::string error;
   std::string serial;
   Inventory inventory;
+  Traits traits;
+  /// By component: why podwave has no way to update it on this device.
+  std::map<std::string, std::string, std::less<>> obstacles;
 };
 constexpr auto enum_names(Observation::State /*tag*/) {
   return words("read", "incomplete", "unreachable");

@@ -31,6 +31,8 @@ struct PlannedDevice {
   std::string name;
   std::string serial;
   std::vector<ChangeId> changes;
+  /// Those of its traits that the profile's steps and the release's variants go by.
+  Traits traits;
 };
 
 struct PlannedPod {

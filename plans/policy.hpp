@@ -116,6 +116,8 @@ struct Policy {
   /// Pods that no plan takes.
   std::optional<Selector> exclude;
   Share min_healthy_gpus{10000};
+  /// Components that are updated without a drain where their profile allows it.
+  std::vector<std::string> update_under_jobs;
   /// Nothing is installed yet, so `rollback` leaves the pod as it is.
   OnFail on_before_fail = OnFail::rollback;
   OnFail on_health_fail = OnFail::rollback;

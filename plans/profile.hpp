@@ -16,6 +16,12 @@ namespace podwave {
 /// A `with:` block: text that only the named operation understands.
 using Settings = std::map<std::string, std::string, std::less<>>;
 
+/// Whose jobs an update would hurt.
+enum class Disruption { none, tray, pod };
+constexpr auto enum_names(Disruption /*tag*/) {
+  return words("none", "tray", "pod");
+}
+
 struct Component {
   enum class Source { image, packages };
 
@@ -27,6 +33,9 @@ struct Component {
   Source source = Source::image;
   /// Installed through the host's own operating system, so a rollback restores it only after the firmware.
   bool in_band = false;
+  Disruption disrupts = Disruption::pod;
+  /// A policy may have it updated under jobs all the same.
+  bool may_go_under_jobs = false;
   Settings settings;
 };
 constexpr auto enum_names(Component::Source /*tag*/) {
@@ -50,6 +59,8 @@ struct RoleSpec {
   GpuSpec gpus;
   /// Read-only operations whose findings together are the device's inventory.
   std::vector<std::string> probes;
+  /// For its probes and for all of its steps.
+  Settings settings;
 };
 
 /// How many of a pod's devices may be in one step together.
@@ -58,6 +69,8 @@ struct AtOnce {
 
   Per per = Per::pod;
   Limit max;
+  /// If not empty, only the devices that had this trait when the plan was made are held back, and counted.
+  std::string among;
 };
 constexpr auto enum_names(AtOnce::Per /*tag*/) {
   return words("pod", "rack");
@@ -65,6 +78,7 @@ constexpr auto enum_names(AtOnce::Per /*tag*/) {
 
 /// One entry of a profile's `steps`. Names of steps and components are always written with their group here.
 struct StepSpec {
+  enum class UnderJobs { no, yes, one_at_a_time };
   /// "compute.install", "pod.fabric".
   std::string name;
   /// Empty for a step of the whole pod.
@@ -75,8 +89,11 @@ struct StepSpec {
   std::optional<Gate> gate;
   /// One step per changed component among these.
   std::vector<std::string> each;
-  /// If not empty, the step is kept only when one of these is.
+  /// If either is not empty, the step is kept only when one of those steps is, or one of those components changes.
   std::vector<std::string> when;
+  std::vector<std::string> changed;
+  /// It is left out if one of these is kept.
+  std::vector<std::string> unless;
   /// On the same device within a group; on every device across groups.
   std::vector<std::string> after;
   /// The steps made by `each` run one at a time on a device.
@@ -85,6 +102,8 @@ struct StepSpec {
   bool live = false;
   /// Saves time only if done before the drain, so it is left out once the pod is drained.
   bool ahead_only = false;
+  /// Whether it has a place in a visit that drains nothing. A step with `each` follows its components instead.
+  UnderJobs under_jobs = UnderJobs::no;
   /// A joining step with this goes on without late trays, once `min_healthy_gpus` have waited for so long.
   std::optional<Duration> patience;
   std::optional<AtOnce> at_once;
@@ -107,15 +126,23 @@ struct StepSpec {
   [[nodiscard]] bool installs() const { return !each.empty() && !live; }
 };
 
+constexpr auto enum_names(StepSpec::UnderJobs /*tag*/) {
+  return words("never", "allowed", "one-at-a-time");
+}
+
 /// A kind of pod.
 struct Profile {
   std::string name;
+  /// Other names that files and flags may use for it.
+  std::vector<std::string> aliases;
+  /// The kind of rack that stands in for it in a rehearsal. May be empty.
+  std::string rehearsed_as;
   std::string description;
   /// What the profile was checked against.
   std::string evidence;
   std::vector<RoleSpec> roles;
   std::vector<Component> components;
-  /// Each after all that its `after` and `when` name.
+  /// Each after all that its `after`, `when` and `unless` name.
   std::vector<StepSpec> steps;
   /// Self-contained text that loads as this profile. Plans freeze it.
   std::string source;
@@ -131,12 +158,20 @@ struct Profile {
 
 using Profiles = std::map<std::string, std::shared_ptr<const Profile>, std::less<>>;
 
+/// By its name or an alias. Null if there is none.
+const Profile* find_profile(const Profiles& profiles, std::string_view name);
+
+/// From the first of these that has it. Any may be null.
+std::optional<std::string> find_setting(std::string_view key, const Component* component, const StepSpec* step,
+                                        const RoleSpec* role);
+
 /// What the adapters offer, so that a profile can be checked without them.
 struct OperationInfo {
   enum class Kind { probe, device_step, component_step, pod_step, measurement, pod_measurement };
 
   Kind kind = Kind::device_step;
-  /// The keys that `with:` may have, on the step or on its components.
+  /// The keys that `with:` may have, on the step, its components or its role. A probe's are on its role or
+  /// on that role's components.
   std::vector<std::string> settings;
   /// For a measurement, the gates that can judge it.
   std::vector<Gate> gates;

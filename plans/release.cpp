@@ -10,12 +10,7 @@ namespace podwave {
 namespace {
 
 std::vector<const Inventory::value_type*> entries(const Expectation& expectation, const Inventory& inventory) {
-  std::vector<const Inventory::value_type*> found;
-  const std::string_view prefix = std::string_view{expectation.pattern}.substr(0, expectation.pattern.find('*'));
-  for (auto at = inventory.lower_bound(prefix); at != inventory.end() && at->first.starts_with(prefix); ++at) {
-    if (matches_pattern(expectation.pattern, at->first)) found.push_back(&*at);
-  }
-  return found;
+  return entries_matching(expectation.pattern, inventory);
 }
 
 bool accepts(const Expectation& expectation, const std::optional<std::string>& running) {
@@ -23,27 +18,43 @@ bool accepts(const Expectation& expectation, const std::optional<std::string>& r
                                         [&](const std::string& version) { return same_version(version, *running); });
 }
 
-template <class Test>
-bool all_entries(const std::vector<Expectation>& expect, const Inventory& inventory, Test test) {
-  return std::ranges::all_of(expect, [&](const Expectation& expectation) {
-    const auto found = entries(expectation, inventory);
-    return !found.empty() &&
-           std::ranges::all_of(found, [&](const auto* entry) { return test(expectation, entry->second); });
-  });
+}  // namespace
+
+std::vector<const Inventory::value_type*> entries_matching(std::string_view pattern, const Inventory& inventory) {
+  std::vector<const Inventory::value_type*> found;
+  const std::string_view prefix = pattern.substr(0, pattern.find('*'));
+  for (auto at = inventory.lower_bound(prefix); at != inventory.end() && at->first.starts_with(prefix); ++at) {
+    if (matches_pattern(pattern, at->first)) found.push_back(&*at);
+  }
+  return found;
 }
 
-}  // namespace
+bool Target::applies_to(const Observation& seen) const {
+  return std::ranges::all_of(match, [&](const auto& wanted) {
+    if (wanted.first == psid_key) return !entries(expect.front(), seen.inventory).empty();
+    const auto trait = seen.traits.find(wanted.first);
+    return trait != seen.traits.end() && matches_pattern(lower_case(wanted.second), lower_case(trait->second));
+  });
+}
 
 bool same_version(std::string_view left, std::string_view right) {
   return equal_ignoring_case(trim(left), trim(right));
 }
 
 bool Target::is_met_by(const Inventory& inventory) const {
-  return all_entries(expect, inventory, accepts);
+  return std::ranges::all_of(expect, [&](const Expectation& expectation) {
+    const auto found = entries(expectation, inventory);
+    return !found.empty() &&
+           std::ranges::all_of(found, [&](const auto* entry) { return accepts(expectation, entry->second); });
+  });
 }
 
 bool Target::can_judge(const Inventory& inventory) const {
-  return all_entries(expect, inventory, [](const Expectation&, const auto& running) { return running.has_value(); });
+  return std::ranges::all_of(expect, [&](const Expectation& expectation) {
+    const auto found = entries(expectation, inventory);
+    if (found.empty()) return expectation.may_be_absent;
+    return std::ranges::all_of(found, [](const auto* entry) { return entry->second.has_value(); });
+  });
 }
 
 std::vector<std::string> Target::misses(const Inventory& inventory) const {
@@ -75,7 +86,8 @@ std::vector<std::string> Target::running_versions(const Inventory& inventory) co
       std::string version = entry->second.value_or("unknown");
       if (std::ranges::find(versions, version) == versions.end()) versions.push_back(std::move(version));
     }
-    running.push_back(versions.empty() ? "unknown" : join(versions, " and "));
+    if (versions.empty()) versions.emplace_back(expectation.may_be_absent ? "none" : "unknown");
+    running.push_back(join(versions, " and "));
   }
   return running;
 }

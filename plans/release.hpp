@@ -14,6 +14,8 @@ namespace podwave {
 struct Expectation {
   std::string pattern;
   std::vector<std::string> versions;
+  /// With no such entry the expectation is missed, rather than unknown: a package that is not installed.
+  bool may_be_absent = false;
 };
 
 struct Image {
@@ -34,6 +36,13 @@ struct Target {
   std::vector<std::string> packages;
   /// Devices refuse older firmware unless they are told that it is meant.
   bool downgrade = false;
+  /// `method: external`: the site's hook installs it, and it has no image or packages.
+  bool is_external = false;
+  /// Set for one of several variants: patterns for the device's traits, and for "psid".
+  Traits match;
+
+  /// Whether this is a variant for such a device, or no variant at all.
+  [[nodiscard]] bool applies_to(const Observation& seen) const;
 
   [[nodiscard]] bool is_met_by(const Inventory& inventory) const;
   /// Whether the inventory gives a version for everything that is expected.
@@ -53,6 +62,13 @@ struct Release {
   /// A failure on one platform halts them all.
   bool all_or_nothing = false;
 };
+
+/// The key of `Target::match` that names a kind of card. Such a variant expects only those cards' entries, which
+/// an inventory lists as "FAMILY/PSID/ADDRESS".
+constexpr std::string_view psid_key = "psid";
+
+/// The entries that match a pattern with `*`.
+std::vector<const Inventory::value_type*> entries_matching(std::string_view pattern, const Inventory& inventory);
 
 /// Versions are text: equal but for letter case and blanks around them, and never ordered.
 bool same_version(std::string_view left, std::string_view right);

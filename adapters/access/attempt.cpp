@@ -33,15 +33,9 @@ const Image& Attempt::image() const {
 }
 
 std::string Attempt::setting(std::string_view key, std::string_view otherwise) const {
-  if (action_.component != nullptr) {
-    const auto found = action_.component->settings.find(key);
-    if (found != action_.component->settings.end()) return found->second;
-  }
-  if (action_.step != nullptr) {
-    const auto found = action_.step->settings.find(key);
-    if (found != action_.step->settings.end()) return found->second;
-  }
-  return std::string{otherwise};
+  const bool has_role = action_.profile != nullptr && action_.step != nullptr && action_.step->role;
+  const RoleSpec* role = has_role ? action_.profile->role(*action_.step->role) : nullptr;
+  return find_setting(key, action_.component, action_.step, role).value_or(std::string{otherwise});
 }
 
 Duration Attempt::duration_setting(std::string_view key, Duration otherwise) const {

@@ -24,7 +24,7 @@ class Attempt : public Errand {
   [[nodiscard]] const Device& device() const;
   /// Refuses if the release names none.
   [[nodiscard]] const Image& image() const;
-  /// From the component's `with`, or else the step's.
+  /// From the component's `with`, or else the step's, or else the role's.
   [[nodiscard]] std::string setting(std::string_view key, std::string_view otherwise = {}) const;
   [[nodiscard]] Duration duration_setting(std::string_view key, Duration otherwise) const;
 

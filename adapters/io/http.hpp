@@ -64,10 +64,16 @@ struct HttpRequest {
   std::shared_ptr<const Route> route;
   /// Sent as a bearer token if not empty.
   Secret token;
-  /// Of `json`.
+  /// Of `json` or `file`.
   std::string content_type = "application/json";
   /// A form's most bytes per second, in site time.
   std::optional<double> pace;
+  /// If not empty, the whole body: streamed as it is, with `content_type` and at `pace`.
+  std::filesystem::path file;
+  /// Sent as X-Auth-Token if not empty.
+  Secret session_token;
+  /// Further ones, such as If-Match.
+  Headers headers;
 };
 
 struct HttpResponse {

@@ -39,11 +39,11 @@ io::Task<HealthMeasurement> read_state(GpuReader& reader, bool with_edac) {
 
 }  // namespace
 
-io::Task<> probe_driver(Errand& errand, const Device& device, Observation& found) {
-  host::Shell shell{errand, os_of(device)};
+io::Task<> probe_driver(Probing probing) {
+  host::Shell shell{probing.errand, os_of(probing.device)};
   const io::CommandOutput output = co_await shell.run("cat /proc/driver/nvidia/version");
   const auto version = parse_loaded_driver(output.out);
-  found.inventory["driver"] = version;
+  probing.found.inventory["driver"] = version;
   if (!version) fail(fmt::format("no NVIDIA driver is loaded ({})", host::describe(output)));
 }
 

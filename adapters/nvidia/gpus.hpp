@@ -1,12 +1,12 @@
 #pragma once
 
-#include "adapters/access/attempt.hpp"
+#include "adapters/operations.hpp"
 
 // What is measured on a host's GPUs. The gates judge it.
 namespace podwave::adapters::nvidia {
 
 /// The probe `nvidia.driver_version`: the loaded kernel module's, whatever is installed.
-io::Task<> probe_driver(Errand& errand, const Device& device, Observation& found);
+io::Task<> probe_driver(Probing probing);
 
 /// `nvidia.gpu_state`: quick, and harmless under jobs.
 io::Task<Success> measure_gpu_state(Attempt& attempt);

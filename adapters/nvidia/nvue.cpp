@@ -76,12 +76,12 @@ io::Task<Inventory> read_switch_firmware(Web& web) {
   co_return running;
 }
 
-io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found) {
-  Web web{errand, os_of(device)};
+io::Task<> probe_switch(Probing probing) {
+  Web web{probing.errand, os_of(probing.device)};
   Inventory firmware = co_await read_switch_firmware(web);
-  found.inventory.merge(firmware);
+  probing.found.inventory.merge(firmware);
   const Json images = co_await web.read("/nvue_v1/system/image");
-  found.inventory["NVOS"] = nvos_version(images, "current");
+  probing.found.inventory["NVOS"] = nvos_version(images, "current");
 }
 
 }  // namespace podwave::adapters::nvidia

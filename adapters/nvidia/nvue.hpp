@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "adapters/access/attempt.hpp"
 #include "adapters/access/web.hpp"
 #include "adapters/host/shell.hpp"
+#include "adapters/operations.hpp"
 
 // What the operations on an NVLink switch tray share.
 namespace podwave::adapters::nvidia {
@@ -45,6 +45,6 @@ struct SwitchTray {
 io::Task<Inventory> read_switch_firmware(Web& web);
 
 /// The probe `nvue.inventory`.
-io::Task<> probe_switch(Errand& errand, const Device& device, Observation& found);
+io::Task<> probe_switch(Probing probing);
 
 }  // namespace podwave::adapters::nvidia

@@ -24,13 +24,13 @@ io::Task<std::string> read_serial(Web& bmc) {
 
 }  // namespace
 
-io::Task<> probe_inventory(Errand& errand, const Device& device, Observation& found) {
-  Web bmc{errand, bmc_of(device)};
+io::Task<> probe_inventory(Probing probing) {
+  Web bmc{probing.errand, bmc_of(probing.device)};
   const Collection entries = co_await read_collection(bmc, firmware_inventory_path);
   for (const Json& entry : entries.members) {
-    found.inventory[printable(id_of(entry), 200)] = known_version(entry["Version"].text());
+    probing.found.inventory[printable(id_of(entry), 200)] = known_version(entry["Version"].text());
   }
-  found.serial = co_await read_serial(bmc);
+  probing.found.serial = co_await read_serial(bmc);
   if (!entries.gap.empty()) fail(entries.gap);
   if (entries.members.empty()) fail("its BMC lists no firmware");
 }

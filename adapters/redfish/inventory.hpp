@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/access/errand.hpp"
+#include "adapters/operations.hpp"
 #include "plans/inventory.hpp"
 
 namespace podwave::adapters::redfish {
@@ -9,6 +9,6 @@ constexpr const char* firmware_inventory_path = "/redfish/v1/UpdateService/Firmw
 constexpr const char* chassis_path = "/redfish/v1/Chassis";
 
 /// The probe `redfish.inventory`: firmware versions and the serial number.
-io::Task<> probe_inventory(Errand& errand, const Device& device, Observation& found);
+io::Task<> probe_inventory(Probing probing);
 
 }  // namespace podwave::adapters::redfish

@@ -32,18 +32,21 @@ GpuSpec read_gpus(const Value& value) {
 
 WrittenComponent read_component(const Value& entry, Role role) {
   if (!is_word(entry.key(), "_-")) entry.key_error("a component's name holds only letters, digits, `_` and `-`");
-  const Fields fields = entry.fields(words("inventory", "source", "in_band", "with"));
+  const Fields fields = entry.fields(words("inventory", "source", "in_band", "disrupts", "may_go_under_jobs", "with"));
   return {{.name = qualified(name_of(role), entry.key()),
            .role = role,
            .inventory_id = fields["inventory"].text().value_or(entry.key()),
            .source = fields["source"].choice<Component::Source>().value_or(Component::Source::image),
            .in_band = fields["in_band"].flag().value_or(false),
+           .disrupts = fields["disrupts"].choice<Disruption>().value_or(Disruption::pod),
+           .may_go_under_jobs = fields["may_go_under_jobs"].flag().value_or(false),
            .settings = read_settings(fields["with"])},
           fields["with"]};
 }
 
 RoleSpec read_role(const Fields& fields, Role role, const Operations* operations) {
   RoleSpec spec{.role = role, .count = fields["count"].whole(1, 10'000).value_or(1), .gpus = read_gpus(fields["gpus"])};
+  spec.settings = read_settings(fields["with"]);
   for (const Value& probe : fields["probes"].items()) {
     const auto name = probe.name();
     if (!name) continue;
@@ -60,7 +63,7 @@ std::vector<WrittenComponent> read_roles(const Value& value, const Operations* o
   for (const std::string_view word : enum_names(Role{})) {
     if (!roles[word]) continue;
     const Role role = *parse_enum<Role>(word);
-    const Fields fields = roles[word].fields(words("count", "gpus", "probes", "components"));
+    const Fields fields = roles[word].fields(words("count", "gpus", "probes", "components", "with"));
     profile.roles.push_back(read_role(fields, role, operations));
     for (const Value& entry : fields["components"].entries()) {
       components.push_back(read_component(entry, role));
@@ -82,8 +85,11 @@ bool resolve_extends(Document& document, const Profiles& known) {
   if (!base) return false;
 
   const Position at = extends->at;
+  const Node* name = root.find("name");
+  const bool keeps_name = name != nullptr && name->text == extends->text;
   std::erase_if(root.children, [](const Node& child) { return child.key == "extends"; });
-  std::erase_if(base->children, [](const Node& child) { return child.key == "name"; });
+  std::erase_if(base->children,
+                [&](const Node& child) { return child.key == "name" || (child.key == "aliases" && !keeps_name); });
   inherit(root, *base, at);
   return true;
 }
@@ -106,9 +112,13 @@ Profile read_profile(Document& document, const Profiles& known, const Operations
   Profile profile;
   if (document.tree() == nullptr) return profile;
   const bool is_whole = resolve_extends(document, known);
-  const Fields root =
-      document.root().fields(words("format", "name", "extends", "description", "evidence", "roles", "steps"));
+  const Fields root = document.root().fields(
+      words("format", "name", "aliases", "extends", "rehearsed_as", "description", "evidence", "roles", "steps"));
   profile.name = root.required("name").name().value_or("");
+  for (const Value& alias : root["aliases"].items()) {
+    if (auto name = alias.name()) profile.aliases.push_back(std::move(*name));
+  }
+  profile.rehearsed_as = root["rehearsed_as"].name().value_or("");
   profile.description = root["description"].prose().value_or("");
   profile.evidence = root["evidence"].prose().value_or("");
   // Without its base, most of what a profile says would look wrong.
@@ -117,7 +127,7 @@ Profile read_profile(Document& document, const Profiles& known, const Operations
   const auto components = read_roles(root.required("roles"), operations, profile);
   const auto steps = read_steps(root["steps"], profile);
   profile.steps = order_steps(steps);
-  if (operations != nullptr) check_operations(steps, components, *operations);
+  if (operations != nullptr) check_operations(profile, root["roles"], steps, components, *operations);
   profile.source = to_json(*document.tree());
   return profile;
 }

@@ -41,19 +41,29 @@ void check_gate(const WrittenStep& step, const OperationInfo& operation) {
                                         step.spec.op, suggest("", gates)));
 }
 
-/// A component's settings go to every operation that handles it, and each must be of use to one of them.
-void check_component(const WrittenComponent& written, const std::vector<WrittenStep>& steps,
-                     const Operations& operations) {
-  std::vector<std::string_view> allowed;
-  for (const WrittenStep& step : steps) {
-    if (std::ranges::find(step.spec.each, written.component.name) == step.spec.each.end()) continue;
-    const auto operation = operations.find(step.spec.op);
-    if (operation == operations.end() || operation->second.kind != Kind::component_step) return;
-    for (const std::string& setting : operation->second.settings) {
-      if (std::ranges::find(allowed, setting) == allowed.end()) allowed.emplace_back(setting);
-    }
+/// Adds what the operation understands. Returns false if it is unknown, which has been reported.
+bool allow_for(std::string_view name, const Operations& operations, std::vector<std::string_view>& allowed) {
+  const auto operation = operations.find(name);
+  if (operation == operations.end()) return false;
+  for (const std::string& setting : operation->second.settings) {
+    if (std::ranges::find(allowed, setting) == allowed.end()) allowed.emplace_back(setting);
   }
-  check_settings(written.with, allowed);
+  return true;
+}
+
+/// The settings of a role, or of a component, go to every operation that handles it, and each must be of use to one.
+void check_shared(const Value& with, const RoleSpec& role, const Component* component, const Profile& profile,
+                  const Operations& operations) {
+  std::vector<std::string_view> allowed;
+  for (const std::string& probe : role.probes) {
+    if (!allow_for(probe, operations, allowed)) return;
+  }
+  for (const StepSpec& step : profile.steps) {
+    if (step.role != role.role || (component != nullptr && std::ranges::count(step.each, component->name) == 0))
+      continue;
+    if (!allow_for(step.op, operations, allowed)) return;
+  }
+  check_settings(with, allowed);
 }
 
 }  // namespace
@@ -75,8 +85,8 @@ const OperationInfo* find_operation(const Value& name, Kind kind, const Operatio
   return nullptr;
 }
 
-void check_operations(const std::vector<WrittenStep>& steps, const std::vector<WrittenComponent>& components,
-                      const Operations& operations) {
+void check_operations(const Profile& profile, const Value& roles, const std::vector<WrittenStep>& steps,
+                      const std::vector<WrittenComponent>& components, const Operations& operations) {
   for (const WrittenStep& step : steps) {
     if (step.spec.op.empty()) continue;
     const OperationInfo* operation = find_operation(step.fields["op"], kind_wanted_by(step), operations);
@@ -84,7 +94,15 @@ void check_operations(const std::vector<WrittenStep>& steps, const std::vector<W
     check_gate(step, *operation);
     check_settings(step.fields["with"], {operation->settings.begin(), operation->settings.end()});
   }
-  for (const WrittenComponent& component : components) check_component(component, steps, operations);
+  for (const auto& [component, with] : components)
+    check_shared(with, *profile.role(component.role), &component, profile, operations);
+  for (const Value& role : roles.entries()) {
+    const auto kind = parse_enum<Role>(role.key());
+    if (!kind || profile.role(*kind) == nullptr) continue;
+    for (const Value& entry : role.entries()) {
+      if (entry.key() == "with") check_shared(entry, *profile.role(*kind), nullptr, profile, operations);
+    }
+  }
 }
 
 }  // namespace podwave::loader

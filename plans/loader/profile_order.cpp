@@ -45,7 +45,7 @@ class StepOrder {
     const std::string& name = step.spec.name;
     if (!seen_.insert(name).second) return;
     path_.push_back(name);
-    for (const std::string_view key : words("after", "when")) {
+    for (const std::string_view key : words("after", "when", "unless")) {
       for (const Value& mention : step.fields[key].items()) {
         const WrittenStep* earlier = find(step, mention);
         if (earlier == nullptr || closes_cycle(*earlier, mention)) continue;

@@ -31,8 +31,8 @@ std::vector<StepSpec> order_steps(const std::vector<WrittenStep>& steps);
 
 /// Null, and reported, unless `name` is an operation of that kind.
 const OperationInfo* find_operation(const Value& name, OperationInfo::Kind kind, const Operations& operations);
-void check_operations(const std::vector<WrittenStep>& steps, const std::vector<WrittenComponent>& components,
-                      const Operations& operations);
+void check_operations(const Profile& profile, const Value& roles, const std::vector<WrittenStep>& steps,
+                      const std::vector<WrittenComponent>& components, const Operations& operations);
 
 Profile read_profile(Document& document, const Profiles& known, const Operations* operations);
 

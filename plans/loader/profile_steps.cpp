@@ -15,9 +15,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_steps = 200;
 constexpr Duration shortest_default_deadline = 5min;
 constexpr Duration default_patience = 90s;
-constexpr auto step_keys =
-    words("op", "gate", "each", "when", "after", "serial", "live", "ahead_only", "quorum", "patience", "at_once",
-          "takes", "takes_unstaged", "deadline", "retries", "retry_from", "with", "upload", "upload_takes");
+constexpr auto step_keys = words("op", "gate", "each", "when", "changed", "unless", "after", "serial", "live",
+                                 "ahead_only", "under_jobs", "quorum", "patience", "at_once", "takes", "takes_unstaged",
+                                 "deadline", "retries", "retry_from", "with", "upload", "upload_takes");
 
 bool is_reserved(std::string_view name) {
   return std::ranges::any_of(
@@ -82,6 +82,8 @@ void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& st
   const std::string_view group = name_of(*step.role);
   step.each = read_names(fields["each"], group);
   check_components(fields["each"], *step.role, profile);
+  step.changed = read_names(fields["changed"], group);
+  check_components(fields["changed"], *step.role, profile);
   if (fields["each"]) {
     fields["gate"].refuse("a step with `each` cannot have a `gate`; measure in a step of its own");
   }
@@ -91,9 +93,10 @@ void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& st
   step.upload_takes = fields["upload_takes"].positive_duration();
   if (!fields["upload"]) fields["upload_takes"].refuse("`upload_takes` goes only with `upload`");
   if (fields["at_once"]) {
-    const Fields at_once = fields["at_once"].fields(words("per", "max"));
+    const Fields at_once = fields["at_once"].fields(words("per", "max", "among"));
     step.at_once = {.per = at_once["per"].choice<AtOnce::Per>().value_or(AtOnce::Per::pod),
-                    .max = at_once.required("max").limit(1).value_or(Limit{})};
+                    .max = at_once.required("max").limit(1).value_or(Limit{}),
+                    .among = at_once["among"].name().value_or("")};
   }
 }
 
@@ -107,6 +110,8 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
   step.op = (step.role ? fields.required("op") : fields["op"]).name().value_or("");
   step.gate = fields["gate"].choice<Gate>();
   step.when = read_names(fields["when"], group);
+  step.unless = read_names(fields["unless"], group);
+  step.under_jobs = fields["under_jobs"].choice<StepSpec::UnderJobs>().value_or(StepSpec::UnderJobs::no);
   step.after = read_names(fields["after"], group);
   step.live = fields["live"].flag().value_or(false);
   step.ahead_only = fields["ahead_only"].flag().value_or(false);
@@ -120,7 +125,7 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
   if (step.role) {
     read_device_keys(fields, profile, step);
   } else {
-    for (const std::string_view key : words("each", "serial", "at_once", "upload", "upload_takes")) {
+    for (const std::string_view key : words("each", "changed", "serial", "at_once", "upload", "upload_takes")) {
       fields[key].refuse(fmt::format("`{}` goes only on a device's step; move the step to a role", key));
     }
     if (!fields["op"]) fields["with"].refuse("`with` goes only with `op`");

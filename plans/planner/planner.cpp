@@ -75,7 +75,8 @@ class Planner {
       object("no scan has read it whole; run `podwave scan`, or set `unreachable` in the policy");
       return planned;
     }
-    const auto& [state, error, serial, inventory] = *seen;
+    const std::string& serial = seen->serial;
+    const Inventory& inventory = seen->inventory;
     planned.serial = serial;
     if (!device.serial.empty() && device.serial != serial) {
       object(fmt::format("its serial is {}, but the fleet file says {}", printable(serial), device.serial));

@@ -127,7 +127,11 @@ class Leg {
     if (!spec.each.empty() && std::ranges::none_of(spec.each, is_changed)) return false;
     // Whatever an earlier leg wrote is read back too.
     if (spec.gate == Gate::versions && !options_.first) return true;
-    bool wanted = spec.when.empty();
+    bool is_ousted = false;
+    for (const std::string& name : spec.unless)
+      for_slots(spec, member, name, [&](const Slot& slot) { is_ousted |= slot.kept; });
+    if (is_ousted) return false;
+    bool wanted = (spec.when.empty() && spec.changed.empty()) || std::ranges::any_of(spec.changed, is_changed);
     for (const std::string& name : spec.when)
       for_slots(spec, member, name, [&](const Slot& slot) { wanted |= slot.kept; });
     return wanted;

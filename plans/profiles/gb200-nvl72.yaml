@@ -1,5 +1,6 @@
 format: 1
 name: gb200-nvl72
+rehearsed_as: gb200-nvl72
 description: "NVIDIA GB200 NVL72: 18 compute trays of 4 GPUs, 9 NVLink switch trays"
 evidence: >-
   Compute inventory: a capture of a real tray. Updates, power control, NVUE and DCGM: NVIDIA's source and documents.

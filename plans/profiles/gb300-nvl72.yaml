@@ -1,6 +1,7 @@
 format: 1
 name: gb300-nvl72
 extends: gb200-nvl72
+rehearsed_as: gb300-nvl72
 description: "NVIDIA GB300 NVL72: 18 compute trays of 4 GPUs, 9 NVLink switch trays"
 evidence: >-
   NVIDIA's source and documents; taken to update as GB200 does, since no GB300 capture is public.

@@ -1,0 +1,113 @@
+#include "adapters/operations.hpp"
+
+#include "adapters/nvidia/bandwidth.hpp"
+#include "adapters/nvidia/gpus.hpp"
+#include "adapters/nvidia/nvue.hpp"
+#include "adapters/nvidia/stress.hpp"
+#include "adapters/nvidia/switch_images.hpp"
+#include "adapters/nvidia/switch_restart.hpp"
+#include "adapters/nvidia/tray_firmware.hpp"
+#include "adapters/nvidia/tray_power.hpp"
+#include "adapters/nvidia/tray_uploads.hpp"
+
+namespace podwave::adapters::nvidia {
+
+namespace {
+
+constexpr std::string_view diagnostic_tools = "flock setsid timeout dcgmi nvidia-smi dmesg";
+
+std::vector<std::string> bandwidth_tools(const Prospect& prospect) {
+  const auto programs = bandwidth_programs(prospect.step->settings);
+  return {programs.begin(), programs.end()};
+}
+
+/// One item for each image that may be sent, the way back included.
+template <class Item, class Make>
+std::vector<Item> for_each_image(std::span<const Prospect> prospects, Make make) {
+  std::vector<Item> items;
+  for (const Prospect& prospect : prospects) {
+    for (const Target* target : {prospect.target, prospect.way_back}) {
+      if (target != nullptr && target->image) items.push_back(make(prospect, *target->image));
+    }
+  }
+  return items;
+}
+
+io::Task<> check_packages(Errand& errand, const Device& device, std::span<const Prospect> prospects,
+                          std::vector<std::string>& problems) {
+  const auto packages = for_each_image<TrayPackage>(prospects, [](const Prospect& prospect, const Image& image) {
+    return TrayPackage{prospect.setting("targets"), image.file};
+  });
+  co_await check_tray_uploads(errand, device, packages, problems);
+}
+
+io::Task<> check_room(Errand& errand, const Device& device, std::span<const Prospect> prospects,
+                      std::vector<std::string>& /*problems*/) {
+  const auto images = for_each_image<SwitchImage>(prospects, [](const Prospect& prospect, const Image& image) {
+    return SwitchImage{prospect.setting("firmware"), &image};
+  });
+  co_await require_room(errand, device, images);
+}
+
+}  // namespace
+
+OperationTable offered_operations() {
+  using enum OperationInfo::Kind;
+  return {
+
+      {"nvidia.driver_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_driver}},
+      {"nvue.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch}},
+
+      {"nvidia.stage", {{.kind = component_step, .settings = {"targets"}, .uses_bmc = true}, stage_package}},
+      {"nvidia.install",
+       {.info = {.kind = component_step, .settings = {"targets"}, .uses_bmc = true},
+        .run = install_package,
+        .check = check_packages}},
+      {"host.shutdown",
+       {.info = {.kind = device_step, .settings = {"grace"}, .uses_bmc = true, .uses_os = true},
+        .run = shut_down_host,
+        .tools = "flock"}},
+      {"nvidia.aux_cycle", {{.kind = device_step, .uses_bmc = true}, cycle_aux_power}},
+      {"nvidia.boot",
+       {.info = {.kind = device_step, .settings = {"fabric_wait"}, .uses_bmc = true, .uses_os = true},
+        .run = boot_host,
+        .tools = "nvidia-smi"}},
+
+      {"nvidia.gpu_state",
+       {.info =
+            {.kind = measurement, .settings = {"host_memory"}, .gates = {Gate::before, Gate::health}, .uses_os = true},
+        .run = measure_gpu_state,
+        .tools = "nvidia-smi dmesg"}},
+      {"nvidia.health",
+       {.info = {.kind = measurement, .settings = {"dcgm", "host_memory"}, .gates = {Gate::health}, .uses_os = true},
+        .run = measure_health,
+        .tools = diagnostic_tools}},
+      {"nvidia.links",
+       {.info = {.kind = measurement, .gates = {Gate::links}, .uses_os = true},
+        .run = measure_links,
+        .tools = "nvidia-smi"}},
+      {"nvidia.bandwidth",
+       {.info = {.kind = pod_measurement, .settings = {"launcher", "test"}, .gates = {Gate::links, Gate::performance}},
+        .run = measure_bandwidth,
+        .tools = "flock setsid timeout",
+        .more_tools = bandwidth_tools}},
+      {"nvidia.stress",
+       {.info = {.kind = measurement,
+                 .settings = {"unread_limit"},
+                 .gates = {Gate::stress},
+                 .uses_bmc = true,
+                 .uses_os = true},
+        .run = measure_stress,
+        .tools = diagnostic_tools}},
+
+      {"nvue.copy",
+       {.info = {.kind = component_step, .settings = {"firmware"}, .uses_os = true},
+        .run = copy_to_switch,
+        .check = check_room}},
+      {"nvue.install", {{.kind = component_step, .settings = {"firmware"}, .uses_os = true}, install_on_switch}},
+      {"nvue.restart", {{.kind = device_step, .uses_os = true}, restart_switch}},
+      {"nvue.fabric_ready", {{.kind = pod_step}, await_fabric}},
+  };
+}
+
+}  // namespace podwave::adapters::nvidia
