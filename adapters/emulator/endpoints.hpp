@@ -31,9 +31,12 @@ struct WebRequest {
   /// From Basic authentication.
   std::optional<io::Login> login;
   io::Headers headers;
-  /// The body, or its parts if it was a multipart form.
+  /// The body; or its parts if it was a multipart form; or the file that it was.
   std::string body;
   std::vector<WebPart> parts;
+  std::optional<Upload> file;
+  /// An earlier request came over the same connection.
+  bool is_on_used_connection = false;
 };
 
 enum class Service { https, ssh };

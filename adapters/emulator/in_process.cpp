@@ -87,18 +87,35 @@ class InProcessHttp final : public io::Http {
     WebRequest web{.method = request.method,
                    .target = std::move(request.target),
                    .login = std::move(request.login),
+                   .headers = std::move(request.headers),
                    .body = std::move(request.json)};
-    if (!web.body.empty()) web.headers.emplace_back("content-type", "application/json");
+    if (!web.body.empty() || !request.file.empty()) web.headers.emplace_back("content-type", request.content_type);
+    web.headers.emplace_back("host", request.address.host);
+    const std::string& token = request.session_token.reveal();
+    if (!token.empty()) web.headers.emplace_back("x-auth-token", token);
+    std::optional<Fault> fault;
     if (!request.form.empty()) {
-      const std::optional<Fault> fault = co_await upload_form(request, web.parts);
-      if (fault) co_return *fault;
+      fault = co_await upload_form(request, web.parts);
+    } else if (!request.file.empty()) {
+      fault = co_await upload_file(request, web.file.emplace());
     }
+    if (fault) co_return *fault;
     std::optional<io::HttpResponse> response = co_await network_.endpoints.serve(request.address.host, std::move(web));
     if (!response) co_return lost(request.address, "connection reset");
     co_return std::move(*response);
   }
 
  private:
+  io::Task<std::optional<Fault>> upload_file(const io::HttpRequest& request, Upload& upload) {
+    const auto size = size_of(request.file);
+    if (!size) co_return size.error();
+    upload.size = *size;
+    std::optional<Fault> fault =
+        co_await network_.transfer(request.address, Service::https, *size, request.pace, request.timeout);
+    if (!fault) fault = read_head(request.file, upload);
+    co_return fault;
+  }
+
   io::Task<std::optional<Fault>> upload_form(const io::HttpRequest& request, std::vector<WebPart>& parts) {
     std::uint64_t bytes = 0;
     for (const io::FormPart& from : request.form) {

@@ -27,7 +27,13 @@ bool matches(const Account& account, const std::string& user, const Secret& pass
   return user == account.user && password.reveal() == account.password.reveal();
 }
 
-/// Leaves the files' bytes behind, so that a request holds little while it waits for its turn.
+/// Leaves a file's bytes behind, so that a request holds little while it waits for its turn.
+Part digest(const WebPart& part) {
+  const auto& [size, head] = part.content;
+  return {part.name,     part.content_type, size, head.substr(0, Part::text_size), read_package(head, size),
+          part.file_name};
+}
+
 Request digest(WebRequest web, const Account& account) {
   const std::string_view target = web.target;
   const std::size_t mark = std::min(target.find('?'), target.size());
@@ -35,24 +41,37 @@ Request digest(WebRequest web, const Account& account) {
                   .path = unescaped(target.substr(0, mark)),
                   .query = unescaped(target.substr(std::min(mark + 1, target.size()))),
                   .is_logged_in = web.login && matches(account, web.login->user, web.login->password),
-                  .body = std::move(web.body)};
+                  .body = std::move(web.body),
+                  .headers = std::move(web.headers),
+                  .has_password = web.login.has_value(),
+                  .is_on_used_connection = web.is_on_used_connection,
+                  .account = &account};
   if (request.path.ends_with('/')) request.path.pop_back();
-  for (const auto& [name, file_name, content_type, content] : web.parts) {
-    request.parts.push_back({name, content_type, content.size, name == "UpdateFile" ? "" : content.head,
-                             read_package(content.head, content.size)});
+  request.parts.reserve(web.parts.size());
+  for (const WebPart& part : web.parts) request.parts.push_back(digest(part));
+  if (web.file) {
+    request.file =
+        digest({.content_type = std::string(request.header("content-type")), .content = std::move(*web.file)});
   }
   return request;
 }
 
 io::HttpResponse response_from(Reply reply) {
-  io::HttpResponse response{.status = reply.status, .body = std::move(reply.body)};
-  if (!response.body.empty()) response.headers.emplace_back("content-type", "application/json");
-  if (reply.status == 401) response.headers.emplace_back("www-authenticate", "Basic");
-  if (!reply.location.empty()) {
-    response.headers.emplace_back("location", std::move(reply.location));
-    response.headers.emplace_back("retry-after", "30");
-  }
+  io::HttpResponse response{reply.status, std::move(reply.headers), std::move(reply.body)};
+  const auto by_default = [&headers = response.headers](std::string_view name, std::string_view value) {
+    if (std::ranges::count(headers, name, &Headers::value_type::first) == 0) headers.emplace_back(name, value);
+  };
+  if (!response.body.empty()) by_default("content-type", "application/json");
+  if (reply.status == 401) by_default("www-authenticate", "Basic");
+  if (!reply.location.empty()) by_default("location", reply.location);
+  if (!reply.location.empty() && reply.status == 202) by_default("retry-after", "30");
   return response;
+}
+
+/// Each page of a collection is a resource of its own.
+std::string resource_of(const Request& request) {
+  const auto skip = request.parameter("$skip");
+  return skip ? fmt::format("{}?$skip={}", request.path, *skip) : request.path;
 }
 
 /// Shared with the host, because the one who waits for a command may go away.
@@ -120,11 +139,21 @@ double Network::begin_upload(const std::string& host, Service service) {
   port->upload_began = world_.now();
   ++port->uploads;
   world_.record(Effect::Kind::upload, port->name);
-  return usual / port->luck.spread();
+  const auto own = port->server == nullptr ? std::nullopt : port->server->upload_pace();
+  return own.value_or(usual) / port->luck.spread();
 }
 
 void Network::end_upload(const std::string& host, Service service) {
   if (Port* port = find(host, service)) --port->uploads;
+}
+
+std::optional<Reply> Network::answer(Port& port, Request& request) {
+  if (port.server->has_plain_sessions()) {
+    const redfish::SessionRules rules;
+    request.is_logged_in = request.is_logged_in || port.sessions.admits(request, rules, world_.now());
+    if (auto reply = port.sessions.answer(request, rules, world_.now())) return reply;
+  }
+  return port.server->answer(request);
 }
 
 io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRequest request) {
@@ -132,7 +161,8 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
   if (port == nullptr) co_return std::nullopt;
   ++requests_;
   Request digested = digest(std::move(request), port->account);
-  if (digested.is_get() && port->server->has_polling_floor()) judge_polling(*port, digested.path);
+  if (digested.is_get() && port->server->has_polling_floor()) judge_polling(*port, resource_of(digested));
+  if (digested.file || !digested.parts.empty()) digested.upload_took = world_.now() - port->upload_began;
   // Of two uploads that began too close together, the one that ends last finds no room.
   if (!digested.parts.empty() && port->uploads == 0) {
     digested.ran_out_of_memory = std::exchange(port->is_short_of_memory, false);
@@ -143,7 +173,7 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
 
   world_.agenda().catch_up();
   if (!port->server->is_listening()) co_return std::nullopt;
-  std::optional<Reply> reply = port->server->answer(digested);
+  std::optional<Reply> reply = answer(*port, digested);
   world_.agenda().catch_up();
   if (!reply || port->luck.strikes(&benchmark::FaultRates::reply_lost)) co_return std::nullopt;
   co_return response_from(std::move(*reply));

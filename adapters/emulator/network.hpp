@@ -3,7 +3,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "adapters/emulator/devices/web.hpp"
+#include "adapters/emulator/devices/sessions.hpp"
 #include "adapters/emulator/endpoints.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 #include "adapters/emulator/world.hpp"
@@ -48,6 +48,7 @@ class Network final : public Endpoints {
     Instant upload_began;
     int uploads = 0;
     bool is_short_of_memory = false;
+    redfish::Sessions sessions;
   };
 
   Port* attach(const std::string& address, Service service, const std::string& name, const Account& account);
@@ -55,6 +56,7 @@ class Network final : public Endpoints {
   /// Null unless it is listening now.
   Port* reach(const std::string& host, Service service);
   void judge_polling(Port& port, std::string_view subject);
+  std::optional<Reply> answer(Port& port, Request& request);
 
   io::Runtime& runtime_;
   World& world_;

@@ -12,18 +12,19 @@ std::string service_root(const Tree& tree) {
       R"({{"ExpandQuery":{{"ExpandAll":false,"Levels":{2},"Links":false,"MaxLevels":1,"NoLinks":{2}}}}},)"
       R"("Chassis":{{"@odata.id":"/redfish/v1/Chassis"}},"Managers":{{"@odata.id":"/redfish/v1/Managers"}},)"
       R"("Systems":{{"@odata.id":"/redfish/v1/Systems"}},"Tasks":{{"@odata.id":"/redfish/v1/TaskService"}},)"
+      R"("SessionService":{{"@odata.id":"/redfish/v1/SessionService"}},)"
+      R"("Links":{{"Sessions":{{"@odata.id":"/redfish/v1/SessionService/Sessions"}}}},)"
       R"("UpdateService":{{"@odata.id":"/redfish/v1/UpdateService"}}}})",
       tree.product, tree.vendor, tree.can_expand);
 }
 
-std::string collection(const Tree& tree, std::string_view path, const std::vector<std::string>& ids, bool expand) {
+std::string listing(const Tree& tree, std::string_view path, const std::vector<std::string>& ids, bool expand) {
   std::string members;
   for (const std::string& id : ids) {
     const std::string member = fmt::format("{}/{}", path, id);
     add_item(members, expand ? tree.resource(member).value() : link(member));
   }
-  return fmt::format(R"({{"@odata.id":"{}","Name":"Collection","Members@odata.count":{},"Members":[{}]}})", path,
-                     ids.size(), members);
+  return collection(path, ids.size(), members);
 }
 
 }  // namespace
@@ -39,6 +40,11 @@ std::string link(std::string_view path) {
 
 std::string child(std::string_view path, std::string_view name) {
   return fmt::format(R"("{1}":{{"@odata.id":"{0}/{1}"}})", path, name);
+}
+
+std::string collection(std::string_view path, std::size_t count, std::string_view members, std::string_view more) {
+  return fmt::format(R"({{"@odata.id":"{}","Name":"Collection","Members@odata.count":{},"Members":[{}]{}}})", path,
+                     count, members, more);
 }
 
 std::string timestamp(Instant when) {
@@ -58,6 +64,10 @@ Reply unauthorised() {
   return error(401, "ResourceAtUriUnauthorized", "The user name or the password is not valid.");
 }
 
+Reply not_allowed() {
+  return error(405, "OperationNotAllowed", "The method is not allowed.");
+}
+
 Reply not_found(std::string_view path) {
   return error(404, "ResourceNotFound", fmt::format("There is no resource at '{}'.", path));
 }
@@ -72,8 +82,7 @@ Reply get(const Tree& tree, const Request& request) {
   }
   // A log always lists its entries whole.
   const bool is_log = request.path.ends_with("/Entries");
-  if (const auto ids = tree.members(request.path))
-    return {.body = collection(tree, request.path, *ids, expand || is_log)};
+  if (const auto ids = tree.members(request.path)) return {.body = listing(tree, request.path, *ids, expand || is_log)};
   if (auto body = tree.resource(request.path)) return {.body = std::move(*body)};
   if (request.path != "/redfish/v1/TaskService") return not_found(request.path);
   return {.body = resource(request.path, "TaskService.v1_1_4",

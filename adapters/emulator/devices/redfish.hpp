@@ -15,6 +15,8 @@ std::string resource(std::string_view path, std::string_view type, std::string_v
 std::string link(std::string_view path);
 /// A member of the resource at `path` that links to the one called `name` below it.
 std::string child(std::string_view path, std::string_view name);
+/// `members` is the inside of a JSON array. `more` follows it, and begins with a comma.
+std::string collection(std::string_view path, std::size_t count, std::string_view members, std::string_view more = {});
 std::string timestamp(Instant when);
 
 /// An error of the Base registry, or of another if `key` is a whole message id.
@@ -34,6 +36,7 @@ struct Tree {
 /// Answers a GET, with the login, the root and `$expand` dealt with.
 Reply get(const Tree& tree, const Request& request);
 Reply unauthorised();
+Reply not_allowed();
 Reply not_found(std::string_view path);
 
 }  // namespace podwave::emulator::redfish

@@ -1,13 +1,36 @@
 #include "adapters/emulator/devices/web.hpp"
 
+#include <algorithm>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+
+#include "plans/base/text.hpp"
 
 namespace podwave::emulator {
 
 std::optional<std::string_view> Request::after(std::string_view prefix) const {
   if (!path.starts_with(prefix)) return {};
   return std::string_view(path).substr(prefix.size());
+}
+
+std::string_view Request::header(std::string_view name) const {
+  const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
+  return found == headers.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::string_view> Request::parameter(std::string_view name) const {
+  if (query.empty()) return {};
+  for (const std::string_view pair : split(query, '&')) {
+    const std::size_t equals = std::min(pair.find('='), pair.size());
+    if (pair.substr(0, equals) == name) return pair.substr(std::min(equals + 1, pair.size()));
+  }
+  return {};
+}
+
+const Part* Request::part(std::string_view name) const {
+  const auto found = std::ranges::find(parts, name, &Part::name);
+  return found == parts.end() ? nullptr : &*found;
 }
 
 std::string json_string(std::string_view text) {

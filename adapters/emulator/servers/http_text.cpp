@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <boost/crc.hpp>
 #include <fmt/core.h>
 #include <openssl/evp.h>
 
@@ -29,6 +30,45 @@ std::optional<io::Login> parse_basic_login(std::string_view value) {
   return io::Login{.user = decoded.substr(0, colon), .password = Secret{decoded.substr(colon + 1)}};
 }
 
+bool is_file_type(std::string_view type) {
+  return !type.empty() && !type.starts_with("text/") && !type.starts_with("application/x-www-form-urlencoded") &&
+         type.find("json") == std::string_view::npos;
+}
+
+std::string little_endian(std::size_t number, int bytes) {
+  std::string text;
+  for (int byte = 0; byte < bytes; ++byte) text += static_cast<char>(number >> (8 * byte));
+  return text;
+}
+
+/// RFC 1952, in blocks that are stored as they are.
+std::string gzipped(std::string_view text) {
+  constexpr std::size_t block_size = 0xffff;
+  std::string packed{"\x1f\x8b\x08\0\0\0\0\0\0\xff", 10};
+  for (std::size_t at = 0; at <= text.size(); at += block_size) {
+    const std::string_view block = text.substr(at, block_size);
+    packed += static_cast<char>(block.size() < block_size);
+    packed.append(little_endian(block.size(), 2)).append(little_endian(~block.size(), 2)).append(block);
+  }
+  boost::crc_32_type checksum;
+  checksum.process_bytes(text.data(), text.size());
+  return packed + little_endian(checksum.checksum(), 4) + little_endian(text.size(), 4);
+}
+
+std::string chunked(std::string_view text) {
+  constexpr std::size_t chunk_size = 200;
+  std::string chunks;
+  for (std::size_t at = 0; at < text.size(); at += chunk_size) {
+    const std::string_view chunk = text.substr(at, chunk_size);
+    chunks += fmt::format("{:x}\r\n{}\r\n", chunk.size(), chunk);
+  }
+  return chunks;
+}
+
+bool is_cut_short(const io::HttpResponse& response) {
+  return !header_value(response.headers, "content-length").empty();
+}
+
 std::optional<Rejection> read_framing(RequestHead& head) {
   const io::Headers& headers = head.request.headers;
   const std::string_view type = header_value(headers, "content-type");
@@ -44,8 +84,10 @@ std::optional<Rejection> read_framing(RequestHead& head) {
   if (is_form) {
     head.boundary = header_parameter(type, "boundary");
     if (head.boundary->empty()) return Rejection{400, "the form has no boundary"};
+  } else if (head.content_length > 0 && is_file_type(lower_case(type))) {
+    head.is_file = true;
   } else if (head.content_length > longest_plain_body) {
-    return Rejection{413, "only a multipart form may be this large"};
+    return Rejection{413, "only a multipart form or a file may be this large"};
   }
   return std::nullopt;
 }
@@ -113,12 +155,24 @@ std::string header_parameter(std::string_view value, std::string_view name) {
   return {};
 }
 
+bool ends_connection(const io::HttpResponse& response) {
+  return is_cut_short(response) || header_value(response.headers, "connection") == "close";
+}
+
 std::string format_response(const io::HttpResponse& response, bool keeps_alive) {
+  const bool is_chunked = header_value(response.headers, "transfer-encoding") == "chunked";
   std::string text = fmt::format("HTTP/1.1 {} \r\n", response.status);
-  for (const auto& [name, value] : response.headers) text += printable(fmt::format("{}: {}", name, value)) + "\r\n";
+  for (const auto& [name, value] : response.headers) {
+    if (name == "connection" || (name == "content-length" && is_chunked)) continue;
+    text += printable(fmt::format("{}: {}", name, value)) + "\r\n";
+  }
   if (!keeps_alive) text += "connection: close\r\n";
   if (response.status == 204) return text + "\r\n";
-  return text + fmt::format("content-length: {}\r\n\r\n", response.body.size()) + response.body;
+  const std::string body =
+      header_value(response.headers, "content-encoding") == "gzip" ? gzipped(response.body) : response.body;
+  if (is_chunked) return text + "\r\n" + chunked(body) + (is_cut_short(response) ? "" : "0\r\n\r\n");
+  if (!is_cut_short(response)) text += fmt::format("content-length: {}\r\n", body.size());
+  return text + "\r\n" + body;
 }
 
 }  // namespace podwave::emulator

@@ -25,6 +25,8 @@ struct RequestHead {
   std::uint64_t content_length = 0;
   /// Set for a multipart form.
   std::optional<std::string> boundary;
+  /// The body is a file: it has a type, and that is neither text nor a form.
+  bool is_file = false;
   bool expects_continue = false;
   bool keeps_alive = true;
 };
@@ -38,6 +40,10 @@ std::string_view header_value(const io::Headers& headers, std::string_view name)
 /// From a value such as `form-data; name="UpdateFile"`.
 std::string header_parameter(std::string_view value, std::string_view name);
 
+/// Obeys the response's own headers: `transfer-encoding: chunked`, `content-encoding: gzip`, and a `content-length`
+/// beyond the body's, which cuts the body short whichever way it is framed.
 std::string format_response(const io::HttpResponse& response, bool keeps_alive);
+/// The connection cannot be used after this response.
+bool ends_connection(const io::HttpResponse& response);
 
 }  // namespace podwave::emulator

@@ -29,18 +29,25 @@ class Conversation {
     if (!head) co_return co_await reject(head.error().status, head.error().reason);
 
     if (!co_await read_body(*head)) co_return false;
+    head->request.is_on_used_connection = std::exchange(is_used_, true);
     const auto response = co_await endpoints_.serve(stream_.host(), std::move(head->request));
     if (!response) co_return false;
-    co_return co_await reply(*response, head->keeps_alive);
+    co_return co_await reply(*response, head->keeps_alive && !ends_connection(*response));
   }
 
  private:
+  using Sink = std::function<void(std::string_view)>;
+
   io::Task<bool> read_body(RequestHead& head) {
     if (head.expects_continue) {
       const bool is_written = co_await stream_.write("HTTP/1.1 100 Continue\r\n\r\n");
       if (!is_written) co_return false;
     }
     if (head.boundary) co_return co_await read_form(head);
+    if (head.is_file) {
+      const Sink keep = [&file = head.request.file.emplace()](std::string_view bytes) { append(file, bytes); };
+      co_return co_await feed_at_pace(keep, head.content_length);
+    }
     while (unread_.size() < head.content_length) {
       const bool has_more = co_await stream_.read_into(unread_);
       if (!has_more) co_return false;
@@ -52,21 +59,23 @@ class Conversation {
 
   io::Task<bool> read_form(RequestHead& head) {
     FormParser form{*head.boundary};
-    if (!co_await feed_at_pace(form, head.content_length)) co_return false;
+    const Sink parse = [&form](std::string_view bytes) { form.feed(bytes); };
+    const bool is_whole = co_await feed_at_pace(parse, head.content_length);
+    if (!is_whole) co_return false;
     auto parts = form.finish();
     if (!parts) co_return co_await reject(400, "the multipart form is malformed");
     head.request.parts = *std::move(parts);
     co_return true;
   }
 
-  io::Task<bool> feed_at_pace(FormParser& form, std::uint64_t left) {
+  io::Task<bool> feed_at_pace(const Sink& sink, std::uint64_t left) {
     Intake intake{runtime_, endpoints_, stream_.host(), Service::https};
     while (left > 0) {
       if (unread_.empty()) {
         if (!co_await stream_.read_into(unread_)) co_return false;
       }
       const std::size_t count = std::min<std::uint64_t>(left, unread_.size());
-      form.feed(std::string_view{unread_}.substr(0, count));
+      sink(std::string_view{unread_}.substr(0, count));
       unread_.erase(0, count);
       left -= count;
       if (!co_await intake.take(count)) co_return false;
@@ -89,6 +98,7 @@ class Conversation {
   Endpoints& endpoints_;
   TlsStream& stream_;
   std::string unread_;
+  bool is_used_ = false;
 };
 
 }  // namespace
