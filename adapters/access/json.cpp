@@ -92,6 +92,10 @@ std::vector<std::string_view> Json::strings() const {
   return found;
 }
 
+std::string Json::serialized() const {
+  return value_ ? json::serialize(*value_) : "null";
+}
+
 std::string json_string(std::string_view text) {
   return json::serialize(json::string_view{text});
 }

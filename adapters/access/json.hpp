@@ -36,6 +36,8 @@ class Json {
   [[nodiscard]] std::vector<std::pair<std::string_view, Json>> fields() const;
   /// Every key and string within, at any depth.
   [[nodiscard]] std::vector<std::string_view> strings() const;
+  /// As JSON text; "null" if it is absent.
+  [[nodiscard]] std::string serialized() const;
 
  private:
   explicit Json(std::shared_ptr<const boost::json::value> value) : value_(std::move(value)) {}

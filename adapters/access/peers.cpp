@@ -6,6 +6,7 @@
 
 #include "adapters/access/failed.hpp"
 #include "adapters/access/passwords.hpp"
+#include "adapters/access/sessions.hpp"
 #include "adapters/io/http.hpp"
 #include "plans/base/files.hpp"
 
@@ -44,6 +45,13 @@ void Peer::release(std::string_view resource, Instant now) {
   if (found != recent_.end()) found->free_at = now + polling_floor;
 }
 
+std::shared_ptr<void>& Peer::place_of(const void* key) {
+  for (auto& [known, place] : memories_) {
+    if (known == key) return place;
+  }
+  return memories_.emplace_back(key, nullptr).second;
+}
+
 void Peer::login_rejected(std::string message, Instant now) {
   ++rejections_;
   last_rejected_ = now;
@@ -56,7 +64,10 @@ std::optional<std::string> Peer::lockout(Instant now) const {
 }
 
 Peers::Peers(const Fleet& fleet, Outside outside)
-    : fleet_(fleet), outside_(std::move(outside)), passwords_(std::make_unique<Passwords>(outside_)) {}
+    : fleet_(fleet),
+      outside_(std::move(outside)),
+      passwords_(std::make_unique<Passwords>(outside_)),
+      sessions_(std::make_unique<Sessions>(*this)) {}
 
 Peers::~Peers() = default;
 
@@ -96,6 +107,14 @@ io::Fault Peers::with_trust_advice(const Endpoint& endpoint, io::Fault fault) co
     fault.message += fmt::format("; to accept it, run `podwave trust --device {}`", endpoint.owner);
   }
   return fault;
+}
+
+void Peers::await_logouts() {
+  sessions_->await_logouts();
+}
+
+void Peers::end_sessions() {
+  sessions_->end_all();
 }
 
 std::optional<double> pace_of(std::optional<Bandwidth> rate) {

@@ -17,10 +17,7 @@ struct Route;
 namespace podwave::adapters {
 
 class Passwords;
-
-namespace redfish {
-struct SensorMemory;
-}
+class Sessions;
 
 /// The least time from a reply to the next read of the same resource.
 constexpr Duration polling_floor = std::chrono::seconds{2};
@@ -37,9 +34,18 @@ class Peer {
   /// Why no further login may be tried for now: more of them could lock the account or block this host.
   [[nodiscard]] std::optional<std::string> lockout(Instant now) const;
 
+  /// The peer's one value of this type, made when it is first wanted. It does not outlast the controller.
+  template <class Memory>
+  Memory& memory() {
+    static char key = 0;
+    std::shared_ptr<void>& place = place_of(&key);
+    if (!place) place = std::make_shared<Memory>();
+    return *static_cast<Memory*>(place.get());
+  }
+
   bool refuses_expand = false;
-  /// Where a BMC keeps its sensors, and what they last read. Null until they are first wanted.
-  std::shared_ptr<redfish::SensorMemory> sensors;
+  /// As opposed to sending the password with each request.
+  bool uses_sessions = false;
   bool is_uploading = false;
   Instant next_upload{};
 
@@ -50,7 +56,10 @@ class Peer {
     std::optional<Instant> free_at;
   };
 
+  std::shared_ptr<void>& place_of(const void* key);
+
   std::vector<Use> recent_;
+  std::vector<std::pair<const void*, std::shared_ptr<void>>> memories_;
   int rejections_ = 0;
   Instant last_rejected_{};
   std::string rejection_;
@@ -83,6 +92,12 @@ class Peers {
   /// With the command that mends it, if the fault is that a device's certificate or host key is not trusted.
   [[nodiscard]] io::Fault with_trust_advice(const Endpoint& endpoint, io::Fault fault) const;
 
+  Sessions& sessions() { return *sessions_; }
+  /// These two run the loop, for a few seconds at most. A session that nothing uses any more is already being deleted.
+  void await_logouts();
+  /// Deletes those in use too.
+  void end_sessions();
+
  private:
   const Fleet& fleet_;
   Outside outside_;
@@ -90,6 +105,7 @@ class Peers {
   std::unordered_map<const Endpoint*, Peer> shells_;
   Peer local_;
   std::unique_ptr<Passwords> passwords_;
+  std::unique_ptr<Sessions> sessions_;
   std::unordered_map<std::string, std::shared_ptr<const io::Route>> routes_;
 };
 

@@ -34,7 +34,29 @@ std::string words_in(const Json& body, std::string_view raw) {
   return printable(found.empty() ? trim(raw) : join(found, " "), 300);
 }
 
+std::string_view without_query(std::string_view target) {
+  return target.substr(0, target.find('?'));
+}
+
+/// The tag as it was given, then as some BMCs want it back instead. Each stands for the same state of the resource.
+std::vector<std::string> spellings_of(std::string_view tag) {
+  const std::string plain = replaced(std::string{tag}, "-gzip", "");
+  const std::string strong = plain.starts_with("W/") ? plain.substr(2) : plain;
+  const std::string bare = replaced(strong, "\"", "");
+  std::vector<std::string> spellings;
+  if (bare.empty() || printable(tag) != tag) return spellings;
+  for (const std::string& one : {std::string{tag}, plain, strong, bare, "W/" + strong}) {
+    if (std::ranges::count(spellings, one) == 0) spellings.push_back(one);
+  }
+  return spellings;
+}
+
 }  // namespace
+
+std::string_view Reply::header(std::string_view name) const {
+  const auto found = std::ranges::find(headers, name, &io::Headers::value_type::first);
+  return found == headers.end() ? std::string_view{} : found->second;
+}
 
 io::HttpRequest Web::request(io::Method method, std::string target) const {
   return {.address = endpoint_.https(),
@@ -43,7 +65,7 @@ io::HttpRequest Web::request(io::Method method, std::string target) const {
           .route = errand_.peers().route_to(endpoint_)};
 }
 
-Answer Web::interpret(const io::HttpResult& result, io::Method method, std::string_view path) {
+Answer Web::interpret(const io::HttpResult& result, io::Method method, std::string_view target) {
   Peers& peers = errand_.peers();
   if (!result) {
     const io::Fault& fault = result.error();
@@ -55,28 +77,38 @@ Answer Web::interpret(const io::HttpResult& result, io::Method method, std::stri
     return errand_.login_rejected(peer_, fmt::format("{} rejected the password of user {} (HTTP 401)",
                                                      to_string(endpoint_.https()), endpoint_.credential->user));
   }
-  peer_.login_accepted();
-  Reply reply{.status = result->status, .body = Json::parse(result->body)};
-  for (const auto& [name, value] : result->headers) {
-    if (name == "location") reply.location = value;
-  }
+  Reply reply{.status = result->status, .body = Json::parse(result->body), .headers = result->headers};
+  reply.location = reply.header("location");
   if (reply.ok()) return reply;
   const std::string said = words_in(reply.body, result->body);
   reply.complaint = fmt::format("{} answered {} {} with HTTP {}{}{}", to_string(endpoint_.https()), name_of(method),
-                                path, reply.status, said.empty() ? "" : ": ", said);
+                                without_query(target), reply.status, said.empty() ? "" : ": ", said);
   if (is_passing(reply.status)) return Silence{.message = reply.complaint};
   return reply;
 }
 
-io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
-  const io::Method method = outgoing.method;
-  const std::string path = outgoing.target.substr(0, outgoing.target.find('?'));
-  const std::string_view resource = method == io::Method::get ? std::string_view{path} : std::string_view{};
-  outgoing.login = co_await errand_.peers().web_login(endpoint_);
+io::Task<io::HttpResult> Web::transmit(io::HttpRequest outgoing) {
+  const std::string resource{outgoing.method == io::Method::get ? without_query(outgoing.target) : ""};
   co_await errand_.begin_request(peer_, resource);
-  const io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
+  io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
   errand_.end_request(peer_, resource);
-  Answer answer = interpret(result, method, path);
+  co_return result;
+}
+
+io::Task<Answer> Web::exchange_with_password(io::HttpRequest outgoing) {
+  const io::Method method = outgoing.method;
+  const std::string target = outgoing.target;
+  outgoing.login = co_await errand_.peers().web_login(endpoint_);
+  const io::HttpResult result = co_await transmit(std::move(outgoing));
+  Answer answer = interpret(result, method, target);
+  if (result && result->status != 401) peer_.login_accepted();
+  co_return answer;
+}
+
+io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
+  io::Task<Answer> exchanging =
+      peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(std::move(outgoing));
+  Answer answer = co_await std::move(exchanging);
   trouble_ = answer ? answer->complaint : answer.error().message;
   co_return answer;
 }
@@ -131,6 +163,29 @@ io::Task<Answer> Web::upload(std::string target, std::vector<io::FormPart> form,
   outgoing.timeout = upload_timeout;
   outgoing.pace = pace_of(rate);
   return exchange(std::move(outgoing));
+}
+
+io::Task<Answer> Web::push(std::string target, std::filesystem::path file, std::optional<Bandwidth> rate,
+                           io::Headers headers) {
+  io::HttpRequest outgoing = request(io::Method::post, std::move(target));
+  outgoing.file = std::move(file);
+  outgoing.headers = std::move(headers);
+  outgoing.content_type = "application/octet-stream";
+  outgoing.timeout = upload_timeout;
+  outgoing.pace = pace_of(rate);
+  return exchange(std::move(outgoing));
+}
+
+io::Task<Answer> Web::patch(std::string target, std::string json, Reply read) {
+  const std::string_view tag = read.header("etag");
+  const std::vector<std::string> spellings = spellings_of(tag.empty() ? read.body["@odata.etag"].text() : tag);
+  for (std::size_t next = 0;;) {
+    io::HttpRequest outgoing = request(io::Method::patch, target);
+    outgoing.json = json;
+    if (!spellings.empty()) outgoing.headers.emplace_back("if-match", spellings[next]);
+    Answer answer = co_await exchange(std::move(outgoing));
+    if (!answer || answer->status != 412 || ++next >= spellings.size()) co_return answer;
+  }
 }
 
 std::string Web::path_of(std::string_view link) const {

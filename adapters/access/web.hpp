@@ -10,20 +10,25 @@
 
 namespace podwave::adapters {
 
+struct Session;
+
 struct Reply {
   int status = 0;
   Json body;
   std::string location;
   /// Unless it is `ok`: the request, the status and the device's own words.
   std::string complaint;
+  io::Headers headers;
 
+  /// By its name in lower case; empty if there is none.
+  [[nodiscard]] std::string_view header(std::string_view name) const;
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
 };
 
 /// A server's error or a "too busy" is a Silence too: neither tells whether the request had its effect.
 using Answer = Result<Reply, Silence>;
 
-/// JSON over HTTPS to one device, with its login.
+/// JSON over HTTPS to one device, with its login: the password, or a Redfish session where the peer `uses_sessions`.
 class Web {
  public:
   Web(Errand& errand, const Endpoint& endpoint)
@@ -42,6 +47,11 @@ class Web {
   /// These are sent once.
   io::Task<Answer> send(io::Method method, std::string target, std::string json);
   io::Task<Answer> upload(std::string target, std::vector<io::FormPart> form, std::optional<Bandwidth> rate = {});
+  /// Posts the file's bytes as the whole body.
+  io::Task<Answer> push(std::string target, std::filesystem::path file, std::optional<Bandwidth> rate = {},
+                        io::Headers headers = io::Headers());
+  /// Changes a resource unless it has changed since it was `read`, where the device has ETags to tell.
+  io::Task<Answer> patch(std::string target, std::string json, Reply read);
 
   /// The path of a link that the device gave. Refuses one that leads elsewhere, since the login would go with it.
   [[nodiscard]] std::string path_of(std::string_view link) const;
@@ -53,12 +63,24 @@ class Web {
  private:
   [[nodiscard]] io::HttpRequest request(io::Method method, std::string target) const;
   io::Task<Answer> exchange(io::HttpRequest outgoing);
-  Answer interpret(const io::HttpResult& result, io::Method method, std::string_view path);
+  io::Task<io::HttpResult> transmit(io::HttpRequest outgoing);
+  io::Task<Answer> exchange_with_password(io::HttpRequest outgoing);
+  Answer interpret(const io::HttpResult& result, io::Method method, std::string_view target);
+
+  // In web_session.cpp.
+  io::Task<Answer> exchange_in_session(io::HttpRequest outgoing);
+  /// Nothing if the root is not shown without a login.
+  io::Task<std::optional<Answer>> read_root();
+  /// These return what kept it from logging in.
+  io::Task<std::optional<Silence>> join_session();
+  io::Task<std::optional<Silence>> log_in();
 
   Errand& errand_;
   const Endpoint& endpoint_;
   Peer& peer_;
   std::string trouble_;
+  /// Keeps the session open.
+  std::shared_ptr<Session> session_;
 };
 
 /// Whether the device took a command. Refuses if it never will: the login may not, or there is no such command.

@@ -39,11 +39,6 @@ constexpr long most_single_entries = 10;
 /// Where each part costs a request, so many polls read them all.
 constexpr std::size_t most_turns = 3;
 
-SensorMemory& memory_of(Peer& peer) {
-  if (!peer.sensors) peer.sensors = std::make_shared<SensorMemory>();
-  return *peer.sensors;
-}
-
 Sensed sense(Kind kind, const Json& part) {
   if (kind == Kind::leak_detectors) return sense_leak_detector(part);
   return kind == Kind::supplies ? sense_supply(part) : sense_sensor(part);
@@ -96,7 +91,7 @@ SensorReader::SensorReader(Errand& errand, DeviceId device)
     : id_(device),
       device_(errand.peers().fleet()[device]),
       bmc_(errand, bmc_of(device_)),
-      memory_(memory_of(bmc_.peer())) {}
+      memory_(bmc_.peer().memory<SensorMemory>()) {}
 
 io::Task<HazardMeasurement> SensorReader::check() {
   return outcome_of(read_everything());

@@ -9,6 +9,8 @@
 
 namespace podwave::adapters::redfish {
 
+struct SensorMemory;
+
 /// Reads one BMC for hazards. Its reads never fail: trouble makes the device `unread`, beside the alarms found so far.
 class SensorReader {
  public:

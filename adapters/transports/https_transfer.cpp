@@ -25,6 +25,11 @@ bool is_target_character(unsigned char letter) {
   return letter > ' ' && letter < 0x7f;
 }
 
+bool is_one_header(const Headers::value_type& header) {
+  return !header.first.empty() && std::ranges::all_of(header.first, is_host_character) &&
+         printable(header.second, header.second.size()) == header.second;
+}
+
 long whole_seconds(std::chrono::seconds limit) {
   // To libcurl, zero means no limit.
   return std::max<long>(limit.count(), 1);
@@ -62,6 +67,8 @@ HttpsTransfer::HttpsTransfer(HttpRequest request, const OwnTrust& trust, const L
     set(CURLOPT_PASSWORD, request_.login->password.reveal().c_str());
   }
   if (!request_.token.empty()) add_header(("Authorization: Bearer " + request_.token.reveal()).c_str());
+  if (!request_.session_token.empty()) add_header(("X-Auth-Token: " + request_.session_token.reveal()).c_str());
+  for (const auto& [name, value] : request_.headers) add_header(fmt::format("{}: {}", name, value).c_str());
   set_connection();
   set_trust(trust);
   add_header("Accept: application/json");
@@ -152,11 +159,26 @@ void HttpsTransfer::set_pace(int speed) {
 void HttpsTransfer::set_body() {
   if (!request_.form.empty()) {
     set_form();
+  } else if (!request_.file.empty()) {
+    set_file();
   } else if (!request_.json.empty() || request_.method == Method::post || request_.method == Method::patch) {
     add_header(request_.json.empty() ? "Content-Type:" : ("Content-Type: " + printable(request_.content_type)).c_str());
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.json.size()));
     set(CURLOPT_POSTFIELDS, request_.json.c_str());
   }
+  if (is_uploading()) {
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, whole_seconds(limits_.stalling));
+  }
+}
+
+void HttpsTransfer::set_file() {
+  FilePart& source = files_.emplace_back(*this, request_.file);
+  add_header(("Content-Type: " + printable(request_.content_type)).c_str());
+  set(CURLOPT_POST, 1L);
+  set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(source.file.size()));
+  set(CURLOPT_READFUNCTION, &on_file_wanted);
+  set(CURLOPT_READDATA, &source);
 }
 
 void HttpsTransfer::set_form() {
@@ -176,10 +198,6 @@ void HttpsTransfer::set_form() {
     curl_mime_data_cb(part, static_cast<curl_off_t>(source.file.size()), &on_file_wanted, nullptr, nullptr, &source);
   }
   set(CURLOPT_MIMEPOST, form_.get());
-  if (is_uploading()) {
-    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    set(CURLOPT_LOW_SPEED_TIME, whole_seconds(limits_.stalling));
-  }
 }
 
 std::optional<Fault> HttpsTransfer::objection() const {
@@ -192,12 +210,17 @@ std::optional<Fault> HttpsTransfer::objection() const {
     return Fault{Fault::Kind::refused, fmt::format("cannot ask {} for \"{}\": it is not an escaped path",
                                                    to_string(request_.address), printable(request_.target, 200))};
   }
-  if (!std::ranges::all_of(request_.token.reveal(), is_target_character)) {
+  if (!std::ranges::all_of(request_.headers, is_one_header)) {
+    return Fault{Fault::Kind::refused,
+                 fmt::format("a header for {} is not one line of text", to_string(request_.address))};
+  }
+  const std::string tokens = request_.token.reveal() + request_.session_token.reveal();
+  if (!std::ranges::all_of(tokens, is_target_character)) {
     return Fault{Fault::Kind::refused,
                  fmt::format("the token for {} holds a blank, or a character that is not ASCII text",
                              to_string(request_.address))};
   }
-  const bool is_spared = is_loopback(host) || (route_.plain_anywhere && !request_.login && request_.token.empty());
+  const bool is_spared = is_loopback(host) || (route_.plain_anywhere && !request_.login && tokens.empty());
   if (route_.plain && (!is_spared || !route_.proxy.empty())) {
     return Fault{Fault::Kind::refused,
                  fmt::format("cannot ask {} without TLS: only a loopback address, with no proxy, is spared it",
@@ -221,9 +244,11 @@ HttpResult HttpsTransfer::conclude(CURLcode code) {
   if (failure_) std::rethrow_exception(failure_);
   if (pin_fault_) return *pin_fault_;
   if (auto fault = file_fault()) return *std::move(fault);
-  if (code == CURLE_OK) {
-    long status = 0;
-    curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+  long status = 0;
+  curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+  // Some devices cut these refusals short, or hang up on the upload that they refuse. The status says enough.
+  const bool is_refusal = may_have_sent_ && (status == 401 || status == 413);
+  if (code == CURLE_OK || is_refusal) {
     response_.status = static_cast<int>(status);
     return std::move(response_);
   }

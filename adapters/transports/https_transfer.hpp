@@ -47,6 +47,7 @@ class HttpsTransfer {
   void set_pace(int speed);
   void set_body();
   void set_form();
+  void set_file();
   bool admit(std::size_t bytes);
   [[nodiscard]] std::optional<Fault> file_fault() const;
   [[nodiscard]] bool is_uploading() const;
