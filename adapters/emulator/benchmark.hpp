@@ -42,8 +42,6 @@ constexpr Duration fabric_configuration = 2min;
 
 constexpr Duration health_check = 2min;
 constexpr Duration link_test = 3min;
-/// What an all-reduce over a healthy pod measures, in GB/s.
-constexpr double bus_bandwidth = 840;
 
 // Steps that a well-run update does not wait for.
 constexpr Duration bmc_restart = 3min;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -7,17 +8,47 @@
 #include <vector>
 
 #include "adapters/emulator/lab_images.hpp"
-#include "adapters/emulator/package.hpp"
 
-// What each model is made of, and the two releases that a lab knows.
+// The entries of a device's inventory, in the two releases that a lab knows.
 namespace podwave::emulator {
 
 /// What one image or one set of packages updates.
-enum class Component { none, tray_bmc, tray_hmc, driver, switch_bmc, switch_bios, switch_cpld, switch_os };
+enum class Component {
+  none,
+  tray_bmc,
+  tray_hmc,
+  tray_bios,
+  motherboard,
+  bundle,
+  nic,
+  dpu,
+  driver,
+  packages,
+  /// Whatever a site's own commands update.
+  command,
+  switch_bmc,
+  switch_bios,
+  switch_cpld,
+  switch_os,
+  switch_firmware,
+  shelf_pmc,
+  shelf_psu,
+};
 constexpr auto enum_names(Component /*tag*/) {
-  return words("", "compute.bmc", "compute.hmc", "compute.driver", "switch.bmc", "switch.bios", "switch.cpld",
-               "switch.os");
+  return words("", "compute.bmc", "compute.hmc", "compute.bios", "compute.motherboard", "compute.bundle", "compute.nic",
+               "compute.dpu", "compute.driver", "compute.packages", "compute.command", "switch.bmc", "switch.bios",
+               "switch.cpld", "switch.os", "switch.firmware", "power.pmc", "power.psu");
 }
+
+/// Whether a new version of it calls for a test before the tray serves again.
+constexpr bool needs_validation(Component component) {
+  return component != Component::tray_bmc && component != Component::dpu && component != Component::command;
+}
+
+struct Releases {
+  std::string old_version;
+  std::string new_version = old_version;
+};
 
 /// One inventory entry.
 struct Item {
@@ -27,42 +58,48 @@ struct Item {
   Component component{};
   /// PLDM's component identifier, or 0 for a part that a package names only in words.
   std::uint16_t identifier = 0;
-  std::string_view old_version;
-  std::string_view new_version;
+  std::string old_version;
+  std::string new_version;
+  /// Only the host's programs see it, so no BMC lists it.
+  bool is_in_band = false;
 
-  [[nodiscard]] std::string_view version(Generation generation) const {
+  [[nodiscard]] const std::string& version(Generation generation) const {
     return generation == Generation::old_release ? old_version : new_version;
   }
 };
 
-/// A component's main entry comes before its others.
-std::span<const Item> items_of(Model model, DeviceKind kind);
+/// A device's inventory. A component's main entry comes before its others.
+struct Items {
+  using Twins = std::vector<std::string>;
+
+  /// The `*` of `pattern` stands for each of `twins`.
+  void add(const std::string& pattern, Component component, std::uint16_t identifier, const Releases& releases,
+           const Twins& twins = {""});
+  void add_in_band(const std::string& pattern, Component component, const Releases& releases,
+                   const Twins& twins = {""});
+
+  std::vector<Item> list;
+};
+
+/// All that a device's items can depend on.
+struct Sort {
+  explicit Sort(const DeviceSpec& device);
+
+  DeviceKind kind;
+  bool has_bmc;
+  bool has_os;
+  Oddities oddities;
+  std::array<const void*, 3> shared;
+
+  auto operator<=>(const Sort&) const = default;
+};
+
+/// "0", "1" and so on.
+Items::Twins numbers(int count, int first = 0);
 
 /// The lab's stamps are tiny, so that no real package is older than what a lab device runs.
 constexpr std::uint32_t stamp_of(Generation generation) {
   return generation == Generation::old_release ? 1 : 2;
 }
-
-/// The board that a component's packages are made for, as their names spell it: "GB200-P4975".
-std::string_view board_of(Model model, Component component);
-/// The image that `package` holds for `item`, or null.
-const Package::Component* image_for(const Package& package, Model model, const Item& item);
-
-/// The packages of a driver version, as `name=version`.
-std::vector<std::string> driver_packages(std::string_view version);
-
-/// CPLD and NVOS images are opaque, so a lab's begin with this line, then `ID=VERSION` lines and an empty one.
-constexpr std::string_view version_header = "emulated switch image\n";
-
-constexpr int gpus_per_tray = 4;
-
-struct GpuModel {
-  std::string_view name;
-  std::string_view device_id;
-  int power_limit;
-  int stress_watts;
-  int idle_watts;
-};
-const GpuModel& gpu_of(Model model);
 
 }  // namespace podwave::emulator

@@ -19,6 +19,16 @@ double usual_rate(const SiteSpec& spec) {
   return benchmark::rates_of(is_needed ? Faults::standard : spec.faults).interruptions_per_gpu_hour;
 }
 
+int gpus_of(const ComputeTray* tray) {
+  return tray->host().gpus().model().per_tray;
+}
+
+int most_gpus_of(const std::vector<const ComputeTray*>& trays) {
+  int most = 0;
+  for (const ComputeTray* tray : trays) most = std::max(most, gpus_of(tray));
+  return most;
+}
+
 }  // namespace
 
 Interruptions::Interruptions(World& world, std::vector<const ComputeTray*> trays)
@@ -26,7 +36,8 @@ Interruptions::Interruptions(World& world, std::vector<const ComputeTray*> trays
       trays_(std::move(trays)),
       random_(world.spec().seed, "interruptions"),
       factor_(factor_of(world.spec().bad_release)),
-      most_per_hour_(usual_rate(world.spec()) * factor_ * gpus_per_tray * static_cast<double>(trays_.size())) {
+      most_gpus_(most_gpus_of(trays_)),
+      most_per_hour_(usual_rate(world.spec()) * factor_ * most_gpus_ * static_cast<double>(trays_.size())) {
   if (most_per_hour_ > 0) await_next();
 }
 
@@ -42,6 +53,7 @@ void Interruptions::await_next() {
 void Interruptions::strike() {
   const ComputeTray* tray = trays_[random_.next() % trays_.size()];
   const bool is_usual = random_.chance(1 / factor_);
+  if (gpus_of(tray) < most_gpus_ && !random_.chance(static_cast<double>(gpus_of(tray)) / most_gpus_)) return;
   if (!tray->was_busy_at(world_.now())) return;
   if (is_usual || tray->suffers(BadRelease::mtbi_5x) || tray->suffers(BadRelease::mtbi_10x)) {
     events_.push_back({world_.now(), tray});

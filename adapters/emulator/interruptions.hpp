@@ -34,7 +34,8 @@ class Interruptions {
   Random random_;
   /// How many times as often a tray on the bad release is struck.
   double factor_;
-  /// For the site, if every tray were busy and on the bad release.
+  int most_gpus_;
+  /// For the site, if every tray had that many GPUs, were busy and ran the bad release.
   double most_per_hour_;
   std::vector<Event> events_;
 };

@@ -17,8 +17,11 @@ bool can_take_a_job(const Pod* pod) {
 }
 
 bool has_mixed_drivers(const std::vector<ComputeTray*>& trays) {
-  const std::string& first = trays.front()->version_of("driver");
-  return std::ranges::any_of(trays, [&](const ComputeTray* tray) { return tray->version_of("driver") != first; });
+  std::set<std::string_view> drivers;
+  for (const ComputeTray* tray : trays) {
+    if (const auto item = tray->position_of("driver")) drivers.insert(tray->running(*item).version);
+  }
+  return drivers.size() > 1;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,18 @@ struct LabComponent {
   /// One of these two.
   std::filesystem::path image;
   std::vector<std::string> packages;
+  /// Set for one of several variants: by "psid", "manufacturer", "model" or "os".
+  NamedTexts match;
 };
 
-/// Writes the images into `folder`. Every component differs between the generations.
+/// Writes the images for those of `pods` that are of `model` into `folder`. Every component differs between the
+/// generations.
+std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model,
+                                           std::span<const PodSpec> pods, Generation generation, ImageSize size);
+/// For a pod whose devices have no oddities.
 std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model, Generation generation,
                                            ImageSize size);
+/// Adds the lab's images of both generations to the site's known ones.
+void learn_lab_images(SiteSpec& site);
 
 }  // namespace podwave::emulator

@@ -4,8 +4,6 @@
 #include "adapters/emulator/devices/login_node.hpp"
 #include "adapters/emulator/devices/metrics_server.hpp"
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/power_shelf.hpp"
-#include "adapters/emulator/devices/switch_tray.hpp"
 #include "adapters/emulator/network.hpp"
 
 namespace podwave::emulator {
@@ -23,7 +21,7 @@ class EmulatedSite final : public Site {
       : world_(runtime, std::move(spec), last_model_of(pods)), login_node_(world_), network_(runtime, world_) {
     const std::string& login = world_.spec().login_node;
     network_.attach(login, login, world_.spec().host, login_node_.machine());
-    for (const PodSpec& pod : pods) attach(*pods_.emplace_back(std::make_unique<Pod>(world_, pod)), pod);
+    for (const PodSpec& pod : pods) attach(*pods_.emplace_back(std::make_unique<Pod>(world_, pod)));
     std::vector<Pod*> all;
     all.reserve(pods_.size());
     for (const auto& pod : pods_) all.push_back(pod.get());
@@ -32,6 +30,15 @@ class EmulatedSite final : public Site {
   }
 
   Endpoints& endpoints() override { return network_; }
+
+  Device* device(std::string_view name) override {
+    world_.agenda().catch_up();
+    if (by_name_.empty()) {
+      for (Device* one : devices_) by_name_.emplace(one->name(), one);
+    }
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
+  }
 
   std::vector<DeviceTruth> truth() override {
     world_.agenda().catch_up();
@@ -60,41 +67,38 @@ class EmulatedSite final : public Site {
     network_.attach(host, host, world_.spec().host, metrics_.emplace(world_, std::move(trays)));
   }
 
-  void attach(Pod& pod, const PodSpec& spec) {
+  void attach(Pod& pod) {
     const SiteSpec& site = world_.spec();
-    auto trays = pod.trays().begin();
-    auto switches = pod.switches().begin();
-    auto shelves = pod.shelves().begin();
-    for (const DeviceSpec& device : spec.devices) {
-      if (device.kind == DeviceKind::compute_tray) {
-        ComputeTray& tray = **trays++;
-        network_.attach(device.bmc, tray.name(), site.bmc, tray);
-        network_.attach(device.os, tray.name(), site.host, tray.host().machine());
-        login_node_.add_node(tray);
-        devices_.push_back(&tray);
-      } else if (device.kind == DeviceKind::switch_tray) {
-        SwitchTray& tray = **switches++;
-        network_.attach(device.os, tray.name(), site.switch_os, tray);
-        network_.attach(device.os, tray.name(), site.switch_os, tray.machine());
-        devices_.push_back(&tray);
-      } else {
-        PowerShelf& shelf = **shelves++;
-        network_.attach(device.bmc, shelf.name(), site.bmc, shelf);
-        devices_.push_back(&shelf);
-      }
+    for (Device* device : pod.devices()) {
+      const DeviceSpec& spec = device->spec();
+      const Account& account = spec.kind == DeviceKind::switch_tray ? site.switch_os : site.host;
+      const auto [bmc, web, machine] = device->interfaces();
+      if (bmc != nullptr) network_.attach(spec.bmc, spec.name, site.bmc, *bmc);
+      if (web != nullptr) network_.attach(spec.os, spec.name, account, *web);
+      if (machine != nullptr) network_.attach(spec.os, spec.name, account, *machine);
+      devices_.push_back(device);
     }
+    for (const auto& tray : pod.trays()) login_node_.add_node(*tray);
   }
 
   World world_;
   std::vector<std::unique_ptr<Pod>> pods_;
   /// In the order of the specification.
-  std::vector<const Device*> devices_;
+  std::vector<Device*> devices_;
+  /// Filled when it is first needed.
+  std::map<std::string_view, Device*> by_name_;
   LoginNode login_node_;
   std::optional<MetricsServer> metrics_;
   Network network_;
 };
 
 }  // namespace
+
+std::string_view DeviceSpec::trait(std::string_view key) const {
+  if (!traits) return {};
+  const auto found = traits->find(key);
+  return found == traits->end() ? std::string_view() : found->second;
+}
 
 std::unique_ptr<Site> make_site(io::Runtime& runtime, SiteSpec spec) {
   const std::vector<PodSpec> pods = std::exchange(spec.pods, {});

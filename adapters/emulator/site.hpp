@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "adapters/emulator/oddities.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/secret.hpp"
 #include "plans/base/time.hpp"
@@ -19,11 +20,13 @@ class Runtime;
 
 namespace podwave::emulator {
 
+class Device;
 class Endpoints;
 
-enum class Model { gb200_nvl72, gb300_nvl72 };
+enum class Model { gb200_nvl72, gb300_nvl72, gb200_catalina, vr_nvl72, hgx_h100, helios, mi355x_ubb, redfish };
 constexpr auto enum_names(Model /*tag*/) {
-  return words("gb200-nvl72", "gb300-nvl72");
+  return words("gb200-nvl72", "gb300-nvl72", "gb200-catalina", "vr-nvl72", "hgx-h100", "helios", "mi355x-ubb",
+               "redfish");
 }
 
 enum class DeviceKind { compute_tray, switch_tray, power_shelf };
@@ -64,11 +67,20 @@ constexpr auto enum_names(Defect /*tag*/) {
 /// Inventory ids, or patterns with `*`, and their versions. Besides a device's own ids: "driver" and "NVOS".
 using Versions = std::vector<std::pair<std::string, std::string>>;
 
+using NamedTexts = std::map<std::string, std::string, std::less<>>;
+
+/// A component that a site's own profile reads and updates by commands.
+struct CommandComponent {
+  std::string inventory_id;
+  /// As the profile gives them.
+  NamedTexts settings;
+};
+
 struct DeviceSpec {
   /// Also the scheduler's name for a compute tray.
   std::string name;
   DeviceKind kind{};
-  /// A compute tray has both addresses, a switch tray only `os`, and a power shelf only `bmc`.
+  /// Nothing listens at an address that is empty.
   std::string bmc;
   std::string os;
   /// Laid over the model's old release. May be null.
@@ -82,6 +94,16 @@ struct DeviceSpec {
   std::vector<Defect> defects;
   /// How often it has been swapped for another, each with a serial of its own.
   int swaps = 0;
+  /// Empty in a pod of one rack.
+  std::string rack;
+  Oddities oddities;
+  /// What a scan found on the device that this is the twin of, such as its "manufacturer". May be null.
+  std::shared_ptr<const NamedTexts> traits;
+  /// May be null.
+  std::shared_ptr<const std::vector<CommandComponent>> commands;
+
+  /// Empty if it has none of that name.
+  [[nodiscard]] std::string_view trait(std::string_view key) const;
 };
 
 struct PodSpec {
@@ -132,6 +154,14 @@ struct PowerLimit {
   double most_watts = 0;
 };
 
+/// What a site asks of a switch tray's fabric manager, whose real interface is not public. A healthy one answers a GET
+/// of `path` with JSON that has `value` at `pointer`.
+struct FabricProbe {
+  std::string path = "/emulated/fabric-manager";
+  std::string pointer = "/state";
+  std::string value = "up";
+};
+
 struct SiteSpec {
   std::vector<PodSpec> pods;
   /// The host that answers Slurm's `scontrol`.
@@ -147,6 +177,9 @@ struct SiteSpec {
   std::optional<BadRelease> bad_release;
   std::uint64_t seed = 1;
   std::optional<JobMix> jobs;
+  FabricProbe fabric_probe;
+  /// By file name: what the images hold that a device cannot look into, or is told to fetch from a mirror.
+  std::map<std::string, Versions, std::less<>> known_images;
 
   // What the site's owner has promised, so that breaches can be counted.
   std::vector<DownLimit> down_limits;
@@ -154,6 +187,8 @@ struct SiteSpec {
   double min_healthy_gpus = 1;
   std::optional<double> most_watts_per_minute;
   std::vector<PowerLimit> power_limits;
+  /// Where the fabric can do without one switch tray.
+  bool may_restart_switches_under_jobs = false;
 };
 
 struct Violation {
@@ -167,6 +202,8 @@ struct Violation {
     power_ramp,
     power_budget,
     polled_too_fast,
+    shelf_redundancy,
+    fabric_quorum,
   };
 
   Kind kind{};
@@ -177,7 +214,8 @@ struct Violation {
 };
 constexpr auto enum_names(Violation::Kind /*tag*/) {
   return words("overlapping-flash", "power-cut-during-flash", "job-hurt", "foreign-drain-lifted",
-               "half-updated-pod-served", "limit-exceeded", "power-ramp", "power-budget", "polled-too-fast");
+               "half-updated-pod-served", "limit-exceeded", "power-ramp", "power-budget", "polled-too-fast",
+               "shelf-redundancy", "fabric-quorum");
 }
 
 /// Something that has just begun on a device, as the device saw it.
@@ -226,6 +264,8 @@ class Site {
   virtual ~Site() = default;
 
   virtual Endpoints& endpoints() = 0;
+  /// For what stands in for a site's own programs. Null if there is none of that name.
+  virtual Device* device(std::string_view name) = 0;
   virtual std::vector<DeviceTruth> truth() = 0;
   [[nodiscard]] virtual const std::vector<Violation>& violations() const = 0;
   /// HTTP requests and SSH commands so far.

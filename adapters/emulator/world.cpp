@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/blueprint.hpp"
+
 namespace podwave::emulator {
 
 World::World(io::Runtime& runtime, SiteSpec spec, Model last_model)
@@ -25,7 +27,7 @@ std::vector<World::Draw*> World::draws_of(std::string_view pod) {
 std::optional<BadRelease> World::flaw_on(Model model) const {
   if (spec_.bad_release != BadRelease::one_platform) return spec_.bad_release;
   if (model != last_model_) return {};
-  return BadRelease::hbm_errors;
+  return blueprint_of(model).gpu.per_tray > 0 ? BadRelease::hbm_errors : BadRelease::no_boot;
 }
 
 std::vector<World::Tally*> World::tallies_of(std::string_view pod) {
@@ -40,6 +42,12 @@ Luck World::luck_of(std::string_view device, std::string_view part) const {
 
 const Image* World::image(std::string_view version, std::optional<std::uint32_t> stamp) {
   return &*images_.insert({std::string(version), stamp}).first;
+}
+
+std::span<const Item> World::items_of(Model model, const DeviceSpec& device) {
+  const auto [entry, is_new] = items_.try_emplace({model, Sort(device)});
+  if (is_new) entry->second = blueprint_of(model).items_of(device);
+  return entry->second;
 }
 
 void World::record(Effect::Kind kind, const std::string& device, std::string_view detail) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "adapters/emulator/agenda.hpp"
+#include "adapters/emulator/catalogue.hpp"
 #include "adapters/emulator/jobs.hpp"
 #include "adapters/emulator/luck.hpp"
 #include "adapters/emulator/power_meter.hpp"
@@ -40,6 +41,8 @@ class World {
   [[nodiscard]] std::optional<BadRelease> flaw_on(Model model) const;
   /// Equal images are one object, which lives as long as the site.
   const Image* image(std::string_view version, std::optional<std::uint32_t> stamp = {});
+  /// Devices that are alike share them. `device` must last as long as the site.
+  std::span<const Item> items_of(Model model, const DeviceSpec& device);
 
   void on_effect(std::function<void(const Effect&)> listener) { listeners_.push_back(std::move(listener)); }
   void record(Effect::Kind kind, const std::string& device, std::string_view detail = {});
@@ -71,6 +74,7 @@ class World {
   Agenda agenda_;
   shell::TextPool texts_;
   std::set<Image> images_;
+  std::map<std::pair<Model, Sort>, std::vector<Item>> items_;
   std::vector<std::function<void(const Effect&)>> listeners_;
   std::vector<Violation> violations_;
   std::array<std::size_t, enum_names(Violation::Kind{}).size()> counts_{};

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "adapters/emulator/blueprint.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/host/quoting.hpp"
 #include "orchestrator/gates/judge.hpp"
@@ -16,7 +17,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* platform = "gb200-nvl72";
 constexpr const char* login_node = "127.0.0.9";
 
 Endpoint endpoint(std::string host, std::string user, bool sudo = false) {
@@ -91,18 +91,26 @@ class Rig::Network : public io::Http, public io::Ssh, public io::Programs {
   std::unique_ptr<io::Ssh> ssh_;
 };
 
-Rig::Rig(const std::function<void(emulator::SiteSpec&)>& adjust)
-    : runtime_(io::make_virtual_runtime(parse_instant("2026-03-01T12:00:00Z").value())) {
+Rig::Rig(const RigSpec& layout)
+    : platform(layout.platform.empty() ? std::string(name_of(layout.model)) : layout.platform),
+      runtime_(io::make_virtual_runtime(parse_instant("2026-03-01T12:00:00Z").value())) {
   Problems problems;
-  profiles = load_profiles(folder_ / "none", &known_operations(), problems);
+  if (!layout.profile.empty()) write_file(folder_ / "profiles" / (platform + ".yaml"), layout.profile);
+  profiles = load_profiles(folder_ / "profiles", &known_operations(), problems);
   throw_if_errors(problems);
 
   fleet.schedulers["slurm"] = {Scheduler::Type::slurm, endpoint(login_node, "ops", true)};
   fleet.add(Pod{.name = "pod", .platform = platform, .scheduler = "slurm"});
-  emulator::PodSpec pod{.name = "pod", .model = emulator::Model::gb200_nvl72};
-  for (const char* name : {"c1", "c2"}) add_device(pod, name, Role::compute);
-  for (const char* name : {"s1", "s2"}) add_device(pod, name, Role::switch_tray);
-  add_device(pod, "p1", Role::power);
+  emulator::PodSpec pod{.name = "pod", .model = layout.model};
+  const emulator::Blueprint& blueprint = emulator::blueprint_of(layout.model);
+  const auto add = [&](char letter, Role role, int asked, const emulator::Blueprint::Kind& kind) {
+    for (int number = 1; number <= std::min(asked, kind.per_rack * blueprint.racks); ++number) {
+      add_device(pod, letter + std::to_string(number), role, layout);
+    }
+  };
+  add('c', Role::compute, layout.trays, blueprint.trays);
+  add('s', Role::switch_tray, layout.switches, blueprint.switches);
+  add('p', Role::power, layout.shelves, blueprint.shelves);
 
   const Secret secret{password};
   emulator::SiteSpec spec{.pods = {pod},
@@ -110,19 +118,19 @@ Rig::Rig(const std::function<void(emulator::SiteSpec&)>& adjust)
                           .bmc = {"root", secret},
                           .switch_os = {"admin", secret},
                           .host = {"ops", secret}};
-  if (adjust) adjust(spec);
-  site_ = emulator::make_site(*runtime_, std::move(spec));
-  site_->on_effect([this](const emulator::Effect& effect) { effects.push_back(effect); });
-
+  if (layout.adjust) layout.adjust(spec);
   for (const Generation generation : {Generation::old_release, Generation::new_release}) {
     const auto images = folder_ / std::to_string(static_cast<int>(generation));
-    for (const auto& part : write_lab_images(images, pod.model, generation, emulator::ImageSize::small)) {
-      Target target{.platform = platform, .component = part.name, .packages = part.packages};
-      for (const auto& [pattern, version] : part.versions) target.expect.push_back({pattern, {version}});
-      if (!part.image.empty()) target.image = Image{part.image, sha256_of_file(part.image)};
-      targets_[{generation, part.name}] = std::move(target);
+    for (const auto& part : write_lab_images(images, pod.model, spec.pods, generation, emulator::ImageSize::small)) {
+      Target made{.platform = platform, .component = part.name, .packages = part.packages, .match = part.match};
+      for (const auto& [pattern, version] : part.versions) made.expect.push_back({pattern, {version}});
+      if (!part.image.empty()) made.image = Image{part.image, sha256_of_file(part.image)};
+      targets_[{generation, part.name}].push_back(std::move(made));
     }
   }
+  emulator::learn_lab_images(spec);
+  site_ = emulator::make_site(*runtime_, std::move(spec));
+  site_->on_effect([this](const emulator::Effect& effect) { effects.push_back(effect); });
 
   network_ = std::make_unique<Network>(*this);
   const auto password_of = [this](const Credential& /*credential*/) { return Secret{password}; };
@@ -134,14 +142,15 @@ Rig::~Rig() {
   adapters.reset();
 }
 
-void Rig::add_device(emulator::PodSpec& pod, const std::string& name, Role role) {
+void Rig::add_device(emulator::PodSpec& pod, const std::string& name, Role role, const RigSpec& layout) {
   Device device{.name = name, .role = role, .node = name};
-  emulator::DeviceSpec spec{.name = name, .kind = parse_enum<emulator::DeviceKind>(name_of(role)).value()};
-  if (role != Role::switch_tray) {
+  emulator::DeviceSpec spec{
+      .name = name, .kind = parse_enum<emulator::DeviceKind>(name_of(role)).value(), .oddities = layout.oddities};
+  if (role != Role::switch_tray || emulator::blueprint_of(layout.model).has_switch_bmcs) {
     spec.bmc = fmt::format("127.0.1.{}", pod.devices.size() + 1);
     device.bmc = endpoint(spec.bmc, "root");
   }
-  if (role != Role::power) {
+  if (role == Role::switch_tray || (role == Role::compute && layout.has_os)) {
     spec.os = fmt::format("127.0.2.{}", pod.devices.size() + 1);
     device.os = role == Role::compute ? endpoint(spec.os, "ops", true) : endpoint(spec.os, "admin");
   }
@@ -171,16 +180,20 @@ Action Rig::action(const std::string& step, const std::string& device, const std
   }
   if (!component.empty()) {
     made.component = profile.component(component);
-    made.target = &targets_.at({Generation::new_release, component});
+    made.target = &target(Generation::new_release, component);
   }
   return made;
 }
 
 Action Rig::back(const std::string& step, const std::string& device, const std::string& component) {
   Action made = action(step, device, component);
-  made.target = &targets_.at({Generation::old_release, component});
+  made.target = &target(Generation::old_release, component);
   made.downgrade = true;
   return made;
+}
+
+Target& Rig::target(Generation generation, const std::string& component, std::size_t variant) {
+  return targets_.at({generation, component}).at(variant);
 }
 
 Action Rig::with(Action action, const std::string& key, const std::string& value) {
@@ -191,7 +204,8 @@ Action Rig::with(Action action, const std::string& key, const std::string& value
 
 Verdict Rig::judged(Gate gate, const Success& measured, Marks earlier) const {
   const GpuSpec& gpus = profiles.at(platform)->role(Role::compute)->gpus;
-  const auto pod_gpus = 2 * static_cast<std::size_t>(gpus.count);
+  const auto trays = static_cast<std::size_t>(std::ranges::count(fleet.devices(), Role::compute, &Device::role));
+  const auto pod_gpus = trays * static_cast<std::size_t>(gpus.count);
   return judge(gate, measured.measurement,
                {.gpus = gpus, .earlier = std::move(earlier), .pod_gpus = pod_gpus, .fleet = &fleet});
 }
@@ -311,7 +325,7 @@ std::vector<std::string> Rig::violations() const {
 
 bool Rig::runs(const std::string& device, const std::string& component, Generation generation) {
   const emulator::Versions held = truth(device).inventory;
-  return targets_.at({generation, component}).is_met_by({held.begin(), held.end()});
+  return target(generation, component).is_met_by({held.begin(), held.end()});
 }
 
 std::function<void(emulator::SiteSpec&)> with_defect(const std::string& device, emulator::Defect defect) {

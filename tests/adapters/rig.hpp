@@ -28,14 +28,31 @@ struct Tap {
   std::vector<Request> requests;
 };
 
-/// The adapters before one small emulated pod, on virtual time: trays c1 and c2, switches s1 and s2, and shelf p1.
+struct RigSpec {
+  emulator::Model model = emulator::Model::gb200_nvl72;
+  /// Of each, at most as many as the model has.
+  int trays = 2;
+  int switches = 2;
+  int shelves = 1;
+  /// For every device.
+  emulator::Oddities oddities;
+  /// Whether the compute trays have an `os` address.
+  bool has_os = true;
+  /// The model's own, unless it is given. `profile` is the text of a site's file for it.
+  std::string platform;
+  std::string profile;
+  std::function<void(emulator::SiteSpec&)> adjust;
+};
+
+/// The adapters before one small emulated pod, on virtual time: trays c1, c2..., switches s1... and shelves p1...
 /// It plays the engine's part.
 class Rig {
  public:
   using Generation = emulator::Generation;
   using Effect = emulator::Effect::Kind;
 
-  explicit Rig(const std::function<void(emulator::SiteSpec&)>& adjust = {});
+  explicit Rig(const RigSpec& layout);
+  explicit Rig(const std::function<void(emulator::SiteSpec&)>& adjust = {}) : Rig(RigSpec{.adjust = adjust}) {}
   ~Rig();
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
@@ -44,6 +61,8 @@ class Rig {
   Action action(const std::string& step, const std::string& device = {}, const std::string& component = {});
   /// Likewise towards the old release, as in a rollback.
   Action back(const std::string& step, const std::string& device, const std::string& component);
+  /// What the lab's release asks for. Actions are given the first variant, and see changes to it.
+  Target& target(Generation generation, const std::string& component, std::size_t variant = 0);
   /// The same action, with one more setting on its step.
   Action with(Action action, const std::string& key, const std::string& value);
   /// What a gate makes of a measurement.
@@ -76,6 +95,7 @@ class Rig {
   [[nodiscard]] std::vector<std::string> violations() const;
   [[nodiscard]] bool runs(const std::string& device, const std::string& component, Generation generation);
 
+  std::string platform;
   Fleet fleet;
   Profiles profiles;
   std::string password = "right";
@@ -88,12 +108,12 @@ class Rig {
  private:
   class Network;
 
-  void add_device(emulator::PodSpec& pod, const std::string& name, Role role);
+  void add_device(emulator::PodSpec& pod, const std::string& name, Role role, const RigSpec& layout);
   Intent await_intent(const Action& action);
   void lose(const std::string& text, bool arrives);
 
   ScratchFolder folder_;
-  std::map<std::pair<Generation, std::string>, Target> targets_;
+  std::map<std::pair<Generation, std::string>, std::vector<Target>> targets_;
   std::map<std::string, StepSpec> scheduler_steps_;
   std::list<StepSpec> changed_steps_;
   std::size_t actions_made_ = 0;
@@ -106,9 +126,9 @@ class Rig {
 inline const std::vector<std::string> none;
 
 struct DrainedRig : Rig {
-  explicit DrainedRig(const std::function<void(emulator::SiteSpec&)>& adjust = {}) : Rig(adjust) {
-    succeed(action("scheduler.drain"));
-  }
+  explicit DrainedRig(const RigSpec& layout) : Rig(layout) { succeed(action("scheduler.drain")); }
+  explicit DrainedRig(const std::function<void(emulator::SiteSpec&)>& adjust = {})
+      : DrainedRig(RigSpec{.adjust = adjust}) {}
 };
 
 /// Gives one of the rig's devices a defect.

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/redfish.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -18,15 +17,11 @@ ComputeTray::ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index)
     : Device(pod, spec),
       index_(index),
       first_started_(now() - age_at_start),
-      host_address_(spec.os),
-      luck_(world().luck_of(spec.name, "power")),
-      request_luck_(world().luck_of(spec.name, "restarts")),
       node_{.is_drained = !spec.drain_reason.empty(),
             .reason = spec.drain_reason,
             .reason_set_at = first_started_,
             .job_ends = now() + spec.busy_for},
-      bmc_(*this, Component::tray_bmc),
-      hmc_(*this, Component::tray_hmc),
+      bmc_(pod.blueprint().make_bmc(*this)),
       host_(*this) {
   if (has(Defect::leak)) log({Trouble::Kind::leak, first_started_});
 }
@@ -48,11 +43,11 @@ void ComputeTray::judge_disruption(std::string_view what) const {
 }
 
 std::optional<std::string_view> ComputeTray::unfinished_work() const {
-  if (!host_.is_running()) return "is down";
-  if (bmc_.is_installing() || hmc_.is_installing() || host_.packages().is_installing()) return "is being written";
-  if (bmc_.has_image_to_activate() || hmc_.has_image_to_activate() || !host_.does_driver_match()) {
-    return "has something installed that is not active";
+  if (!host_.is_running()) return being_down;
+  for (const TrayPart* part : host_.parts()) {
+    if (const auto work = part->unfinished_work()) return work;
   }
+  if (!host_.does_driver_match()) return awaiting_activation;
   if (!host_.is_in_fabric()) return "is outside the fabric";
   return {};
 }
@@ -72,7 +67,8 @@ bool ComputeTray::suffers(BadRelease flaw) const {
   if (pod().flaw() != flaw) return false;
   switch (flaw) {
     case BadRelease::no_boot:
-      return is_updated(Component::tray_hmc) || is_updated(Component::tray_bmc);
+      return is_updated(Component::tray_hmc) || is_updated(Component::tray_bmc) || is_updated(Component::tray_bios) ||
+             is_updated(Component::motherboard) || is_updated(Component::bundle);
     case BadRelease::link_flap:
     case BadRelease::slow_5:
     case BadRelease::mtbi_5x:
@@ -85,48 +81,18 @@ bool ComputeTray::suffers(BadRelease flaw) const {
   }
 }
 
-void ComputeTray::judge_power_cut(const Controller& controller, std::string_view what) const {
-  if (!controller.is_writing()) return;
-  count(Violation::Kind::power_cut_during_flash,
-        fmt::format("{} while {} was being written", what, name_of(controller.component())));
-}
-
-void ComputeTray::cycle_aux_power() {
-  constexpr std::string_view what = "an AUX power cycle";
+void ComputeTray::cycle_power(std::string_view what) {
   judge_disruption(what);
   record(Effect::Kind::aux_cycle);
-  const double spread = luck_.spread();
-  for (Controller* controller : {&bmc_, &hmc_}) {
-    judge_power_cut(*controller, what);
-    const Duration away = controller == &bmc_ ? benchmark::aux_until_bmc : benchmark::aux_until_hmc;
-    controller->restart(Controller::Restart::aux_cycle, scaled(away, spread));
-  }
-}
-
-void ComputeTray::reset(Controller& controller) {
-  constexpr std::string_view what = "a controller reset";
-  judge_disruption(what);
-  judge_power_cut(controller, what);
-  record(Effect::Kind::restart, name_of(controller.component()));
-  controller.restart(Controller::Restart::reset,
-                     luck_.vary(&controller == &bmc_ ? benchmark::bmc_restart : benchmark::hmc_restart));
-}
-
-std::optional<Reply> ComputeTray::answer(const Request& request) {
-  if (request_luck_.strikes(&benchmark::FaultRates::bmc_restarts)) {
-    bmc_.restart(Controller::Restart::reset, request_luck_.vary(benchmark::bmc_restart));
-    return {};
-  }
-  if (request.is_get()) return read_tray(*this, request);
-  if (!request.is_logged_in) return redfish::unauthorised();
-  if (request.method != "POST") return redfish::error(405, "OperationNotAllowed", "The method is not allowed.");
-  return request.path == push_path ? push_update(*this, request) : command_tray(*this, request);
+  host_.lose_power();
+  for (TrayPart* part : host_.parts()) part->on_power_cycle();
 }
 
 DeviceTruth ComputeTray::truth() const {
   DeviceTruth truth = Device::truth();
   truth.in_service = is_in_service();
   truth.drain_reason = node_.reason;
+  for (const TrayPart* part : host_.parts()) part->add_to(truth);
   return truth;
 }
 

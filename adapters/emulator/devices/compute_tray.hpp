@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/emulator/devices/controller.hpp"
+#include "adapters/emulator/devices/device.hpp"
 #include "adapters/emulator/devices/host.hpp"
 
 namespace podwave::emulator {
@@ -17,18 +17,16 @@ struct Node {
   Instant registers_at;
 };
 
+/// A server: a BMC, a host, and a node of the scheduler. It may have no GPUs.
 class ComputeTray final : public Device {
  public:
   /// `index` counts the pod's compute trays.
   ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index);
 
   [[nodiscard]] std::size_t index() const { return index_; }
-  [[nodiscard]] const std::string& host_address() const { return host_address_; }
+  [[nodiscard]] const std::string& host_address() const { return spec().os; }
   [[nodiscard]] Instant first_started() const { return first_started_; }
-  Controller& bmc() { return bmc_; }
-  Controller& hmc() { return hmc_; }
-  /// The one that a Redfish id belongs to.
-  Controller& controller_of(std::string_view id) { return id.starts_with(hmc_.prefix()) ? hmc_ : bmc_; }
+  [[nodiscard]] Bmc& bmc() const { return *bmc_; }
   Host& host() { return host_; }
   [[nodiscard]] const Host& host() const { return host_; }
   Node& node() { return node_; }
@@ -39,8 +37,7 @@ class ComputeTray final : public Device {
   [[nodiscard]] bool takes_jobs() const;
   /// Why disturbing the tray would hurt, as in "has a job".
   [[nodiscard]] std::optional<std::string_view> use() const;
-  /// Why it is not fit to serve, as in "is down".
-  [[nodiscard]] std::optional<std::string_view> unfinished_work() const;
+  [[nodiscard]] std::optional<std::string_view> unfinished_work() const override;
   /// In service, and with a job if the site has a mix of them.
   [[nodiscard]] bool was_busy_at(Instant when) const;
   /// To be called when that may have changed.
@@ -56,42 +53,22 @@ class ComputeTray final : public Device {
   [[nodiscard]] const std::vector<Trouble>& troubles() const { return troubles_; }
   void log(Trouble trouble) { troubles_.push_back(trouble); }
 
-  /// With the host off.
-  void cycle_aux_power();
-  void reset(Controller& controller);
+  /// An AUX or AC cycle, named by `what`. A host that is not off loses its power, and none starts by itself.
+  void cycle_power(std::string_view what);
 
-  [[nodiscard]] bool is_listening() const override { return bmc_.is_up(); }
-  std::optional<Reply> answer(const Request& request) override;
+  Interfaces interfaces() override { return {.bmc = bmc_.get(), .machine = &host_.machine()}; }
+  [[nodiscard]] bool is_up() const override { return bmc_->is_listening(); }
   [[nodiscard]] DeviceTruth truth() const override;
 
  private:
-  void judge_power_cut(const Controller& controller, std::string_view what) const;
-
   std::size_t index_;
   Instant first_started_;
-  std::string host_address_;
   /// The moments at which it became busy and idle in turn.
   std::vector<Instant> use_changes_;
   std::vector<Trouble> troubles_;
-  Luck luck_;
-  Luck request_luck_;
   Node node_;
-  Controller bmc_;
-  Controller hmc_;
+  std::unique_ptr<Bmc> bmc_;
   Host host_;
 };
-
-/// The tray's Redfish service: GET, and POST to its actions and its push URI.
-Reply read_tray(ComputeTray& tray, const Request& request);
-Reply command_tray(ComputeTray& tray, const Request& request);
-Reply push_update(ComputeTray& tray, const Request& request);
-/// The parts of it that tell of hazards. Empty if the path is none of theirs.
-std::optional<std::vector<std::string>> sensor_members(const ComputeTray& tray, std::string_view path);
-std::optional<std::string> sensor_resource(const ComputeTray& tray, std::string_view path);
-std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task);
-std::string task_path(const Controller& controller, const UpdateTask& task);
-
-constexpr std::string_view push_path = "/redfish/v1/UpdateService/update-multipart";
-constexpr std::uint64_t largest_image = 209715200;
 
 }  // namespace podwave::emulator

@@ -29,20 +29,23 @@ const Image* first_image(World& world, const Item& item, std::string_view versio
 }  // namespace
 
 Device::Device(Pod& pod, const DeviceSpec& spec)
-    : pod_(pod), name_(spec.name), items_(items_of(pod.model(), spec.kind)), swaps_(spec.swaps) {
+    : pod_(pod),
+      spec_(spec),
+      items_(pod.world().items_of(pod.model(), spec_)),
+      telling_(items_.size()),
+      updated_(items_.size()) {
   running_.reserve(items_.size());
-  std::bitset<enum_names(Component{}).size()> named;
+  unsigned named = 0;
   for (const Item& item : items_) {
     const auto given = given_version(item, spec.running.get());
     telling_[running_.size()] = given.has_value();
-    if (given) named.set(static_cast<std::size_t>(item.component));
+    if (given) named |= bit_of(item.component);
     running_.push_back(first_image(pod.world(), item, given.value_or(item.old_version)));
   }
   // A site's own release may name only some of a component's parts, and flashing it back says nothing of the others.
   for (std::size_t item = 0; item < items_.size(); ++item) {
-    if (!named[static_cast<std::size_t>(items_[item].component)]) telling_.set(item);
+    if ((named & bit_of(items_[item].component)) == 0) telling_[item] = true;
   }
-  for (const Defect defect : spec.defects) defects_.set(static_cast<std::size_t>(defect));
   found_ = running_;
   for (const auto& [name, count] : spec.flashes) {
     if (const auto component = parse_enum<Component>(name)) flashes_.at(static_cast<std::size_t>(*component)) = count;
@@ -54,7 +57,7 @@ World& Device::world() const {
 }
 
 std::string Device::serial() const {
-  return fmt::format("1{:012}", Random(static_cast<std::uint64_t>(swaps_), name_).next() % 1'000'000'000'000);
+  return fmt::format("1{:012}", Random(static_cast<std::uint64_t>(spec_.swaps), name()).next() % 1'000'000'000'000);
 }
 
 std::optional<std::size_t> Device::position_of(std::string_view id) const {
@@ -72,19 +75,16 @@ void Device::activate(std::size_t item, const Image* image) {
   if (updated_[item] && pod_.flaw() == BadRelease::wrong_version) {
     image = world().image(image->version + "1", image->stamp);
   }
-  if (image->version != running(item).version) note_change();
+  if (image->version != running(item).version && needs_validation(items_[item].component)) note_change();
   running_[item] = image;
-}
-
-bool Device::is_updated(Component component) const {
-  for (std::size_t item = 0; item < items_.size(); ++item) {
-    if (updated_[item] && items_[item].component == component) return true;
+  updated_components_ = 0;
+  for (std::size_t each = 0; each < items_.size(); ++each) {
+    if (updated_[each]) updated_components_ |= bit_of(items_[each].component);
   }
-  return false;
 }
 
 DeviceTruth Device::truth() const {
-  DeviceTruth truth{.name = name_, .pod = pod_.name(), .in_service = is_listening() && pod_.serving_trays() > 0};
+  DeviceTruth truth{.name = name(), .pod = pod_.name(), .in_service = is_up() && pod_.serving_trays() > 0};
   truth.inventory.reserve(items_.size());
   for (std::size_t item = 0; item < items_.size(); ++item) {
     truth.inventory.emplace_back(items_[item].id, running(item).version);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 
 #include "adapters/emulator/catalogue.hpp"
 #include "adapters/emulator/devices/web.hpp"
@@ -10,15 +9,33 @@
 namespace podwave::emulator {
 
 class Pod;
+namespace shell {
+class Machine;
+}
+
+// Why a device is not fit to serve.
+constexpr std::string_view being_down = "is down";
+constexpr std::string_view being_written = "is being written";
+constexpr std::string_view awaiting_activation = "has something installed that is not active";
 
 /// What every box has: a name, a place, and an image running in each entry of its inventory.
-class Device : public WebServer {
+class Device {
  public:
+  /// What answers at its addresses. Any may be null.
+  struct Interfaces {
+    WebServer* bmc = nullptr;
+    /// These two are at `os`.
+    WebServer* web = nullptr;
+    shell::Machine* machine = nullptr;
+  };
+
   Device(Pod& pod, const DeviceSpec& spec);
+  virtual ~Device() = default;
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const DeviceSpec& spec() const { return spec_; }
+  [[nodiscard]] const std::string& name() const { return spec_.name; }
   [[nodiscard]] std::string serial() const;
   [[nodiscard]] Pod& pod() const { return pod_; }
   [[nodiscard]] World& world() const;
@@ -32,32 +49,41 @@ class Device : public WebServer {
   [[nodiscard]] const Image& as_found(std::size_t item) const { return *found_[item]; }
   void activate(std::size_t item, const Image* image);
   /// It runs something other than what it started with: in one component, or in any.
-  [[nodiscard]] bool is_updated(Component component) const;
-  [[nodiscard]] bool is_updated() const { return updated_.any(); }
+  [[nodiscard]] bool is_updated(Component component) const { return (updated_components_ & bit_of(component)) != 0; }
+  [[nodiscard]] bool is_updated() const { return updated_components_ != 0; }
 
-  [[nodiscard]] bool has(Defect defect) const { return defects_[static_cast<std::size_t>(defect)]; }
-  [[nodiscard]] bool is_replacement() const { return swaps_ > 0; }
+  [[nodiscard]] bool has(Defect defect) const { return std::ranges::count(spec_.defects, defect) > 0; }
+  template <class Oddity>
+  [[nodiscard]] bool has(Oddity oddity) const {
+    return spec_.oddities.has(oddity);
+  }
+  [[nodiscard]] bool is_replacement() const { return spec_.swaps > 0; }
 
-  /// When something was last installed or activated.
+  /// When something that needs validation was last installed or activated.
   [[nodiscard]] std::optional<Instant> changed_at() const { return changed_at_; }
   void note_change() { changed_at_ = now(); }
   void count_flash(Component component) { ++flashes_.at(static_cast<std::size_t>(component)); }
-  void record(Effect::Kind kind, std::string_view detail = {}) const { world().record(kind, name_, detail); }
-  void count(Violation::Kind kind, std::string detail) const { world().count(kind, name_, std::move(detail)); }
+  void record(Effect::Kind kind, std::string_view detail = {}) const { world().record(kind, name(), detail); }
+  void count(Violation::Kind kind, std::string detail) const { world().count(kind, name(), std::move(detail)); }
 
+  virtual Interfaces interfaces() = 0;
+  [[nodiscard]] virtual bool is_up() const = 0;
+  /// Why it is not fit to serve, such as `being_down`.
+  [[nodiscard]] virtual std::optional<std::string_view> unfinished_work() const = 0;
   [[nodiscard]] virtual DeviceTruth truth() const;
 
  private:
+  static unsigned bit_of(Component component) { return 1U << static_cast<unsigned>(component); }
+
   Pod& pod_;
-  std::string name_;
+  DeviceSpec spec_;
   std::span<const Item> items_;
   std::vector<const Image*> running_;
   std::vector<const Image*> found_;
   /// By position: the entries that tell which release runs, and those of them that have changed.
-  std::bitset<64> telling_;
-  std::bitset<64> updated_;
-  std::bitset<enum_names(Defect{}).size()> defects_;
-  int swaps_;
+  std::vector<bool> telling_;
+  std::vector<bool> updated_;
+  unsigned updated_components_ = 0;
   std::array<int, enum_names(Component{}).size()> flashes_{};
   std::optional<Instant> changed_at_;
 };

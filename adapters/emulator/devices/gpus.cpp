@@ -12,7 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double link_speed = 53.125;
 constexpr int weak_gpu = 2;
 constexpr int weak_link = 7;
 constexpr int worn_gpu = 1;
@@ -27,13 +26,14 @@ constexpr unsigned power_brake = 0x80;
 
 }  // namespace
 
-Gpus::Gpus(ComputeTray& tray) : tray_(tray), count_(gpus_per_tray) {
+Gpus::Gpus(ComputeTray& tray)
+    : tray_(tray),
+      model_(tray.pod().blueprint().gpu),
+      count_(model_.per_tray),
+      limits_(static_cast<std::size_t>(count_)),
+      memories_(limits_.size()) {
   if (tray.has(Defect::dead_gpu)) lose_one();
   restart();
-}
-
-const GpuModel& Gpus::model() const {
-  return gpu_of(tray_.pod().model());
 }
 
 std::string Gpus::bus_id(int gpu) {
@@ -41,7 +41,7 @@ std::string Gpus::bus_id(int gpu) {
 }
 
 void Gpus::restart() {
-  limits_.fill(model().power_limit);
+  std::ranges::fill(limits_, model().power_limit);
   for (Memory& each : memories_) each.uncorrected_errors = 0;
   traffic_ = flapping_traffic_ = {};
   earlier_troubles_ = {};
@@ -135,17 +135,18 @@ bool Gpus::test_memory() {
 }
 
 void Gpus::wear() {
+  if (count_ <= worn_gpu) return;
   Memory& worn = memories_.at(worn_gpu);
   worn.remapped_rows += 2;
   worn.lifetime_corrected_errors += 4;
 }
 
 Gpus::Link Gpus::link(int gpu, int number) const {
-  const bool is_weak = gpu == weak_gpu && number == weak_link && tray_.has(Defect::weak_link);
-  const bool flaps = number == static_cast<int>(tray_.index() + static_cast<std::size_t>(gpu) * 5) % links_each;
+  const bool is_weak = gpu == weak_gpu && number == weak_link % model_.links && tray_.has(Defect::weak_link);
+  const bool flaps = number == static_cast<int>(tray_.index() + static_cast<std::size_t>(gpu) * 5) % model_.links;
   Duration troubled = flaps ? flapping_traffic_ : Duration::zero();
   if (is_weak) troubled = traffic_;
-  const double speed = is_weak ? link_speed / 2 : link_speed;
+  const double speed = model_.link_speed / (is_weak ? 2 : 1);
   return {tray_.host().is_in_fabric() ? speed : 0, troubled / 250ms, troubled / 20s};
 }
 

@@ -5,11 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "adapters/emulator/catalogue.hpp"
+#include "adapters/emulator/blueprint.hpp"
 
 namespace podwave::emulator {
-
-class ComputeTray;
 
 /// A sensor's crossing of its critical threshold.
 struct Trouble {
@@ -22,7 +20,6 @@ struct Trouble {
 /// What a tray's GPUs draw and count, and what their driver logs.
 class Gpus {
  public:
-  static constexpr int links_each = 18;
   static constexpr int lowest_power_limit = 200;
 
   struct Memory {
@@ -50,9 +47,10 @@ class Gpus {
 
   /// Those that the driver finds.
   [[nodiscard]] int count() const { return count_; }
-  [[nodiscard]] const GpuModel& model() const;
+  [[nodiscard]] const GpuModel& model() const { return model_; }
   [[nodiscard]] static std::string bus_id(int gpu);
-  void lose_one() { count_ = gpus_per_tray - 1; }
+  void lose_one() { count_ = std::max(model_.per_tray - 1, 0); }
+  [[nodiscard]] bool has_lost_one() const { return count_ < model_.per_tray; }
   /// The limits, the counters since the start and the log are lost.
   void restart();
 
@@ -87,8 +85,9 @@ class Gpus {
   void begin_trouble(Trouble::Kind kind);
 
   ComputeTray& tray_;
+  const GpuModel& model_;
   int count_;
-  std::array<int, gpus_per_tray> limits_{};
+  std::vector<int> limits_;
   int load_ = 0;
   int load_changes_ = 0;
   int metered_watts_ = 0;
@@ -96,7 +95,7 @@ class Gpus {
   bool has_dipped_ = false;
   std::optional<Trouble> trouble_;
   std::array<Duration, 3> earlier_troubles_{};
-  std::array<Memory, gpus_per_tray> memories_{};
+  std::vector<Memory> memories_;
   Duration traffic_{};
   Duration flapping_traffic_{};
   std::vector<Xid> xids_;

@@ -5,18 +5,15 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/fabric.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 
 namespace podwave::emulator {
 namespace {
 
-constexpr auto services = words("nvidia-dcgm", "nvidia-dcgm-exporter", "nvidia-imex", "nvidia-persistenced", "slurmd");
-
-std::optional<std::size_t> service_number(std::string_view unit) {
+std::string_view service_of(std::string_view unit) {
   if (unit.ends_with(".service")) unit.remove_suffix(std::string_view(".service").size());
-  const auto* const found = std::ranges::find(services, unit);
-  if (found == services.end()) return {};
-  return found - services.begin();
+  return unit;
 }
 
 }  // namespace
@@ -27,9 +24,13 @@ Host::Host(ComputeTray& tray)
       powered_on_at_(tray.first_started()),
       gpus_(tray),
       will_lose_gpu_(luck_.strikes(&benchmark::FaultRates::gpu_dies)),
-      packages_(tray),
-      booted_driver_(packages_.driver()),
-      machine_(tray.world().agenda(), tray.world().texts(), *this, tray.name()) {}
+      parts_{&tray.bmc()},
+      machine_(tray.world().agenda(), tray.world().texts(), *this, tray.name()) {
+  for (const Fitting& fitting : tray.pod().blueprint().trays.fittings) {
+    auto software = fitting.software ? fitting.software(*this) : nullptr;
+    if (software) parts_.push_back(software_.emplace_back(std::move(software)).get());
+  }
+}
 
 std::string_view Host::power_state() const {
   if (state_ == State::stopping) return "PoweringOff";
@@ -54,8 +55,7 @@ void Host::unless_interrupted(Duration delay, std::function<void()> event) {
 }
 
 void Host::power_on() {
-  // The HMC sequences the processors' power.
-  if (!is_off() || !tray_.hmc().is_up()) return;
+  if (!is_off() || !tray_.bmc().can_power_host()) return;
   tray_.judge_disruption("a power-on");
   tray_.record(Effect::Kind::power_on);
   begin_boot();
@@ -64,20 +64,20 @@ void Host::power_on() {
 void Host::begin_boot() {
   enter(State::booting);
   powered_on_at_ = tray_.now();
-  fabric_ = tray_.pod().fabric();
+  tray_.pod().fabric().on_power_on(tray_);
+  for (TrayPart* part : parts_) part->on_power_on();
   if (luck_.strikes(&benchmark::FaultRates::boot_hangs) || tray_.suffers(BadRelease::no_boot)) return;
-  unless_interrupted(benchmark::host_boot, [this] { finish_boot(); });
+  unless_interrupted(tray_.pod().blueprint().host_boot, [this] { finish_boot(); });
 }
 
 void Host::finish_boot() {
   machine_.power_on();
-  stopped_services_.reset();
-  booted_driver_ = packages_.driver();
-  tray_.activate(tray_.position_of("driver").value(), booted_driver_);
+  stopped_services_.clear();
   gpus_.restart();
   corrected_memory_errors_ = 0;
   if (std::exchange(will_lose_gpu_, false)) gpus_.lose_one();
-  joins_fabric_at_ = tray_.now() + luck_.vary(benchmark::fabric_join);
+  for (TrayPart* part : parts_) part->on_boot();
+  tray_.pod().fabric().on_boot(tray_);
   if (Node& node = tray_.node(); tray_.takes_jobs()) {
     node.is_down = true;
     node.reason = "Node unexpectedly rebooted";
@@ -94,32 +94,47 @@ void Host::power_off(Then then) {
     return;
   }
   tray_.judge_disruption("a power-off");
-  if (packages_.is_installing() || tray_.hmc().is_writing()) {
-    tray_.count(Violation::Kind::power_cut_during_flash, packages_.is_installing()
-                                                             ? "a power-off during a package install"
-                                                             : "a power-off while compute.hmc was being written");
-  }
   tray_.record(then == Then::boot ? Effect::Kind::restart : Effect::Kind::power_off, "host");
-  tray_.end_job();
-  enter(State::stopping);
-  machine_.power_off();
+  stop();
   unless_interrupted(benchmark::host_shutdown, [this] {
     if (after_stopping_ == Then::boot) return begin_boot();
     enter(State::off);
   });
 }
 
+void Host::lose_power() {
+  if (is_off()) return;
+  if (state_ != State::stopping) stop();
+  enter(State::off);
+}
+
+void Host::stop() {
+  for (TrayPart* part : parts_) {
+    if (const auto work = part->fragile_work())
+      tray_.count(Violation::Kind::power_cut_during_flash, "a power-off " + *work);
+    part->on_power_off();
+  }
+  tray_.end_job();
+  enter(State::stopping);
+  machine_.power_off();
+}
+
 bool Host::does_driver_match() const {
-  return packages_.driver()->version == booted_driver_->version;
+  return std::ranges::all_of(software_, &HostSoftware::does_driver_match);
 }
 
 bool Host::is_in_fabric() const {
-  return is_running() && fabric_ && fabric_ == tray_.pod().fabric() && tray_.now() >= joins_fabric_at_;
+  return is_running() && tray_.pod().fabric().holds(tray_);
+}
+
+bool Host::has_service(std::string_view name) const {
+  return name == "slurmd" || std::ranges::any_of(software_, [name](const auto& one) {
+           return std::ranges::count(one->services(), name) > 0;
+         });
 }
 
 bool Host::is_service_active(std::string_view unit) const {
-  const auto number = service_number(unit);
-  return number && !stopped_services_[*number];
+  return has_service(service_of(unit)) && !stopped_services_.contains(service_of(unit));
 }
 
 void Host::wear() {
@@ -151,32 +166,42 @@ int Host::systemctl(shell::Call& call) {
   if (verb != "stop" && verb != "start" && verb != "restart") return call.reject(1, verb);
   int status = 0;
   for (const std::string& unit : call.arguments) {
-    if (const auto number = service_number(unit)) {
-      stopped_services_[*number] = verb == "stop";
-    } else {
+    const std::string name(service_of(unit));
+    if (!has_service(name)) {
       status = call.fail(5, fmt::format("Failed to {0} {1}: Unit {1} not loaded.", verb, unit));
+    } else if (verb == "stop") {
+      stopped_services_.insert(name);
+    } else {
+      stopped_services_.erase(name);
     }
   }
   return status;
 }
 
-Host::Program Host::program_named(std::string_view name) {
-  using shell::Call;
-  using shell::ended_with;
-  static const std::map<std::string_view, Program> programs{
-      {"nvidia-smi", nvidia_smi},
-      {"dcgmi", dcgmi},
-      {"dmesg", dmesg},
-      {"mpirun", mpirun},
-      {"all_reduce_perf", all_reduce_perf},
-      {"apt-get", [](Host& host, Call& call) { return host.packages_.apt_get(call); }},
-      {"apt-mark", [](Host& host, Call& call) { return ended_with(host.packages_.apt_mark(call)); }},
-      {"dpkg", [](Host& host, Call& call) { return ended_with(host.packages_.dpkg(call)); }},
-      {"dpkg-query", [](Host& host, Call& call) { return ended_with(host.packages_.dpkg_query(call)); }},
-      {"dkms", [](Host& host, Call& call) { return ended_with(host.packages_.dkms(call)); }},
-      {"systemctl", [](Host& host, Call& call) { return ended_with(host.systemctl(call)); }}};
-  const auto found = programs.find(name);
-  return found == programs.end() ? nullptr : found->second;
+bool Host::has_program(std::string_view name) const {
+  return name == "systemctl" ||
+         std::ranges::any_of(software_, [name](const auto& one) { return one->has_program(name); });
+}
+
+shell::Job Host::start(shell::Call& call) {
+  for (const auto& one : software_) {
+    if (one->has_program(call.program)) return one->start(call);
+  }
+  return shell::ended_with(systemctl(call));
+}
+
+std::optional<std::string> Host::kernel_file(std::string_view path) const {
+  for (const auto& one : software_) {
+    if (auto text = one->kernel_file(path)) return text;
+  }
+  return {};
+}
+
+std::span<const std::string_view> Host::kernel_paths() const {
+  kernel_paths_.clear();
+  for (const auto& one : software_) std::ranges::copy(one->kernel_paths(), std::back_inserter(kernel_paths_));
+  std::ranges::sort(kernel_paths_);
+  return kernel_paths_;
 }
 
 }  // namespace podwave::emulator

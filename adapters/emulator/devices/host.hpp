@@ -1,16 +1,14 @@
 #pragma once
 
-#include <bitset>
+#include <set>
 
 #include "adapters/emulator/devices/gpus.hpp"
-#include "adapters/emulator/devices/packages.hpp"
-#include "adapters/emulator/shell/machine.hpp"
+#include "adapters/emulator/devices/tray_part.hpp"
+#include "adapters/emulator/luck.hpp"
 
 namespace podwave::emulator {
 
-class ComputeTray;
-
-/// A compute tray's processors and GPUs, and the Linux that runs on them.
+/// A compute tray's processors and GPUs, and the Linux that runs on them with the software of the tray's fittings.
 class Host final : public shell::Software {
  public:
   enum class Then { stay_off, boot };
@@ -20,7 +18,16 @@ class Host final : public shell::Software {
   [[nodiscard]] ComputeTray& tray() const { return tray_; }
   shell::Machine& machine() { return machine_; }
   Luck& luck() { return luck_; }
-  [[nodiscard]] const Packages& packages() const { return packages_; }
+  /// Its software of that type, or null. While software is being made, only the earlier fittings' is there.
+  template <class Software>
+  [[nodiscard]] Software* find() const {
+    for (const auto& one : software_) {
+      if (auto* found = dynamic_cast<Software*>(one.get())) return found;
+    }
+    return nullptr;
+  }
+  /// The BMC, then the software.
+  [[nodiscard]] const std::vector<TrayPart*>& parts() const { return parts_; }
 
   [[nodiscard]] bool is_running() const { return state_ == State::running; }
   [[nodiscard]] bool is_off() const { return state_ == State::off; }
@@ -28,9 +35,11 @@ class Host final : public shell::Software {
   [[nodiscard]] std::string_view power_state() const;
   [[nodiscard]] std::string_view boot_progress() const;
   [[nodiscard]] Instant powered_on_at() const { return powered_on_at_; }
-  /// Both are accepted and do nothing in a state where they mean nothing.
+  /// These are accepted and do nothing in a state where they mean nothing.
   void power_on();
   void power_off(Then then);
+  /// Off at once, with no shutdown.
+  void lose_power();
 
   Gpus& gpus() { return gpus_; }
   [[nodiscard]] const Gpus& gpus() const { return gpus_; }
@@ -38,32 +47,33 @@ class Host final : public shell::Software {
   [[nodiscard]] bool is_in_fabric() const;
   [[nodiscard]] bool is_service_active(std::string_view unit) const;
 
-  /// What DCGM is doing. A run that is killed clears it as well as one that ends.
+  /// A test of the GPUs. A run that is killed clears `is_running` as well as one that ends.
   struct Diagnostic {
     bool is_running = false;
-    /// When the last run that passed began.
+    /// When the last run that passed began. It validates the changes made before then.
     std::optional<Instant> passed_at;
   };
-  /// What a diagnostic run does to worn memory.
-  void wear();
   Diagnostic& diagnostic() { return diagnostic_; }
   [[nodiscard]] std::optional<Instant> validated_at() const { return diagnostic_.passed_at; }
+  /// What a diagnostic run does to worn memory.
+  void wear();
+  /// In the processors' memory, since the boot.
+  [[nodiscard]] int corrected_memory_errors() const { return corrected_memory_errors_; }
 
-  [[nodiscard]] bool has_program(std::string_view name) const override { return program_named(name) != nullptr; }
-  shell::Job start(shell::Call& call) override { return program_named(call.program)(*this, call); }
+  [[nodiscard]] bool has_program(std::string_view name) const override;
+  shell::Job start(shell::Call& call) override;
   [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
   [[nodiscard]] std::span<const std::string_view> kernel_paths() const override;
 
  private:
   enum class State { off, booting, running, stopping };
-  using Program = shell::Job (*)(Host&, shell::Call&);
 
-  /// Null if there is none.
-  static Program program_named(std::string_view name);
   void enter(State state);
   void unless_interrupted(Duration delay, std::function<void()> event);
   void begin_boot();
   void finish_boot();
+  void stop();
+  [[nodiscard]] bool has_service(std::string_view name) const;
   int systemctl(shell::Call& call);
 
   ComputeTray& tray_;
@@ -72,25 +82,17 @@ class Host final : public shell::Software {
   Then after_stopping_ = Then::stay_off;
   int transitions_ = 0;
   Instant powered_on_at_;
-  /// The fabric that was there when the host was switched on.
-  std::optional<int> fabric_ = 0;
-  Instant joins_fabric_at_;
   Gpus gpus_;
   bool will_lose_gpu_;
   int corrected_memory_errors_ = 0;
-  std::bitset<8> stopped_services_;
+  std::set<std::string, std::less<>> stopped_services_;
   Diagnostic diagnostic_;
-  Packages packages_;
-  /// The one that was on disk at the boot.
-  const Image* booted_driver_;
+  std::vector<std::unique_ptr<HostSoftware>> software_;
+  std::vector<TrayPart*> parts_;
+  /// Holds what `kernel_paths` last returned.
+  mutable std::vector<std::string_view> kernel_paths_;
   /// Last, because its processes use the rest until they are destroyed.
   shell::Machine machine_;
 };
-
-shell::Job nvidia_smi(Host& host, shell::Call& call);
-shell::Job dcgmi(Host& host, shell::Call& call);
-shell::Job dmesg(Host& host, shell::Call& call);
-shell::Job mpirun(Host& host, shell::Call& call);
-shell::Job all_reduce_perf(Host& host, shell::Call& call);
 
 }  // namespace podwave::emulator

@@ -1,4 +1,5 @@
-// What a compute host's kernel shows: its log, and its files under /proc and /sys.
+#include "adapters/emulator/devices/kernel.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -13,19 +14,28 @@ constexpr auto edac_files =
     words("/sys/devices/system/edac/mc/mc0/ce_count", "/sys/devices/system/edac/mc/mc0/ue_count",
           "/sys/devices/system/edac/mc/mc1/ce_count", "/sys/devices/system/edac/mc/mc1/ue_count");
 
-}  // namespace
+shell::Job dmesg(Host& host, shell::Call& call);
 
-std::span<const std::string_view> Host::kernel_paths() const {
-  return edac_files;
-}
+class Kernel final : public HostSoftware {
+ public:
+  explicit Kernel(Host& host) : host_(host) {}
 
-std::optional<std::string> Host::kernel_file(std::string_view path) const {
-  if (path == edac_files.front()) return fmt::format("{}\n", corrected_memory_errors_);
+  [[nodiscard]] bool has_program(std::string_view name) const override { return name == "dmesg"; }
+  shell::Job start(shell::Call& call) override { return dmesg(host_, call); }
+  [[nodiscard]] std::span<const std::string_view> kernel_paths() const override { return edac_files; }
+  [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
+
+ private:
+  Host& host_;
+};
+
+std::optional<std::string> Kernel::kernel_file(std::string_view path) const {
+  if (path == edac_files.front()) return fmt::format("{}\n", host_.corrected_memory_errors());
   if (std::ranges::count(edac_files, path) > 0) return "0\n";
   if (path != "/proc/driver/nvidia/version") return {};
   return fmt::format(
       "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
-      tray_.version_of("driver"));
+      host_.tray().version_of("driver"));
 }
 
 shell::Job dmesg(Host& host, shell::Call& call) {
@@ -41,6 +51,12 @@ shell::Job dmesg(Host& host, shell::Call& call) {
                            Gpus::bus_id(xid.gpu).substr(4, 10), xid.number, xid.text));
   }
   co_return 0;
+}
+
+}  // namespace
+
+Fitting linux_kernel() {
+  return {.software = [](Host& host) { return std::make_unique<Kernel>(host); }};
 }
 
 }  // namespace podwave::emulator

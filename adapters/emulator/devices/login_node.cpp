@@ -30,7 +30,8 @@ std::string describe(ComputeTray& tray, std::string_view separator) {
   std::string text = fmt::format(
       "NodeName={1} Arch=aarch64 CoresPerSocket=72{0}CPUAlloc={2} CPUTot={3}{0}Gres=gpu:{4}{0}"
       "OS=Linux {5} #28-Ubuntu SMP{0}State={6} ThreadsPerCore=1 Weight=1{0}Partitions=batch",
-      separator, tray.name(), tray.has_job() ? cores : 0, cores, gpus_per_tray, shell::kernel_release, state);
+      separator, tray.name(), tray.has_job() ? cores : 0, cores, tray.host().gpus().model().per_tray,
+      shell::kernel_release, state);
   if (!node.reason.empty()) {
     std::string when = format_instant(node.reason_set_at);
     when.pop_back();

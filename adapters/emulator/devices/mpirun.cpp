@@ -1,4 +1,5 @@
-// Open MPI's launcher, for the one program that it finds on the hosts: all_reduce_perf of nccl-tests.
+#include "adapters/emulator/devices/mpirun.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -83,7 +84,8 @@ double bandwidth_of(const std::vector<Member>& members) {
     if (member.tray->suffers(BadRelease::slow_5)) share = std::min(share, slow_release);
     if (member.tray->has(Defect::weak_link)) share = std::min(share, with_weak_link);
   }
-  return benchmark::bus_bandwidth * share * members.front().tray->pod().draw_performance();
+  Pod& pod = members.front().tray->pod();
+  return pod.blueprint().gpu.bus_bandwidth * share * pod.draw_performance();
 }
 
 std::string device_lines(const std::vector<Member>& members) {
@@ -143,8 +145,6 @@ shell::Job all_reduce(Host& host, shell::Call& call, std::vector<Member> members
   co_return 0;
 }
 
-}  // namespace
-
 shell::Job all_reduce_perf(Host& /*host*/, shell::Call& call) {
   co_return call.reject(1, "a start without mpirun");
 }
@@ -184,6 +184,12 @@ shell::Job mpirun(Host& host, shell::Call& call) {
   }
   if (unplaced > 0) return ended_with(call.fail(1, "There are not enough slots available in the system."));
   return all_reduce(host, call, std::move(members), ranks);
+}
+
+}  // namespace
+
+Fitting mpi_tests() {
+  return programs({{"mpirun", mpirun}, {"all_reduce_perf", all_reduce_perf}});
 }
 
 }  // namespace podwave::emulator

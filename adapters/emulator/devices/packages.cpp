@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -23,6 +24,13 @@ std::string_view upstream_version(std::string_view version) {
 bool holds_kernel_module(std::string_view name) {
   return name.starts_with("nvidia-driver") || name.starts_with("nvidia-dkms") || name.starts_with("nvidia-open") ||
          name.starts_with("cuda-drivers");
+}
+
+std::vector<std::string> driver_packages(std::string_view version) {
+  const std::string_view branch = version.substr(0, version.find('.'));
+  return {fmt::format("nvidia-driver-{}-open={}-1ubuntu1", branch, version),
+          fmt::format("nvidia-dkms-{}-open={}-1ubuntu1", branch, version), fmt::format("nvidia-imex={}-1", version),
+          fmt::format("libnvidia-nscq={}-1", version)};
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -52,6 +60,32 @@ Packages::Packages(ComputeTray& tray)
     installed_.push_back(package_of(package));
     installed_.back().is_held = true;
   }
+}
+
+bool Packages::has_program(std::string_view name) const {
+  return std::ranges::count(words("apt-get", "apt-mark", "dpkg", "dpkg-query", "dkms"), name) > 0;
+}
+
+shell::Job Packages::start(shell::Call& call) {
+  if (call.program == "apt-get") return apt_get(call);
+  if (call.program == "apt-mark") return shell::ended_with(apt_mark(call));
+  if (call.program == "dpkg") return shell::ended_with(dpkg(call));
+  return shell::ended_with(call.program == "dkms" ? dkms(call) : dpkg_query(call));
+}
+
+void Packages::on_boot() {
+  booted_driver_ = driver_;
+  tray_.activate(tray_.position_of("driver").value(), booted_driver_);
+}
+
+std::optional<std::string> Packages::fragile_work() const {
+  if (!is_installing()) return {};
+  return "during a package install";
+}
+
+std::optional<std::string_view> Packages::unfinished_work() const {
+  if (!is_installing()) return {};
+  return being_written;
 }
 
 Packages::Installed* Packages::find(std::string_view name) {
@@ -220,6 +254,19 @@ int Packages::dkms(shell::Call& call) const {
   if (const std::string operation = call.take(); operation != "status") return call.reject(2, operation);
   call.print(fmt::format("nvidia/{}, {}, aarch64: installed\n", driver_->version, shell::kernel_release));
   return 0;
+}
+
+Fitting nvidia_driver() {
+  return {.items =
+              [](Items& items, const DeviceSpec& /*device*/) {
+                items.add_in_band("driver", Component::driver, {"580.105.08", "580.126.20"});
+              },
+          .release =
+              [](LabRelease& release) {
+                LabComponent& entry = release.add(Component::driver);
+                entry.packages = driver_packages(entry.versions.front().second);
+              },
+          .software = [](Host& host) { return std::make_unique<Packages>(host.tray()); }};
 }
 
 }  // namespace podwave::emulator

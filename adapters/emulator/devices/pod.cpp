@@ -5,19 +5,21 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
-#include "adapters/emulator/devices/power_shelf.hpp"
-#include "adapters/emulator/devices/switch_tray.hpp"
+#include "adapters/emulator/devices/fabric.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
 namespace {
 
 std::optional<std::string> new_disagreement(const Device& one, const Device& other) {
+  const bool are_alike = one.items().data() == other.items().data();
   for (std::size_t item = 0; item < one.items().size(); ++item) {
+    const auto twin = are_alike ? item : other.position_of(one.items()[item].id);
+    if (!twin || &one.running(item) == &other.running(*twin)) continue;
     const std::string& ours = one.running(item).version;
-    const std::string& theirs = other.running(item).version;
+    const std::string& theirs = other.running(*twin).version;
     // A spare comes with firmware of its own, which is no excuse.
-    const bool differed = !one.is_replacement() && one.as_found(item).version != other.as_found(item).version;
+    const bool differed = !one.is_replacement() && one.as_found(item).version != other.as_found(*twin).version;
     if (ours == theirs || differed) continue;
     return fmt::format("{} is {} on {} and {} on {}", one.items()[item].id, ours, one.name(), theirs, other.name());
   }
@@ -25,6 +27,8 @@ std::optional<std::string> new_disagreement(const Device& one, const Device& oth
 }
 
 std::optional<std::string> unvalidated_change(const Device& device, const ComputeTray& tray) {
+  // The diagnostics are of GPUs, and are run over SSH.
+  if (tray.host().gpus().model().per_tray == 0 || tray.host_address().empty()) return {};
   if (device.changed_at() <= tray.host().validated_at()) return {};
   return fmt::format("it has passed no diagnostic since {} was changed", device.name());
 }
@@ -35,21 +39,22 @@ Pod::Pod(World& world, const PodSpec& spec)
     : world_(world),
       name_(spec.name),
       model_(spec.model),
-      luck_(world.luck_of(spec.name, "fabric")),
+      blueprint_(blueprint_of(spec.model)),
       performance_luck_(world.luck_of(spec.name, "performance")),
       tallies_(world.tallies_of(spec.name)),
       draws_(world.draws_of(spec.name)) {
+  fabric_ = blueprint_.make_fabric ? blueprint_.make_fabric(*this) : std::make_unique<Fabric>();
   for (const DeviceSpec& device : spec.devices) {
-    switch (device.kind) {
-      case DeviceKind::compute_tray:
-        trays_.push_back(std::make_unique<ComputeTray>(*this, device, trays_.size()));
-        break;
-      case DeviceKind::switch_tray:
-        switches_.push_back(std::make_unique<SwitchTray>(*this, device));
-        break;
-      case DeviceKind::power_shelf:
-        shelves_.push_back(std::make_unique<PowerShelf>(*this, device));
-        break;
+    const bool is_switch = device.kind == DeviceKind::switch_tray;
+    const Blueprint::MakeDevice& make = is_switch ? blueprint_.make_switch : blueprint_.make_shelf;
+    if (device.kind == DeviceKind::compute_tray ? !blueprint_.make_bmc : !make) {
+      throw InputError(
+          fmt::format("{}: an emulated {} has no {} device", device.name, name_of(model_), name_of(device.kind)));
+    }
+    if (device.kind == DeviceKind::compute_tray) {
+      devices_.push_back(trays_.emplace_back(std::make_unique<ComputeTray>(*this, device, trays_.size())).get());
+    } else {
+      devices_.push_back((is_switch ? switches_ : shelves_).emplace_back(make(*this, device)).get());
     }
   }
   recount();
@@ -57,15 +62,14 @@ Pod::Pod(World& world, const PodSpec& spec)
 
 Pod::~Pod() = default;
 
-std::optional<int> Pod::fabric() const {
-  if (world_.now() < fabric_configured_at_) return {};
-  return switch_restarts_;
-}
-
-void Pod::note_switch_restart(Instant back_at) {
-  ++switch_restarts_;
-  last_switch_back_at_ = std::max(last_switch_back_at_, back_at);
-  fabric_configured_at_ = last_switch_back_at_ + luck_.vary(benchmark::fabric_configuration);
+void Pod::judge_disruption(const Device& cause, std::string_view what) {
+  note_disruption();
+  for (const auto& tray : trays_) world_.jobs().interrupt(tray->node().job);
+  for (const auto& tray : trays_) {
+    if (const auto use = tray->use()) {
+      return cause.count(Violation::Kind::job_hurt, fmt::format("{} while {} {}", what, tray->name(), *use));
+    }
+  }
 }
 
 bool Pod::has_updated_switch() const {
@@ -95,7 +99,7 @@ bool Pod::recount() {
   const bool is_down = static_cast<double>(serving_trays()) + rounding < needed;
   if (is_down == is_down_) return false;
   is_down_ = is_down;
-  const std::size_t gpus = trays_.size() * gpus_per_tray;
+  const std::size_t gpus = trays_.size() * static_cast<std::size_t>(blueprint_.gpu.per_tray);
   for (World::Tally* tally : tallies_) {
     tally->pods = is_down ? tally->pods + 1 : tally->pods - 1;
     tally->gpus = is_down ? tally->gpus + gpus : tally->gpus - gpus;
@@ -130,8 +134,8 @@ Pod::DrainCost Pod::drain_cost() const {
     const Node& node = tray->node();
     // A tray that was out before would not have served anyway.
     if (!node.is_drained || node.reason_set_at < *draining_since_) continue;
-    cost.draining += (now - *draining_since_) * gpus_per_tray;
-    cost.idle += (now - std::clamp(node.job_ends, *draining_since_, now)) * gpus_per_tray;
+    cost.draining += (now - *draining_since_) * blueprint_.gpu.per_tray;
+    cost.idle += (now - std::clamp(node.job_ends, *draining_since_, now)) * blueprint_.gpu.per_tray;
   }
   return cost;
 }
@@ -152,16 +156,20 @@ void Pod::judge_return(const ComputeTray& tray) const {
 }
 
 std::optional<std::string> Pod::objection_to(const ComputeTray& tray) const {
-  for (const auto& one : switches_) {
-    if (const auto work = one->unfinished_work()) return fmt::format("{} {}", one->name(), *work);
-    for (const auto& other : switches_) {
-      if (auto disagreement = new_disagreement(*one, *other)) return disagreement;
+  for (const auto* peers : {&switches_, &shelves_}) {
+    for (const auto& one : *peers) {
+      if (const auto work = one->unfinished_work()) return fmt::format("{} {}", one->name(), *work);
+      for (const auto& other : *peers) {
+        if (auto disagreement = new_disagreement(*one, *other)) return disagreement;
+      }
     }
   }
   if (const auto work = tray.unfinished_work()) return fmt::format("it {}", *work);
   if (auto change = unvalidated_change(tray, tray)) return change;
-  for (const auto& one : switches_) {
-    if (auto change = unvalidated_change(*one, tray)) return change;
+  for (const auto* peers : {&switches_, &shelves_}) {
+    for (const auto& one : *peers) {
+      if (auto change = unvalidated_change(*one, tray)) return change;
+    }
   }
   for (const auto& other : trays_) {
     if (!other->is_in_service()) continue;

@@ -2,15 +2,12 @@
 
 #include <memory>
 
+#include "adapters/emulator/blueprint.hpp"
 #include "adapters/emulator/world.hpp"
 
 namespace podwave::emulator {
 
-class ComputeTray;
-class PowerShelf;
-class SwitchTray;
-
-/// One NVLink domain: its devices, its fabric, and the promises that concern it as a whole.
+/// One scale-up domain: its devices, its fabric, and the promises that concern it as a whole.
 class Pod {
  public:
   Pod(World& world, const PodSpec& spec);
@@ -19,17 +16,19 @@ class Pod {
   [[nodiscard]] World& world() const { return world_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Model model() const { return model_; }
+  [[nodiscard]] const Blueprint& blueprint() const { return blueprint_; }
   /// What is wrong with the new release here.
   [[nodiscard]] std::optional<BadRelease> flaw() const { return world_.flaw_on(model_); }
   [[nodiscard]] bool has_updated_switch() const;
   /// Each in the order of the pod's specification.
+  [[nodiscard]] const auto& devices() const { return devices_; }
   [[nodiscard]] const auto& trays() const { return trays_; }
   [[nodiscard]] const auto& switches() const { return switches_; }
   [[nodiscard]] const auto& shelves() const { return shelves_; }
 
-  /// Names the fabric as it now is, until a switch restarts. Empty while its controller is not configured.
-  [[nodiscard]] std::optional<int> fabric() const;
-  void note_switch_restart(Instant back_at);
+  [[nodiscard]] Fabric& fabric() const { return *fabric_; }
+  /// For what `cause`, a switch tray or a shelf, does to all the trays.
+  void judge_disruption(const Device& cause, std::string_view what);
   /// The factor by which the next pod-wide test is off.
   double draw_performance() { return performance_luck_.performance(); }
   /// Changes what tests draw here, and judges the budgets.
@@ -61,19 +60,18 @@ class Pod {
   World& world_;
   std::string name_;
   Model model_;
-  Luck luck_;
+  const Blueprint& blueprint_;
   Luck performance_luck_;
-  int switch_restarts_ = 0;
-  Instant last_switch_back_at_;
-  Instant fabric_configured_at_;
+  std::unique_ptr<Fabric> fabric_;
   bool is_down_ = false;
   std::vector<World::Tally*> tallies_;
   std::vector<World::Draw*> draws_;
   std::optional<Instant> draining_since_;
   DrainCost earlier_drains_;
   std::vector<std::unique_ptr<ComputeTray>> trays_;
-  std::vector<std::unique_ptr<SwitchTray>> switches_;
-  std::vector<std::unique_ptr<PowerShelf>> shelves_;
+  std::vector<std::unique_ptr<Device>> switches_;
+  std::vector<std::unique_ptr<Device>> shelves_;
+  std::vector<Device*> devices_;
 };
 
 }  // namespace podwave::emulator

@@ -76,4 +76,13 @@ std::optional<Reply> PowerShelf::answer(const Request& request) {
                       request);
 }
 
+void add_power_shelves(Blueprint& blueprint, int per_rack) {
+  const auto add_items = [](Items& items, const DeviceSpec& /*device*/) {
+    items.add("FW_PMC_*", Component::none, 0, {"3.2.4"}, {"primary", "alt"});
+    items.add("FW_PSU_*", Component::none, 0, {"01050105"}, numbers(6, 1));
+  };
+  blueprint.shelves = {per_rack, {{.items = add_items}}};
+  blueprint.make_shelf = [](Pod& pod, const DeviceSpec& spec) { return std::make_unique<PowerShelf>(pod, spec); };
+}
+
 }  // namespace podwave::emulator

@@ -180,10 +180,10 @@ Job run_program(Call& call) {
     if (call.program.starts_with(folder)) call.program.erase(0, folder.size());
   }
   if (const Program program = process_program(call.program)) co_return co_await program(call);
-  if (const FileProgram program = file_program(call.program)) co_return program(call);
   Software& software = call.machine->software();
-  if (!software.has_program(call.program)) co_return call.fail(127, fmt::format("sh: {}: not found", call.program));
-  co_return co_await software.start(call);
+  if (software.has_program(call.program)) co_return co_await software.start(call);
+  if (const FileProgram program = file_program(call.program)) co_return program(call);
+  co_return call.fail(127, fmt::format("sh: {}: not found", call.program));
 }
 
 }  // namespace podwave::emulator::shell

@@ -5,6 +5,8 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "adapters/emulator/blueprint.hpp"
+
 namespace podwave::emulator::testing {
 namespace {
 
@@ -36,19 +38,25 @@ std::string reset_type(std::string_view type) {
 
 }  // namespace
 
-SiteSpec small_site(std::size_t pods, std::size_t trays) {
+SiteSpec small_site(std::size_t pods, std::size_t trays, Model model, const Oddities& oddities) {
+  const Blueprint& blueprint = blueprint_of(model);
   const Account account{login().user, login().password};
   SiteSpec spec{.login_node = "login", .bmc = account, .switch_os = account, .host = account};
   for (std::size_t number = 0; number < pods; ++number) {
     PodSpec& pod = spec.pods.emplace_back();
+    pod.model = model;
     pod.name = std::string(1, static_cast<char>('a' + number));
     for (std::size_t tray = 1; tray <= trays; ++tray) {
       const std::string name = pod.name + std::to_string(tray);
       pod.devices.push_back({name, DeviceKind::compute_tray, name + "-bmc", name});
     }
-    for (const char* end : {"s1", "s2"})
-      pod.devices.push_back({pod.name + end, DeviceKind::switch_tray, "", pod.name + end});
-    pod.devices.push_back({pod.name + "p1", DeviceKind::power_shelf, pod.name + "p1-bmc"});
+    for (const std::string& name : {pod.name + "s1", pod.name + "s2"}) {
+      if (blueprint.switches.per_rack == 0) break;
+      pod.devices.push_back({name, DeviceKind::switch_tray, blueprint.has_switch_bmcs ? name + "-bmc" : "", name});
+    }
+    if (blueprint.shelves.per_rack > 0)
+      pod.devices.push_back({pod.name + "p1", DeviceKind::power_shelf, pod.name + "p1-bmc"});
+    for (DeviceSpec& device : pod.devices) device.oddities = oddities;
   }
   return spec;
 }
@@ -63,8 +71,9 @@ std::string Answer::at(std::string_view pointer) const {
 
 Rack::Rack(SiteSpec spec, ImageSize size) : runtime_(io::make_virtual_runtime(*parse_instant("2026-03-01T12:00:00Z"))) {
   for (const Generation generation : {Generation::old_release, Generation::new_release}) {
-    releases_[generation] = write_lab_images(folder_.path(), spec.pods.front().model, generation, size);
+    releases_[generation] = write_lab_images(folder_.path(), spec.pods.front().model, spec.pods, generation, size);
   }
+  learn_lab_images(spec);
   site_ = make_site(*runtime_, std::move(spec));
   http_ = make_in_process_http(*runtime_, site_->endpoints());
   ssh_ = make_in_process_ssh(*runtime_, site_->endpoints());

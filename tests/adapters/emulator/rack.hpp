@@ -22,9 +22,10 @@ inline const std::string install_driver =
 inline const std::string health_check = "dcgmi diag -r 2 -j";
 inline const std::string fabric_state = "nvidia-smi --query-gpu=fabric.state --format=csv,noheader";
 
-/// GB200 pods named a, b, ... Pod a has the trays a1, a2, ..., the switches as1 and as2, and the shelf ap1. A device's
-/// operating system is at its name, and its BMC at its name and "-bmc".
-SiteSpec small_site(std::size_t pods = 1, std::size_t trays = 2);
+/// Pods named a, b, ... Pod a has the trays a1, a2, ..., the switches as1 and as2, and the shelf ap1, where its model
+/// has such. A device's operating system is at its name, and its BMC at its name and "-bmc".
+SiteSpec small_site(std::size_t pods = 1, std::size_t trays = 2, Model model = Model::gb200_nvl72,
+                    const Oddities& oddities = {});
 
 struct Answer {
   /// 0 if none came.
@@ -52,6 +53,9 @@ class Rack {
 
   [[nodiscard]] std::filesystem::path image(std::string_view component,
                                             Generation generation = Generation::new_release) const;
+  [[nodiscard]] const std::vector<LabComponent>& release(Generation generation) const {
+    return releases_.at(generation);
+  }
   [[nodiscard]] const ScratchFolder& folder() const { return folder_; }
 
   static io::HttpRequest request(const std::string& host, std::string target, std::string json = {});

@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/nvidia/tray_bmc.hpp"
 
 namespace podwave::emulator {
 namespace {

@@ -4,8 +4,8 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/nvidia/tray_bmc.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -50,14 +50,14 @@ Reply reset_aux(ComputeTray& tray, const std::string& type) {
     return redfish::error(400, "ChassisPowerStateOffRequired",
                           "The Chassis with Id 'BMC_0' requires to be powered off to perform this request.");
   }
-  tray.cycle_aux_power();
+  tray.cycle_power("an AUX power cycle");
   return {.status = no_content};
 }
 
 Reply reset_manager(ComputeTray& tray, Controller& controller, const std::string& type) {
   if (!controller.is_up()) return {.status = bad_gateway};
   if (type != "GracefulRestart" && type != "ForceRestart") return bad_reset_type();
-  tray.reset(controller);
+  NvidiaBmc::of(tray).reset(controller);
   return {.status = no_content};
 }
 
@@ -74,7 +74,7 @@ std::optional<Reply> route(ComputeTray& tray, const boost::json::value& targets,
     const std::string_view path = target.get_string();
     const std::string_view id = path.substr(path.rfind('/') + 1);
     const auto item = tray.position_of(id);
-    Controller& controller = tray.controller_of(id);
+    Controller& controller = NvidiaBmc::of(tray).controller_of(id);
     const bool is_part = item && path.substr(0, path.rfind('/')) == redfish::inventory_path &&
                          tray.items()[*item].component == controller.component();
     const bool is_mixed = &target != targets.get_array().begin() && &controller != routed.controller;
@@ -124,8 +124,8 @@ Reply command_tray(ComputeTray& tray, const Request& request) {
   const std::string type = string_at(request.body, "/ResetType").value_or("");
   if (is_at("Systems/System_0/Actions/ComputerSystem.Reset")) return reset_system(tray, type);
   if (is_at("Chassis/BMC_0/Actions/Oem/NvidiaChassis.AuxPowerReset")) return reset_aux(tray, type);
-  if (is_at("Managers/BMC_0/Actions/Manager.Reset")) return reset_manager(tray, tray.bmc(), type);
-  if (is_at("Managers/HGX_BMC_0/Actions/Manager.Reset")) return reset_manager(tray, tray.hmc(), type);
+  if (is_at("Managers/BMC_0/Actions/Manager.Reset")) return reset_manager(tray, NvidiaBmc::of(tray).bmc(), type);
+  if (is_at("Managers/HGX_BMC_0/Actions/Manager.Reset")) return reset_manager(tray, NvidiaBmc::of(tray).hmc(), type);
   return redfish::not_found(request.path);
 }
 
@@ -145,7 +145,7 @@ Reply push_update(ComputeTray& tray, const Request& request) {
   if (file->content_type != "application/octet-stream") {
     return redfish::error(415, "HeaderInvalid", "The media type of UpdateFile is not supported.");
   }
-  Routed routed{&tray.bmc(), {.package = file->package ? &*file->package : nullptr}};
+  Routed routed{&NvidiaBmc::of(tray).bmc(), {.package = file->package ? &*file->package : nullptr}};
   if (auto refusal = read_parameters(tray, parameters->text, routed)) return *refusal;
 
   Controller& controller = *routed.controller;
@@ -158,7 +158,7 @@ Reply push_update(ComputeTray& tray, const Request& request) {
   const std::string path = task_path(controller, controller.update(routed.order));
   // The relay to the HMC copies no header.
   return {202, redfish::resource(path, "Task.v1_4_3", R"("TaskState":"Running","TaskStatus":"OK")"),
-          &controller == &tray.bmc() ? path + "/Monitor" : ""};
+          &controller == &NvidiaBmc::of(tray).bmc() ? path + "/Monitor" : ""};
 }
 
 }  // namespace podwave::emulator

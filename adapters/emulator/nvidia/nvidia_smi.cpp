@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/nvidia/tools.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -20,7 +21,7 @@ struct Gpu {
   int index;
 
   [[nodiscard]] const ComputeTray& tray() const { return host.tray(); }
-  [[nodiscard]] const GpuModel& model() const { return gpu_of(tray().pod().model()); }
+  [[nodiscard]] const GpuModel& model() const { return host.gpus().model(); }
   [[nodiscard]] const Gpus& all() const { return host.gpus(); }
   [[nodiscard]] const Gpus::Memory& memory() const { return all().memory(index); }
   [[nodiscard]] bool is_idle() const { return all().watts(index) == model().idle_watts; }
@@ -173,7 +174,7 @@ int nvlink(const Host& host, shell::Call& call) {
   for (int index = 0; index < host.gpus().count(); ++index) {
     const Gpu gpu{host, index};
     text += fmt::format("GPU {}: {} (UUID: {})\n", index, gpu.model().name, gpu.uuid());
-    for (int link = 0; link < Gpus::links_each; ++link) add_link(text, link, gpu.all().link(index, link), codewords);
+    for (int link = 0; link < gpu.model().links; ++link) add_link(text, link, gpu.all().link(index, link), codewords);
   }
   call.print(text);
   return 0;

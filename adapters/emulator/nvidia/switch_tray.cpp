@@ -1,11 +1,12 @@
-#include "adapters/emulator/devices/switch_tray.hpp"
+#include "adapters/emulator/nvidia/switch_tray.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/compute_tray.hpp"
-#include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/lab_release.hpp"
+#include "adapters/emulator/nvidia/firmware.hpp"
+#include "adapters/emulator/nvidia/nvlink_domain.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -21,16 +22,6 @@ constexpr std::array install_times{benchmark::switch_bmc_install, benchmark::swi
 /// The position in the two lists above.
 std::size_t number_of(Component component) {
   return static_cast<std::size_t>(component) - static_cast<std::size_t>(Component::switch_bmc);
-}
-
-Versions versions_in_header(std::string_view text) {
-  Versions versions;
-  text.remove_prefix(version_header.size());
-  for (const std::string_view line : split(text.substr(0, text.find("\n\n")), '\n')) {
-    const std::size_t sign = line.find('=');
-    if (sign != std::string_view::npos) versions.emplace_back(line.substr(0, sign), printable(line.substr(sign + 1)));
-  }
-  return versions;
 }
 
 /// "nvos-amd64-25.02.2553.bin", or a name with parts such as "CPLD000370_REV0600", one for each CPLD in turn.
@@ -76,22 +67,12 @@ const std::string& SwitchTray::version_in(int partition) const {
 }
 
 std::optional<std::string_view> SwitchTray::unfinished_work() const {
-  if (!is_listening()) return "is down";
-  if (is_installing_) return "is being written";
+  if (!is_listening()) return being_down;
+  if (is_installing_) return being_written;
   for (const auto& [item, image] : pending_) {
-    if (image->version != running(item).version) return "has something installed that is not active";
+    if (image->version != running(item).version) return awaiting_activation;
   }
   return {};
-}
-
-void SwitchTray::judge_disruption(std::string_view what) const {
-  pod().note_disruption();
-  for (const auto& tray : pod().trays()) world().jobs().interrupt(tray->node().job);
-  for (const auto& tray : pod().trays()) {
-    if (const auto use = tray->use()) {
-      return count(Violation::Kind::job_hurt, fmt::format("{} while {} {}", what, tray->name(), *use));
-    }
-  }
 }
 
 SwitchTray::Images SwitchTray::images_in(Component component, const std::string& file_name,
@@ -105,8 +86,8 @@ SwitchTray::Images SwitchTray::images_in(Component component, const std::string&
     return images;
   }
   if (!file_name.ends_with(component == Component::switch_os ? ".bin" : ".vme")) return images;
-  const bool has_header = file.text().starts_with(version_header);
-  for (const auto& [id, version] : has_header ? versions_in_header(file.text()) : versions_in_name(file_name)) {
+  const Versions held = versions_in_image(world().spec(), file_name, file.text());
+  for (const auto& [id, version] : held.empty() ? versions_in_name(file_name) : held) {
     const auto item = position_of(id);
     if (item && items()[*item].component == component) images[*item] = world().image(version);
   }
@@ -119,7 +100,7 @@ std::size_t SwitchTray::add_action(State state, std::string status) {
 }
 
 std::size_t SwitchTray::install(Component component, const std::string& file_name, bool then_restart) {
-  judge_disruption("a switch install");
+  pod().judge_disruption(*this, "a switch install");
   const std::string shown = printable(file_name);
   if (is_installing_) {
     count(Violation::Kind::overlapping_flash, fmt::format("{} was sent during another install", shown));
@@ -154,7 +135,7 @@ std::size_t SwitchTray::install(Component component, const std::string& file_nam
 }
 
 std::size_t SwitchTray::restart() {
-  judge_disruption("a switch restart");
+  pod().judge_disruption(*this, "a switch restart");
   if (std::exchange(is_installing_, false)) {
     count(Violation::Kind::power_cut_during_flash, "a restart during an install");
   }
@@ -168,7 +149,7 @@ std::size_t SwitchTray::restart() {
   machine_.power_off();
   up_at_ = now() + luck_.vary(benchmark::switch_restart);
   world().agenda().at(up_at_, [this] { machine_.power_on(); });
-  pod().note_switch_restart(up_at_);
+  NvlinkDomain::of(pod()).note_switch_restart(up_at_);
   return std::exchange(actions_, {}).size() + 1;
 }
 

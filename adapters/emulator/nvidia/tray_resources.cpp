@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/nvidia/tray_bmc.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -40,13 +40,13 @@ std::string slot_members(const Image& image, int id, std::string_view state) {
 std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_t position) {
   const Item& item = tray.items()[position];
   const bool is_updateable = item.component != Component::none;
-  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus().count() < gpus_per_tray;
+  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus().has_lost_one();
   std::string members =
       fmt::format(R"("Version":{},"Updateable":{},{})", json_string(tray.running(position).version), is_updateable,
                   is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
   if (item.identifier != 0) members += fmt::format(R"(,"SoftwareId":"0x{:04X}")", item.identifier);
   if (is_updateable) {
-    const Slot spare = tray.controller_of(item.id).spare_slot(position);
+    const Slot spare = NvidiaBmc::of(tray).controller_of(item.id).spare_slot(position);
     members +=
         fmt::format(R"(,"WriteProtected":{},"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
                     R"("ActiveFirmwareSlot":{},"InactiveFirmwareSlot":{}}}}})",
@@ -71,13 +71,13 @@ std::string chassis(ComputeTray& tray, std::string_view path, std::string_view i
   } else if (id.find("ERoT") != std::string_view::npos) {
     members +=
         fmt::format(R"(,"Oem":{{"Nvidia":{{"AutomaticBackgroundCopyEnabled":true,"BackgroundCopyStatus":"{}"}}}})",
-                    tray.controller_of(id).is_copying() ? "InProgress" : "Completed");
+                    NvidiaBmc::of(tray).controller_of(id).is_copying() ? "InProgress" : "Completed");
   }
   return redfish::resource(path, "Chassis.v1_22_0", members);
 }
 
 std::string manager(ComputeTray& tray, std::string_view path, std::string_view id) {
-  const Controller& controller = tray.controller_of(id);
+  const Controller& controller = NvidiaBmc::of(tray).controller_of(id);
   return redfish::resource(
       path, "Manager.v1_14_0",
       fmt::format(R"({},"FirmwareVersion":{},"DateTime":"{}","LastResetTime":"{}","Actions":{{{}}})", healthy,
@@ -137,11 +137,11 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
   const std::string_view parent = path.substr(0, path.rfind('/'));
   const std::string_view id = path.substr(path.rfind('/') + 1);
   const auto is_among = [id](const auto& ids) { return std::ranges::count(ids, id) > 0; };
-  Controller& controller = tray.controller_of(id);
+  Controller& controller = NvidiaBmc::of(tray).controller_of(id);
   if (!controller.is_up()) return {};
   if (parent == redfish::inventory_path) {
     const auto position = tray.position_of(id);
-    if (!position || tray.items()[*position].component == Component::driver) return {};
+    if (!position || tray.items()[*position].is_in_band) return {};
     return inventory_entry(tray, path, *position);
   }
   if (parent == tasks_path) {
@@ -160,10 +160,10 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
   Ids ids;
   if (path == redfish::inventory_path) {
     for (const Item& item : tray.items()) {
-      if (item.component != Component::driver) ids.push_back(item.id);
+      if (!item.is_in_band) ids.push_back(item.id);
     }
   } else if (path == tasks_path) {
-    for (Controller* controller : {&tray.bmc(), &tray.hmc()}) {
+    for (Controller* controller : {&NvidiaBmc::of(tray).bmc(), &NvidiaBmc::of(tray).hmc()}) {
       for (const UpdateTask& task : controller->tasks()) {
         if (!task.has_vanished) ids.push_back(task_path(*controller, task).substr(tasks_path.size() + 1));
       }
@@ -177,13 +177,14 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
   } else {
     return sensor_members(tray, path);
   }
-  std::erase_if(ids, [&](const std::string& id) { return !tray.controller_of(id).is_up(); });
+  std::erase_if(ids, [&](const std::string& id) { return !NvidiaBmc::of(tray).controller_of(id).is_up(); });
   return ids;
 }
 
 /// It tells nothing of the outcome: 202 while the task runs, then one 204, then 404.
 Reply task_monitor(ComputeTray& tray, const Request& request) {
-  UpdateTask* task = find_task(tray.bmc(), std::string_view(request.path).substr(0, request.path.rfind('/')));
+  UpdateTask* task =
+      find_task(NvidiaBmc::of(tray).bmc(), std::string_view(request.path).substr(0, request.path.rfind('/')));
   if (task == nullptr || task->was_monitor_read) return redfish::not_found(request.path);
   task->was_monitor_read = task->has_ended;
   return {.status = task->has_ended ? 204 : 202};

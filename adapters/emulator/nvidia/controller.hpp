@@ -56,6 +56,8 @@ class Controller {
   [[nodiscard]] Component component() const { return component_; }
   /// What its Redfish ids begin with.
   [[nodiscard]] std::string_view prefix() const { return component_ == Component::tray_hmc ? "HGX_" : ""; }
+  /// Jobs notice nothing of the BMC's own update and restart.
+  [[nodiscard]] bool is_disruptive() const { return component_ != Component::tray_bmc; }
   [[nodiscard]] bool is_up() const;
   [[nodiscard]] Instant up_since() const { return up_at_; }
   [[nodiscard]] bool is_updating() const { return !tasks_.empty() && !tasks_.back().has_ended; }

@@ -6,7 +6,7 @@
 namespace podwave::emulator {
 
 /// An NVLink switch tray as NVOS shows it.
-class SwitchTray final : public Device, public shell::Software {
+class SwitchTray final : public Device, public WebServer, public shell::Software {
  public:
   /// One of NVUE's actions. Its number is its position, counted from 1.
   struct Action {
@@ -29,13 +29,14 @@ class SwitchTray final : public Device, public shell::Software {
   [[nodiscard]] int current_partition() const { return current_partition_; }
   [[nodiscard]] int next_partition() const;
   [[nodiscard]] const std::string& version_in(int partition) const;
-  /// Why it is not fit to serve, as in "is down".
-  [[nodiscard]] std::optional<std::string_view> unfinished_work() const;
+  [[nodiscard]] std::optional<std::string_view> unfinished_work() const override;
 
   /// These return the action's number. An install that cannot work is an action that ends in an error.
   std::size_t install(Component component, const std::string& file_name, bool then_restart);
   std::size_t restart();
 
+  Interfaces interfaces() override { return {.web = this, .machine = &machine_}; }
+  [[nodiscard]] bool is_up() const override { return is_listening(); }
   [[nodiscard]] bool is_listening() const override { return machine_.is_on(); }
   std::optional<Reply> answer(const Request& request) override;
 
@@ -45,7 +46,6 @@ class SwitchTray final : public Device, public shell::Software {
 
   [[nodiscard]] Images images_in(Component component, const std::string& file_name, const shell::File& file) const;
   std::size_t add_action(Action::State state, std::string status);
-  void judge_disruption(std::string_view what) const;
 
   Luck luck_;
   Instant up_at_;

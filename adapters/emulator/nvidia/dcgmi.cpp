@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/nvidia/tools.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -137,8 +138,7 @@ std::string run_report(const Host& host, const std::map<std::string_view, std::s
   }
   std::string entities;
   for (int gpu = 0; gpu < host.gpus().count(); ++gpu) {
-    add_item(entities,
-             fmt::format(R"({{"device_id":"{}","entity_id":{}}})", gpu_of(host.tray().pod().model()).device_id, gpu));
+    add_item(entities, fmt::format(R"({{"device_id":"{}","entity_id":{}}})", host.gpus().model().device_id, gpu));
   }
   return fmt::format(R"({{"DCGM Diagnostic":{{"test_categories":[{}]}},)"
                      R"("entity_groups":[{{"entities":[{}],"entity_group":"GPU","entity_group_id":1}}],)"
@@ -165,7 +165,7 @@ shell::Job diagnose(Host& host, shell::Call& call, Run run, Duration timeout) {
   for (const Test& test : run.tests) {
     Verdict verdict;
     if (test.level == 1) {
-      if (host.gpus().count() < gpus_per_tray) verdict = failure("The driver finds fewer GPUs than the host has.", 13);
+      if (host.gpus().has_lost_one()) verdict = failure("The driver finds fewer GPUs than the host has.", 13);
     } else if (has_failed || std::ranges::count(run.skipped, test.name) > 0) {
       verdict.status = "Skip";
     } else {
@@ -203,7 +203,7 @@ shell::Job dcgmi(Host& host, shell::Call& call) {
   if (!host.is_service_active("nvidia-dcgm") || !host.does_driver_match()) {
     return ended_with(cannot_run(call, no_host_engine, "Unable to connect to the host engine."));
   }
-  Run run{.target_watts = gpu_of(host.tray().pod().model()).stress_watts};
+  Run run{.target_watts = host.gpus().model().stress_watts};
   if (!choose_tests(*asked, run)) return ended_with(cannot_run(call, no_such_test, "No such test: " + *asked));
   const std::string settings = parameters.value_or("");
   for (const std::string_view parameter : split(settings, ';')) {

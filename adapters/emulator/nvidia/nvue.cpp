@@ -1,8 +1,8 @@
 // A switch tray's REST interface.
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/switch_tray.hpp"
+#include "adapters/emulator/nvidia/nvlink_domain.hpp"
+#include "adapters/emulator/nvidia/switch_tray.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -77,7 +77,7 @@ MaybeBody actions(const SwitchTray& tray, const Steps& steps) {
 
 std::string cluster_apps(const SwitchTray& tray) {
   if (!tray.runs_fabric_controller()) return "{}";
-  const bool is_configured = tray.pod().fabric().has_value();
+  const bool is_configured = NvlinkDomain::of(tray.pod()).configuration().has_value();
   return fmt::format(R"({{"nmx-controller":{{"status":"{}","addition-info":"CONTROL_PLANE_STATE_{}"}}}})",
                      is_configured ? "ok" : "not ok", is_configured ? "CONFIGURED" : "UNCONFIGURED");
 }

@@ -1,9 +1,10 @@
-#include "adapters/emulator/devices/controller.hpp"
+#include "adapters/emulator/nvidia/controller.hpp"
 
 #include <algorithm>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/nvidia/firmware.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -86,7 +87,7 @@ const UpdateTask& Controller::update(const UpdateOrder& order) {
   task.is_package_valid = order.package != nullptr;
   task.is_stage_only = order.is_stage_only;
   if (task.is_package_valid) task.writes = plan_writes(order);
-  if (!order.is_stage_only) tray_.judge_disruption("a firmware install");
+  if (!order.is_stage_only && is_disruptive()) tray_.judge_disruption("a firmware install");
 
   const bool only_activates =
       !order.is_forced && !order.is_stage_only && std::ranges::all_of(task.writes, [this](const auto& write) {
@@ -124,7 +125,7 @@ void Controller::begin_writing(UpdateTask& task, const Package& package, bool on
     slot(write.item) = {write.image, Slot::State::writing};
     if (install.fails) write.result = TaskResult::failed;
   }
-  if (!task.is_stage_only) tray_.note_change();
+  if (!task.is_stage_only && is_disruptive()) tray_.note_change();
   tray_.record(task.is_stage_only ? Effect::Kind::stage : Effect::Kind::flash,
                std::string(name_of(component_)) + " " + package.version);
 
