@@ -21,6 +21,7 @@ enum class Component {
   motherboard,
   bundle,
   nic,
+  nic_tools,
   dpu,
   driver,
   packages,
@@ -36,8 +37,8 @@ enum class Component {
 };
 constexpr auto enum_names(Component /*tag*/) {
   return words("", "compute.bmc", "compute.hmc", "compute.bios", "compute.motherboard", "compute.bundle", "compute.nic",
-               "compute.dpu", "compute.driver", "compute.packages", "compute.command", "switch.bmc", "switch.bios",
-               "switch.cpld", "switch.os", "switch.firmware", "power.pmc", "power.psu");
+               "compute.nic_tools", "compute.dpu", "compute.driver", "compute.packages", "compute.command",
+               "switch.bmc", "switch.bios", "switch.cpld", "switch.os", "switch.firmware", "power.pmc", "power.psu");
 }
 
 /// Whether a new version of it calls for a test before the tray serves again.

@@ -49,8 +49,11 @@ LabComponent& LabRelease::add_opaque(Component component, std::string file_name,
 
 Versions versions_in_image(const SiteSpec& site, std::string_view file_name, std::string_view head) {
   if (!head.starts_with(version_header)) {
-    const auto known = site.known_images.find(file_name);
-    return known == site.known_images.end() ? Versions() : known->second;
+    // A copy on a host may have something and a dash before its name.
+    for (;; file_name.remove_prefix(file_name.find('-') + 1)) {
+      if (const auto known = site.known_images.find(file_name); known != site.known_images.end()) return known->second;
+      if (file_name.find('-') == std::string_view::npos) return {};
+    }
   }
   Versions versions;
   head.remove_prefix(version_header.size());
