@@ -55,6 +55,15 @@ class Interpreter {
       case Command::Kind::loop:
         status = co_await run_loop(command.children[0], command.children[1], descriptors);
         break;
+      case Command::Kind::pipe:
+        status = co_await run_pipe(command.children[0], command.children[1], descriptors);
+        break;
+      case Command::Kind::choice:
+        if (const Command* branch = branch_of(command)) status = co_await run(*branch, descriptors);
+        break;
+      case Command::Kind::branch:
+        status = co_await run(command.children[0], descriptors);
+        break;
     }
     co_return status_ = status;
   }
@@ -75,16 +84,37 @@ class Interpreter {
     co_return 0;
   }
 
+  /// The writer ends before the reader starts, as if a pipe held any amount.
+  Job run_pipe(const Command& writer, const Command& reader, Descriptors descriptors) {
+    const auto pipe = std::make_shared<File>();
+    Descriptors writing = descriptors;
+    writing.streams[1] = pipe;
+    co_await run_copy(*this, writer, std::move(writing));
+    Interpreter reading = *this;
+    reading.pipe_ = descriptors.streams[0] = pipe;
+    co_return co_await run_copy(std::move(reading), reader, std::move(descriptors));
+  }
+
+  [[nodiscard]] const Command* branch_of(const Command& choice) const {
+    const std::string subject = expand_whole(choice.words[0]);
+    const auto matches = [&](const Word& pattern) { return matches_pattern(expand_whole(pattern), subject); };
+    for (const Command& branch : choice.children) {
+      if (std::ranges::any_of(branch.words, matches)) return &branch;
+    }
+    return nullptr;
+  }
+
   Job run_loop(const Command& test, const Command& body, const Descriptors& descriptors) {
     for (int status = 0;;) {
       const Instant began = call_.machine->now();
+      const int lines_before = lines_read_;
       const int tested = co_await run(test, descriptors);
       if (is_exiting_) co_return tested;
       if (tested != 0) co_return status;
       status = co_await run(body, descriptors);
       if (is_exiting_) co_return status;
       // A loop in which no time passes would stop the whole site's.
-      if (call_.machine->now() == began) co_await call_.machine->sleep(Duration(1));
+      if (call_.machine->now() == began && lines_read_ == lines_before) co_await call_.machine->sleep(Duration(1));
     }
   }
 
@@ -114,12 +144,22 @@ class Interpreter {
     return status ? static_cast<int>(*status % 256) : call.fail(2, "sh: exit: Illegal number: " + call.arguments[0]);
   }
 
-  /// Into one variable, and always from the first line of the input.
+  /// The next line of a pipe, and always the first of a file.
   int read(Call& call) {
-    if (call.take() != "-r" || call.arguments.size() != 1) return call.reject(2, join(call.arguments, " "));
-    const std::string_view text = call.descriptors.streams[0] ? call.descriptors.streams[0]->text() : "";
+    if (call.take() != "-r" || call.arguments.empty()) return call.reject(2, join(call.arguments, " "));
+    const auto& input = call.descriptors.streams[0];
+    const std::string_view text = input ? input->text() : "";
     const std::size_t end = text.find('\n');
-    locals_[call.take()] = trim(text.substr(0, end));
+    std::string_view line = trim(text.substr(0, end));
+    while (!call.arguments.empty()) {
+      const std::string_view field = call.arguments.size() == 1 ? line : line.substr(0, line.find_first_of(" \t"));
+      locals_[call.take()] = field;
+      line = trim(line.substr(field.size()));
+    }
+    if (input == pipe_ && !text.empty()) {
+      input->content->erase(0, end == std::string_view::npos ? end : end + 1);
+      ++lines_read_;
+    }
     return end == std::string_view::npos ? 1 : 0;
   }
 
@@ -252,6 +292,9 @@ class Interpreter {
   int status_ = 0;
   std::vector<Machine::Child> children_;
   bool is_exiting_ = false;
+  /// The one that this shell is the reader of, and how much it has taken from there.
+  std::shared_ptr<File> pipe_;
+  int lines_read_ = 0;
 };
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace podwave::emulator::shell {
 namespace {
 
 constexpr std::string_view word_ends = " \t\n;&|<>()";
-constexpr auto list_ends = words("}", "then", "elif", "else", "fi", "do", "done");
-constexpr auto other_keywords = words("for", "until", "case", "esac");
+constexpr auto list_ends = words("}", "then", "elif", "else", "fi", "do", "done", "esac");
+constexpr auto other_keywords = words("for", "until");
 constexpr int deepest_nesting = 100;
 
 struct SyntaxError : std::runtime_error {
@@ -82,15 +82,17 @@ class Parser {
     if (!accept_keyword(keyword)) unexpected();
   }
 
+  [[nodiscard]] bool is_at_end_of_list() const {
+    return rest_.empty() || rest_.starts_with(";;") || next_is_among(list_ends);
+  }
+
   Command list(int depth) {
     Command sequence{.kind = Command::Kind::sequence};
-    for (skip_lines(); !rest_.empty() && !next_is_among(list_ends); skip_lines()) {
+    for (skip_lines(); !is_at_end_of_list(); skip_lines()) {
       Command item = and_or(depth);
       if (accept("&")) {
         item = parent_of(Command::Kind::background, std::move(item));
-      } else if (rest_.starts_with('|')) {
-        not_emulated("a pipe");
-      } else if (!accept(";") && !accept("\n") && !rest_.empty() && !next_is_among(list_ends)) {
+      } else if (!is_at_end_of_list() && !accept(";") && !accept("\n")) {
         unexpected();
       }
       sequence.children.push_back(std::move(item));
@@ -111,9 +113,20 @@ class Parser {
 
   Command negatable(int depth) {
     if (depth > deepest_nesting) not_emulated("nesting this deep");
-    if (!accept_keyword("!")) return command(depth);
+    if (!accept_keyword("!")) return pipeline(depth);
     skip();
-    return parent_of(Command::Kind::negation, command(depth));
+    return parent_of(Command::Kind::negation, pipeline(depth));
+  }
+
+  Command pipeline(int depth) {
+    Command left = command(depth);
+    while (!rest_.starts_with("||") && accept("|")) {
+      if (++depth > deepest_nesting) not_emulated("nesting this deep");
+      left = parent_of(Command::Kind::pipe, std::move(left));
+      skip_lines();
+      left.children.push_back(command(depth));
+    }
+    return left;
   }
 
   Command command(int depth) {
@@ -127,6 +140,8 @@ class Parser {
       compound = condition(depth + 1);
     } else if (accept_keyword("while")) {
       compound = loop(depth + 1);
+    } else if (accept_keyword("case")) {
+      compound = choice(depth + 1);
     } else {
       return simple();
     }
@@ -153,6 +168,37 @@ class Parser {
     parts.children.push_back(list(depth));
     expect("done");
     return parts;
+  }
+
+  Word needed_word() {
+    skip();
+    if (next_word().empty()) unexpected();
+    Word found = word();
+    skip();
+    return found;
+  }
+
+  Command choice(int depth) {
+    Command all{.kind = Command::Kind::choice};
+    all.words.push_back(needed_word());
+    skip_lines();
+    expect("in");
+    for (skip_lines(); !accept_keyword("esac"); skip_lines()) {
+      Command branch{.kind = Command::Kind::branch};
+      do {
+        branch.words.push_back(needed_word());
+        const auto is_special = [](const Piece& piece) {
+          return !piece.is_parameter && piece.text.find_first_of(piece.is_quoted ? "*" : "?[") != std::string::npos;
+        };
+        if (std::ranges::any_of(branch.words.back(), is_special)) not_emulated("this pattern");
+      } while (accept("|"));
+      if (!accept(")")) unexpected();
+      skip_lines();
+      branch.children.push_back(is_at_end_of_list() ? Command{.kind = Command::Kind::sequence} : list(depth));
+      if (!accept(";;") && next_word() != "esac") unexpected();
+      all.children.push_back(std::move(branch));
+    }
+    return all;
   }
 
   Command simple() {

@@ -42,6 +42,12 @@ struct Command {
     condition,
     /// `while`: a test and a body.
     loop,
+    /// `|`, of two children.
+    pipe,
+    /// `case`: its word, and a child for each branch.
+    choice,
+    /// Its words are patterns, and its one child is their body.
+    branch,
   };
 
   Kind kind{};

@@ -46,7 +46,11 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
       "{ echo ' a  b '; echo c; } > f; read -r x < f; echo \"$? [$x]\"; : > f; read -r x < f; echo \"$? [$x]\"",
       ": > a; : > b; while rm a || rm b; do echo gone; false; done; echo $?; while false; do :; done; echo $?",
       "while true; do exit 3; done; echo a", "timeout 0.05 sh -c 'while true; do :; done'", "while true; do done",
-      "trap 'echo a' TERM INT HUP; echo $?", "echo /sys/none*/x '/sys/*'",
+      "{ echo ' a  b c  d '; echo; echo e; } | while read -r x y z; do echo \"[$x][$y][$z]\"; done; echo \"[$x]\"",
+      "false | true; echo $?; true | exit 3; echo $?; ! true | false || echo a", "echo a |", "case a in a) echo b",
+      "case a.0 in b*|*.0) echo a; echo b;; *) echo c;; esac; case a in b) false;; esac; echo $?",
+      "A=x; case $A/y in\n z) ;;\n x/*) exit 4\nesac; echo a", "echo a;; echo b", "trap 'echo a' TERM INT HUP; echo $?",
+      "echo /sys/none*/x '/sys/*'",
       "{ echo a; echo; echo b; } > f; : > e; grep -H . f e; grep -H . e; echo $?; grep -H . missing f",
       "command -v flock >/dev/null; echo $?; command -v no-such-program || echo gone",
       "df -Pk /usr >/dev/null; echo $?; df -Pk missing >/dev/null", "echo 'open", "if true; then fi",
@@ -60,9 +64,9 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
 }
 
 TEST_CASE("What lies outside the subset is an error, and never a guess") {
-  const std::string script = GENERATE(as<std::string>(), "echo a | cat", "echo $(true)", "echo `true`", "echo ${A:-b}",
-                                      "until true; do true; done", "trap true EXIT", "grep a f", "(true)", "true 9> f",
-                                      "cat << END", R"(env S='sh -c "$S"' sh -c 'sh -c "$S"')");
+  const std::string script = GENERATE(as<std::string>(), "case a in [ab]) true;; esac", "echo $(true)", "echo `true`",
+                                      "echo ${A:-b}", "until true; do true; done", "trap true EXIT", "grep a f",
+                                      "(true)", "true 9> f", "cat << END", R"(env S='sh -c "$S"' sh -c 'sh -c "$S"')");
   CAPTURE(script);
   const io::CommandOutput output = Rack().run("a1", script);
   CHECK(output.status == 2);
