@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct Upload {
 
   std::uint64_t size = 0;
   std::string head;
+  /// Gives the SHA-256 of the whole. Only for a file that came by SFTP.
+  std::function<std::string()> digest;
 };
 
 struct WebPart {

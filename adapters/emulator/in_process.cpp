@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/digest.hpp"
+
 namespace podwave::emulator {
 namespace {
 
@@ -197,6 +199,7 @@ class InProcessSsh final : public io::Ssh {
     }
     fault = co_await network_.transfer(host.address, Service::ssh, *size, host.pace, timeout);
     Upload upload{.size = *size};
+    upload.digest = [this, file] { return digest_of(file); };
     if (!fault) fault = read_head(file, upload);
     if (!fault) network_.endpoints.store(host.address.host, remote_path, std::move(upload));
     co_return fault;
@@ -212,6 +215,14 @@ class InProcessSsh final : public io::Ssh {
                  fmt::format("{} rejected the login of {}", to_string(host.address), host.login.user)};
   }
 
+  /// A file is read once, and only if a host asks.
+  std::string digest_of(const std::filesystem::path& file) {
+    std::string& digest = digests_[file];
+    if (digest.empty()) digest = sha256_of_file(file);
+    return digest;
+  }
+
+  std::map<std::filesystem::path, std::string> digests_;
   Network network_;
 };
 

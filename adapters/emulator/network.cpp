@@ -29,7 +29,7 @@ bool matches(const Account& account, const std::string& user, const Secret& pass
 
 /// Leaves a file's bytes behind, so that a request holds little while it waits for its turn.
 Part digest(const WebPart& part) {
-  const auto& [size, head] = part.content;
+  const auto& [size, head, digest] = part.content;
   return {part.name,     part.content_type, size, head.substr(0, Part::text_size), read_package(head, size),
           part.file_name};
 }
@@ -212,7 +212,10 @@ bool Network::may_write(const std::string& host, const std::string& user, const 
 }
 
 void Network::store(const std::string& host, const std::string& path, Upload file) {
-  if (Port* port = reach(host, Service::ssh)) port->machine->store(path, std::move(file.head), file.size);
+  Port* port = reach(host, Service::ssh);
+  if (port == nullptr) return;
+  port->machine->store(path, std::move(file.head), file.size);
+  if (const auto stored = port->machine->read(path, true)) (*stored)->digest = std::move(file.digest);
 }
 
 }  // namespace podwave::emulator

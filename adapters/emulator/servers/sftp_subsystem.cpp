@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/servers/channel.hpp"
 #include "adapters/emulator/servers/intake.hpp"
+#include "plans/base/hasher.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -76,6 +77,7 @@ class SftpSubsystem {
     std::string path;
     Upload content;
     std::unique_ptr<Intake> intake;
+    std::shared_ptr<Hasher> hasher = std::make_shared<Hasher>();
   };
 
   io::Task<> answer(std::string_view packet) {
@@ -120,6 +122,7 @@ class SftpSubsystem {
       co_return send_status(SSH_FX_FAILURE, "Files must be written in order");
     }
     append(file_->content, bytes);
+    file_->hasher->add(bytes);
     // Clients keep only so many writes unanswered, so a late answer sets their pace.
     const bool is_up = co_await file_->intake->take(bytes.size());
     channel_.drops_connection = !is_up;
@@ -128,6 +131,7 @@ class SftpSubsystem {
 
   void close() {
     file_->intake.reset();
+    file_->content.digest = [digest = file_->hasher->finish()] { return digest; };
     endpoints_.store(channel_.host, file_->path, std::move(file_->content));
     file_.reset();
   }

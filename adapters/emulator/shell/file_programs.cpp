@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/shell/machine.hpp"
+#include "plans/base/digest.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator::shell {
@@ -200,6 +201,38 @@ int df(Call& call) {
   return status;
 }
 
+int sha256sum(Call& call) {
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  int status = 0;
+  for (const std::string& path : call.arguments) {
+    const Opened file = call.machine->read(path, call.is_root);
+    if (!file || (*file)->is_folder) {
+      status = complain(call, path, file ? "Is a directory" : file.error());
+      continue;
+    }
+    const bool is_cut = (*file)->bytes_left_out > 0 && (*file)->digest;
+    call.print(fmt::format("{}  {}\n", is_cut ? (*file)->digest() : sha256((*file)->text()), path));
+  }
+  return status;
+}
+
+/// Any owner but root is the host's one user.
+int chown(Call& call) {
+  if (const auto option = call.take_option()) return call.reject(1, *option);
+  if (call.arguments.size() != 2) return call.reject(1, join(call.arguments, " "));
+  const std::string& path = call.arguments[1];
+  const Opened file = call.machine->files().find(absolute_path(path), call.is_root);
+  if (!file) return complain(call, path, file.error());
+  const bool to_root = call.arguments[0] == "root";
+  // The folders that a host comes with are shared by all hosts, and stay root's.
+  const std::vector<std::string> made = call.machine->files().names_in(absolute_path(path + "/.."));
+  const bool is_own = std::ranges::count(made, split(absolute_path(path), '/').back()) > 0;
+  if (!is_own || (!call.is_root && (to_root || (*file)->is_roots)))
+    return complain(call, path, "Operation not permitted");
+  (*file)->is_roots = to_root;
+  return 0;
+}
+
 int succeed(Call& /*call*/) {
   return 0;
 }
@@ -208,7 +241,8 @@ int succeed(Call& /*call*/) {
 
 FileProgram file_program(std::string_view name) {
   static const std::map<std::string_view, FileProgram> programs{
-      {"echo", echo},   {"cat", cat},
+      {"echo", echo},   {"sha256sum", sha256sum},
+      {"chown", chown}, {"cat", cat},
       {"grep", grep},   {"tail", tail},
       {"test", test},   {"[", test},
       {"mkdir", mkdir}, {"mv", mv},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,8 @@ struct File {
   std::uint16_t mode = 0644;
   /// Of an upload only the head is kept.
   std::uint64_t bytes_left_out = 0;
+  /// Gives the SHA-256 of the whole, if some was left out.
+  std::function<std::string()> digest;
   std::shared_ptr<std::string> content;
   /// Alive while a process holds the file's `flock`.
   std::weak_ptr<void> lock;
