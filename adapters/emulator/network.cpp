@@ -149,6 +149,7 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
   if (port == nullptr) co_return std::nullopt;
   ++requests_;
   Request digested = digest(std::move(request), port->account);
+  digested.speed = runtime_.speed();
   if (digested.is_get() && port->server->has_polling_floor()) judge_polling(*port, resource_of(digested));
   if (digested.file || !digested.parts.empty()) digested.upload_took = world_.now() - port->upload_began;
   // Of two uploads that began too close together, the one that ends last finds no room.

@@ -27,13 +27,13 @@ bool Sessions::is_login(const Request& request) {
   return request.method == "POST" && request.path == sessions_path;
 }
 
-void Sessions::expire(const SessionRules& rules, Instant now) {
-  std::erase_if(sessions_, [&](const Session& session) { return now - session.used >= rules.idle_timeout; });
+void Sessions::expire(Duration idle_timeout, Instant now) {
+  std::erase_if(sessions_, [&](const Session& session) { return now - session.used >= idle_timeout; });
 }
 
 bool Sessions::admits(const Request& request, const SessionRules& rules, Instant now) {
   // A session is not idle while its upload arrives.
-  expire(rules, now - request.upload_took);
+  expire(rules.idle_timeout * request.speed, now - request.upload_took);
   const auto found = std::ranges::find(sessions_, request.header("x-auth-token"), &Session::token);
   if (found == sessions_.end()) return false;
   found->used = now;
@@ -55,7 +55,7 @@ Reply Sessions::log_in(const Request& request, const SessionRules& rules, Instan
 
 std::optional<Reply> Sessions::answer(const Request& request, const SessionRules& rules, Instant now) {
   if (!request.after(service_path)) return {};
-  expire(rules, now);
+  expire(rules.idle_timeout * request.speed, now);
   if (is_login(request)) return log_in(request, rules, now);
   if (!request.is_logged_in) return unauthorised();
 

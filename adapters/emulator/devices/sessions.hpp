@@ -31,7 +31,7 @@ class Sessions {
     Instant used;
   };
 
-  void expire(const SessionRules& rules, Instant now);
+  void expire(Duration idle_timeout, Instant now);
   Reply log_in(const Request& request, const SessionRules& rules, Instant now);
 
   std::vector<Session> sessions_;

@@ -58,6 +58,8 @@ struct Request {
   bool is_on_used_connection = false;
   /// The one that the server accepts.
   const Account* account = nullptr;
+  /// Of the site's clock. Time-outs that a client must meet are left in real time.
+  int speed = 1;
 
   [[nodiscard]] bool is_get() const { return method == "GET"; }
   /// What follows `prefix` in the path.
