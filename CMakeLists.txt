@@ -16,8 +16,8 @@ podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::j
 podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads::Threads)
 podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl OpenSSL::SSL PkgConfig::libssh)
 podwave_library(adapters
-  FOLDERS adapters adapters/access adapters/amd adapters/host adapters/images adapters/mellanox adapters/nvidia
-    adapters/pensando adapters/prometheus adapters/redfish adapters/schedulers adapters/schedulers/kubernetes
+  FOLDERS adapters adapters/access adapters/amd adapters/host adapters/images adapters/loads adapters/mellanox
+    adapters/nvidia adapters/pensando adapters/prometheus adapters/redfish adapters/schedulers adapters/schedulers/kubernetes
     adapters/shelves adapters/site adapters/sonic
   USES podwave_io podwave_orchestrator Boost::json yaml-cpp)
 podwave_library(emulator

@@ -1,6 +1,6 @@
 #include "adapters/operations.hpp"
 
-#include "adapters/nvidia/bandwidth.hpp"
+#include "adapters/loads/bandwidth.hpp"
 #include "adapters/nvidia/gpus.hpp"
 #include "adapters/nvidia/nvue.hpp"
 #include "adapters/nvidia/stress.hpp"
@@ -15,11 +15,6 @@ namespace podwave::adapters::nvidia {
 namespace {
 
 constexpr std::string_view diagnostic_tools = "flock setsid timeout dcgmi nvidia-smi dmesg";
-
-std::vector<std::string> bandwidth_tools(const Prospect& prospect) {
-  const auto programs = bandwidth_programs(prospect.step->settings);
-  return {programs.begin(), programs.end()};
-}
 
 /// One item for each image that may be sent, the way back included.
 template <class Item, class Make>
@@ -86,11 +81,7 @@ OperationTable offered_operations() {
        {.info = {.kind = measurement, .gates = {Gate::links}, .uses_os = true},
         .run = measure_links,
         .tools = "nvidia-smi"}},
-      {"nvidia.bandwidth",
-       {.info = {.kind = pod_measurement, .settings = {"launcher", "test"}, .gates = {Gate::links, Gate::performance}},
-        .run = measure_bandwidth,
-        .tools = "flock setsid timeout",
-        .more_tools = bandwidth_tools}},
+      {"nvidia.bandwidth", loads::bandwidth_operation()},
       {"nvidia.stress",
        {.info = {.kind = measurement,
                  .settings = {"unread_limit"},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "adapters/io/shell.hpp"
+#include "adapters/loads/power.hpp"
 #include "orchestrator/measurements.hpp"
 
 // What nvidia-smi and the driver print. Columns are found by the header, so any `--format=csv` output will do.
@@ -39,21 +40,12 @@ std::optional<std::string_view> unknown_field(const io::CommandOutput& output);
 /// A failed nvidia-smi is a finding: the GPUs that it did list, and its complaint. Nothing if it made no sense.
 std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output);
 
-struct PowerSetting {
-  int index = 0;
-  std::optional<double> limit;
-  std::optional<double> least_limit;
-  /// How long heat or the power brake have slowed it so far.
-  std::optional<double> slowed_microseconds;
-};
-std::vector<PowerSetting> parse_power_settings(std::string_view csv);
+using loads::PowerSample;
+using loads::PowerSamples;
+using loads::PowerSetting;
 
-struct PowerSample {
-  std::optional<double> watts;
-  long clock_reasons = 0;
-};
-/// By GPU, in the order they were taken.
-using PowerSamples = std::map<int, std::vector<PowerSample>>;
+/// `slowed` is in microseconds.
+std::vector<PowerSetting> parse_power_settings(std::string_view csv);
 PowerSamples parse_power_samples(std::string_view csv);
 
 /// From /proc/driver/nvidia/version.

@@ -1,263 +1,103 @@
 #include "adapters/nvidia/stress.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/core.h>
 
-#include "adapters/host/jobs.hpp"
 #include "adapters/host/quoting.hpp"
+#include "adapters/loads/stress.hpp"
 #include "adapters/nvidia/dcgm.hpp"
 #include "adapters/nvidia/gpu_reader.hpp"
-#include "adapters/nvidia/load_record.hpp"
-#include "adapters/nvidia/lookout.hpp"
+#include "adapters/nvidia/smi.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
 
-using namespace std::chrono_literals;
-using enum TestResult::Status;
-using GpuSettings = std::vector<PowerSetting>;
+constexpr std::string_view load_test = "targeted_power";
 
-constexpr Duration time_to_end = 3min;
-/// Shorter, because the other trays' loads go on until the engine hears of the danger.
-constexpr Duration time_to_end_in_danger = 30s;
-
-GpuSpec gpus_of(const Attempt& attempt) {
-  const RoleSpec* role = attempt.action().profile->role(attempt.device().role);
-  if (role == nullptr || role->gpus.watts <= 0) refuse("the profile does not give the GPUs' watts");
-  return role->gpus;
+std::string limit_command(const std::vector<std::string>& indices, double watts) {
+  return fmt::format("nvidia-smi{} -pl {}", indices.empty() ? "" : " -i " + join(indices, ","), watts);
 }
 
-/// Those of the GPUs that answer whose limit is another than the one wanted.
-PowerLimits strayed(const PowerLimits& wanted, const GpuSettings& gpus) {
-  PowerLimits limits;
-  for (const PowerSetting& gpu : gpus) {
-    const auto found = wanted.find(gpu.index);
-    if (found != wanted.end() && std::abs(gpu.limit.value_or(0) - found->second) >= 1) limits.insert(*found);
-  }
-  return limits;
-}
-
-class Stress {
+class Gpus final : public loads::LoadedGpus {
  public:
-  explicit Stress(Attempt& attempt)
-      : attempt_(attempt),
-        fleet_(attempt.peers().fleet()),
-        spec_(gpus_of(attempt)),
-        load_{spec_.watts, attempt.action().load, attempt.action().pulse_delay},
-        runner_(attempt),
-        reader_(runner_.shell()),
-        record_(LoadRecord::from(attempt.action().before.value_or(Reading{}), fleet_)) {}
+  explicit Gpus(Attempt& attempt) : shell_(attempt, os_of(attempt.device())), reader_(shell_) {}
 
-  io::Task<Success> measure() {
-    Lookout lookout{attempt_};
-    const bool has_begun = co_await runner_.has_begun();
-    if (!has_begun) {
-      const bool began = co_await begin(lookout);
-      if (!began) co_return measured();
-    }
-    // What a BMC logged meanwhile is not seen, and pulses are when it would have.
-    const bool went_unwatched =
-        attempt_.now() > (has_begun ? record_.began + load_.rule.sustained : load_ends() + lookout.unread_limit());
-
-    std::optional<host::JobState> job;
-    if (!record_.was_ended) job = co_await follow(lookout);
-    if (job) co_await lookout.look_at_all();
-    found_.hazards = lookout.found();
-    if (record_.alarm) found_.hazards.alarms.push_back(*record_.alarm);
-    if (!found_.hazards.alarms.empty()) {
-      co_await leave_danger();
-      co_return measured();
-    }
-
-    if (!job) co_await end(time_to_end);
-    const GpuSettings after = co_await restore_limits();
-    if (lookout.must_end_load()) co_return measured();
-    if (!job) fail("the load was ended early");
-    if (job->kind != host::JobState::Kind::finished) fail("the load was cut short, or never began");
-    if (went_unwatched) fail("the load ran while podwave was not there to read the sensors");
-    co_await read_results(job->output, after);
-    co_return measured();
+  [[nodiscard]] Names names() const override {
+    return {"dcgmi", std::string{load_test}, fmt::format("dcgmi diag -r {}", load_test), "Xid"};
   }
+  host::Transcript& transcript() override { return reader_.transcript; }
 
-  io::Task<Success> end_only() {
-    const bool was_running = co_await end(time_to_end);
-    if (!record_.limits.empty()) co_await restore_limits();
-    co_return noted(was_running ? "the load was ended" : "no load was running");
-  }
-
- private:
-  [[nodiscard]] Instant load_ends() const { return record_.began + load_.rule.length(); }
-
-  [[nodiscard]] Success measured() const {
-    Success success = reader_.measured(found_);
-    success.output += redfish::describe(fleet_, found_.hazards);
-    return success;
-  }
-
-  io::Task<GpuSettings> read_settings() {
+  io::Task<loads::GpuSettings> read_settings() override {
     const io::CommandOutput output = co_await reader_.query(std::string(power_setting_fields));
     co_return parse_power_settings(output.out);
   }
-
-  bool check_all_answer(const GpuSettings& gpus) {
-    if (std::ssize(gpus) >= spec_.count) return true;
-    found_.tests.push_back({"GPU presence", failed, fmt::format("{} of {} GPUs answer", gpus.size(), spec_.count)});
-    return false;
+  io::Task<std::optional<std::vector<DriverFault>>> read_faults() override { return reader_.driver_faults(); }
+  [[nodiscard]] loads::LoadCommands commands(const loads::Load& load, const host::Job& /*job*/) const override {
+    return load_commands(load);
   }
 
-  /// False, with the reason in what was found, if the load cannot or must not be run.
-  io::Task<bool> begin(Lookout& lookout) {
-    const auto earlier = co_await runner_.earlier_result();
-    if (earlier) co_return true;
-    // This also notes where the BMCs' logs stand, so that a droop at the load's very start counts.
-    co_await lookout.look_at_all();
-    found_.hazards = lookout.found();
-    if (lookout.must_end_load()) co_return false;
-    const GpuSettings gpus = co_await read_settings();
-    if (!check_all_answer(gpus)) co_return false;
-    const auto faults = co_await reader_.driver_faults();
-    record_ = {.job = runner_.job().name, .began = attempt_.now()};
-    if (faults && !faults->empty()) record_.last_fault = faults->back().text;
-    for (const PowerSetting& gpu : gpus) {
-      if (gpu.slowed_microseconds) record_.slowed_microseconds[gpu.index] = *gpu.slowed_microseconds;
-      if (gpu.limit && load_.has_pulses()) record_.limits[gpu.index] = *gpu.limit;
-    }
-    if (load_.has_pulses() && record_.limits.size() < gpus.size()) {
-      found_.tests.push_back({"pulse", not_run, "the GPUs' power limits cannot be read"});
-      co_return false;
-    }
-    const std::string effect = fmt::format("run dcgmi diag -r {} at {} W", load_test, load_.watts);
-    const std::string script = load_.script(runner_.job(), gpus);
-    const bool was_acknowledged = co_await runner_.start_at_once(effect, script, record_.reading(fleet_));
-    if (was_acknowledged) record_.began = attempt_.now();
-    co_return true;
+  [[nodiscard]] PowerSamples parse_samples(std::string_view text) const override { return parse_power_samples(text); }
+  [[nodiscard]] std::optional<std::vector<TestResult>> parse_result(const io::CommandOutput& output) const override {
+    return parse_dcgm(output, {std::string{load_test}});
+  }
+  [[nodiscard]] std::vector<std::string> slowdowns(const loads::LoadSamples& samples) const override {
+    return slowdowns_in(samples);
+  }
+  [[nodiscard]] std::string describe_slowdown(int gpu, double growth) const override {
+    return fmt::format("GPU {} was slowed for {} us by heat or the power brake", gpu, growth);
   }
 
-  /// Until the job is over. Nothing if the load must be ended first.
-  io::Task<std::optional<host::JobState>> follow(Lookout& lookout) {
-    const Instant deadline = std::max(record_.began + load_.longest(), attempt_.now()) + time_to_end;
-    // The first look finds a load that could not start.
-    Instant next_job_look = std::min(record_.began + 10s, load_ends());
-    while (attempt_.now() < deadline) {
-      co_await attempt_.sleep_until(std::min(lookout.next_look(load_ends()), next_job_look));
-      if (attempt_.now() >= lookout.next_look(load_ends())) co_await lookout.look();
-      if (lookout.must_end_load()) co_return std::nullopt;
-      if (attempt_.now() < next_job_look) continue;
-      auto job = co_await runner_.look();
-      if (job && job->kind != host::JobState::Kind::busy) co_return job;
-      const Duration left = load_ends() + 250ms - attempt_.now();
-      next_job_look = attempt_.now() + (left > 0s ? std::min<Duration>(left, 1min) : std::max<Duration>(-left / 8, 2s));
-    }
-    co_return std::nullopt;
-  }
-
-  io::Task<bool> end(Duration allowed) {
-    record_.was_ended = true;
-    return host::end_job(attempt_, record_.reading(fleet_), allowed);
-  }
-
-  /// The alarm is reported even if the host is gone, as it may be after a leak.
-  io::Task<> leave_danger() {
-    record_.alarm = std::ranges::min(found_.hazards.alarms, {}, &Alarm::kind);
-    attempt_.set_patience(time_to_end_in_danger);
-    try {
-      co_await end(time_to_end_in_danger);
-      co_await restore_limits();
-      co_await read_samples();
-    } catch (const Failed& trouble) {
-      found_.tests.push_back({"load's end", failed, printable(trouble.what())});
-    }
-  }
-
-  /// The script has done it, unless it was killed. Returns the GPUs as they are left.
-  io::Task<GpuSettings> restore_limits() {
-    for (int sends = 0;; ++sends) {
-      GpuSettings gpus = co_await read_settings();
-      const PowerLimits limits = strayed(record_.limits, gpus);
-      if (limits.empty()) co_return gpus;
-      if (sends == most_sends) {
-        const auto& [index, watts] = *limits.begin();
-        attempt_.give_up(fmt::format("cannot put the power limit of GPU {} back to {} W", index, watts));
-      }
-      co_await attempt_.intend_to_undo("restore the GPUs' power limits", record_.reading(fleet_));
-      for (const std::string& command : limit_commands(limits, record_.limits.size())) {
-        co_await reader_.run(runner_.shell().as_root(command));
-      }
-    }
-  }
-
-  io::Task<std::vector<std::string>> read_samples() {
-    std::map<Load::Samples, PowerSamples> samples;
-    for (const Load::Samples level : levels) {
-      if (level != Load::Samples::sustained && !load_.has_pulses()) continue;
-      const std::string command = "cat " + host::quote(samples_file(runner_.job(), level));
-      const io::CommandOutput output = co_await reader_.run(runner_.shell().as_root(command));
-      samples[level] = parse_power_samples(output.out);
-    }
-    found_.gpus = load_.powers(samples);
-    co_return slowdowns_in(samples);
-  }
-
-  io::Task<> read_results(const io::CommandOutput& job, const GpuSettings& after) {
-    reader_.transcript.add(load_.command(), job);
-    check_all_answer(after);
-    std::vector<std::string> slowdowns = co_await read_samples();
-    // The counters also catch a slowdown between two samples.
-    if (slowdowns.empty()) slowdowns = counted_slowdowns(after);
-    if (!slowdowns.empty()) found_.tests.push_back({"slowdown", failed, join(slowdowns, "; ")});
-    const auto faults = co_await reader_.driver_faults();
-    check_new_faults(faults);
-
-    const auto tests = parse_dcgm(job, {std::string{load_test}});
-    if (tests) {
-      found_.tests.insert(found_.tests.end(), tests->begin(), tests->end());
-    } else if (std::ranges::count(found_.tests, failed, &TestResult::status) == 0) {
-      fail(fmt::format("cannot read what dcgmi printed ({})", host::describe(job)));
-    } else {
-      found_.tests.push_back({std::string{load_test}, not_run, host::describe(job)});
-    }
-  }
-
-  [[nodiscard]] std::vector<std::string> counted_slowdowns(const GpuSettings& after) const {
-    std::vector<std::string> lines;
-    for (const PowerSetting& gpu : after) {
-      const auto before = record_.slowed_microseconds.find(gpu.index);
-      if (before == record_.slowed_microseconds.end()) continue;
-      const double more = gpu.slowed_microseconds.value_or(0) - before->second;
-      if (more > 0)
-        lines.push_back(fmt::format("GPU {} was slowed for {} us by heat or the power brake", gpu.index, more));
-    }
-    return lines;
-  }
-
-  void check_new_faults(const std::optional<std::vector<DriverFault>>& faults) {
-    if (!faults) return found_.tests.push_back({"Xid", not_run, "the kernel's log cannot be read"});
-    const auto last_old = std::ranges::find(faults->rbegin(), faults->rend(), record_.last_fault, &DriverFault::text);
-    const auto serious = std::ranges::find_if(last_old.base(), faults->end(), &DriverFault::is_serious);
-    if (serious != faults->end()) found_.tests.push_back({"Xid", failed, serious->text});
-  }
-
-  static constexpr std::array levels{Load::Samples::sustained, Load::Samples::crests, Load::Samples::troughs};
-
-  Attempt& attempt_;
-  const Fleet& fleet_;
-  GpuSpec spec_;
-  Load load_;
-  host::JobRunner runner_;
+ private:
+  host::Shell shell_;
   GpuReader reader_;
-  LoadRecord record_;
-  StressMeasurement found_;
 };
 
 }  // namespace
 
 io::Task<Success> measure_stress(Attempt& attempt) {
-  Stress stress{attempt};
-  if (attempt.action().end_load) co_return co_await stress.end_only();
-  co_return co_await stress.measure();
+  Gpus gpus{attempt};
+  co_return co_await loads::run_stress(attempt, gpus);
+}
+
+loads::LoadCommands load_commands(const loads::Load& load) {
+  const std::string parameters =
+      fmt::format("{0}.is_allowed=true;{0}.test_duration={1};{0}.target_power={2}", load_test,
+                  std::chrono::ceil<std::chrono::seconds>(load.rule.length()).count(), load.watts);
+  const std::string sample = query_command(power_sample_fields);
+  // The load runs in DCGM's host engine. dcgmi stops it on SIGTERM; SIGKILL would not.
+  return {.load = fmt::format("{} -p {}", dcgm_command(load_test), host::quote(parameters)),
+          .sample = sample,
+          .sampler = fmt::format("{} -l {}", sample, load.sample_interval().count()),
+          .set_limit = limit_command};
+}
+
+std::vector<std::string> slowdowns_in(const loads::LoadSamples& samples) {
+  using namespace clock_reasons;
+  struct Seen {
+    long reasons = 0;
+    int slowdowns = 0;
+  };
+  std::map<int, Seen> gpus;
+  for (const auto& [level, by_gpu] : samples) {
+    for (const auto& [index, taken] : by_gpu) {
+      for (const PowerSample& sample : taken) {
+        gpus[index].reasons |= sample.clock_reasons;
+        if ((sample.clock_reasons & hardware_slowdown) != 0) ++gpus[index].slowdowns;
+      }
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [index, seen] : gpus) {
+    if ((seen.reasons & power_brake) != 0) {
+      lines.push_back(fmt::format("GPU {} was slowed by the power brake", index));
+    } else if ((seen.reasons & hardware_thermal) != 0) {
+      lines.push_back(fmt::format("GPU {} was slowed for heat", index));
+    } else if (seen.slowdowns > 1) {
+      // NVML also sets this bit for a moment while the clocks change.
+      lines.push_back(fmt::format("GPU {} was slowed by its hardware", index));
+    }
+  }
+  return lines;
 }
 
 }  // namespace podwave::adapters::nvidia

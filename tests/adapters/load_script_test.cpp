@@ -1,13 +1,15 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
-#include "adapters/nvidia/load.hpp"
+#include "adapters/nvidia/smi.hpp"
+#include "adapters/nvidia/stress.hpp"
 #include "tests/adapters/real_host.hpp"
 
 namespace podwave::test {
 namespace {
 
 using namespace std::chrono_literals;
+using namespace adapters::loads;
 using namespace adapters::nvidia;
 using enum adapters::host::JobState::Kind;
 using enum Load::Samples;
@@ -30,7 +32,9 @@ struct LoadedHost : ScratchHost {
       while [ -e hold ]; do sleep 0.01; done; echo report)");
   }
 
-  void start() const { REQUIRE(run(work.start_command(load.script(work, {{0, 1300, 200}}))).status == 0); }
+  void start() const {
+    REQUIRE(run(work.start_command(load.script(work, {{0, 1300, 200}}, load_commands(load)))).status == 0);
+  }
   [[nodiscard]] std::string text(const char* name) const { return read_file(folder / name); }
 
   void await_second_trough() const {
@@ -92,11 +96,12 @@ TEST_CASE_METHOD(LoadedHost, "a load without pulses never touches the limit") {
 
 TEST_CASE("each GPU drops from its own limit, never below its least, and gets its own back") {
   const Load load{1400, {}};
-  const std::string script = load.script({"job"}, {{0, 1400, 200}, {1, 1000, 700}, {2, 1400, 200}, {3, 1500.5, 200}});
+  const std::string script =
+      load.script({"job"}, {{0, 1400, 200}, {1, 1000, 700}, {2, 1400, 200}, {3, 1500.5, 200}}, load_commands(load));
   CHECK_THAT(script, Catch::Contains("nvidia-smi -i 1 -pl 700\nnvidia-smi -i 0,2,3 -pl 910\n"));
   CHECK_THAT(script, Catch::EndsWith("-i 1 -pl 1000 >&2\nnvidia-smi -i 0,2 -pl 1400 >&2\n"
                                      "nvidia-smi -i 3 -pl 1500.5 >&2\nexit $status"));
-  CHECK(limit_commands({{2, 1400}}, 4) == Lines{"nvidia-smi -i 2 -pl 1400"});
+  CHECK(load_commands(load).set_limits({{2, 1400}}, 4) == Lines{"nvidia-smi -i 2 -pl 1400"});
 }
 
 TEST_CASE("samples from the load's very end do not count") {

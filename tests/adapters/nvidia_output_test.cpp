@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "adapters/loads/nccl.hpp"
 #include "adapters/nvidia/dcgm.hpp"
-#include "adapters/nvidia/nccl.hpp"
 #include "adapters/nvidia/nvlink.hpp"
 #include "adapters/nvidia/smi.hpp"
 #include "adapters/nvidia/xid.hpp"
@@ -13,6 +13,7 @@
 namespace podwave::adapters::nvidia {
 namespace {
 
+using adapters::loads::parse_nccl_test;
 using Catch::Matchers::Contains;
 using enum TestResult::Status;
 
@@ -80,7 +81,7 @@ TEST_CASE("a real H100 reads as healthy, idle and under load") {
   const PowerSetting setting = parse_power_settings(*csv).at(0);
   CHECK(setting.limit == 700);
   CHECK(setting.least_limit == 200);
-  CHECK(setting.slowed_microseconds == 0);
+  CHECK(setting.slowed == 0);
 }
 
 TEST_CASE("a real driver knows every field that is asked for") {

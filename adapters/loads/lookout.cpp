@@ -1,8 +1,8 @@
-#include "adapters/nvidia/lookout.hpp"
+#include "adapters/loads/lookout.hpp"
 
 #include <algorithm>
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 namespace {
 
 using namespace std::chrono_literals;
@@ -53,4 +53,4 @@ bool Lookout::must_end_load() const {
   return !found_.alarms.empty() || (misses_ >= least_misses && look_ended_ - all_read_at_ >= unread_limit_);
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads

@@ -1,4 +1,4 @@
-#include "adapters/nvidia/bandwidth.hpp"
+#include "adapters/loads/bandwidth.hpp"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include "adapters/host/jobs.hpp"
 #include "adapters/host/quoting.hpp"
 #include "adapters/host/transcript.hpp"
-#include "adapters/nvidia/nccl.hpp"
+#include "adapters/loads/nccl.hpp"
 #include "plans/base/text.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 namespace {
 
 struct Setting {
@@ -63,8 +63,6 @@ std::string test_command(const Settings& settings, const Placeholders& placehold
   return host::command_line(command);
 }
 
-}  // namespace
-
 io::Task<Success> measure_bandwidth(Attempt& attempt) {
   const Action& action = attempt.action();
   const Fleet& fleet = attempt.peers().fleet();
@@ -97,13 +95,25 @@ io::Task<Success> measure_bandwidth(Attempt& attempt) {
   co_return success;
 }
 
-std::set<std::string> bandwidth_programs(const Settings& settings) {
-  std::set<std::string> programs;
+/// The launcher and the test program.
+std::vector<std::string> programs_of(const Prospect& prospect) {
+  std::vector<std::string> programs;
   for (const Setting& part : command_parts) {
-    const auto written = part.words_in(settings);
-    if (!written.empty()) programs.emplace(written.front());
+    const auto written = part.words_in(prospect.step->settings);
+    if (!written.empty()) programs.emplace_back(written.front());
   }
   return programs;
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace
+
+Operation bandwidth_operation() {
+  return {.info = {.kind = OperationInfo::Kind::pod_measurement,
+                   .settings = {"launcher", "test"},
+                   .gates = {Gate::links, Gate::performance}},
+          .run = measure_bandwidth,
+          .tools = "flock setsid timeout",
+          .more_tools = programs_of};
+}
+
+}  // namespace podwave::adapters::loads

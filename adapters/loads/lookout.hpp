@@ -2,7 +2,7 @@
 
 #include "adapters/redfish/hazards.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 
 /// Keeps watch on the BMCs around one load: when to look next, and whether the load may go on.
 class Lookout {
@@ -33,4 +33,4 @@ class Lookout {
   int misses_ = 0;
 };
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads

@@ -1,4 +1,4 @@
-#include "adapters/nvidia/load.hpp"
+#include "adapters/loads/load.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,9 @@
 #include <fmt/core.h>
 
 #include "adapters/host/quoting.hpp"
-#include "adapters/nvidia/dcgm.hpp"
 #include "plans/base/text.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 namespace {
 
 using namespace std::chrono_literals;
@@ -19,18 +18,14 @@ std::string sleep_command(Duration duration) {
   return fmt::format("sleep {:.3f}", to_seconds(duration));
 }
 
-std::string limit_lines(const PowerLimits& limits) {
-  return join(limit_commands(limits, limits.size()), "\n");
-}
-
-PowerLimits limits_as_found(const std::vector<PowerSetting>& found) {
+PowerLimits limits_as_found(const GpuSettings& found) {
   PowerLimits limits;
   for (const PowerSetting& gpu : found) limits[gpu.index] = gpu.limit.value();
   return limits;
 }
 
 /// A site's own cap is never raised, so the drop is from whichever is lower.
-PowerLimits limits_in_trough(const Load& load, const std::vector<PowerSetting>& found) {
+PowerLimits limits_in_trough(const Load& load, const GpuSettings& found) {
   PowerLimits limits;
   for (const PowerSetting& gpu : found) {
     const double crest = std::min<double>(gpu.limit.value(), load.watts);
@@ -40,19 +35,18 @@ PowerLimits limits_in_trough(const Load& load, const std::vector<PowerSetting>& 
 }
 
 /// Samples the load, and then pulses it for as long as the process `$1` lives. It ends even if no signal reaches it.
-std::string companion_script(const Load& load, const host::Job& job, const std::vector<PowerSetting>& found) {
-  const std::string sample = query_command(power_sample_fields);
+std::string companion_script(const Load& load, const host::Job& job, const GpuSettings& found,
+                             const LoadCommands& commands) {
   const auto file = [&](Load::Samples samples) { return host::quote(samples_file(job, samples)); };
-  const auto interval =
-      std::chrono::floor<std::chrono::seconds>(std::clamp<Duration>(load.rule.sustained / 10, 1s, 15s));
-  std::string sampler = fmt::format("{} -l {} >{} &\n{}\nkill $!", sample, interval.count(), file(sustained),
-                                    sleep_command(load.rule.sustained));
-  if (!load.has_pulses()) return sampler;
-  // Each half is timed by a sleep beside it, so that a slow nvidia-smi does not stretch the period. A level is sampled
+  const std::string sampler =
+      fmt::format("{} >{} &\n{}\nkill $!", commands.sampler, file(sustained), sleep_command(load.rule.sustained));
+  // It stays, so that whatever the sampler has left behind is ended with it.
+  if (!load.has_pulses()) return sampler + "\nwhile kill -0 $1 2>/dev/null; do sleep 5; done";
+  // Each half is timed by a sleep beside it, so that a slow tool does not stretch the period. A level is sampled
   // just before it is left, when the reading's one-second average has settled.
   const auto half = [&](Load::Samples level, const PowerLimits& next) {
-    return fmt::format("{} &\n{} >>{}\n{}\nwait $!\n", sleep_command(load.rule.period / 2), sample, file(level),
-                       limit_lines(next));
+    return fmt::format("{} &\n{} >>{}\n{}\nwait $!\n", sleep_command(load.rule.period / 2), commands.sample,
+                       file(level), join(commands.set_limits(next, next.size()), "\n"));
   };
   return fmt::format("{}\n{}\nwhile kill -0 $1 2>/dev/null; do\n{}{}done", sampler, sleep_command(load.pulse_delay),
                      half(crests, limits_in_trough(load, found)), half(troughs, limits_as_found(found)));
@@ -72,34 +66,31 @@ std::vector<double> watts_before(Duration end, const std::vector<PowerSample>& s
 
 }  // namespace
 
-std::vector<std::string> limit_commands(const PowerLimits& limits, std::size_t gpus) {
+std::vector<std::string> LoadCommands::set_limits(const PowerLimits& limits, std::size_t gpus) const {
   std::map<double, std::vector<std::string>> groups;
   for (const auto& [index, watts] : limits) groups[watts].push_back(std::to_string(index));
   std::vector<std::string> commands;
   commands.reserve(groups.size());
   for (const auto& [watts, members] : groups) {
-    const std::string choice = members.size() == gpus ? "" : " -i " + join(members, ",");
-    commands.push_back(fmt::format("nvidia-smi{} -pl {}", choice, watts));
+    commands.push_back(set_limit(members.size() == gpus ? std::vector<std::string>{} : members, watts));
   }
   return commands;
 }
 
-std::string Load::command() const {
-  const std::string parameters =
-      fmt::format("{0}.is_allowed=true;{0}.test_duration={1};{0}.target_power={2}", load_test,
-                  std::chrono::ceil<std::chrono::seconds>(rule.length()).count(), watts);
-  // The load runs in DCGM's host engine. dcgmi stops it on SIGTERM, which `timeout` passes on; SIGKILL would not.
-  return host::time_limited(longest(), fmt::format("{} -p {}", dcgm_command(load_test), host::quote(parameters)));
+std::chrono::seconds Load::sample_interval() const {
+  return std::chrono::floor<std::chrono::seconds>(std::clamp<Duration>(rule.sustained / 10, 1s, 15s));
 }
 
-std::string Load::script(const host::Job& job, const std::vector<PowerSetting>& found) const {
-  const std::string companion = fmt::format("sh -c {} sh $load", host::quote(companion_script(*this, job, found)));
+std::string Load::script(const host::Job& job, const GpuSettings& found, const LoadCommands& commands) const {
+  const std::string companion =
+      fmt::format("sh -c {} sh $load", host::quote(companion_script(*this, job, found, commands)));
   std::string restore;
   if (has_pulses()) {
-    for (const std::string& line : limit_commands(limits_as_found(found), found.size())) restore += line + " >&2\n";
+    for (const std::string& line : commands.set_limits(limits_as_found(found), found.size()))
+      restore += line + " >&2\n";
   }
   return fmt::format(
-      "{} &\n"
+      "{}{} &\n"
       "load=$!\n"
       "{} >/dev/null &\n"
       "companion=$!\n"
@@ -110,7 +101,8 @@ std::string Load::script(const host::Job& job, const std::vector<PowerSetting>& 
       "wait $companion 2>/dev/null\n"
       "{}"
       "exit $status",
-      command(), host::time_limited(longest(), companion), job.await_endable(), restore);
+      commands.preparation, host::time_limited(longest(), commands.load), host::time_limited(longest(), companion),
+      job.await_endable(), restore);
 }
 
 std::vector<GpuPower> Load::powers(const std::map<Samples, PowerSamples>& samples) const {
@@ -136,33 +128,4 @@ std::string samples_file(const host::Job& job, Load::Samples samples) {
   return fmt::format("{}/{}", job.folder(), name_of(samples));
 }
 
-std::vector<std::string> slowdowns_in(const std::map<Load::Samples, PowerSamples>& samples) {
-  using namespace clock_reasons;
-  struct Seen {
-    long reasons = 0;
-    int slowdowns = 0;
-  };
-  std::map<int, Seen> gpus;
-  for (const auto& [level, by_gpu] : samples) {
-    for (const auto& [index, taken] : by_gpu) {
-      for (const PowerSample& sample : taken) {
-        gpus[index].reasons |= sample.clock_reasons;
-        if ((sample.clock_reasons & hardware_slowdown) != 0) ++gpus[index].slowdowns;
-      }
-    }
-  }
-  std::vector<std::string> lines;
-  for (const auto& [index, seen] : gpus) {
-    if ((seen.reasons & power_brake) != 0) {
-      lines.push_back(fmt::format("GPU {} was slowed by the power brake", index));
-    } else if ((seen.reasons & hardware_thermal) != 0) {
-      lines.push_back(fmt::format("GPU {} was slowed for heat", index));
-    } else if (seen.slowdowns > 1) {
-      // NVML also sets this bit for a moment while the clocks change.
-      lines.push_back(fmt::format("GPU {} was slowed by its hardware", index));
-    }
-  }
-  return lines;
-}
-
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads

@@ -1,4 +1,4 @@
-#include "adapters/nvidia/nccl.hpp"
+#include "adapters/loads/nccl.hpp"
 
 #include <algorithm>
 #include <set>
@@ -9,7 +9,7 @@
 #include "adapters/host/shell.hpp"
 #include "plans/base/text.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 namespace {
 
 using Cells = std::vector<std::string_view>;
@@ -70,7 +70,10 @@ class Printout {
 /// "n03: Test NCCL failure common.cu:1005 'unhandled cuda error'", which names the host.
 std::optional<std::string> first_failure(std::string_view text) {
   for (const std::string_view line : split(text, '\n')) {
-    if (contains(line, "Test NCCL failure") || contains(line, "Test CUDA failure")) return printable(trim(line), 400);
+    if (contains(line, "Test NCCL failure") || contains(line, "Test CUDA failure") ||
+        contains(line, "Test HIP failure")) {
+      return printable(trim(line), 400);
+    }
   }
   return std::nullopt;
 }
@@ -97,4 +100,4 @@ BandwidthMeasurement parse_nccl_test(const io::CommandOutput& output) {
   return ended(passed, {});
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads

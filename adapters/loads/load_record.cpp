@@ -1,11 +1,11 @@
-#include "adapters/nvidia/load_record.hpp"
+#include "adapters/loads/load_record.hpp"
 
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
 #include "plans/base/text.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 namespace {
 
 /// "0=1400 1=1200".
@@ -37,7 +37,7 @@ LoadRecord LoadRecord::from(const Reading& reading, const Fleet& fleet) {
   LoadRecord record{.job = text("job"),
                     .began = parse_instant(text("began")).value_or(Instant{}),
                     .limits = read_by_gpu(text("power_limits")),
-                    .slowed_microseconds = read_by_gpu(text("slowed_us")),
+                    .slowed = read_by_gpu(text("slowed")),
                     .last_fault = text("last_fault"),
                     .was_ended = reading.contains("ended")};
   const auto kind = parse_enum<Alarm::Kind>(text("alarm"));
@@ -50,7 +50,7 @@ Reading LoadRecord::reading(const Fleet& fleet) const {
   Reading written{{"job", job},
                   {"began", format_instant(began)},
                   {"power_limits", write_by_gpu(limits)},
-                  {"slowed_us", write_by_gpu(slowed_microseconds)},
+                  {"slowed", write_by_gpu(slowed)},
                   {"last_fault", last_fault},
                   {"ended", was_ended ? "early" : ""}};
   if (alarm) {
@@ -62,4 +62,4 @@ Reading LoadRecord::reading(const Fleet& fleet) const {
   return written;
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "adapters/nvidia/load.hpp"
+#include "adapters/loads/load.hpp"
 #include "orchestrator/action.hpp"
 #include "plans/fleet.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::loads {
 
 /// What the intents of a load keep, so that whoever comes after a crash can finish it.
 struct LoadRecord {
@@ -12,7 +12,7 @@ struct LoadRecord {
   Instant began;
   /// As they were found. Empty if the load does not touch them.
   PowerLimits limits;
-  std::map<int, double> slowed_microseconds;
+  std::map<int, double> slowed;
   /// The newest line with a driver fault before the load; empty if there was none.
   std::string last_fault;
   bool was_ended = false;
@@ -23,4 +23,4 @@ struct LoadRecord {
   [[nodiscard]] Reading reading(const Fleet& fleet) const;
 };
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::loads
