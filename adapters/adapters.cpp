@@ -106,13 +106,20 @@ class DeviceAdapters : public Adapters {
   }
 
   std::map<std::string, std::string> collect_logs(DeviceId device, const Profile& profile) override {
-    return read_logs(peers_, device, profile);
+    auto logs = read_logs(peers_, device, profile);
+    peers_.await_logouts();
+    return logs;
   }
 
   Workload workload() override {
     Workload found;
     runtime_.complete(schedulers_.read_workload(first_read_, found));
     return found;
+  }
+
+  void close() override {
+    while (!running_.empty()) cancel(running_.begin()->first);
+    peers_.end_sessions();
   }
 
   std::vector<std::string> undelivered_notices(bool wait) override { return notices_.undelivered(wait); }

@@ -55,6 +55,9 @@ class Adapters : public Executor {
   /// A line for each notice that could not be delivered since the last call. With `wait`, first gives those under way
   /// a few seconds.
   virtual std::vector<std::string> undelivered_notices(bool wait) = 0;
+  /// Drops the running actions, and logs out of the devices within a few seconds. Comes before the runtime's
+  /// `shutdown`.
+  virtual void close() = 0;
 };
 
 std::unique_ptr<Adapters> make_adapters(const Fleet& fleet, Outside outside);

@@ -29,6 +29,8 @@ struct Prospect {
   const Component* component = nullptr;
   const Target* target = nullptr;
   const Target* way_back = nullptr;
+  /// All that the plan gives the device.
+  std::span<const Target* const> changes;
 
   [[nodiscard]] std::string setting(std::string_view key, std::string_view otherwise = {}) const;
 };

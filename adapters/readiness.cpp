@@ -24,6 +24,8 @@ constexpr std::uint64_t room_for_packages = 2'000'000'000;
 /// What a plan's steps will ask of one device.
 struct Needs {
   Needs(const Plan& plan, const Profile& profile, const Device& device, std::span<const ChangeId> changes) {
+    targets.reserve(changes.size());
+    for (const ChangeId change : changes) targets.push_back(&plan.target_of(change));
     for (const StepSpec& step : profile.steps) {
       // Any compute tray may come to lead a step of the pod.
       if (step.role.value_or(Role::compute) != device.role) continue;
@@ -38,7 +40,8 @@ struct Needs {
     if (!device.os) tools.clear();
   }
 
-  void add(const Prospect& prospect) {
+  void add(Prospect prospect) {
+    prospect.changes = targets;
     const Operation* operation = find_operation(prospect.step->op);
     if (operation == nullptr) return;
     for (const std::string_view tool : words_of(operation->tools)) tools.emplace(tool);
@@ -48,6 +51,8 @@ struct Needs {
     if (operation->check != nullptr) to_check[prospect.step->op].push_back(prospect);
   }
 
+  /// The prospects point into it, which a move leaves in place.
+  std::vector<const Target*> targets;
   std::set<std::string> tools;
   bool installs_packages = false;
   /// By operation.

@@ -97,6 +97,7 @@ void run_batch(Peers& peers, std::size_t size, std::size_t at_once, NumberedJob 
   Batch batch{.size = size, .job = std::move(job), .workers = std::min(at_once, size)};
   for (std::size_t worker = batch.workers; worker > 0; --worker) runtime.spawn(work_on(peers, batch));
   while (batch.workers > 0) runtime.run_until(runtime.now() + 1h, [&] { return batch.workers == 0; });
+  peers.await_logouts();
 }
 
 io::Task<Success> take_inventory(Attempt& attempt) {

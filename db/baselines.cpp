@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace podwave::db {
-namespace {
-
-const Target* find_target(const std::vector<Target>& targets, const std::string& platform,
-                          const std::string& component) {
-  const auto found = std::ranges::find_if(
-      targets, [&](const Target& target) { return target.platform == platform && target.component == component; });
-  return found == targets.end() ? nullptr : &*found;
-}
-
-}  // namespace
 
 PodBaseline Baselines::of(PodId pod, const Profile& profile, const Release& fallback) {
   PodBaseline baseline;
@@ -24,11 +14,13 @@ PodBaseline Baselines::of(PodId pod, const Profile& profile, const Release& fall
   }
   for (const Component& component : profile.components) {
     const auto settled = latest.find(component.name);
-    const Target* target =
-        find_target(settled != latest.end() ? database_.plan_of(settled->second)->targets : fallback.targets,
-                    profile.name, component.name);
-    if (target == nullptr) target = found_with(pod, component.name);
-    if (target != nullptr) baseline.targets.push_back(*target);
+    const std::size_t known = baseline.targets.size();
+    std::ranges::copy_if(settled != latest.end() ? database_.plan_of(settled->second)->targets : fallback.targets,
+                         std::back_inserter(baseline.targets), [&](const Target& target) {
+                           return target.platform == profile.name && target.component == component.name;
+                         });
+    if (baseline.targets.size() > known) continue;
+    for (const Target* target : found_with(pod, component.name)) baseline.targets.push_back(*target);
   }
   return baseline;
 }
@@ -42,18 +34,24 @@ const Target* Baselines::search(const std::function<const Target*(const Plan&)>&
   return nullptr;
 }
 
-const Target* Baselines::found_with(PodId pod, const std::string& component) {
-  return search([&](const Plan& plan) -> const Target* {
+std::vector<const Target*> Baselines::found_with(PodId pod, const std::string& component) {
+  std::vector<const Target*> found;
+  search([&](const Plan& plan) -> const Target* {
     const auto planned = std::ranges::find(plan.pods, fleet_[pod].name, &PlannedPod::name);
     if (planned == plan.pods.end()) return nullptr;
     for (const PlannedDevice& device : planned->devices) {
       for (const ChangeId change : device.changes) {
         const Target* way_back = plan.way_back_of(change);
-        if (way_back != nullptr && way_back->component == component) return way_back;
+        if (way_back == nullptr || way_back->component != component) continue;
+        const auto is_other_variant = [&](const Target* other) {
+          return other->release == way_back->release && other->match != way_back->match;
+        };
+        if (std::ranges::all_of(found, is_other_variant)) found.push_back(way_back);
       }
     }
-    return nullptr;
+    return found.empty() ? nullptr : found.front();
   });
+  return found;
 }
 
 const Target* Baselines::known_target(const std::string& platform, const std::string& component,

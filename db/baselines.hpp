@@ -21,7 +21,7 @@ class Baselines {
                              const std::vector<const Inventory*>& running);
 
  private:
-  const Target* found_with(PodId pod, const std::string& component);
+  std::vector<const Target*> found_with(PodId pod, const std::string& component);
   /// The first for which `look` finds one, the latest rollout first.
   const Target* search(const std::function<const Target*(const Plan&)>& look);
 

@@ -239,6 +239,25 @@ Replanned decode_replanned(std::string_view text) {
   return replanned;
 }
 
+std::string encode(const Configurations& configurations) {
+  json::object object;
+  for (const auto& [device, values] : configurations) {
+    json::object& noted = object[device].emplace_object();
+    for (const auto& [name, value] : values) noted[name] = value;
+  }
+  return configurations.empty() ? "" : json::serialize(object);
+}
+
+Configurations decode_configurations(std::string_view text) {
+  Configurations configurations;
+  const json::value value = parse(text.empty() ? "{}" : text);
+  for (const auto& [device, values] : value.as_object()) {
+    for (const auto& [name, noted] : values.as_object())
+      configurations[std::string{device}].emplace(name, noted.as_string());
+  }
+  return configurations;
+}
+
 std::string encode(const std::vector<Figure>& figures) {
   return json::serialize(write_figures(figures));
 }

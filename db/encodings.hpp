@@ -36,6 +36,10 @@ std::string encode(const std::vector<Figure>& figures);
 std::string encode(const std::vector<Standing>& standings);
 Marks decode_marks(std::string_view text);
 Replanned decode_replanned(std::string_view text);
+
+using Configurations = decltype(PodRecord::configurations);
+std::string encode(const Configurations& configurations);
+Configurations decode_configurations(std::string_view text);
 std::vector<Figure> decode_figures(std::string_view text);
 std::vector<Standing> decode_standings(std::string_view text);
 

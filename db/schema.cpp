@@ -94,6 +94,7 @@ CREATE TABLE rollout_pods (
   recalled_at INTEGER,
   recall_ms INTEGER NOT NULL,
   replanned TEXT NOT NULL,
+  configurations TEXT NOT NULL,
   PRIMARY KEY (rollout, position)
 ) STRICT, WITHOUT ROWID;
 
@@ -215,7 +216,10 @@ CREATE TABLE pins (
 -- Most devices run the same versions, so each distinct inventory is stored once.
 CREATE TABLE inventories (
   id INTEGER PRIMARY KEY,
-  entries TEXT NOT NULL UNIQUE
+  entries TEXT NOT NULL,
+  traits TEXT NOT NULL,
+  obstacles TEXT NOT NULL,
+  UNIQUE (entries, traits, obstacles)
 ) STRICT;
 
 CREATE TABLE sightings (

@@ -8,9 +8,14 @@ void Sightings::record(std::string_view device, const Observation& seen, Instant
   if (seen.state != Observation::State::read) return;
   Transaction transaction{connection_, Transaction::Mode::write};
   const std::string entries = encode(seen.inventory);
+  const std::string traits = encode(seen.traits);
+  const std::string obstacles = encode(seen.obstacles);
   std::int64_t inventory = 0;
-  if (!connection_.query("SELECT id FROM inventories WHERE entries = ?", entries).next(inventory)) {
-    connection_.run("INSERT INTO inventories (entries) VALUES (?)", entries);
+  if (!connection_
+           .query("SELECT id FROM inventories WHERE entries = ? AND traits = ? AND obstacles = ?", entries, traits,
+                  obstacles)
+           .next(inventory)) {
+    connection_.run("INSERT INTO inventories VALUES (NULL, ?, ?, ?)", entries, traits, obstacles);
     inventory = connection_.last_row_id();
   }
   std::int64_t latest = 0;
@@ -30,11 +35,15 @@ void Sightings::record(std::string_view device, const Observation& seen, Instant
 std::optional<Observation> Sightings::latest(std::string_view device) {
   Observation seen;
   std::string entries;
+  std::string traits;
+  std::string obstacles;
   auto rows = connection_.query(
-      "SELECT serial, entries FROM sightings JOIN inventories ON inventories.id = inventory "
+      "SELECT serial, entries, traits, obstacles FROM sightings JOIN inventories ON inventories.id = inventory "
       "WHERE device = ? ORDER BY sightings.id DESC LIMIT 1",
       device);
-  if (!rows.next(seen.serial, entries)) return std::nullopt;
+  if (!rows.next(seen.serial, entries, traits, obstacles)) return std::nullopt;
+  seen.traits = decode_reading(traits);
+  seen.obstacles = decode_reading(obstacles);
   seen.inventory = decode_inventory(entries);
   return seen;
 }

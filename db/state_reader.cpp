@@ -60,10 +60,13 @@ std::optional<RolloutSnapshot> Database::rollout(RolloutId id) {
   }
   auto pods = connection_.query("SELECT * FROM rollout_pods WHERE rollout = ? ORDER BY position", id);
   std::string replanned;
-  for (PodRecord pod; pods.next(
-           pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
-           pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged,
-           pod.expected, pod.performance_before, pod.performance_after, pod.recalled, pod.recall_time, replanned);) {
+  std::string configurations;
+  for (PodRecord pod;
+       pods.next(pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
+                 pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note,
+                 pod.staged, pod.expected, pod.performance_before, pod.performance_after, pod.recalled, pod.recall_time,
+                 replanned, configurations);) {
+    pod.configurations = decode_configurations(configurations);
     pod.replanned = decode_replanned(replanned);
     snapshot.pods.push_back(pod);
   }

@@ -37,11 +37,12 @@ struct ChangeWriter {
   }
 
   void operator()(const PodRecord& pod) const {
-    connection.run("REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                   pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time,
-                   pod.drained, pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined,
-                   pod.note, pod.staged, pod.expected, pod.performance_before, pod.performance_after, pod.recalled,
-                   pod.recall_time, encode(pod.replanned));
+    connection.run(
+        "REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
+        pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged,
+        pod.expected, pod.performance_before, pod.performance_after, pod.recalled, pod.recall_time,
+        encode(pod.replanned), encode(pod.configurations));
   }
 
   void operator()(const VisitRecord& visit) const {

@@ -44,8 +44,12 @@ struct Action {
   /// Set for a step made by `each`.
   const Component* component = nullptr;
   const Target* target = nullptr;
+  /// For a step that changes a device: all that this leg of the visit, and any before it, installs there.
+  std::vector<const Target*> changes;
   /// The target may be older than what the device holds.
   bool downgrade = false;
+  /// The visit takes the pod back.
+  bool is_rollback = false;
   /// Set if an earlier attempt, or this one before a restart, may have had its effect: what was seen before that.
   std::optional<Reading> before;
   /// The step's usual duration; for a stress gate, how long the load must run, with its pulses.

@@ -73,6 +73,8 @@ struct GpuLinks {
   std::vector<double> gigabytes_per_second;
   /// By link number. Empty if they could not be read.
   std::vector<LinkCounters> counters;
+  /// Links that the site has switched off, which are held to nothing.
+  std::vector<std::size_t> switched_off;
 };
 
 struct LinkMeasurement {
@@ -131,7 +133,7 @@ struct CheckMeasurement {
 };
 
 /// What an update must leave as it is, such as the group of GPUs that a tray belongs to. A `before` gate notes it, and
-/// a `health` gate compares.
+/// a `health` gate compares those of its own values that were noted.
 struct ConfigurationMeasurement {
   Traits values;
 };

@@ -88,7 +88,11 @@ std::variant<Success, Failure> ModelExecutor::finish(const Action& action) {
 }
 
 void ModelExecutor::install(const Action& action) {
-  for (auto& [entry, version] : devices_.at(*action.device).inventory) {
+  Inventory& inventory = devices_.at(*action.device).inventory;
+  for (const Expectation& expectation : action.target->expect) {
+    if (expectation.may_be_absent) inventory.try_emplace(expectation.pattern);
+  }
+  for (auto& [entry, version] : inventory) {
     for (const Expectation& expectation : action.target->expect) {
       if (matches_pattern(expectation.pattern, entry)) version = expectation.versions.front();
     }
@@ -97,6 +101,7 @@ void ModelExecutor::install(const Action& action) {
 
 Measurement ModelExecutor::measure_pod(const Action& action) const {
   if (action.step->gate == Gate::before) return no_hazards;
+  if (action.step->gate == Gate::health) return CheckMeasurement{{{"health", TestResult::Status::passed}}};
   BandwidthMeasurement bandwidth{.test = {"bandwidth", TestResult::Status::passed}};
   for (const DeviceId member : action.members) {
     const GpuSpec& spec = action.profile->role(fleet_[member].role)->gpus;

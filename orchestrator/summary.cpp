@@ -47,9 +47,9 @@ Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std
     summary.devices_quarantined += pod.devices_quarantined;
     never_returned += pod.state == PodState::quarantined && !pod.returned ? 1 : 0;
     if (!pod.emptied) continue;
-    summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied + pod.recall_time) * gpus;
+    if (pod.drained) summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied + pod.recall_time) * gpus;
     staging_times.push_back(pod.staging_time);
-    waits_for_jobs.push_back(*pod.emptied - *pod.drained);
+    waits_for_jobs.push_back(*pod.emptied - pod.drained.value_or(*pod.emptied));
     if (pod.returned) pod_times.push_back(*pod.returned - *pod.emptied);
   }
   summary.pod_time = percentiles(std::move(pod_times), never_returned);

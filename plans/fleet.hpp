@@ -181,6 +181,8 @@ class Fleet {
   std::vector<Recipient> notify;
   std::optional<Prometheus> prometheus;
   std::map<std::string, Scheduler, std::less<>> schedulers;
+  /// By platform, the other names that a selector may use.
+  std::map<std::string, std::vector<std::string>, std::less<>> platform_aliases;
 
   /// Names must be new. A device joins the pod that its `pod` names.
   PodId add(Pod pod);

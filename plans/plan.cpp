@@ -30,10 +30,17 @@ Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(
   for (const Target& target : targets) {
     if (target.platform != pod.platform || profile.component(target.component)->role != role) continue;
     if (ignored_components.contains(target.component) || target.is_met_by(seen.inventory)) continue;
+    const auto is_of_target = [&](ChangeId change) { return &target_of(change) == &target; };
+    if (!target.applies_to(seen)) {
+      if (std::ranges::none_of(device.changes, is_of_target)) continue;
+      return fmt::format("it no longer matches the variant of {} that was planned for it", target.component);
+    }
+    if (const auto obstacle = seen.obstacles.find(target.component); obstacle != seen.obstacles.end())
+      return fmt::format("{} can no longer be updated: {}", target.component, obstacle->second);
     const auto running = target.running_versions(seen.inventory);
     const auto planned = std::ranges::find_if(device.changes, [&](ChangeId change) {
       const Target* way_back = way_back_of(change);
-      return &target_of(change) == &target && changes[change.index()].found == running &&
+      return is_of_target(change) && changes[change.index()].found == running &&
              (way_back == nullptr || way_back->is_met_by(seen.inventory));
     });
     if (planned != device.changes.end()) {
@@ -41,7 +48,7 @@ Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(
       continue;
     }
     const auto from_known_release = std::ranges::find_if(changes, [&](const Change& change) {
-      return &targets[change.target] == &target && change.way_back &&
+      return &targets[change.target] == &target && change.way_back && previous[*change.way_back].applies_to(seen) &&
              previous[*change.way_back].is_met_by(seen.inventory);
     });
     if (from_known_release == changes.end()) {

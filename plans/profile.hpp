@@ -23,7 +23,8 @@ constexpr auto enum_names(Disruption /*tag*/) {
 }
 
 struct Component {
-  enum class Source { image, packages };
+  /// `command` takes an image if the release has one.
+  enum class Source { image, packages, command };
 
   /// With its role: "compute.bmc".
   std::string name;
@@ -39,7 +40,7 @@ struct Component {
   Settings settings;
 };
 constexpr auto enum_names(Component::Source /*tag*/) {
-  return words("image", "packages");
+  return words("image", "packages", "command");
 }
 
 /// What the gates expect of one device's GPUs.

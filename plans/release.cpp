@@ -13,9 +13,14 @@ std::vector<const Inventory::value_type*> entries(const Expectation& expectation
   return entries_matching(expectation.pattern, inventory);
 }
 
-bool accepts(const Expectation& expectation, const std::optional<std::string>& running) {
-  return running && std::ranges::any_of(expectation.versions,
-                                        [&](const std::string& version) { return same_version(version, *running); });
+bool accepts(const Expectation& expectation, const Inventory::value_type& entry, const Inventory& inventory) {
+  const auto is_wanted = [&](const Inventory::value_type* one) {
+    return one->second && std::ranges::any_of(expectation.versions, [&](const std::string& version) {
+             return same_version(version, *one->second);
+           });
+  };
+  if (is_wanted(&entry)) return true;
+  return entry.second && std::ranges::any_of(entries_matching(entry.first + spelling_mark + '*', inventory), is_wanted);
 }
 
 }  // namespace
@@ -29,7 +34,14 @@ std::vector<const Inventory::value_type*> entries_matching(std::string_view patt
   return found;
 }
 
+bool lacks_cards(std::string_view pattern, const std::string& component, const Observation& seen) {
+  if (!pattern.ends_with("/*") || seen.state != Observation::State::read || seen.obstacles.contains(component))
+    return false;
+  return entries_matching(std::string{pattern.substr(0, pattern.find('/'))} + "/*", seen.inventory).empty();
+}
+
 bool Target::applies_to(const Observation& seen) const {
+  if (image && lacks_cards(expect.front().pattern, component, seen)) return false;
   return std::ranges::all_of(match, [&](const auto& wanted) {
     if (wanted.first == psid_key) return !entries(expect.front(), seen.inventory).empty();
     const auto trait = seen.traits.find(wanted.first);
@@ -45,7 +57,7 @@ bool Target::is_met_by(const Inventory& inventory) const {
   return std::ranges::all_of(expect, [&](const Expectation& expectation) {
     const auto found = entries(expectation, inventory);
     return !found.empty() &&
-           std::ranges::all_of(found, [&](const auto* entry) { return accepts(expectation, entry->second); });
+           std::ranges::all_of(found, [&](const auto* entry) { return accepts(expectation, *entry, inventory); });
   });
 }
 
@@ -63,7 +75,7 @@ std::vector<std::string> Target::misses(const Inventory& inventory) const {
     const auto matching = entries(expectation, inventory);
     if (matching.empty()) found.push_back(fmt::format("{} is not in the inventory", expectation.pattern));
     for (const auto* entry : matching) {
-      if (accepts(expectation, entry->second)) continue;
+      if (accepts(expectation, *entry, inventory)) continue;
       found.push_back(fmt::format("{} runs {}, not {}", entry->first, entry->second.value_or("an unknown version"),
                                   join(expectation.versions, " or ")));
     }

@@ -41,7 +41,7 @@ struct Target {
   /// Set for one of several variants: patterns for the device's traits, and for "psid".
   Traits match;
 
-  /// Whether this is a variant for such a device, or no variant at all.
+  /// False for another device's variant, and for cards of a family that the device has none of.
   [[nodiscard]] bool applies_to(const Observation& seen) const;
 
   [[nodiscard]] bool is_met_by(const Inventory& inventory) const;
@@ -66,6 +66,12 @@ struct Release {
 /// The key of `Target::match` that names a kind of card. Such a variant expects only those cards' entries, which
 /// an inventory lists as "FAMILY/PSID/ADDRESS".
 constexpr std::string_view psid_key = "psid";
+
+/// An entry "ID~SPELLING" is the version of entry ID as something else spells it, and meets an expectation as well.
+constexpr char spelling_mark = '~';
+
+/// Whether the pattern is of cards, and the device is known to have none of their family.
+bool lacks_cards(std::string_view pattern, const std::string& component, const Observation& seen);
 
 /// The entries that match a pattern with `*`.
 std::vector<const Inventory::value_type*> entries_matching(std::string_view pattern, const Inventory& inventory);

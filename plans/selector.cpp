@@ -129,7 +129,12 @@ std::vector<DeviceId> select_devices(const Fleet& fleet, const Selector& selecto
     selection.keep_any_of("device", selector.devices, index_devices(fleet), Ranges::expanded);
   }
   if (!selector.platforms.empty()) {
-    const Index index = index_pods(fleet, [](const Pod& pod) { return std::vector{pod.platform}; });
+    const Index index = index_pods(fleet, [&](const Pod& pod) {
+      const auto aliases = fleet.platform_aliases.find(pod.platform);
+      auto names = aliases == fleet.platform_aliases.end() ? std::vector<std::string>{} : aliases->second;
+      names.push_back(pod.platform);
+      return names;
+    });
     selection.keep_any_of("platform", selector.platforms, index, Ranges::literal);
   }
   if (!selector.labels.empty()) {

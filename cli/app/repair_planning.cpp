@@ -87,15 +87,12 @@ class RepairPlanner {
     for (const Component& component : profile.components) {
       const auto serving =
           inventories(hardware.trays.empty() ? std::vector<DeviceId>{} : peers_.at(hardware.pod), component);
-      const auto target = std::ranges::find(baseline.targets, component.name, &Target::component);
-      if (target != baseline.targets.end()) {
-        if (std::ranges::all_of(serving, [&](const Inventory* running) { return target->is_met_by(*running); }))
-          continue;
-        throw InputError{
-            fmt::format("the serving trays of {} do not all run {} of release {}, which the tray would get; bring the "
-                        "pod to one release first",
-                        pod.name, component.name, target->release)};
+      if (std::ranges::count(baseline.targets, component.name, &Target::component) > 0) {
+        if (!hardware.trays.empty()) require_peers_on(baseline, component, hardware.pod);
+        continue;
       }
+      // Shelves need not agree with one another.
+      if (component.role == Role::power) continue;
       const Target* known = serving.empty() ? nullptr : baselines_.known_target(pod.platform, component.name, serving);
       if (known != nullptr) {
         baseline.targets.push_back(*known);
@@ -106,11 +103,31 @@ class RepairPlanner {
     return baseline;
   }
 
+  void require_peers_on(const PodBaseline& baseline, const Component& component, PodId pod) const {
+    for (const DeviceId peer : peers_.at(pod)) {
+      const Observation& seen = seen_.at(peer);
+      if (fleet_[peer].role != component.role || seen.state != Observation::State::read) continue;
+      for (const Target& target : baseline.targets) {
+        if (target.component != component.name || !target.applies_to(seen) || target.is_met_by(seen.inventory))
+          continue;
+        throw InputError{
+            fmt::format("the serving trays of {} do not all run {} of release {}, which the tray would get; bring the "
+                        "pod to one release first",
+                        fleet_[pod].name, component.name, target.release)};
+      }
+    }
+  }
+
   /// By this reading, or else by the last whole one of the same hardware. Empty if it is not known.
   std::string version_of(DeviceId device, const Component& component) {
     const auto in = [&](const Observation& seen) {
-      const auto found = seen.inventory.find(component.inventory_id);
-      return found == seen.inventory.end() ? std::string{} : found->second.value_or("");
+      std::set<std::string> versions;
+      for (const auto* entry : entries_matching(component.inventory_id, seen.inventory))
+        versions.insert(entry->second.value_or(""));
+      // A device that was read whole, and lists none of a family's parts, has none.
+      if (versions.empty() && component.inventory_id.ends_with('*') && seen.state == Observation::State::read)
+        return std::string{"absent"};
+      return versions.contains("") ? std::string{} : join(std::vector(versions.begin(), versions.end()), " and ");
     };
     const Observation& now = seen_.at(device);
     if (!in(now).empty()) return in(now);

@@ -28,7 +28,10 @@ class RealWorld : public World {
         ssh_(io::make_ssh_client(*runtime_, site.fleet().trust.known_hosts)),
         programs_(io::make_local_programs(*runtime_)),
         adapters_(make_adapters(site.fleet(), {*runtime_, *http_, *ssh_, *programs_, read_password})) {}
-  ~RealWorld() override { runtime_->shutdown(); }
+  ~RealWorld() override {
+    adapters_->close();
+    runtime_->shutdown();
+  }
 
   [[nodiscard]] Instant now() const override { return runtime_->now(); }
   Adapters& adapters() override { return *adapters_; }

@@ -26,7 +26,7 @@ bool Admission::heeds_jobs(const Rollout& rollout) const {
 Instant Admission::free_at(const Rollout& rollout, std::size_t position) const {
   const PodId pod = rollout.pod_id(position);
   if (ledger_.is_under(Restraint::Kind::hold, pod)) return Instant::max();
-  return heeds_jobs(rollout) ? outlook_.free_at(pod) : Instant::min();
+  return heeds_jobs(rollout) && rollout.needs_drain(position) ? outlook_.free_at(pod) : Instant::min();
 }
 
 Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
@@ -103,7 +103,7 @@ Admission::Choice Admission::seat(const Rollout& rollout, std::vector<std::size_
 
 /// The staged pods that share a job with this one, itself among them.
 std::vector<std::size_t> Admission::with_mates(const Rollout& rollout, std::size_t position) const {
-  if (!heeds_jobs(rollout)) return {position};
+  if (!heeds_jobs(rollout) || !rollout.needs_drain(position)) return {position};
   std::vector<std::size_t> mates;
   for (const PodId pod : outlook_.with_mates(rollout.pod_id(position))) {
     const auto mate = rollout.position_of(pod);
@@ -140,7 +140,8 @@ std::optional<Hold> Admission::own_hold(const Rollout& rollout, std::size_t posi
 /// A pod is drained just before its jobs end, unless nothing is gained by waiting for that.
 std::optional<Hold> Admission::hold_for_jobs(const Rollout& rollout, std::size_t position) const {
   const PodId pod = rollout.pod_id(position);
-  if (!heeds_jobs(rollout) || is_due(pod) || rollout.record().wave == 0) return std::nullopt;
+  if (!heeds_jobs(rollout) || !rollout.needs_drain(position) || is_due(pod) || rollout.record().wave == 0)
+    return std::nullopt;
   const Job& job = *outlook_.last_job(pod);
   for (const PodId other : outlook_.with_mates(pod)) {
     const auto mate = rollout.position_of(other);
@@ -167,7 +168,8 @@ std::optional<Hold> Admission::hold_for_window(const Rollout& rollout, std::size
   }
   // Jobs that will be evicted are drained ahead, so that the deadline falls where the pod may be updated.
   const DrainRule& drain = rollout.policy().drain;
-  if (drain.then == DrainRule::Then::evict && outlook_.free_at(rollout.pod_id(position)) > now_ + drain.deadline) {
+  if (drain.then == DrainRule::Then::evict && rollout.needs_drain(position) &&
+      outlook_.free_at(rollout.pod_id(position)) > now_ + drain.deadline) {
     const auto evict_at = calendar.earliest_start(now_ + drain.deadline, expected, rollout.freezing());
     const bool is_frozen =
         rollout.freezing() == Freezes::kept && calendar.freeze_during(now_, drain.deadline) != nullptr;

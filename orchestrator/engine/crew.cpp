@@ -37,7 +37,7 @@ void Crew::mark_failed(DeviceId device, std::string fault) {
 
 std::size_t Crew::failures_that_count() const {
   return static_cast<std::size_t>(std::ranges::count_if(
-      faults_, [&](const auto& entry) { return fleet_[entry.first].gpus > 0 && !entry.second.empty(); }));
+      faults_, [&](const auto& entry) { return fleet_[entry.first].role == Role::compute && !entry.second.empty(); }));
 }
 
 std::optional<std::string> Crew::shortfall(const std::set<DeviceId>& others) const {

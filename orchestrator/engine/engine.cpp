@@ -169,7 +169,7 @@ void Engine::Parts::retire(VisitId id) {
   const VisitRecord& record = node.mapped().record();
   if (record.retreat != Retreat::roll_back) return;
   with_visit(open_visit(record.rollout, record.position, VisitKind::rollback),
-             [&](Visit& rollback) { rollback.begin_rollback(node.mapped().work_to_undo()); });
+             [&](Visit& rollback) { rollback.begin_rollback(node.mapped()); });
 }
 
 void Engine::Parts::spread_stops() {

@@ -6,6 +6,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
+#include "plans/planner/reach.hpp"
 #include "plans/planner/waves.hpp"
 #include "plans/ranges.hpp"
 
@@ -57,6 +58,7 @@ Rollout::Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out)
     const PlannedPod& planned = plan().pods[pod.position];
     pod_ids_.push_back(*fleet.find_pod(planned.name));
     positions_.emplace(pod_ids_.back(), pod.position);
+    needs_drain_.push_back(planned_reach(fleet, plan(), policy(), planned) != Disruption::none);
     failure_rates_[planned.platform].add(pod.trays_passed, pod.trays_failed);
     index(pod, +1);
   }

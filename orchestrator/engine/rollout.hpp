@@ -36,6 +36,8 @@ class Rollout {
   [[nodiscard]] const PodRecord& pod(std::size_t position) const { return pods_[position]; }
   [[nodiscard]] PodId pod_id(std::size_t position) const { return pod_ids_[position]; }
   [[nodiscard]] std::optional<std::size_t> position_of(PodId pod) const;
+  /// As planned: a device that has drifted since may need one all the same.
+  [[nodiscard]] bool needs_drain(std::size_t position) const { return needs_drain_[position]; }
   /// The pods in a state that is not final, in their order.
   [[nodiscard]] const std::set<Turn>& in_state(PodState state) const { return queues_.at(state); }
   [[nodiscard]] std::size_t count(std::size_t wave, PodState state) const;
@@ -130,6 +132,7 @@ class Rollout {
   RolloutRecord record_;
   std::vector<PodRecord> pods_;
   std::vector<PodId> pod_ids_;
+  std::vector<bool> needs_drain_;
   std::map<PodId, std::size_t> positions_;
   std::map<PodState, std::set<Turn>> queues_;
   std::vector<std::map<PodState, int>> counts_;

@@ -73,6 +73,8 @@ Answer Rollout::amend(std::shared_ptr<const Policy> amended, const Asker& asker)
         "the pods of each wave are frozen in the plan, so only a wave's bake and approval can be amended; to change "
         "more, abort and plan again");
   }
+  if (old.update_under_jobs != amended->update_under_jobs)
+    return refusal("what is updated under jobs is frozen in the plan; to change it, abort and plan again");
   for (const WaveRule& rule : old.waves) {
     const bool is_waived =
         rule.approval == Approval::second_person && amended->wave(rule.name)->approval != rule.approval;

@@ -35,8 +35,15 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
       crew_(fleet_, ledger_, plan_, planned_, rollout.policy().min_healthy_gpus),
       runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_),
       empty_(runner_.find(visit_steps::empty())) {
+  if (runner_.find(visit_steps::trays_only())) {
+    reach_ = Disruption::tray;
+  } else if (plan_.takes_serving_pods() && !is_surveying() && !empty_) {
+    reach_ = Disruption::none;
+  }
   // A device that has come back from repair since the survey has no steps, and must not return with the others.
-  if (record_.kind != VisitKind::rollback && plan_.takes_serving_pods() && !runner_.graph().empty()) {
+  const bool has_steps_for_all =
+      record_.kind == VisitKind::update || (record_.kind == VisitKind::recall && reach_ == Disruption::pod);
+  if (has_steps_for_all && plan_.takes_serving_pods() && !runner_.graph().empty()) {
     crew_.keep_only([&](DeviceId device) { return std::ranges::count(runner_.graph(), device, &Step::device) > 0; });
   }
   for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
@@ -92,8 +99,8 @@ void Visit::admit() {
     note_drain();
   }
   PodRecord course = rollout_.pod(record_.position);
-  course.state = PodState::draining;
-  course.drained = out_.at;
+  course.state = reach_ == Disruption::none ? PodState::updating : PodState::draining;
+  (reach_ == Disruption::none ? course.emptied : course.drained) = out_.at;
   rollout_.update(std::move(course));
   runner_.reconsider(*runner_.find(visit_steps::admitted()));
   const Freeze* freeze = rollout_.policy().calendar.freeze_during(out_.at, rollout_.pod(record_.position).expected);
@@ -174,8 +181,9 @@ void Visit::compile_from_survey() {
   }
   if (!course.replanned.empty()) rollout_.update(std::move(course));
   const auto compile = plan_.purpose == Purpose::rollback ? compile_rollback : compile_update;
-  runner_.extend(compile(work_on(std::move(work)), runner_.graph()));
-  empty_ = runner_.find(visit_steps::empty());
+  PodWork needed = work_on(std::move(work));
+  narrow(needed, OptIn::heeded);
+  follow(needed, compile(needed, runner_.graph()));
 }
 
 void Visit::consider(StepId id) {
@@ -201,7 +209,8 @@ void Visit::consider(StepId id) {
 void Visit::consider_join(StepId id) {
   const auto& patience = runner_.step(id).spec->patience;
   std::set<DeviceId> late;
-  bool may_go_on = patience && !plan_.only_validates() && plan_.purpose != Purpose::repair;
+  bool may_go_on =
+      patience && reach_ != Disruption::none && !plan_.only_validates() && plan_.purpose != Purpose::repair;
   const auto blockers = runner_.blockers(id);
   for (const StepId blocker : blockers) {
     const auto& device = runner_.step(blocker).device;
@@ -310,6 +319,7 @@ void Visit::wind_down() {
       return close();
     case Retreat::quarantine:
       if (!planned_.is_partial) desk_.quarantine(record_.rollout, pod(), std::nullopt, course.note);
+      if (!runner_.find(visit_steps::keep_out()) && keep_out()) return;
       if (record_.kind == VisitKind::recall) drop_baselines();
       course.state = PodState::quarantined;
       break;
@@ -377,10 +387,25 @@ PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
   return {fleet_,
           plan_,
           rollout_.policy(),
+          planned_,
           plan_.profile_of(planned_),
           std::move(devices),
-          planned_.is_partial,
+          planned_.is_partial ? Disruption::tray : Disruption::pod,
           record_.kind != VisitKind::rollback && plan_.takes_serving_pods()};
+}
+
+void Visit::follow(const PodWork& work, StepGraph graph) {
+  runner_.extend(std::move(graph));
+  empty_ = runner_.find(visit_steps::empty());
+  reach_ = work.reach;
+}
+
+bool Visit::is_taken(DeviceId device) const {
+  if (reach_ != Disruption::tray) return reach_ == Disruption::pod;
+  if (planned_.is_partial) return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
+  const StepSpec* survey = &visit_steps::survey(fleet_[device].role);
+  return std::ranges::any_of(runner_.graph(),
+                             [&](const Step& step) { return step.device == device && step.spec != survey; });
 }
 
 }  // namespace podwave

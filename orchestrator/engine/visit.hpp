@@ -8,6 +8,7 @@
 #include "orchestrator/engine/runner.hpp"
 #include "orchestrator/engine/uplinks.hpp"
 #include "orchestrator/gates/judge.hpp"
+#include "plans/planner/reach.hpp"
 
 namespace podwave {
 
@@ -30,7 +31,8 @@ class Visit {
   /// Takes up a stored visit, or an empty one that is then begun.
   Visit(Site site, Rollout& rollout, VisitSnapshot snapshot);
   void begin_update();
-  void begin_rollback(std::vector<DeviceWork> work);
+  /// Undoes what an update, which has just closed, has done.
+  void begin_rollback(const Visit& update);
   void begin_recall();
   /// Starts the actions that were running when the last controller ended.
   void recover();
@@ -43,8 +45,7 @@ class Visit {
   [[nodiscard]] bool is_running(StepId id) const { return issued_.contains(id); }
   /// As of its last `advance`.
   [[nodiscard]] std::optional<Instant> wake() const { return wake_; }
-  /// What a rollback must undo.
-  [[nodiscard]] std::vector<DeviceWork> work_to_undo() const;
+
   [[nodiscard]] std::vector<Hold> holds() const;
 
   void take(const Intent& intent);
@@ -92,6 +93,10 @@ class Visit {
   /// Whether anything that jobs would notice has been done to a device.
   [[nodiscard]] bool is_disturbed() const;
   [[nodiscard]] PodWork work_on(std::vector<DeviceWork> devices) const;
+  /// Takes on the steps that were compiled for the work.
+  void follow(const PodWork& work, StepGraph graph);
+  /// Whether the visit's drain covers the device.
+  [[nodiscard]] bool is_taken(DeviceId device) const;
 
   // Its dealings with the scheduler and with people.
   [[nodiscard]] bool is_stopped() const { return ledger_.is_under(Restraint::Kind::stop, pod()); }
@@ -113,6 +118,8 @@ class Visit {
   [[nodiscard]] std::vector<DeviceId> nodes_disturbed_by(const Step& step) const;
   [[nodiscard]] std::optional<Bandwidth> upload_rate(const Step& step) const;
   [[nodiscard]] std::vector<DeviceId> members_for(const Step& step) const;
+  [[nodiscard]] std::vector<const Target*> changes_around(StepId id) const;
+  [[nodiscard]] std::vector<DeviceId> peers_of(const Step& step) const;
   [[nodiscard]] std::vector<DeviceId> members_to_test(const Step& step) const;
   [[nodiscard]] const Target* target_of(ChangeId change) const;
   void succeed(StepId id, const Success& success);
@@ -124,7 +131,9 @@ class Visit {
 
   // Verdicts.
   void take_measurement(StepId id, const Success& success);
-  [[nodiscard]] std::vector<const Target*> targets_to_confirm(DeviceId device) const;
+  [[nodiscard]] std::vector<const Target*> targets_to_confirm(StepId id) const;
+  void note_entries(StepId survey, const Observation& seen);
+  void note_configuration(DeviceId device, const Traits& values);
   void note_test_size(StepId id, const std::vector<DeviceId>& members);
   void record_verdict(StepId id, Verdict verdict, std::string output);
   void reject(StepId id, const Verdict& verdict);
@@ -152,6 +161,9 @@ class Visit {
   void heed_danger(StepId id, const Verdict& verdict);
 
   // Recalls, repairs and quarantine.
+  [[nodiscard]] std::vector<DeviceWork> work_to_undo() const;
+  /// Drains what is in quarantine, unless the visit has drained the whole pod. Returns whether it added that step.
+  bool keep_out();
   void begin_quarantine_work();
   [[nodiscard]] std::optional<std::string> why_not_quarantine_work() const;
   void lift_quarantines();
@@ -160,6 +172,8 @@ class Visit {
 
   // What goes wrong.
   void fail(StepId id, const Failure& failure);
+  /// It changes who may take jobs, and cannot be left undone even in a retreat.
+  [[nodiscard]] static bool must_succeed(const StepSpec& spec);
   bool try_again(StepId id, const std::string& cause, Failure::Kind kind);
   void ask_person(StepId id, const std::string& cause, bool keep_reading = false);
   void give_up(StepId id, const std::string& cause, std::string fault);
@@ -199,6 +213,8 @@ class Visit {
   bool is_frozen_ = false;
   bool is_evicting_ = false;
   std::optional<StepId> empty_;
+  /// How much of the pod it drains.
+  Disruption reach_ = Disruption::pod;
   std::optional<Instant> wake_;
   /// A failure that the pod cannot survive. Its other devices still get as far, to show whether the release is to
   /// blame.

@@ -19,16 +19,19 @@ void Visit::start(StepId id) {
                 .device = step.device,
                 .profile = &plan_.profile_of(planned_),
                 .step = &spec,
+                .is_rollback = record_.kind != VisitKind::update || plan_.purpose == Purpose::rollback,
                 .before = runner_.progress(id).before,
                 .takes = step.takes,
                 .due = *runner_.progress(id).started + step.takes,
                 .allowed = allowed,
                 .rollout = rollout_.record().name,
                 .must_be_drained = ending_loads_.contains(id) ? std::vector<DeviceId>{} : nodes_disturbed_by(step),
+                .is_under_jobs = reach_ == Disruption::none,
                 .upload_rate = upload_rate(step),
                 .end_load = ending_loads_.contains(id)};
   action.name = fmt::format("{}-{}-{}-{}", plan_.id, record_.id.index(), id.index(), action.id.attempt);
-  if (!step.device) action.members = members_for(step);
+  action.members = step.device ? peers_of(step) : members_for(step);
+  if (disturbs(step)) action.changes = changes_around(id);
   if (spec.gate == Gate::stress) prepare_load(id, action);
   // A test that is taken up again has the size that it began with.
   if (!step.device && spec.gate > Gate::before && !action.before) note_test_size(id, action.members);
@@ -61,7 +64,7 @@ void Visit::cancel(StepId id) {
 
 std::vector<DeviceId> Visit::nodes_disturbed_by(const Step& step) const {
   const bool is_disruptive = disturbs(step) || (step.spec->gate > Gate::before && !step.spec->live);
-  if (!is_disruptive) return {};
+  if (!is_disruptive || reach_ == Disruption::none) return {};
   if (!step.device) return members_to_test(step);
   if (fleet_[*step.device].gpus > 0) return {*step.device};
   return members_for({.spec = &visit_steps::drain()});
@@ -89,12 +92,15 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
   };
   if (step.spec->gate > Gate::before) return members_to_test(step);
   if (step.spec->gate) {
-    // Shelves too, though nothing is installed on them.
+    // Shelves too, even if nothing is installed on them.
     add_those([&](DeviceId device) {
       const bool is_wanted =
           fleet_[device].gpus == 0 ? ledger_.is_usable(device) : is_of_crew(device) && !crew_.has_failed(device);
       return is_wanted && fleet_[device].bmc.has_value();
     });
+  } else if (step.spec == &visit_steps::keep_out()) {
+    add_those(
+        [&](DeviceId device) { return fleet_[device].state == HardwareState::active && !ledger_.may_serve(device); });
   } else if (visit_steps::takes_pod(*step.spec) && planned_.is_partial) {
     add_those(is_of_crew);
   } else if (visit_steps::takes_pod(*step.spec) && is_done(visit_steps::validated())) {
@@ -102,17 +108,46 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
     add_those([&](DeviceId device) { return has_own_return(device, false); });
   } else if (visit_steps::takes_pod(*step.spec)) {
     // Also the trays that are not worked on: a switch's restart would hurt their jobs all the same.
-    add_those([&](DeviceId device) { return fleet_[device].state != HardwareState::absent; });
+    add_those([&](DeviceId device) { return fleet_[device].state != HardwareState::absent && is_taken(device); });
   } else if (record_.retreat) {
-    add_those([&](DeviceId device) { return ledger_.may_serve(device); });
+    add_those([&](DeviceId device) { return ledger_.may_serve(device) && is_taken(device); });
   } else {
     for (const auto& member : crew_.members()) {
       const bool is_late = has_own_return(member.id, false) || has_own_return(member.id, true);
-      const bool stays_out = visit_steps::gives_back(*step.spec) && !ledger_.may_serve(member.id);
+      const bool stays_out =
+          visit_steps::gives_back(*step.spec) && !(ledger_.may_serve(member.id) && is_taken(member.id));
       if (!is_late && !stays_out && !crew_.has_failed(member.id)) members.push_back(member.id);
     }
   }
   return members;
+}
+
+/// A rollback's second leg does not count during its first.
+std::vector<const Target*> Visit::changes_around(StepId id) const {
+  const auto second_leg = runner_.find(visit_steps::restored());
+  const std::size_t end = second_leg > id ? second_leg->index() : runner_.graph().size();
+  std::vector<const Target*> targets;
+  for (const Step& step : std::span{runner_.graph()}.first(end)) {
+    if (step.device != runner_.step(id).device || !step.spec->installs()) continue;
+    const Target* target = target_of(*step.change);
+    if (std::ranges::count(targets, target) == 0) targets.push_back(target);
+  }
+  return targets;
+}
+
+/// The others of the device's role with which it shares a limit on how many may be in the step together.
+std::vector<DeviceId> Visit::peers_of(const Step& step) const {
+  const StepSpec& spec = *step.spec;
+  if (!spec.at_once && spec.under_jobs != StepSpec::UnderJobs::one_at_a_time) return {};
+  const Device& own = fleet_[*step.device];
+  const bool is_per_rack = spec.at_once && spec.at_once->per == AtOnce::Per::rack;
+  std::vector<DeviceId> peers;
+  std::ranges::copy_if(fleet_[pod()].devices, std::back_inserter(peers), [&](DeviceId id) {
+    const Device& other = fleet_[id];
+    return id != step.device && other.role == own.role && other.state != HardwareState::absent &&
+           (!is_per_rack || other.rack == own.rack);
+  });
+  return peers;
 }
 
 /// The trays of a pod-wide test: not those that have failed, or that a join before it went on without.
@@ -201,6 +236,7 @@ void Visit::take_survey(StepId id, const Observation& seen) {
                                          ledger_.superseded(pod(), record_.rollout));
   if (!changes) return retreat(Retreat::skip, printable(fmt::format("{}: {}", fleet_[device].name, changes.error())));
   surveyed_[device] = std::move(*changes);
+  note_entries(id, seen);
 }
 
 void Visit::log(Event::Kind kind, StepId id, std::string text) {

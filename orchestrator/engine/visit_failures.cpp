@@ -15,8 +15,12 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (try_again(id, cause, failure.kind)) return;
   log(Event::Kind::trouble, id, "failed: " + cause);
 
-  if (visit_steps::gives_back(spec)) return ask_person(id, cause);
-  const bool only_records = spec.gate == Gate::performance || (spec.gate == Gate::before && spec.role);
+  if (must_succeed(spec)) return ask_person(id, cause);
+  const bool is_reading = spec.gate == Gate::before && spec.role;
+  // What an update must leave as it is has to be known first. The way back is never barred for that.
+  if (is_reading && !spec.live && !record_.retreat && record_.kind == VisitKind::update && plan_.is_update())
+    return failure.kind == Failure::Kind::refused ? ask_person(id, cause) : give_up(id, cause, {});
+  const bool only_records = spec.gate == Gate::performance || is_reading;
   if (record_.retreat || only_records) return runner_.settle(id, StepState::abandoned, cause);
   if (spec.gate == Gate::before) return refuse_to_start(id, cause);
   const bool is_draining = visit_steps::takes_pod(spec);
@@ -38,9 +42,13 @@ void Visit::fail(StepId id, const Failure& failure) {
   give_up(id, cause, counts ? label(id) : std::string{});
 }
 
+bool Visit::must_succeed(const StepSpec& spec) {
+  return visit_steps::gives_back(spec) || &spec == &visit_steps::keep_out();
+}
+
 bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
   const StepSpec& spec = *runner_.step(id).spec;
-  const bool is_wanted = !record_.retreat || visit_steps::gives_back(spec);
+  const bool is_wanted = !record_.retreat || must_succeed(spec);
   const bool may_help = kind == Failure::Kind::passing || kind == Failure::Kind::unknown;
   if (!is_wanted || !may_help || runner_.progress(id).failures >= spec.retries) return false;
   log(Event::Kind::trouble, id, "will be tried again: " + cause);
@@ -100,7 +108,8 @@ void Visit::give_up_pod(std::string reason) {
 bool Visit::bears_on_blame(const Step& step) const {
   const StepSpec* fatal = runner_.step(*fatal_).spec;
   // The failed device may still be using up a share of `at_once`.
-  return step.spec->role == fatal->role && !std::less{}(fatal, step.spec) && !step.spec->at_once;
+  const bool is_limited = step.spec->at_once || step.spec->under_jobs == StepSpec::UnderJobs::one_at_a_time;
+  return step.spec->role == fatal->role && !std::less{}(fatal, step.spec) && !is_limited;
 }
 
 void Visit::conclude_fatal_failure() {
@@ -125,6 +134,7 @@ void Visit::weigh_evidence() {
   std::set<std::size_t> untried;
   std::set<std::size_t> tried;
   bool is_fabric_changed = false;
+  const auto is_tray = [&](DeviceId device) { return fleet_[device].role == Role::compute; };
   for (const StepId id :
        runner_.select([](const Step& step, const StepProgress&) { return step.device.has_value(); })) {
     const Step& step = runner_.step(id);
@@ -132,13 +142,13 @@ void Visit::weigh_evidence() {
     if (runner_.progress(id).state != StepState::done && had_its_chance) unproven.insert(*step.device);
     if (!step.spec->installs()) continue;
     exposed.insert(*step.device);
-    is_fabric_changed |= fleet_[*step.device].gpus == 0;
+    is_fabric_changed |= !is_tray(*step.device);
     (crew_.has_failed(*step.device) ? untried : tried).insert(plan_.changes[step.change->index()].target);
   }
-  const bool trays_were_tried = !fatal_ || fleet_[*runner_.step(*fatal_).device].gpus > 0;
+  const bool trays_were_tried = !fatal_ || is_tray(*runner_.step(*fatal_).device);
   const auto passed = std::ranges::count_if(crew_.members(), [&](const Crew::Member& member) {
     const bool was_exposed = is_fabric_changed || exposed.contains(member.id);
-    return trays_were_tried && fleet_[member.id].gpus > 0 && was_exposed && !unproven.contains(member.id);
+    return trays_were_tried && is_tray(member.id) && was_exposed && !unproven.contains(member.id);
   });
   rollout_.count_trays(record_.position, static_cast<std::size_t>(passed), crew_.failures_that_count());
 
@@ -157,13 +167,16 @@ void Visit::quarantine_failed_devices() {
        })) {
     reasons.emplace(*runner_.step(id).device, fmt::format("{} failed: {}", label(id), runner_.progress(id).note));
   }
+  bool is_any_new = false;
   for (const auto& [device, reason] : reasons) {
     const bool is_new = ledger_.is_usable(device) && desk_.quarantine(record_.rollout, pod(), device, reason);
+    is_any_new |= is_new;
     if (!is_new && plan_.purpose != Purpose::repair) continue;
     PodRecord course = rollout_.pod(record_.position);
     ++course.devices_quarantined;
     rollout_.update(std::move(course));
   }
+  if (is_any_new) keep_out();
 }
 
 }  // namespace podwave

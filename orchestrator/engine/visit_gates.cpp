@@ -24,7 +24,14 @@ void Visit::take_measurement(StepId id, const Success& success) {
   Standard standard{.gpus = tray_spec(), .stress = rollout_.policy().stress, .fleet = &fleet_};
   if (step.device) {
     standard.gpus = plan_.profile_of(planned_).role(fleet_[*step.device].role)->gpus;
-    if (gate == Gate::versions) standard.targets = targets = targets_to_confirm(*step.device);
+    if (gate == Gate::versions) standard.targets = targets = targets_to_confirm(id);
+    standard.has_every_variant = plan_.purpose == Purpose::repair;
+    if (const auto* configuration = std::get_if<ConfigurationMeasurement>(&success.measurement)) {
+      if (gate == Gate::before) note_configuration(*step.device, configuration->values);
+      const auto& noted = rollout_.pod(record_.position).configurations;
+      if (const auto found = noted.find(fleet_[*step.device].name); found != noted.end())
+        standard.configuration = found->second;
+    }
     for (std::size_t index = id.index() + 1; index-- > 0;) {
       if (runner_.graph()[index].device == step.device)
         standard.earlier.merge(Marks{runner_.progress(StepId{index}).marks});
@@ -46,25 +53,38 @@ void Visit::take_measurement(StepId id, const Success& success) {
   runner_.settle(id, StepState::done);
 }
 
+/// A pattern is met by any number of entries, so a card that does not come back would go unnoticed.
+void Visit::note_entries(StepId survey, const Observation& seen) {
+  Marks marks;
+  for (const ChangeId change : surveyed_.at(*runner_.step(survey).device)) {
+    for (const Expectation& expected : plan_.target_of(change).expect) {
+      const std::size_t entries = entries_matching(expected.pattern, seen.inventory).size();
+      if (entries > 1) marks[entries_mark(expected.pattern)] = static_cast<double>(entries);
+    }
+  }
+  runner_.record_marks(survey, std::move(marks));
+}
+
+void Visit::note_configuration(DeviceId device, const Traits& values) {
+  PodRecord course = rollout_.pod(record_.position);
+  for (const auto& [name, value] : values) course.configurations[fleet_[device].name][name] = value;
+  if (!values.empty()) rollout_.update(std::move(course));
+}
+
 void Visit::note_test_size(StepId id, const std::vector<DeviceId>& members) {
   double gpus = 0;
   for (const DeviceId member : members) gpus += fleet_[member].gpus;
   runner_.record_marks(id, {{std::string{gpus_mark}, gpus}});
 }
 
-std::vector<const Target*> Visit::targets_to_confirm(DeviceId device) const {
+std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
+  if (plan_.purpose != Purpose::repair) return changes_around(id);
+  // Nobody knows what was done to it while it was out.
   std::vector<const Target*> targets;
-  if (plan_.purpose == Purpose::repair) {
-    // Nobody knows what was done to it while it was out.
-    for (const std::size_t position : planned_.targets) {
-      const Target& target = plan_.targets[position];
-      if (plan_.profile_of(planned_).component(target.component)->role == fleet_[device].role)
-        targets.push_back(&target);
-    }
-    return targets;
-  }
-  for (const Step& step : runner_.graph()) {
-    if (step.device == device && step.spec->installs()) targets.push_back(target_of(*step.change));
+  for (const std::size_t position : planned_.targets) {
+    const Target& target = plan_.targets[position];
+    if (plan_.profile_of(planned_).component(target.component)->role == runner_.step(id).spec->role)
+      targets.push_back(&target);
   }
   return targets;
 }

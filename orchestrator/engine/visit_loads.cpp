@@ -36,6 +36,7 @@ PowerGrid::Demand Visit::power_demand() const {
 }
 
 void Visit::note_drain() {
+  if (reach_ == Disruption::none) return;
   grid_.note_drain(static_cast<double>(fleet_.gpus(pod())) * tray_spec().watts, rollout_.policy().stress);
 }
 

@@ -24,6 +24,7 @@ std::optional<std::string> find_dead_end(const Plan& plan, const std::vector<Dev
 std::vector<DeviceWork> Visit::work_to_undo() const {
   std::vector<DeviceWork> work;
   for (const auto& member : crew_.members()) {
+    if (reach_ == Disruption::tray && !is_taken(member.id)) continue;
     DeviceWork undo{member.id};
     bool is_whole = true;
     for (const StepId id : runner_.select(
@@ -34,7 +35,7 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
       const bool was_installed = step.change && runner_.progress(id).state == StepState::done;
       if (!runner_.progress(id).had_effect && !was_installed) continue;
       if (step.change) {
-        undo.changes.push_back(*step.change);
+        if (std::ranges::count(undo.changes, *step.change) == 0) undo.changes.push_back(*step.change);
       } else {
         undo.unfinished.push_back(step.spec);
       }
@@ -42,15 +43,24 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
     if (is_whole) undo.unfinished.clear();
     work.push_back(std::move(undo));
   }
+  // One that has failed may be down, and is then one of those that `at_once` allows.
+  std::ranges::stable_partition(work, [&](const DeviceWork& member) { return crew_.has_failed(member.device); });
   return work;
 }
 
-void Visit::begin_rollback(std::vector<DeviceWork> work) {
+void Visit::begin_rollback(const Visit& update) {
   out_.changes.emplace_back(record_);
-  if (const auto dead_end = find_dead_end(plan_, work))
+  PodWork work = work_on(update.work_to_undo());
+  reach_ = update.reach_;
+  if (const auto dead_end = find_dead_end(plan_, work.devices))
     return retreat(Retreat::quarantine, fmt::format("{}; {}", rollout_.pod(record_.position).note, *dead_end));
-  runner_.extend(compile_rollback(work_on(std::move(work))));
-  empty_ = runner_.find(visit_steps::empty());
+  if (update.reach_ == Disruption::none) {
+    work.is_serving = true;
+    narrow(work, OptIn::ignored);
+  } else {
+    work.reach = update.reach_;
+  }
+  follow(work, compile_rollback(work));
 }
 
 void Visit::begin_recall() {
@@ -73,10 +83,11 @@ void Visit::begin_recall() {
   }
   if (!bar) bar = crew_.shortfall();
   if (bar) return retreat(Retreat::skip, "it was not rolled back: " + *bar);
+  PodWork needed = work_on(std::move(work));
+  narrow(needed, OptIn::heeded);
+  follow(needed, compile_rollback(needed));
   note_drain();
   rollout_.move(record_.position, PodState::rolling_back, rollout_.pod(record_.position).note);
-  runner_.extend(compile_rollback(work_on(std::move(work))));
-  empty_ = runner_.find(visit_steps::empty());
 }
 
 void Visit::turn_back(const std::string& note) {
@@ -101,6 +112,17 @@ void Visit::heed_quarantine(const std::string& reason) {
     runner_.interrupt(id);
   }
   give_way();
+}
+
+bool Visit::keep_out() {
+  // The rollback of an update under jobs may have given up before its own drain.
+  const bool is_drained =
+      reach_ == Disruption::pod && (record_.kind != VisitKind::rollback || rollout_.pod(record_.position).drained);
+  if (!plan_.takes_serving_pods() || is_drained) return false;
+  StepGraph longer = runner_.graph();
+  longer.push_back({.spec = &visit_steps::keep_out()});
+  runner_.extend(std::move(longer));
+  return true;
 }
 
 void Visit::drop_baselines() {
@@ -128,11 +150,11 @@ void Visit::begin_quarantine_work() {
   std::vector<DeviceWork> work;
   for (const auto& member : crew_.members()) work.push_back({member.id, member.planned->changes});
   if (plan_.purpose == Purpose::repair) {
-    runner_.extend(compile_repair(work_on(std::move(work))));
+    const PodWork needed = work_on(std::move(work));
+    follow(needed, compile_repair(needed));
   } else {
     runner_.extend(plan_.purpose == Purpose::quarantine ? compile_quarantine() : compile_reinstatement(fleet_));
   }
-  empty_ = runner_.find(visit_steps::empty());
   admit();
 }
 
@@ -148,7 +170,7 @@ void Visit::lift_quarantines() {
 /// Gives a returning pod its last state, unless the visit was an update or a validation.
 bool Visit::conclude_recovery(PodRecord& course) {
   if (record_.kind == VisitKind::recall) {
-    course.recall_time += out_.at - *runner_.progress(*empty_).ended;
+    if (empty_) course.recall_time += out_.at - *runner_.progress(*empty_).ended;
     drop_baselines();
   }
   if (record_.kind != VisitKind::update) {

@@ -63,6 +63,12 @@ bool Visit::withdraw_if_too_late() {
 void Visit::note_empty() {
   runner_.reconsider_all();
   PodRecord course = rollout_.pod(record_.position);
+  if (record_.kind == VisitKind::rollback && !course.drained) {
+    // Its update had run under jobs, so it is out of service only from here on.
+    course.drained = runner_.progress(*empty_).started;
+    course.emptied = out_.at;
+    return rollout_.update(std::move(course));
+  }
   if (course.state != PodState::draining || record_.retreat) return;
   if (withdraw_if_too_late()) return;
   course.state = PodState::updating;

@@ -25,7 +25,7 @@ Service Service::of(const PodRecord& pod) {
   Service service;
   // It runs the release already, or a later one.
   if (pod.state == PodState::current) return service;
-  service.untouched_until = pod.drained.value_or(pod.touched ? Instant::min() : Instant::max());
+  service.untouched_until = pod.drained.value_or(pod.emptied.value_or(pod.touched ? Instant::min() : Instant::max()));
   if (has_served_updated(pod)) {
     service.updated_from = *pod.returned + settling_time;
     service.updated_until = pod.recalled.value_or(Instant::max());

@@ -22,10 +22,19 @@ struct Standard {
   StressRule stress;
   /// Names the devices of alarms. May be null.
   const Fleet* fleet = nullptr;
+  /// `targets` also has variants that are for other devices.
+  bool has_every_variant = false;
+  /// What was noted before the update.
+  Traits configuration;
 };
 
 /// The mark that a pod-wide test leaves: its gigabytes per second.
 constexpr std::string_view bandwidth_mark = "bandwidth";
+
+/// The mark that says how many inventory entries matched a pattern before the update.
+inline std::string entries_mark(const std::string& pattern) {
+  return "entries " + pattern;
+}
 
 /// For the gates of a visit. `performance` only measures there: it passes once it has a figure.
 Verdict judge(Gate gate, const Measurement& measurement, const Standard& standard);

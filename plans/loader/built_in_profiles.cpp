@@ -70,9 +70,21 @@ class Catalogue {
       profile = read_profile(document, profiles_, operations_);
     }
     if (profile.name.empty()) return;
+    check_aliases(profile, document);
     if (faulty_.contains(base) || document.source().errors() > 0) faulty_.insert(profile.name);
     const std::string name = profile.name;
     profiles_[name] = std::make_shared<const Profile>(std::move(profile));
+  }
+
+  /// A name that is another's alias takes it over, since names come first.
+  void check_aliases(const Profile& profile, Document& document) const {
+    const Node* written = document.tree() != nullptr ? document.tree()->find("aliases") : nullptr;
+    for (const std::string& alias : profile.aliases) {
+      const Profile* other = find_profile(profiles_, alias);
+      if (written != nullptr && other != nullptr && other->name != profile.name)
+        document.source().error(written->at,
+                                fmt::format("`{}` already names {}; choose another alias", alias, other->name));
+    }
   }
 
   const Operations* operations_;

@@ -42,6 +42,22 @@ std::vector<Item> one_each(std::vector<Item> items, std::size_t names, const Val
   return {};
 }
 
+const Profile* read_platform(const Value& written, const Profiles& profiles) {
+  auto names = keys_of(profiles);
+  for (const auto& [name, profile] : profiles)
+    names.insert(names.end(), profile->aliases.begin(), profile->aliases.end());
+  const auto index = written.one_of(names);
+  return index ? find_profile(profiles, names[*index]) : nullptr;
+}
+
+void require_api_password(const RoleSpec& role, const Credentials& credentials) {
+  if (std::ranges::none_of(role.probes, [](const std::string& probe) { return probe.starts_with("nvue."); })) return;
+  const Credentials::Entry* login = credentials.find(role.role, "os");
+  if (login == nullptr || login->credential->key_file.empty()) return;
+  login->written.error(
+      "switch trays use this credential, and their API needs a password; give `switch.os` a `password_file`");
+}
+
 const RoleSpec* find_role(const Value& written, std::optional<Role> role, const Profile* profile) {
   if (!role || profile == nullptr) return nullptr;
   if (const RoleSpec* spec = profile->role(*role)) return spec;
@@ -56,17 +72,19 @@ const RoleSpec* find_role(const Value& written, std::optional<Role> role, const 
 
 void FleetBuilder::add(const PodEntry& entry) {
   const std::size_t errors_before = entry.whole.source().errors();
-  const auto platforms = keys_of(profiles_);
-  const auto platform = entry.platform.one_of(platforms);
-  const Profile* profile = platform ? profiles_.find(platforms[*platform])->second.get() : nullptr;
+  const Profile* profile = read_platform(entry.platform, profiles_);
 
   Pod pod{.name = entry.name.name().value_or(""),
           .platform = std::string{entry.platform.written()},
           .scheduler = read_scheduler(entry),
           .labels = {entry.labels.begin(), entry.labels.end()},
           .state = entry.state.choice<HardwareState>().value_or(HardwareState::active),
-          .pin = entry.pin.name().value_or("")};
-  if (profile != nullptr) pod.platform = platforms[*platform];
+          .pin = entry.pin.name().value_or(""),
+          .mirror = entry.mirror ? read_mirror(entry.mirror) : site_.mirror};
+  if (profile != nullptr) {
+    pod.platform = profile->name;
+    fleet_.platform_aliases.try_emplace(profile->name, profile->aliases);
+  }
   if (!pod.name.empty()) claim("pod name", pod.name, pod.name, entry.name);
   const PodId id = fleet_.add(std::move(pod));
 
@@ -107,6 +125,7 @@ void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profil
   const auto serials = one_each(read_serials(entry.serial), count, entry.serial);
   const auto bmcs = one_each(read_endpoints(entry.bmc, "bmc", role, credentials), count, entry.bmc);
   const auto systems = one_each(read_endpoints(entry.os, "os", role, credentials), count, entry.os);
+  if (spec != nullptr && entry.os) require_api_password(*spec, credentials);
   auto racks = read_names(entry.rack);
   if (racks.size() == 1) racks.resize(count, std::string{racks.front()});
   racks = one_each(std::move(racks), count, entry.rack);
@@ -145,10 +164,6 @@ std::vector<Endpoint> FleetBuilder::read_endpoints(const Value& written, std::st
   if (login == nullptr && role && !credentials.is_doubtful() && missing_credentials_.emplace(kind).second) {
     written.error(fmt::format("no credential fits this address; add `{0}` or `{1}.{0}` under `credentials`", kind,
                               name_of(*role)));
-  }
-  if (login != nullptr && role == Role::switch_tray && kind == "os" && !login->credential->key_file.empty()) {
-    login->written.error(
-        "switch trays use this credential, and their API needs a password; give `switch.os` a `password_file`");
   }
 
   std::vector<Endpoint> endpoints;
@@ -199,7 +214,9 @@ void FleetBuilder::compare_with_profile(const PodEntry& entry, const Pod& pod, c
   std::vector<std::string> differences;
   for (const RoleSpec& spec : profile.roles) {
     const auto count = std::ranges::count(pod.devices, spec.role, [&](DeviceId id) { return fleet_[id].role; });
-    if (count != spec.count) differences.push_back(fmt::format("{} {}, not {}", name_of(spec.role), count, spec.count));
+    // Shelves are often another team's, and left out.
+    if (count != spec.count && (count > 0 || spec.role != Role::power))
+      differences.push_back(fmt::format("{} {}, not {}", name_of(spec.role), count, spec.count));
   }
   if (differences.empty()) return;
   entry.name.warning(

@@ -20,7 +20,7 @@ struct DeviceEntry {
 
 /// The caller reports a missing name or platform.
 struct PodEntry {
-  Value whole, name, platform, scheduler, state, credentials, via, pin;
+  Value whole, name, platform, scheduler, state, credentials, via, pin, mirror;
   std::set<Label> labels;
   std::vector<DeviceEntry> devices;
 };
@@ -31,6 +31,7 @@ struct SiteDefaults {
   Endpoint endpoint;
   Credentials credentials;
   NamedFiles named = NamedFiles::unchecked;
+  std::string mirror;
 };
 
 /// Checks pods and devices, wherever they were written, and adds them to a fleet that already has its schedulers.

@@ -11,7 +11,9 @@ namespace {
 constexpr int fastest_clock = 10'000;
 
 SiteDefaults read_defaults(const Fields& root, NamedFiles named) {
-  SiteDefaults site{.credentials = Credentials{root["credentials"], nullptr, named}, .named = named};
+  SiteDefaults site{.credentials = Credentials{root["credentials"], nullptr, named},
+                    .named = named,
+                    .mirror = read_mirror(root["mirror"])};
   const Fields ports = root["ports"].fields(words("https", "ssh"));
   const auto read_port = [&](std::string_view key, std::uint16_t& port) {
     port = static_cast<std::uint16_t>(ports[key].whole(1, 65535).value_or(port));
@@ -107,8 +109,8 @@ DeviceEntry read_device(const Value& value) {
 }
 
 void read_pod(const Value& value, FleetBuilder& builder) {
-  const Fields fields =
-      value.fields(words("name", "platform", "scheduler", "labels", "state", "pin", "credentials", "via", "devices"));
+  const Fields fields = value.fields(
+      words("name", "platform", "scheduler", "labels", "state", "pin", "credentials", "via", "mirror", "devices"));
   if (!value.is(Node::Kind::map)) return;
   PodEntry pod{.whole = value,
                .name = fields.required("name"),
@@ -117,7 +119,8 @@ void read_pod(const Value& value, FleetBuilder& builder) {
                .state = fields["state"],
                .credentials = fields["credentials"],
                .via = fields["via"],
-               .pin = fields["pin"]};
+               .pin = fields["pin"],
+               .mirror = fields["mirror"]};
   for (const Value& label : fields["labels"].entries()) {
     label.check_key_is_name();
     for (const Value& item : label.one_or_more()) {
@@ -185,7 +188,7 @@ Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, Na
   Document document{file, problems};
   const Fields root =
       document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers", "pods",
-                                   "devices_from", "clock", "via", "hooks", "notify", "prometheus"));
+                                   "devices_from", "clock", "via", "mirror", "hooks", "notify", "prometheus"));
   const SiteDefaults site = read_defaults(root, named);
   Fleet fleet;
   fleet.name = root["name"].name().value_or(document.source().folder().filename().string());

@@ -132,7 +132,10 @@ Policy read_policy(Document& document) {
   policy.calendar = read_calendar(root["windows"], root["freezes"]);
 
   policy.staging = root["staging"].choice<Staging>().value_or(policy.staging);
-  const Fields pod = root["pod"].fields(words("min_healthy_gpus"));
+  const Fields pod = root["pod"].fields(words("min_healthy_gpus", "update_under_jobs"));
+  for (const Value& item : pod["update_under_jobs"].items()) {
+    if (auto component = item.name()) policy.update_under_jobs.push_back(std::move(*component));
+  }
   policy.min_healthy_gpus = pod["min_healthy_gpus"].share().value_or(policy.min_healthy_gpus);
   read_gates(root["gates"], policy);
   policy.rollback = root["rollback"].choice<RollbackScope>().value_or(policy.rollback);

@@ -23,10 +23,12 @@ Result<Participants, std::string> Eligibility::of(PodId id) const {
   if (auto bar = find_bar(id)) return std::move(*bar);
   const Pod& pod = request_.fleet[id];
   const Profile& profile = *request_.profiles.at(pod.platform);
+  const std::vector<Target> none;
+  const auto& targets = purpose_ == Purpose::validation ? none : request_.release.targets;
   Participants participants;
   for (const DeviceId member : pod.devices) {
     const Device& device = request_.fleet[member];
-    if (device.state == HardwareState::absent || !profile.has_steps(device.role)) continue;
+    if (device.state == HardwareState::absent || !takes_part(profile, device.role, targets)) continue;
     if (device.state == HardwareState::active && !request_.quarantined.devices.contains(member)) {
       participants.members.push_back(member);
     } else if (device.gpus == 0) {
@@ -78,6 +80,13 @@ std::optional<std::string> Eligibility::find_shortfall(PodId id, const std::vect
   const std::size_t needed = request_.policy.min_healthy_gpus.of_rounded_up(request_.fleet.gpus(id));
   if (gpus >= needed) return std::nullopt;
   return fmt::format("{} of its GPUs are in service and min_healthy_gpus asks for {}", gpus, needed);
+}
+
+bool takes_part(const Profile& profile, Role role, const std::vector<Target>& targets) {
+  return profile.has_steps(role) && (role != Role::power || std::ranges::any_of(targets, [&](const Target& target) {
+                                       return target.platform == profile.name &&
+                                              profile.component(target.component)->role == role;
+                                     }));
 }
 
 const Observation* find_whole(const Observations& observations, DeviceId id) {

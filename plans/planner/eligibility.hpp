@@ -36,4 +36,8 @@ const Observation* find_whole(const Observations& observations, DeviceId id);
 /// "p1-c[1-2] could not be read".
 std::string could_not_read(const Fleet& fleet, const std::vector<DeviceId>& devices);
 
+/// Whether such devices are visited. Shelves are only if one of `targets` is theirs: a pod can do without one
+/// otherwise.
+bool takes_part(const Profile& profile, Role role, const std::vector<Target>& targets);
+
 }  // namespace podwave

@@ -1,9 +1,12 @@
 #include "plans/planner/plan_checker.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/core.h>
+
+#include "plans/planner/eligibility.hpp"
 
 namespace podwave {
 namespace {
@@ -16,8 +19,10 @@ void check_targets(const Plan& plan, const std::vector<Target>& targets, Lines& 
     if (profile == plan.profiles.end() || profile->second->component(target.component) == nullptr) {
       flaws.push_back(fmt::format("{} of {} is in none of its profiles", target.component, target.platform));
     }
-    if (target.expect.empty() || target.image.has_value() == !target.packages.empty()) {
-      flaws.push_back(fmt::format("{} needs versions, and either an image or packages", target.component));
+    const std::array ways{target.image.has_value(), !target.packages.empty(), target.is_external};
+    if (target.expect.empty() || std::ranges::count(ways, true) > 1) {
+      flaws.push_back(
+          fmt::format("{} needs versions, and only one of an image, packages and the site's hook", target.component));
     }
   }
 }
@@ -120,7 +125,7 @@ std::optional<std::string> find_unplanned(const Fleet& fleet, const Plan& plan, 
                                           const std::function<bool(DeviceId)>& is_in_service) {
   for (const DeviceId id : fleet[*fleet.find_pod(pod.name)].devices) {
     const Device& device = fleet[id];
-    if (!is_in_service(id) || !plan.profile_of(pod).has_steps(device.role)) continue;
+    if (!is_in_service(id) || !takes_part(plan.profile_of(pod), device.role, plan.targets)) continue;
     if (std::ranges::count(pod.left_behind, device.name) > 0) continue;
     if (std::ranges::count(pod.devices, device.name, &PlannedDevice::name) == 0) {
       return fmt::format("{} has come into service since the plan was made", device.name);

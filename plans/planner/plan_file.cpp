@@ -51,6 +51,21 @@ std::string text(const json::value& value) {
   return std::string{value.as_string()};
 }
 
+/// Adds them only if there are any, since a plan may list half a million devices.
+void write_traits(json::object& object, std::string_view key, const Traits& traits) {
+  if (traits.empty()) return;
+  json::object& written = object[key].emplace_object();
+  for (const auto& [name, value] : traits) written[name] = value;
+}
+
+Traits read_traits(const json::value& object, std::string_view key) {
+  Traits traits;
+  if (const json::value* written = object.as_object().if_contains(key)) {
+    for (const auto& [name, value] : written->as_object()) traits.emplace(name, text(value));
+  }
+  return traits;
+}
+
 std::size_t number(const json::value& value) {
   return value.to_number<std::size_t>();
 }
@@ -61,14 +76,18 @@ Duration milliseconds(const json::value& value) {
 
 json::object write_target(const Target& target) {
   const auto write_expectation = [](const Expectation& expectation) {
-    return json::object{{"entry", expectation.pattern}, {"versions", write_texts(expectation.versions)}};
+    return json::object{{"entry", expectation.pattern},
+                        {"versions", write_texts(expectation.versions)},
+                        {"may_be_absent", expectation.may_be_absent}};
   };
   json::object written{{"release", target.release},
                        {"platform", target.platform},
                        {"component", target.component},
                        {"expect", write_each(target.expect, write_expectation)},
                        {"packages", write_texts(target.packages)},
-                       {"downgrade", target.downgrade}};
+                       {"downgrade", target.downgrade},
+                       {"external", target.is_external}};
+  write_traits(written, "match", target.match);
   if (target.image) {
     written["image"] = target.image->file.string();
     written["sha256"] = target.image->sha256;
@@ -78,14 +97,16 @@ json::object write_target(const Target& target) {
 
 Target read_target(const json::value& value) {
   const auto read_expectation = [](const json::value& item) {
-    return Expectation{text(item.at("entry")), read_each(item.at("versions"), text)};
+    return Expectation{text(item.at("entry")), read_each(item.at("versions"), text), is_set(item, "may_be_absent")};
   };
   Target target{.release = text(value.at("release")),
                 .platform = text(value.at("platform")),
                 .component = text(value.at("component")),
                 .expect = read_each(value.at("expect"), read_expectation),
                 .packages = read_each(value.at("packages"), text),
-                .downgrade = value.at("downgrade").as_bool()};
+                .downgrade = value.at("downgrade").as_bool(),
+                .is_external = is_set(value, "external"),
+                .match = read_traits(value, "match")};
   if (value.as_object().contains("image")) target.image = Image{text(value.at("image")), text(value.at("sha256"))};
   return target;
 }
@@ -104,9 +125,11 @@ Change read_change(const json::value& value) {
 
 json::object write_pod(const PlannedPod& pod) {
   const auto write_device = [](const PlannedDevice& device) {
-    return json::object{{"name", device.name},
-                        {"serial", device.serial},
-                        {"changes", write_each(device.changes, [](ChangeId change) { return change.index(); })}};
+    json::object written{{"name", device.name},
+                         {"serial", device.serial},
+                         {"changes", write_each(device.changes, [](ChangeId change) { return change.index(); })}};
+    write_traits(written, "traits", device.traits);
+    return written;
   };
   return {{"name", pod.name},
           {"platform", pod.platform},
@@ -124,7 +147,8 @@ json::object write_pod(const PlannedPod& pod) {
 PlannedPod read_pod(const json::value& value) {
   const auto read_device = [](const json::value& item) {
     return PlannedDevice{text(item.at("name")), text(item.at("serial")),
-                         read_each(item.at("changes"), [](const json::value& id) { return ChangeId{number(id)}; })};
+                         read_each(item.at("changes"), [](const json::value& id) { return ChangeId{number(id)}; }),
+                         read_traits(item, "traits")};
   };
   const auto baseline = read_each(value.at("baseline"), [](const json::value& id) { return RolloutId{number(id)}; });
   return {text(value.at("name")),

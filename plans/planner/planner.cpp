@@ -6,12 +6,23 @@
 
 #include "plans/base/text.hpp"
 #include "plans/planner/eligibility.hpp"
+#include "plans/planner/policy_fit.hpp"
 #include "plans/planner/split_jobs.hpp"
+#include "plans/planner/variants.hpp"
 #include "plans/planner/waves.hpp"
 #include "plans/ranges.hpp"
 
 namespace podwave {
 namespace {
+
+bool is_for_same_part(const Target& one, const Target& other) {
+  const auto cards = [](const Target& target) {
+    const auto psid = target.match.find(psid_key);
+    return psid == target.match.end() ? std::string_view{} : psid->second;
+  };
+  const bool are_other_cards = !cards(one).empty() && !cards(other).empty() && cards(one) != cards(other);
+  return one.platform == other.platform && one.component == other.component && !are_other_cards;
+}
 
 class Planner {
  public:
@@ -26,6 +37,7 @@ class Planner {
     plan_.release = release;
     plan_.seed = request_.seed;
     plan_.policy = request_.policy;
+    require_known_opt_ins(request_.profiles, request_.policy);
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
     if (plan_.is_update()) {
@@ -82,22 +94,34 @@ class Planner {
       object(fmt::format("its serial is {}, but the fleet file says {}", printable(serial), device.serial));
     }
     const Profile& profile = *plan_.profiles.at(platform);
-    for (std::size_t index = 0; index < plan_.targets.size(); ++index) {
-      const Target& target = plan_.targets[index];
-      if (target.platform != platform || profile.component(target.component)->role != device.role) continue;
-      if (!target.can_judge(inventory)) {
+    planned.traits = traits_for_steps(profile, *seen);
+    std::vector<const Target*> targets;
+    for (const Target& target : plan_.targets) {
+      if (target.platform == platform && profile.component(target.component)->role == device.role)
+        targets.push_back(&target);
+    }
+    for (const Component& component : profile.components) {
+      if (const auto problem = find_variant_problem(component, targets, *seen))
+        object(printable(obstacle_to(component.name, *seen).value_or(*problem)));
+    }
+    for (const Target* target : targets) {
+      if (!target->applies_to(*seen) || target->is_met_by(inventory)) continue;
+      if (const auto obstacle = obstacle_to(target->component, *seen)) {
+        object(printable(*obstacle));
+      } else if (!target->can_judge(inventory)) {
         object(
-            fmt::format("cannot tell what {} runs: {}", target.component, printable(join(target.misses(inventory)))));
-      } else if (!target.is_met_by(inventory)) {
-        planned.changes.push_back(intern({index, target.running_versions(inventory), way_back(target, inventory)}));
+            fmt::format("cannot tell what {} runs: {}", target->component, printable(join(target->misses(inventory)))));
+      } else {
+        const auto position = static_cast<std::size_t>(target - plan_.targets.data());
+        planned.changes.push_back(intern({position, target->running_versions(inventory), way_back(*target, *seen)}));
       }
     }
     return planned;
   }
 
-  std::optional<std::size_t> way_back(const Target& target, const Inventory& inventory) {
+  std::optional<std::size_t> way_back(const Target& target, const Observation& seen) {
     const auto restores = [&](const Target& old) {
-      return old.platform == target.platform && old.component == target.component && old.is_met_by(inventory);
+      return is_for_same_part(old, target) && old.applies_to(seen) && old.is_met_by(seen.inventory);
     };
     const auto known = std::ranges::find_if(request_.release.previous, restores);
     if (known == request_.release.previous.end()) return std::nullopt;
@@ -117,7 +141,7 @@ class Planner {
     for (const std::size_t index : changed) {
       const Target& target = plan_.targets[index];
       const auto nearest = std::ranges::find_if(request_.release.previous, [&](const Target& old) {
-        return old.platform == target.platform && old.component == target.component;
+        return is_for_same_part(old, target) && old.match == target.match;
       });
       if (nearest == request_.release.previous.end() || frozen_previous_.contains(&*nearest)) continue;
       intern({index, std::vector(target.expect.size(), "as in " + nearest->release), freeze(*nearest)});

@@ -71,6 +71,22 @@ void require_fit(const Fleet& fleet, const Policy& policy) {
   require_prometheus(fleet, policy);
 }
 
+void require_known_opt_ins(const Profiles& profiles, const Policy& policy) {
+  std::set<std::string_view> allowed;
+  for (const auto& [name, profile] : profiles) {
+    for (const Component& component : profile->components) {
+      if (component.may_go_under_jobs) allowed.insert(component.name);
+    }
+  }
+  for (const std::string& component : policy.update_under_jobs) {
+    if (allowed.contains(component)) continue;
+    const std::vector<std::string_view> known{allowed.begin(), allowed.end()};
+    throw InputError{
+        fmt::format("the policy's `pod.update_under_jobs` names `{}`, which no profile lets go under jobs; {}",
+                    component, known.empty() ? "remove it" : suggest(component, known))};
+  }
+}
+
 void require_queries(const Fleet& fleet, const Policy& policy) {
   require_prometheus(fleet, policy);
   if (compares_with_other_pods(policy) && fleet.prometheus->performance.empty()) throw lack_of_performance_query();

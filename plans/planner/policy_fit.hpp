@@ -3,7 +3,7 @@
 #include <set>
 
 #include "plans/fleet.hpp"
-#include "plans/policy.hpp"
+#include "plans/profile.hpp"
 
 // What a policy's labels and selectors mean in a fleet. Each throws InputError if one of them matches nothing.
 namespace podwave {
@@ -17,5 +17,8 @@ std::set<PodId> selected_pods(const Fleet& fleet, const WaveRule& wave);
 void require_fit(const Fleet& fleet, const Policy& policy);
 /// The fleet file's queries that the policy's gates ask. Only for a real site: a rehearsal does without them.
 void require_queries(const Fleet& fleet, const Policy& policy);
+
+/// Throws InputError if `update_under_jobs` names a component that no profile lets go under jobs.
+void require_known_opt_ins(const Profiles& profiles, const Policy& policy);
 
 }  // namespace podwave

@@ -2,6 +2,12 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "plans/base/text.hpp"
+#include "plans/planner/eligibility.hpp"
+#include "plans/planner/variants.hpp"
+
 namespace podwave {
 namespace {
 
@@ -15,9 +21,41 @@ std::size_t position_in(std::vector<Item>& items, const Item& item, Same same) {
 
 bool is_same_target(const Target& one, const Target& other) {
   const auto key = [](const Target& target) {
-    return std::tuple{target.release, target.platform, target.component, target.wanted_versions()};
+    return std::tuple{target.release, target.platform, target.component, target.wanted_versions(), target.match};
   };
   return key(one) == key(other);
+}
+
+std::vector<const Target*> targets_for(const Plan& plan, const PlannedPod& pod, Role role) {
+  std::vector<const Target*> targets;
+  for (const std::size_t position : pod.targets) {
+    const Target& target = plan.targets[position];
+    if (plan.profile_of(pod).component(target.component)->role == role) targets.push_back(&target);
+  }
+  return targets;
+}
+
+void plan_changes(Plan& plan, const PlannedPod& pod, PlannedDevice& device, Role role, const Observation& seen) {
+  const auto refuse = [&](const std::string& cause) {
+    return InputError{printable(fmt::format("{} cannot be repaired: {}", device.name, cause))};
+  };
+  const Profile& profile = plan.profile_of(pod);
+  device.serial = seen.serial;
+  device.traits = traits_for_steps(profile, seen);
+  device.traits.merge(Traits{seen.traits});
+  const auto targets = targets_for(plan, pod, role);
+  for (const Target* target : targets) {
+    const Component& component = *profile.component(target->component);
+    // The cards of a host that is down are unknown. They are judged once it is up.
+    const bool are_cards_unknown = target->match.contains(psid_key) && seen.state != Observation::State::read;
+    if (const auto problem = find_variant_problem(component, targets, seen); problem && !are_cards_unknown)
+      throw refuse(*problem);
+    if (!target->applies_to(seen) || target->is_met_by(seen.inventory)) continue;
+    if (const auto obstacle = obstacle_to(component.name, seen)) throw refuse(*obstacle);
+    const Change change{static_cast<std::size_t>(target - plan.targets.data()),
+                        target->running_versions(seen.inventory)};
+    device.changes.emplace_back(position_in(plan.changes, change, std::equal_to{}));
+  }
 }
 
 }  // namespace
@@ -62,19 +100,12 @@ Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBase
       target.downgrade = true;
       pod.targets.push_back(position_in(plan.targets, target, is_same_target));
     }
-    for (PlannedDevice& device : pod.devices) {
-      const DeviceId id = *fleet.find_device(device.name);
-      const Observation& seen = observations.at(id);
-      device.serial = seen.serial;
-      for (const std::size_t position : pod.targets) {
-        const Target& target = plan.targets[position];
-        if (plan.profile_of(pod).component(target.component)->role != fleet[id].role ||
-            target.is_met_by(seen.inventory))
-          continue;
-        device.changes.emplace_back(
-            position_in(plan.changes, Change{position, target.running_versions(seen.inventory)}, std::equal_to{}));
-      }
-    }
+    const auto role_of = [&](const PlannedDevice& device) { return fleet[*fleet.find_device(device.name)].role; };
+    std::erase_if(pod.devices, [&](const PlannedDevice& device) {
+      return !takes_part(plan.profile_of(pod), role_of(device), baseline.targets);
+    });
+    for (PlannedDevice& device : pod.devices)
+      plan_changes(plan, pod, device, role_of(device), observations.at(*fleet.find_device(device.name)));
   }
   return plan;
 }
@@ -84,11 +115,10 @@ Observations once_repaired(const Fleet& fleet, const Plan& repair) {
   for (const PlannedPod& pod : repair.pods) {
     for (const PlannedDevice& device : pod.devices) {
       const DeviceId id = *fleet.find_device(device.name);
-      Inventory& inventory = observations[id].inventory;
-      for (const std::size_t position : pod.targets) {
-        const Target& target = repair.targets[position];
-        if (repair.profile_of(pod).component(target.component)->role != fleet[id].role) continue;
-        for (const Expectation& expected : target.expect) inventory[expected.pattern] = expected.versions.front();
+      Observation& seen = observations[id] = {.traits = device.traits};
+      for (const Target* target : targets_for(repair, pod, fleet[id].role)) {
+        if (!target->match.contains(psid_key) && !target->applies_to(seen)) continue;
+        for (const Expectation& expected : target->expect) seen.inventory[expected.pattern] = expected.versions.front();
       }
     }
   }

@@ -33,10 +33,11 @@ struct PodWork {
   const Fleet& fleet;
   const Plan& plan;
   const Policy& policy;
+  const PlannedPod& pod;
   const Profile& profile;
   std::vector<DeviceWork> devices;
-  /// The rest of the pod serves, so no test of the whole pod can be run.
-  bool is_partial = false;
+  /// What is drained: nothing, only `devices`, or the pod. A test of the whole pod needs the last.
+  Disruption reach = Disruption::pod;
   /// As opposed to being down already.
   bool is_serving = true;
 };

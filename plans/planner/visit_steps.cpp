@@ -33,6 +33,7 @@ void add_hooks(std::vector<StepSpec>& all, std::optional<Role> role) {
 
 std::vector<StepSpec> make_all() {
   std::vector<StepSpec> all{scheduler_step("pod.drain", std::nullopt, operations::drain),
+                            scheduler_step("pod.keep_out", std::nullopt, operations::drain),
                             scheduler_step("pod.return", std::nullopt, operations::resume),
                             {.name = "pod.empty",
                              .op = std::string{operations::await_empty},
@@ -40,6 +41,7 @@ std::vector<StepSpec> make_all() {
                              .deadline = time_to_evict,
                              .retry_from = "pod.drain"},
                             {.name = "pod.admitted", .takes = {0s}},
+                            {.name = "pod.trays_only", .takes = {0s}},
                             {.name = "pod.restored", .patience = 5min, .takes = {0s}},
                             {.name = "pod.validated", .patience = 60s, .takes = {0s}}};
   add_hooks(all, std::nullopt);
@@ -79,6 +81,14 @@ const StepSpec& admitted() {
 
 const StepSpec& drain() {
   return *named("pod.drain");
+}
+
+const StepSpec& trays_only() {
+  return *named("pod.trays_only");
+}
+
+const StepSpec& keep_out() {
+  return *named("pod.keep_out");
 }
 
 const StepSpec& empty() {

@@ -13,6 +13,10 @@ const StepSpec& survey(Role role);
 const StepSpec& admitted();
 const StepSpec& drain();
 const StepSpec& empty();
+/// Does nothing. It marks a visit that drains only the trays that it has steps for.
+const StepSpec& trays_only();
+/// Drains what was quarantined by a visit that had not drained it.
+const StepSpec& keep_out();
 /// Joins a rollback's firmware to the rest of it.
 const StepSpec& restored();
 /// Once this is done the pod will return as it is, whatever happens to the rollout.
