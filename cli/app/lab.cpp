@@ -5,6 +5,8 @@
 #include <boost/json/value_from.hpp>
 #include <fmt/core.h>
 
+#include "adapters/emulator/blueprint.hpp"
+#include "cli/app/shared_copies.hpp"
 #include "cli/render/truth_view.hpp"
 #include "plans/base/files.hpp"
 
@@ -32,19 +34,35 @@ auto read_json(const std::filesystem::path& file, Read read) {
   }
 }
 
-/// A pod has the addresses 127.A.B.*.
-emulator::PodSpec rack_at(std::size_t index, int digits, emulator::Model model) {
+/// How a lab names and numbers one kind of device. A pod has the addresses 127.A.B.*, and 0 stands for none.
+struct Numbering {
+  DeviceKind kind;
+  std::string_view letters;
+  int first_bmc;
+  int first_os;
+};
+
+/// `index` counts all pods, and `among_its_model` those of this model.
+emulator::PodSpec pod_at(std::size_t index, int digits, emulator::Model model, std::size_t among_its_model) {
+  const emulator::Blueprint& blueprint = emulator::blueprint_of(model);
   emulator::PodSpec pod{fmt::format("p{:0{}}", index + 1, digits), model};
-  const auto address = [&](int last) { return fmt::format("127.{}.{}.{}", 1 + index / 250, 1 + index % 250, last); };
-  for (int tray = 1; tray <= 18; ++tray) {
-    pod.devices.push_back(
-        {fmt::format("{}-c{:02}", pod.name, tray), DeviceKind::compute_tray, address(100 + tray), address(tray)});
-  }
-  for (int tray = 1; tray <= 9; ++tray) {
-    pod.devices.push_back({fmt::format("{}-s{}", pod.name, tray), DeviceKind::switch_tray, "", address(50 + tray)});
-  }
-  for (int shelf = 1; shelf <= 8; ++shelf) {
-    pod.devices.push_back({fmt::format("{}-ps{}", pod.name, shelf), DeviceKind::power_shelf, address(170 + shelf), ""});
+  const auto address = [&](int first, int offset) {
+    return first == 0 ? "" : fmt::format("127.{}.{}.{}", 1 + index / 250, 1 + index % 250, first + offset);
+  };
+  for (const auto& [kind, letters, first_bmc, first_os] :
+       {Numbering{DeviceKind::compute_tray, "c", 101, 1},
+        Numbering{DeviceKind::switch_tray, "s", blueprint.has_switch_bmcs ? 201 : 0, 51},
+        Numbering{DeviceKind::power_shelf, "ps", 171, 0}}) {
+    const int per_rack = blueprint.of(kind).per_rack;
+    const int count = per_rack * blueprint.racks;
+    const int width = kind == DeviceKind::compute_tray || count > 9 ? 2 : 1;
+    for (int at = 0; at < count; ++at) {
+      emulator::DeviceSpec device{fmt::format("{}-{}{:0{}}", pod.name, letters, at + 1, width), kind,
+                                  address(first_bmc, at), address(first_os, at)};
+      if (blueprint.racks > 1) device.rack = fmt::format("{}-r{}", pod.name, 1 + at / per_rack);
+      if (blueprint.vary_in_lab) blueprint.vary_in_lab(device, among_its_model);
+      pod.devices.push_back(std::move(device));
+    }
   }
   return pod;
 }
@@ -102,8 +120,10 @@ emulator::SiteSpec Lab::racks() const {
   for (const auto& [model, count] : pods) total += count;
   const int digits = std::max(3, static_cast<int>(std::to_string(total).size()));
   for (const auto& [model, count] : pods) {
-    for (std::size_t added = 0; added < count; ++added) spec.pods.push_back(rack_at(spec.pods.size(), digits, model));
+    for (std::size_t added = 0; added < count; ++added)
+      spec.pods.push_back(pod_at(spec.pods.size(), digits, model, added));
   }
+  emulator::learn_lab_images(spec);
   return spec;
 }
 
@@ -141,12 +161,13 @@ void LabState::save() const {
 void LabState::restore_into(emulator::SiteSpec& spec) const {
   std::map<std::string_view, const emulator::DeviceTruth*> by_name;
   for (const emulator::DeviceTruth& device : devices) by_name[device.name] = &device;
+  SharedCopies<emulator::Versions> versions;
   for (emulator::PodSpec& pod : spec.pods) {
     for (emulator::DeviceSpec& device : pod.devices) {
       if (const auto swapped = swaps.find(device.name); swapped != swaps.end()) device.swaps = swapped->second;
       const auto kept = by_name.find(device.name);
       if (kept == by_name.end()) continue;
-      device.running = std::make_shared<emulator::Versions>(kept->second->inventory);
+      device.running = versions.of(kept->second->inventory);
       device.flashes = kept->second->flashes;
       device.drain_reason = kept->second->drain_reason;
     }

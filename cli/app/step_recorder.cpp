@@ -90,9 +90,11 @@ void StepRecorder::keep(Sending::Way way, std::optional<DeviceId> device, std::s
 }
 
 void StepRecorder::request(const io::HttpRequest& request) {
-  if (request.method == io::Method::get) return;
+  const bool is_about_login = request.target.find("/Sessions") != std::string::npos;
+  if (request.method == io::Method::get || is_about_login) return;
   std::string text = fmt::format("{} {}", name_of(request.method), request.target);
   if (!request.json.empty()) text += "\n" + request.json;
+  if (!request.file.empty()) text += fmt::format("\n({}): @{}", request.content_type, request.file.string());
   for (const io::FormPart& part : request.form) {
     const auto* file = std::get_if<std::filesystem::path>(&part.content);
     const std::string content = file == nullptr ? std::get<std::string>(part.content) : "@" + file->string();

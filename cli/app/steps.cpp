@@ -23,6 +23,7 @@ using Way = Sending::Way;
 /// One pod as a site of its own, so that no other can hold it up. Its devices keep their order.
 struct LonePod {
   LonePod(const PlanRequest& site, const Observations& site_seen, PodId id) {
+    fleet.hooks = site.fleet.hooks;
     Pod pod = site.fleet[id];
     const std::vector<DeviceId> members = std::exchange(pod.devices, {});
     const PodId only = fleet.add(std::move(pod));
@@ -54,6 +55,7 @@ Policy without_waiting(const Policy& policy) {
   Problems problems;
   Policy plain = parse_policy(text, "policy", problems);
   throw_if_errors(problems);
+  plain.update_under_jobs = policy.update_under_jobs;
   return plain;
 }
 
@@ -137,9 +139,10 @@ struct Steps {
     for (const Sending& sending : recording.sent) {
       if (has_scheduler || sending.way != Way::scheduler) add(on_site(request.fleet, pod, sending));
     }
-    notes = {"Reads and polls are left out. Devices work side by side, as do steps that do not wait for each other.",
-             fmt::format("{} stands for a name that is new for each attempt.", StepRecorder::job_name),
-             "The list comes from a run on an emulated rack; a real device's own links decide some paths."};
+    notes = {
+        "Reads, polls and logins are left out. Devices work side by side, as do steps that do not wait for each other.",
+        fmt::format("{} stands for a name that is new for each attempt.", StepRecorder::job_name),
+        "The list comes from a run on an emulated rack; a real device's own links decide some paths."};
     if (has_scheduler) notes.emplace_back("Scheduler commands are shown as Slurm's, whatever the site runs.");
     if (!request.fleet.hooks.empty()) notes.emplace_back("The site's hooks run too, and are not shown.");
   }

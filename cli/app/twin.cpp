@@ -6,6 +6,7 @@
 
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/emulator/lab_queries.hpp"
+#include "cli/app/twin_racks.hpp"
 #include "plans/domains.hpp"
 
 namespace podwave::cli {
@@ -59,80 +60,22 @@ Fleet copy_without_addresses(const Fleet& site, const Policy& policy) {
   fleet.prometheus = twin_prometheus(policy);
   fleet.schedulers.emplace(scheduler_name,
                            Scheduler{Scheduler::Type::slurm, endpoint_at(std::string{login_node}, scheduler_name)});
+  // The emulated racks stand in for it.
+  if (site.hooks.contains(Moment::external_install)) fleet.hooks[Moment::external_install] = {{"external-install"}};
   for (Pod pod : site.pods()) {
     pod.scheduler = scheduler_name;
     pod.devices.clear();
     fleet.add(std::move(pod));
   }
   for (Device device : site.devices()) {
-    // No switch tray's BMC is emulated.
-    if (device.role == Role::switch_tray) device.bmc.reset();
-    if (device.bmc) device.bmc = endpoint_at("bmc." + device.name, device.name);
-    if (device.os) device.os = endpoint_at("os." + device.name, device.name);
+    if (device.bmc) device.bmc = endpoint_at(twin_bmc_address(device), device.name);
+    if (device.os) device.os = endpoint_at(twin_os_address(device), device.name);
     device.node = device.name;
     device.serial.clear();
     fleet.add(std::move(device));
   }
   return fleet;
 }
-
-class RackDescriber {
- public:
-  RackDescriber(const PlanRequest& request, const Observations& last_seen) : request_(request), last_seen_(last_seen) {}
-
-  emulator::PodSpec describe(PodId id) {
-    const Pod& pod = request_.fleet[id];
-    const auto model = parse_enum<emulator::Model>(pod.platform);
-    if (!model) {
-      throw InputError{
-          fmt::format("pod {} cannot be rehearsed, as no rack of platform {} is emulated; select other pods", pod.name,
-                      pod.platform)};
-    }
-    emulator::PodSpec spec{pod.name, *model};
-    for (const DeviceId member : pod.devices) {
-      const Device& device = request_.fleet[member];
-      if (device.state == HardwareState::absent) continue;
-      const bool is_out = device.state == HardwareState::repair || request_.quarantined.devices.contains(member) ||
-                          request_.quarantined.pods.contains(id);
-      spec.devices.push_back({.name = device.name,
-                              .kind = parse_enum<emulator::DeviceKind>(name_of(device.role)).value(),
-                              .bmc = device.role == Role::switch_tray ? "" : "bmc." + device.name,
-                              .os = device.role == Role::power ? "" : "os." + device.name,
-                              .running = shared(versions_of(member, pod.platform)),
-                              .drain_reason = is_out && device.role == Role::compute ? "out for repair" : ""});
-    }
-    return spec;
-  }
-
- private:
-  [[nodiscard]] emulator::Versions versions_of(DeviceId device, const std::string& platform) const {
-    emulator::Versions versions;
-    if (const auto seen = last_seen_.find(device); seen != last_seen_.end()) {
-      for (const auto& [entry, version] : seen->second.inventory) {
-        if (version) versions.emplace_back(entry, *version);
-      }
-      return versions;
-    }
-    const Profile& profile = *request_.profiles.at(platform);
-    std::set<std::string> components;
-    for (const Target& old : request_.release.previous) {
-      if (old.platform != platform || profile.component(old.component)->role != request_.fleet[device].role) continue;
-      if (!components.insert(old.component).second) continue;
-      for (const Expectation& expected : old.expect) versions.emplace_back(expected.pattern, expected.versions.front());
-    }
-    return versions;
-  }
-
-  std::shared_ptr<const emulator::Versions> shared(const emulator::Versions& versions) {
-    auto& held = distinct_[versions];
-    if (!held) held = std::make_shared<const emulator::Versions>(versions);
-    return held;
-  }
-
-  const PlanRequest& request_;
-  const Observations& last_seen_;
-  std::map<emulator::Versions, std::shared_ptr<const emulator::Versions>> distinct_;
-};
 
 /// The ways to the emulated racks. A rehearsal runs nothing on this machine.
 class Transports : public io::Http, public io::Ssh, public io::Programs {
@@ -174,7 +117,10 @@ class EmulatedSite : public Twin {
         transports_(*runtime_, racks_->endpoints(), wiretap),
         adapters_(make_adapters(fleet_, {*runtime_, transports_, transports_, transports_,
                                          [](const Credential&) { return twin_account().password; }})) {}
-  ~EmulatedSite() override { runtime_->shutdown(); }
+  ~EmulatedSite() override {
+    adapters_->close();
+    runtime_->shutdown();
+  }
 
   [[nodiscard]] Instant now() const override { return runtime_->now(); }
   Adapters& adapters() override { return *adapters_; }
@@ -205,6 +151,8 @@ void set_conditions(emulator::SiteSpec& spec, const FaultOptions& faults, const 
   spec.min_healthy_gpus = static_cast<double>(policy.min_healthy_gpus.basis_points) / 10000;
   spec.most_watts_per_minute.reset();
   if (policy.ramp) spec.most_watts_per_minute = policy.ramp->watts;
+  spec.may_restart_switches_under_jobs = std::ranges::any_of(
+      policy.update_under_jobs, [](const std::string& component) { return component.starts_with("switch."); });
   spec.power_limits = power_limits_of(policy, fleet);
 }
 
@@ -216,8 +164,7 @@ std::unique_ptr<Twin> make_twin(const PlanRequest& request, const Observations& 
                           .switch_os = twin_account(),
                           .host = twin_account()};
   set_conditions(spec, faults, request.policy, request.fleet);
-  RackDescriber describer{request, last_seen};
-  for (const PodId pod : request.pods) spec.pods.push_back(describer.describe(pod));
+  describe_racks(spec, request, last_seen);
   return std::make_unique<EmulatedSite>(copy_without_addresses(request.fleet, request.policy), std::move(spec), start,
                                         wiretap);
 }

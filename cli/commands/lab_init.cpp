@@ -5,21 +5,20 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "adapters/emulator/lab_images.hpp"
 #include "adapters/emulator/lab_queries.hpp"
 #include "cli/app/lab.hpp"
+#include "cli/app/lab_releases.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
-#include "plans/base/digest.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
+#include "plans/loader/load.hpp"
 #include "plans/ranges.hpp"
 
 namespace podwave::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using emulator::Generation;
 
 constexpr std::size_t pods_per_building = 288;
 constexpr std::size_t pods_per_power_domain = 16;
@@ -37,12 +36,13 @@ gates:
   stress: {sustained: 5m, pulse: 2m}
 )";
 
-decltype(Lab::pods) parse_pods(std::string_view text) {
+decltype(Lab::pods) parse_pods(std::string_view text, const Profiles& profiles) {
   decltype(Lab::pods) pods;
   std::size_t total = 0;
   for (const std::string_view item : split(text, ',')) {
     const auto parts = split(trim(item), '=');
-    const auto model = parse_enum<emulator::Model>(parts.front());
+    const Profile* profile = find_profile(profiles, parts.front());
+    const auto model = parse_enum<emulator::Model>(profile == nullptr ? "" : profile->name);
     if (!model) {
       const auto names = enum_names(emulator::Model{});
       throw InputError{fmt::format("--pods: '{}' is not an emulated platform; those are {}", parts.front(),
@@ -64,19 +64,32 @@ decltype(Lab::pods) parse_pods(std::string_view text) {
   return pods;
 }
 
+Profiles built_in_profiles() {
+  Problems problems;
+  Profiles profiles = load_profiles({}, nullptr, problems);
+  throw_if_errors(problems);
+  return profiles;
+}
+
+bool has(const Lab& lab, emulator::Model model) {
+  return std::ranges::count(lab.pods, model, &decltype(Lab::pods)::value_type::first) > 0;
+}
+
 Secret new_password() {
   std::random_device random;
   return Secret{fmt::format("{:08x}{:08x}{:08x}", random(), random(), random())};
 }
 
-std::string devices_text(const emulator::PodSpec& pod, emulator::DeviceKind kind) {
-  std::string text = fmt::format("      - {{role: {}", name_of(kind));
+/// One entry for devices that have the same role, rack and kinds of address.
+std::string devices_text(std::span<const emulator::DeviceSpec> devices) {
+  std::string text = fmt::format("      - {{role: {}", name_of(devices.front().kind));
+  if (!devices.front().rack.empty()) text += ", rack: " + devices.front().rack;
   using Field = std::pair<std::string_view, std::string emulator::DeviceSpec::*>;
   for (const auto& [key, field] : {Field{"name", &emulator::DeviceSpec::name}, Field{"bmc", &emulator::DeviceSpec::bmc},
                                    Field{"os", &emulator::DeviceSpec::os}}) {
     std::vector<std::string> values;
-    for (const emulator::DeviceSpec& device : pod.devices) {
-      if (device.kind == kind && !(device.*field).empty()) values.push_back(device.*field);
+    for (const emulator::DeviceSpec& device : devices) {
+      if (!(device.*field).empty()) values.push_back(device.*field);
     }
     if (!values.empty()) text += fmt::format(", {}: \"{}\"", key, fold_ranges(values));
   }
@@ -106,50 +119,40 @@ prometheus:
   queries:
     interruptions: {}
     busy: {}
-pods:
 )",
                   speed, format_instant(ClockRate{}.now()), racks.bmc.user, racks.host.user, racks.switch_os.user,
                   lab.ports.https, lab.ports.ssh, racks.login_node, racks.metrics_host, lab.ports.https,
                   emulator::lab_queries::node_label, emulator::lab_queries::interruptions, emulator::lab_queries::busy);
+  text +=
+      "# An emulated BMC goes by an image's name, and fetches nothing.\nmirror: https://mirror.invalid/images\npods:\n";
   for (std::size_t index = 0; const emulator::PodSpec& pod : racks.pods) {
     text += fmt::format(
         "  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n    devices:\n",
         pod.name, name_of(pod.model), 1 + index / pods_per_building, 1 + index / pods_per_power_domain,
         1 + index / pods_per_cooling_domain);
-    for (const std::string_view kind : enum_names(emulator::DeviceKind{}))
-      text += devices_text(pod, *parse_enum<emulator::DeviceKind>(kind));
+    for (auto first = pod.devices.begin(); first != pod.devices.end();) {
+      const auto end = std::find_if(first, pod.devices.end(), [&](const emulator::DeviceSpec& device) {
+        return device.kind != first->kind || device.rack != first->rack || device.os.empty() != first->os.empty();
+      });
+      text += devices_text({std::exchange(first, end), end});
+    }
     ++index;
   }
   return text;
 }
 
-std::string component_text(const emulator::LabComponent& component) {
-  std::string text = fmt::format("    {}:\n", component.name);
-  if (component.versions.size() == 1) {
-    text += fmt::format("      version: \"{}\"\n", component.versions.front().second);
-  } else {
-    text += "      expect:\n";
-    for (const auto& [entry, version] : component.versions)
-      text += fmt::format("        \"{}\": \"{}\"\n", entry, version);
-  }
-  if (component.image.empty()) return text + fmt::format("      packages: [{}]\n", join(component.packages));
-  return text + fmt::format("      image: images/{}\n      sha256: \"{}\"\n", component.image.filename().string(),
-                            sha256_of_file(component.image));
-}
-
-void write_release(const fs::path& folder, const Lab& lab, Generation generation, emulator::ImageSize size) {
-  const bool is_new = generation == Generation::new_release;
-  std::string text = is_new ? "format: 1\nname: new\nprevious: [old.yaml]\n"
-                            : "# What the racks run at first.\nformat: 1\nname: old\n";
-  text += "platforms:\n";
-  for (const auto& [model, count] : lab.pods) {
-    text += fmt::format("  {}:\n", name_of(model));
-    for (const auto& component : emulator::write_lab_images(folder / "images", model, generation, size)) {
-      text += component_text(component);
-      if (!is_new && !component.image.empty()) text += "      downgrade: true\n";
-    }
-  }
-  write_file(folder / (is_new ? "new.yaml" : "old.yaml"), text);
+/// A fabric manager's real interface is not public, so a site must say how to ask it.
+std::string helios_profile_text(const emulator::FabricProbe& probe) {
+  return fmt::format(
+      R"(# How to ask the emulated fabric managers for their health. This is podwave's own model, not AMD's interface.
+format: 1
+name: helios
+extends: helios
+roles:
+  switch:
+    with: {{fabric_manager_url: "{}", fabric_manager_pointer: "{}", fabric_manager_value: "{}"}}
+)",
+      probe.path, probe.pointer, probe.value);
 }
 
 void write_secrets(const fs::path& site, const Lab& lab) {
@@ -165,17 +168,18 @@ void write_secrets(const fs::path& site, const Lab& lab) {
 
 ExitCode run_lab_init(const LabInitOptions& options, const Console& console) {
   const fs::path site = options.folder;
-  const Lab lab{parse_pods(options.pods), emulator::find_free_ports(), new_password(), new_password()};
+  const Profiles profiles = built_in_profiles();
+  const Lab lab{parse_pods(options.pods, profiles), emulator::find_free_ports(), new_password(), new_password()};
   if (fs::exists(site) && !(fs::is_directory(site) && fs::is_empty(site))) {
     throw InputError{fmt::format("{} is there already and is not an empty folder; nothing was written", site.string())};
   }
   const emulator::SiteSpec racks = lab.racks();
   lab.save(site);
   write_secrets(site, lab);
-  for (const Generation generation : {Generation::old_release, Generation::new_release}) {
-    write_release(site / release_folder, lab, generation,
-                  options.full_size ? emulator::ImageSize::full : emulator::ImageSize::small);
-  }
+  write_lab_releases(site / release_folder, racks.pods, profiles,
+                     options.full_size ? emulator::ImageSize::full : emulator::ImageSize::small);
+  if (has(lab, emulator::Model::helios))
+    write_file(site / profile_folder / "helios.yaml", helios_profile_text(racks.fabric_probe));
   write_file(site / policy_file, policy_text);
   write_file(site / fleet_file, fleet_text(lab, racks, options.speed));
 

@@ -100,7 +100,7 @@ Rig::Rig(const RigSpec& layout)
   throw_if_errors(problems);
 
   fleet.schedulers["slurm"] = {Scheduler::Type::slurm, endpoint(login_node, "ops", true)};
-  fleet.add(Pod{.name = "pod", .platform = platform, .scheduler = "slurm"});
+  fleet.add(Pod{.name = "pod", .platform = platform, .scheduler = "slurm", .mirror = "https://mirror.invalid/images"});
   emulator::PodSpec pod{.name = "pod", .model = layout.model};
   const emulator::Blueprint& blueprint = emulator::blueprint_of(layout.model);
   const auto add = [&](char letter, Role role, int asked, const emulator::Blueprint::Kind& kind) {
@@ -138,6 +138,7 @@ Rig::Rig(const RigSpec& layout)
 }
 
 Rig::~Rig() {
+  adapters->close();
   runtime_->shutdown();
   adapters.reset();
 }
@@ -189,6 +190,7 @@ Action Rig::back(const std::string& step, const std::string& device, const std::
   Action made = action(step, device, component);
   made.target = &target(Generation::old_release, component);
   made.downgrade = true;
+  made.is_rollback = true;
   return made;
 }
 

@@ -50,8 +50,8 @@ TEST_CASE("plan --steps lists what would change a pod, in order and at its own a
   CHECK(entries_of(listing, "switch.copy (switch.os)").at(0).at("protocol") == "sftp");
 
   const Finished shown = lab.run({"plan", "releases/new.yaml", "--no-scan", "--steps", "p002"});
-  CHECK_THAT(shown.out,
-             Contains("p002-c[01-18]: https to 127.1.2.[101-118], port ") && Contains("Reads and polls are left out"));
+  CHECK_THAT(shown.out, Contains("p002-c[01-18]: https to 127.1.2.[101-118], port ") &&
+                            Contains("Reads, polls and logins are left out"));
   CHECK(lab.holdings() == lab.as_in("old", 0));
   CHECK(lab.out_of_service().empty());
 }

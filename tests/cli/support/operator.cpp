@@ -20,6 +20,10 @@ Release read_release(const std::filesystem::path& file) {
   return release;
 }
 
+bool names(const Release& release, std::string_view component) {
+  return std::ranges::count(release.targets, component, &Target::component) > 0;
+}
+
 Words joined(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -68,10 +72,12 @@ std::filesystem::path LabOperator::new_image(std::string_view component) const {
 
 std::map<std::string, std::set<std::string>> LabOperator::holdings(std::string_view device_pattern) const {
   const auto truth = ask({"lab", "truth"});
+  const Release release = read_release(*this / "releases/new.yaml");
   std::map<std::string, std::set<std::string>> found;
   for (const auto& device : truth.at("devices").as_array()) {
     if (!matches_pattern(device_pattern, device.at("name").as_string())) continue;
     for (const auto& [component, version] : device.at("running").as_object()) {
+      if (!names(release, component)) continue;
       const auto* flashes = device.at("flashes").as_object().if_contains(component);
       found[component].insert(
           fmt::format("{} x{}", version.as_string().c_str(), flashes != nullptr ? flashes->as_int64() : 0));
@@ -82,7 +88,9 @@ std::map<std::string, std::set<std::string>> LabOperator::holdings(std::string_v
 
 std::map<std::string, std::set<std::string>> LabOperator::as_in(const std::string& release, int flashes) const {
   std::map<std::string, std::set<std::string>> wanted;
+  const Release newest = read_release(*this / "releases/new.yaml");
   for (const Target& target : read_release(*this / "releases" / (release + ".yaml")).targets) {
+    if (!names(newest, target.component)) continue;
     wanted[target.component].insert(fmt::format("{} x{}", target.wanted_versions().front(), flashes));
   }
   return wanted;

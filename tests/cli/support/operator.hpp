@@ -41,7 +41,8 @@ class LabOperator : public Operator {
   boost::json::value plan(const Words& arguments = {}) const;
   [[nodiscard]] std::filesystem::path new_image(std::string_view component) const;
 
-  /// By what the devices themselves hold: for each component, the distinct "VERSION xFLASHES" of the matching devices.
+  /// By what the devices themselves hold: for each component of new.yaml, the distinct "VERSION xFLASHES" of the
+  /// matching devices.
   [[nodiscard]] std::map<std::string, std::set<std::string>> holdings(std::string_view device_pattern = "*") const;
   /// The same, as they would be if all ran "old" or "new" after so many flashes.
   [[nodiscard]] std::map<std::string, std::set<std::string>> as_in(const std::string& release, int flashes) const;

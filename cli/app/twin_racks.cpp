@@ -1,0 +1,137 @@
+#include "cli/app/twin_racks.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/app/shared_copies.hpp"
+#include "plans/base/text.hpp"
+
+namespace podwave::cli {
+namespace {
+
+using Commands = std::vector<emulator::CommandComponent>;
+
+emulator::Model model_of(const Pod& pod, const Profile& profile) {
+  if (const auto model = parse_enum<emulator::Model>(profile.rehearsed_as)) return *model;
+  const auto names = enum_names(emulator::Model{});
+  throw InputError{fmt::format(
+      "pod {} cannot be rehearsed, as no rack of platform {} is emulated; select other pods, or set its profile's "
+      "`rehearsed_as` to one of {}",
+      pod.name, pod.platform, join(std::vector<std::string>(names.begin(), names.end())))};
+}
+
+void add_versions(emulator::Versions& versions, const Target& target) {
+  for (const Expectation& expected : target.expect) versions.emplace_back(expected.pattern, expected.versions.front());
+}
+
+/// The twin answers the health probe that the profile sends to its switch trays, if it has one.
+void learn_fabric_probe(emulator::FabricProbe& probe, const Profile& profile) {
+  const auto setting = [&](std::string_view key) {
+    return find_setting(key, nullptr, nullptr, profile.role(Role::switch_tray));
+  };
+  const auto url = setting("fabric_manager_url");
+  if (!url) return;
+  constexpr std::string_view scheme = "https://";
+  const std::size_t path = std::min(url->find('/', url->starts_with(scheme) ? scheme.size() : 0), url->size());
+  probe = {url->substr(path, url->find('?', path) - path), setting("fabric_manager_pointer").value_or(""),
+           setting("fabric_manager_value").value_or("")};
+}
+
+class RackDescriber {
+ public:
+  RackDescriber(const PlanRequest& request, const Observations& last_seen) : request_(request), last_seen_(last_seen) {}
+
+  emulator::PodSpec describe(PodId id) {
+    const Pod& pod = request_.fleet[id];
+    const Profile& profile = *request_.profiles.at(pod.platform);
+    emulator::PodSpec spec{pod.name, model_of(pod, profile)};
+    for (const DeviceId member : pod.devices) {
+      const Device& device = request_.fleet[member];
+      if (device.state == HardwareState::absent) continue;
+      const bool is_out = device.state == HardwareState::repair || request_.quarantined.devices.contains(member) ||
+                          request_.quarantined.pods.contains(id);
+      emulator::DeviceSpec& twin = spec.devices.emplace_back(unscanned(profile, device.role));
+      twin.name = device.name;
+      twin.rack = device.rack;
+      if (device.bmc) twin.bmc = twin_bmc_address(device);
+      if (device.os) twin.os = twin_os_address(device);
+      if (is_out && device.role == Role::compute) twin.drain_reason = "out for repair";
+      if (const auto seen = last_seen_.find(member); seen != last_seen_.end()) resemble(twin, seen->second);
+    }
+    return spec;
+  }
+
+ private:
+  void resemble(emulator::DeviceSpec& twin, const Observation& seen) {
+    if (seen.state == Observation::State::unreachable) return;
+    emulator::Versions versions;
+    for (const auto& [entry, version] : seen.inventory) {
+      if (version) versions.emplace_back(entry, *version);
+    }
+    twin.running = versions_.of(versions);
+    twin.traits = traits_.of(seen.traits);
+  }
+
+  /// It is what the nearest previous release's first variants are for, and has a card for each PSID.
+  const emulator::DeviceSpec& unscanned(const Profile& profile, Role role) {
+    const auto [entry, is_new] = unscanned_.try_emplace({&profile, role});
+    emulator::DeviceSpec& twin = entry->second;
+    if (!is_new) return twin;
+    emulator::Versions versions;
+    Traits traits;
+    std::set<std::pair<std::string, std::string>> taken;
+    for (const Target& old : request_.release.previous) {
+      if (old.platform != profile.name || profile.component(old.component)->role != role) continue;
+      Traits match = old.match;
+      const auto psid = match.extract(std::string{psid_key});
+      const bool is_for_another = std::ranges::any_of(
+          match, [&](const auto& one) { return traits.contains(one.first) && traits.at(one.first) != one.second; });
+      if (is_for_another || !taken.emplace(old.component, psid ? psid.mapped() : "").second) continue;
+      traits.merge(match);
+      add_versions(versions, old);
+    }
+    for (auto& [key, pattern] : traits) std::erase(pattern, '*');
+    Commands commands;
+    for (const Component& component : profile.components) {
+      if (component.role == role && component.source == Component::Source::command)
+        commands.push_back({component.inventory_id, component.settings});
+    }
+    twin.kind = parse_enum<emulator::DeviceKind>(name_of(role)).value();
+    twin.running = versions_.of(versions);
+    if (!traits.empty()) twin.traits = traits_.of(traits);
+    if (!commands.empty()) twin.commands = std::make_shared<const Commands>(std::move(commands));
+    return twin;
+  }
+
+  const PlanRequest& request_;
+  const Observations& last_seen_;
+  SharedCopies<emulator::Versions> versions_;
+  SharedCopies<Traits> traits_;
+  std::map<std::pair<const Profile*, Role>, emulator::DeviceSpec> unscanned_;
+};
+
+}  // namespace
+
+std::string twin_bmc_address(const Device& device) {
+  return "bmc." + device.name;
+}
+
+std::string twin_os_address(const Device& device) {
+  return "os." + device.name;
+}
+
+void describe_racks(emulator::SiteSpec& spec, const PlanRequest& request, const Observations& last_seen) {
+  RackDescriber describer{request, last_seen};
+  for (const PodId pod : request.pods) {
+    spec.pods.push_back(describer.describe(pod));
+    learn_fabric_probe(spec.fabric_probe, *request.profiles.at(request.fleet[pod].platform));
+  }
+  for (const auto* targets : {&request.release.targets, &request.release.previous}) {
+    for (const Target& target : *targets) {
+      if (target.image) add_versions(spec.known_images[target.image->file.filename().string()], target);
+    }
+  }
+}
+
+}  // namespace podwave::cli
