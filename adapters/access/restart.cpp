@@ -12,8 +12,8 @@ constexpr Duration grace_if_accepted = 3min;
 constexpr Duration grace_if_unanswered = 45s;
 
 /// False if the device is still up on its old boot after the grace.
-io::Task<bool> await_new_boot(Attempt& attempt, Restartable& device, Watch& watch, Duration grace) {
-  const std::string old_mark = attempt.seen(Restartable::boot).value_or("");
+io::Task<bool> await_new_boot(Attempt& attempt, Restartable& device, Watch& watch, Duration grace, std::string key) {
+  const std::string old_mark = attempt.seen(key).value_or("");
   const Instant should_be_down = attempt.now() + grace;
   bool went_down = false;
   attempt.expect_restart(attempt.action().allowed);
@@ -30,17 +30,17 @@ io::Task<bool> await_new_boot(Attempt& attempt, Restartable& device, Watch& watc
 
 }  // namespace
 
-io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string effect) {
+io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string effect, std::string key) {
   Watch watch = Watch::until_due(attempt);
   bool restarted = false;
-  if (attempt.seen(Restartable::boot)) restarted = co_await await_new_boot(attempt, device, watch, grace_if_unanswered);
+  if (attempt.seen(key)) restarted = co_await await_new_boot(attempt, device, watch, grace_if_unanswered, key);
 
   std::string trouble;
   for (int sends = 0; !restarted; ++sends) {
     if (sends == most_sends) fail(fmt::format("it did not restart: {}", trouble));
-    const auto old_mark = attempt.seen(Restartable::boot);
+    const auto old_mark = attempt.seen(key);
     Reading reading = co_await device.prepare();
-    if (old_mark && *old_mark != reading.at(Restartable::boot)) break;
+    if (old_mark && *old_mark != reading.at(key)) break;
 
     co_await attempt.intend(effect, std::move(reading));
     const Answer answer = co_await device.request();
@@ -49,7 +49,7 @@ io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string 
         accepted ? "the request was accepted, and it stayed up" : (answer ? answer->complaint : answer.error().message);
     watch = Watch::for_effect(attempt, attempt.action().takes);
     const Duration grace = accepted ? grace_if_accepted : grace_if_unanswered;
-    restarted = co_await await_new_boot(attempt, device, watch, grace);
+    restarted = co_await await_new_boot(attempt, device, watch, grace, key);
   }
   watch.look_at_once();
   co_return watch;

@@ -11,7 +11,7 @@ namespace podwave::adapters {
 /// How one kind of device is restarted, and how that shows.
 class Restartable {
  public:
-  /// The Reading's key for the boot mark.
+  /// The Reading's usual key for the boot mark.
   static constexpr const char* boot = "boot";
 
   virtual ~Restartable() = default;
@@ -23,6 +23,7 @@ class Restartable {
 };
 
 /// Returns once the device has started anew, whichever attempt asked for it. The watch serves the rest of the wait.
-io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string effect);
+io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string effect,
+                             std::string key = Restartable::boot);
 
 }  // namespace podwave::adapters

@@ -4,8 +4,8 @@
 
 #include "adapters/access/versions.hpp"
 #include "adapters/nvidia/tray.hpp"
-#include "adapters/nvidia/update_verdict.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/update_verdict.hpp"
 
 namespace podwave::adapters::nvidia {
 
@@ -42,9 +42,9 @@ void Holdings::note(const redfish::Message& message) {
 }
 
 std::optional<Holdings::FailedUpdate> Holdings::failure_of(const redfish::TaskRecord& task) const {
-  const UpdateVerdict verdict = judge_update(task);
+  const redfish::UpdateVerdict verdict = judge_update(task);
   if (verdict.succeeded()) return std::nullopt;
-  FailedUpdate failure{.too_old = verdict.kind == UpdateVerdict::Kind::older};
+  FailedUpdate failure{.too_old = verdict.kind == redfish::UpdateVerdict::Kind::older};
   for (const redfish::Message& message : task.messages) {
     for (const std::string& argument : message.arguments) {
       if (message.critical && running_.contains(argument)) failure.entries.push_back(argument);

@@ -8,10 +8,10 @@
 #include "adapters/access/watch.hpp"
 #include "adapters/nvidia/holdings.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
-#include "adapters/nvidia/update_verdict.hpp"
 #include "adapters/redfish/collection.hpp"
 #include "adapters/redfish/inventory.hpp"
 #include "adapters/redfish/tasks.hpp"
+#include "adapters/redfish/update_verdict.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -133,7 +133,7 @@ class Delivery {
 
   /// Whether a controller has refused to activate a staged downgrade, which it must then be forced to write anew.
   [[nodiscard]] bool lacked_force(const TaskRecord& task) const {
-    return attempt_.action().downgrade && !forced_ && judge_update(task).kind == UpdateVerdict::Kind::older;
+    return attempt_.action().downgrade && !forced_ && judge_update(task).kind == redfish::UpdateVerdict::Kind::older;
   }
 
   /// The bandwidth is kept while a second, forced upload may follow.
@@ -190,16 +190,10 @@ class Delivery {
   }
 
   [[nodiscard]] Success conclude(const TaskRecord& task) const {
-    using enum UpdateVerdict::Kind;
-    const UpdateVerdict verdict = judge_update(task);
+    using enum redfish::UpdateVerdict::Kind;
+    const redfish::UpdateVerdict verdict = judge_update(task);
     if (verdict.succeeded()) return noted(verdict.kind == identical ? "the device already held this image" : "");
-    const std::string message =
-        fmt::format("the update with {} failed in task {}: {}", file_.filename().string(), task.id, verdict.reason);
-    if (verdict.kind == older && !attempt_.action().downgrade) {
-      reject(message + ". If the older version is meant, give the component `downgrade: true` in the release");
-    }
-    if (verdict.kind == failed) fail(message);
-    reject(message);
+    throw_failure(task, verdict, attempt_);
   }
 
   Attempt& attempt_;

@@ -5,12 +5,14 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters::redfish {
 namespace {
 
 constexpr std::size_t most_pages = 100;
 constexpr std::size_t most_members = 2000;
+constexpr int silences_before_plain = 3;
 
 io::Task<Collection> follow_pages(Web& web, const std::string& path, Json page) {
   Collection collection;
@@ -29,9 +31,17 @@ io::Task<Collection> follow_pages(Web& web, const std::string& path, Json page) 
 }
 
 io::Task<Reply> first_page_expanded(Web& web, const std::string& path) {
-  if (!web.peer().refuses_expand) {
-    Reply reply = co_await web.get(path + "?$expand=.($levels=1)");
-    if (reply.ok()) co_return reply;
+  Retries retries{web.errand()};
+  for (int silences = 1; !web.peer().refuses_expand; ++silences) {
+    Answer answer = co_await web.try_get(path + "?$expand=.($levels=1)");
+    if (answer && answer->ok()) co_return std::move(*answer);
+    if (answer) break;
+    // Some BMCs choke on it. That is not remembered, since one that is starting looks the same.
+    if (silences % silences_before_plain == 0 && !answer.error().unreachable) {
+      Answer plain = co_await web.try_get(path);
+      if (plain && plain->ok()) co_return std::move(*plain);
+    }
+    co_await retries.after(answer.error());
   }
   Reply reply = co_await web.get(path);
   if (reply.ok()) web.peer().refuses_expand = true;
@@ -71,6 +81,17 @@ io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted) 
   co_return co_await read_members(web, path, reply, wanted);
 }
 
+io::Task<Collection> read_collection_or_gap(Web& web, std::string path) {
+  Collection collection;
+  try {
+    collection = co_await read_collection(web, std::move(path));
+  } catch (const Failed& failed) {
+    if (failed.kind == Failure::Kind::refused && !tells_of_licence(failed.what())) throw;
+    collection.gap = failed.what();
+  }
+  co_return collection;
+}
+
 io::Task<Collection> read_collection_if_there(Web& web, std::string path) {
   const Reply reply = co_await first_page_expanded(web, path);
   if (reply.status == 404) co_return Collection();
@@ -83,9 +104,15 @@ io::Task<Json> read_if_there(Web& web, std::string path) {
   co_return web.document_of(reply, path);
 }
 
+bool tells_of_licence(std::string_view complaint) {
+  return contains(lower_case(complaint), "licens");
+}
+
 std::string_view id_of(const Json& resource) {
   const std::string_view id = resource["Id"].text();
-  return id.empty() ? last_segment(resource["@odata.id"].text()) : id;
+  std::string_view link = resource["@odata.id"].text();
+  if (link.ends_with('/')) link.remove_suffix(1);
+  return id.empty() ? last_segment(link) : id;
 }
 
 }  // namespace podwave::adapters::redfish

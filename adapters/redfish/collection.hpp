@@ -8,6 +8,11 @@
 
 namespace podwave::adapters::redfish {
 
+constexpr const char* chassis_path = "/redfish/v1/Chassis";
+constexpr const char* firmware_inventory_path = "/redfish/v1/UpdateService/FirmwareInventory";
+constexpr const char* managers_path = "/redfish/v1/Managers";
+constexpr const char* systems_path = "/redfish/v1/Systems";
+
 struct Collection {
   std::vector<Json> members;
   /// Why some members may be missing; empty if none is.
@@ -21,9 +26,14 @@ using Wanted = bool (*)(std::string_view id);
 io::Task<Collection> list_collection(Web& web, std::string path);
 /// Every member in full: in one request where `$expand` works, else one by one.
 io::Task<Collection> read_collection(Web& web, std::string path, Wanted wanted = nullptr);
+/// Likewise, but a collection that cannot be read is one with a gap.
+io::Task<Collection> read_collection_or_gap(Web& web, std::string path);
 /// These two give nothing for a link that leads nowhere, which real BMCs have.
 io::Task<Collection> read_collection_if_there(Web& web, std::string path);
 io::Task<Json> read_if_there(Web& web, std::string path);
+
+/// Whether a BMC's complaint is that it lacks a licence.
+bool tells_of_licence(std::string_view complaint);
 
 /// A resource's `Id`, or else the end of its link.
 std::string_view id_of(const Json& resource);

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "adapters/operations.hpp"
+#include "adapters/redfish/collection.hpp"
 #include "plans/inventory.hpp"
 
 namespace podwave::adapters::redfish {
 
-constexpr const char* firmware_inventory_path = "/redfish/v1/UpdateService/FirmwareInventory";
-constexpr const char* chassis_path = "/redfish/v1/Chassis";
-
-/// The probe `redfish.inventory`: firmware versions and the serial number.
+/// The probe `redfish.inventory`: running versions and what the device is. Where the role has a `redfish.update`, also
+/// how each component would be updated, or why it cannot be.
 io::Task<> probe_inventory(Probing probing);
 
 }  // namespace podwave::adapters::redfish

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::redfish {
@@ -14,6 +15,19 @@ std::string key_of(std::string_view id) {
   if (first_dot == std::string_view::npos) return std::string{id};
   return std::string{id.substr(0, first_dot)}.append(id.substr(id.rfind('.')));
 }
+
+std::string_view name_in(std::string_view id) {
+  return id.substr(id.rfind('.') + 1);
+}
+
+/// Dell's jobs have states of their own.
+constexpr auto final_states =
+    words("Completed", "Exception", "Cancelled", "Killed", "Failed", "CompletedWithErrors", "UserIntervention");
+constexpr auto reset_needed = words("ResetRequired", "SystemResetRequired", "JCP001", "RED014", "PR19");
+/// A running task says these of one part while it writes another.
+constexpr auto paused_for_reset = words("AwaitToActivate", "AwaitToUpdate");
+constexpr auto passing_errors = words("UpdateInProgress", "ResourceInUse", "InvalidOperationForSystemState",
+                                      "UnableToModifyDuringSystemPOST", "SYS518", "ServiceTemporarilyUnavailable");
 
 bool is_critical(const Json& severity) {
   return equal_ignoring_case(severity.text(), "Critical");
@@ -38,8 +52,31 @@ bool is_error(const Json& body, std::string_view key) {
   return key_of(body["error"]["code"].text()) == key || std::ranges::count(messages, key, &Message::key) > 0;
 }
 
+bool names_error(const Json& body, std::string_view name) {
+  const auto messages = parse_messages(body["error"]["@Message.ExtendedInfo"]);
+  return name_in(body["error"]["code"].text()) == name ||
+         std::ranges::any_of(messages, [&](const Message& message) { return name_in(message.key) == name; });
+}
+
+bool is_passing_error(const Json& body) {
+  return std::ranges::any_of(passing_errors, [&](std::string_view name) { return names_error(body, name); });
+}
+
 bool TaskRecord::is_finished() const {
-  return state == "Completed" || state == "Exception" || state == "Cancelled" || state == "Killed";
+  return std::ranges::count(final_states, state) > 0;
+}
+
+bool TaskRecord::awaits_reset() const {
+  if (is_finished()) return false;
+  if (state == "Scheduled") return true;
+  // What it said before its last word may be long past.
+  const std::string_view last = messages.empty() ? std::string_view{} : name_in(messages.back().key);
+  if (state == "Running") return last != "JCP001" && std::ranges::count(reset_needed, last) > 0;
+  const auto has = [&](std::string_view wanted) {
+    return std::ranges::any_of(messages, [&](const Message& message) { return name_in(message.key) == wanted; });
+  };
+  return (state == "Stopping" && has("TaskPaused")) || std::ranges::count(reset_needed, last) > 0 ||
+         std::ranges::any_of(paused_for_reset, has);
 }
 
 std::string TaskRecord::mark() const {
@@ -47,12 +84,21 @@ std::string TaskRecord::mark() const {
 }
 
 TaskRecord parse_task(const Json& task) {
-  return {.link = std::string{task["@odata.id"].text()},
-          .id = std::string{task["Id"].text()},
-          .start_time = std::string{task["StartTime"].text()},
-          .state = std::string{task["TaskState"].text()},
-          .critical = is_critical(task["TaskStatus"]),
-          .messages = parse_messages(task["Messages"])};
+  TaskRecord record{.link = std::string{task["@odata.id"].text()},
+                    .id = std::string{task["Id"].text()},
+                    .start_time = std::string{task["StartTime"].text()},
+                    .state = std::string{task[task["TaskState"] ? "TaskState" : "JobState"].text()},
+                    .critical = is_critical(task["TaskStatus"]) || is_critical(task["JobStatus"]),
+                    .messages = parse_messages(task["Messages"]),
+                    .name = std::string{task["Name"].text()},
+                    .request_path = std::string{task["Payload"]["TargetUri"].text()}};
+  // A Dell job has one message of its own, an id that is never used again, and a start time that changes.
+  if (task["MessageId"]) {
+    record.messages.push_back({.key = key_of(task["MessageId"].text()), .text = std::string{task["Message"].text()}});
+  }
+  if (record.id.starts_with("JID_")) record.start_time.clear();
+  if (!record.is_finished() && task["Oem"]["Dell"]["JobState"].text() == "Scheduled") record.state = "Scheduled";
+  return record;
 }
 
 }  // namespace podwave::adapters::redfish

@@ -19,8 +19,12 @@ struct Message {
 std::vector<Message> parse_messages(const Json& list);
 /// Whether an error's body holds a message with this key.
 bool is_error(const Json& body, std::string_view key);
+/// Likewise by the last part of the id alone, for makers whose registries change their names.
+bool names_error(const Json& body, std::string_view name);
+/// Whether an error's body says that the BMC is busy for now, whatever its status.
+bool is_passing_error(const Json& body);
 
-/// A Task resource.
+/// A Task resource, or a job.
 struct TaskRecord {
   std::string link;
   std::string id;
@@ -28,9 +32,14 @@ struct TaskRecord {
   std::string state;
   bool critical = false;
   std::vector<Message> messages;
+  std::string name;
+  /// Of the request that began it, if the BMC tells.
+  std::string request_path;
 
   /// A state that is not known to be final counts as running.
   [[nodiscard]] bool is_finished() const;
+  /// Whether it is unfinished, and says that it will stay so until a reset.
+  [[nodiscard]] bool awaits_reset() const;
   /// Tells tasks apart across restarts, after which ids are used again.
   [[nodiscard]] std::string mark() const;
 };

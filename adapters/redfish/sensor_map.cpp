@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "adapters/redfish/collection.hpp"
-#include "adapters/redfish/inventory.hpp"
 #include "adapters/redfish/sensors.hpp"
 
 namespace podwave::adapters::redfish {
@@ -74,7 +73,10 @@ io::Task<SensorMap> discover_sensors(Web& bmc) {
   const std::vector<Json>& powered = enclosures.empty() ? parts : enclosures;
   co_await add_supplies(bmc, map, powered);
   for (const Json& one : chassis.members) {
-    add_source(bmc, map, Kind::sensors, one["Sensors"]);
+    if (!add_source(bmc, map, Kind::sensors, one["Sensors"]) && (is_enclosure(one) || enclosures.empty())) {
+      add_source(bmc, map, Kind::sensors, one["Thermal"], false);
+      add_source(bmc, map, Kind::sensors, one["Power"], false);
+    }
     if (is_write_protected(one).has_value()) map.guarded_chassis.push_back(bmc.path_of(one["@odata.id"].text()));
   }
   co_return map;

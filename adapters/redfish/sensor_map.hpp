@@ -15,7 +15,7 @@ struct SensorSource {
 
   Kind kind{};
   std::string path;
-  /// The older Power resource holds its supplies in an array, and is no collection.
+  /// The older Power and Thermal resources hold their parts in arrays, and are no collections.
   bool is_collection = true;
   bool has_had_parts = false;
   bool gives_readings = false;
@@ -50,6 +50,5 @@ io::Task<bool> is_current(Web& bmc, const SensorMap& map);
 
 /// The log services of the members of a collection, such as the systems, that have one of these ids.
 io::Task<std::vector<Json>> find_logs(Web& bmc, std::string owners_path, std::vector<std::string> ids);
-constexpr const char* systems_path = "/redfish/v1/Systems";
 
 }  // namespace podwave::adapters::redfish

@@ -7,8 +7,8 @@
 
 #include "adapters/io/slots.hpp"
 #include "adapters/redfish/collection.hpp"
-#include "adapters/redfish/inventory.hpp"
 #include "adapters/redfish/sensors.hpp"
+#include "adapters/redfish/server.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::redfish {
@@ -50,9 +50,9 @@ std::optional<long> latest_entry_of(const Json& log) {
 
 io::Task<Collection> read_parts(Web& bmc, const SensorSource& source) {
   if (source.is_collection) co_return co_await read_collection_if_there(bmc, source.path);
-  const Json power = co_await read_if_there(bmc, source.path);
-  Collection supplies{.members = power["PowerSupplies"].items()};
-  co_return supplies;
+  const Json older = co_await read_if_there(bmc, source.path);
+  Collection parts{.members = source.kind == Kind::supplies ? older["PowerSupplies"].items() : sensors_in(older)};
+  co_return parts;
 }
 
 io::Task<std::vector<std::string>> find_latching_logs(Web& bmc) {
@@ -255,7 +255,12 @@ io::Task<> SensorReader::read_write_protection() {
     const auto tells = [](const Json& entry) { return is_write_protected(entry).has_value(); };
     memory_.map->has_guarded_firmware =
         !firmware.gap.empty() || firmware.members.empty() || std::ranges::any_of(firmware.members, tells);
-    parts.insert(parts.end(), firmware.members.begin(), firmware.members.end());
+    const auto is_protected = [](const Json& entry) { return is_write_protected(entry) == true; };
+    if (std::ranges::any_of(firmware.members, is_protected)) {
+      const Json root = co_await read_if_there(bmc_, root_path);
+      if (rules_for(root, Json(), Json()).protects_everything) memory_.map->has_guarded_firmware = false;
+    }
+    if (memory_.map->has_guarded_firmware) parts.insert(parts.end(), firmware.members.begin(), firmware.members.end());
   }
   for (const Json& part : parts) {
     if (!is_write_protected(part).value_or(false)) continue;

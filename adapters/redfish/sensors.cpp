@@ -14,16 +14,6 @@ namespace {
 
 using enum Sensed::State;
 
-/// Real BMCs give such parts a critical health, which means nothing.
-bool is_not_there(const Json& part) {
-  const std::string_view state = part["Status"]["State"].text();
-  return state == "Absent" || state == "Disabled";
-}
-
-bool is_critical(const Json& part) {
-  return equal_ignoring_case(part["Status"]["Health"].text(), "Critical");
-}
-
 Sensed alarmed(Alarm::Kind kind, const std::string& detail, std::optional<double> reading = {},
                std::optional<double> limit = {}) {
   return {read, Alarm{.kind = kind, .detail = printable(detail, 300), .reading = reading, .limit = limit}};
@@ -56,6 +46,38 @@ bool tells_of_crossing(std::string_view id, std::string_view message) {
 }
 
 }  // namespace
+
+bool is_not_there(const Json& part) {
+  const std::string_view state = part["Status"]["State"].text();
+  return state == "Absent" || state == "Disabled";
+}
+
+bool is_critical(const Json& part) {
+  return equal_ignoring_case(part["Status"]["Health"].text(), "Critical");
+}
+
+std::vector<Json> sensors_in(const Json& older) {
+  std::vector<Json> sensors;
+  const auto add = [&](std::string_view list, std::string_view type, std::string_view reading, std::string_view units) {
+    for (const Json& item : older[list].items()) {
+      std::vector<std::string> limits;
+      for (const std::string_view side : words("Upper", "Lower")) {
+        for (const std::string_view level : words("Critical", "Fatal")) {
+          // HPE writes 0 for a limit that a sensor does not have.
+          const double limit = item[fmt::format("{}Threshold{}", side, level)].number().value_or(0);
+          if (limit != 0) limits.push_back(fmt::format(R"("{}{}":{{"Reading":{}}})", side, level, limit));
+        }
+      }
+      sensors.push_back(Json::parse(fmt::format(
+          R"({{"Id":{},"ReadingType":"{}","Reading":{},"ReadingUnits":"{}","Status":{},"Thresholds":{{{}}}}})",
+          json_string(item["Name"].text()), type, item[reading].serialized(), units, item["Status"].serialized(),
+          join(limits, ","))));
+    }
+  };
+  add("Temperatures", "Temperature", "ReadingCelsius", "Cel");
+  add("Voltages", "Voltage", "ReadingVolts", "V");
+  return sensors;
+}
 
 Sensed sense_leak_detector(const Json& detector) {
   const std::string_view state = detector["DetectorState"].text();

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "adapters/access/json.hpp"
 #include "orchestrator/measurements.hpp"
@@ -17,6 +18,13 @@ struct Sensed {
   State state = State::nothing;
   std::optional<Alarm> alarm;
 };
+
+/// Real BMCs give such parts a critical health, which means nothing.
+bool is_not_there(const Json& part);
+bool is_critical(const Json& part);
+
+/// The readings of an older Thermal or Power resource, each in the shape of a Sensor.
+std::vector<Json> sensors_in(const Json& older);
 
 Sensed sense_leak_detector(const Json& detector);
 Sensed sense_supply(const Json& supply);

@@ -16,10 +16,13 @@ bool is_older(const TaskRecord& left, const TaskRecord& right) {
 
 }  // namespace
 
-io::Task<std::vector<TaskRecord>> read_tasks(Web& web) {
+io::Task<std::vector<TaskRecord>> read_tasks(Web& web, TaskService service) {
+  constexpr const char* path = "/redfish/v1/TaskService/Tasks";
   Retries retries{web.errand()};
   for (;;) {
-    const Collection collection = co_await read_collection(web, "/redfish/v1/TaskService/Tasks");
+    io::Task<Collection> reading =
+        service == TaskService::required ? read_collection(web, path) : read_collection_if_there(web, path);
+    const Collection collection = co_await std::move(reading);
     if (collection.gap.empty()) {
       std::vector<TaskRecord> tasks;
       tasks.reserve(collection.members.size());

@@ -9,8 +9,9 @@
 
 namespace podwave::adapters::redfish {
 
-/// All of them, oldest first.
-io::Task<std::vector<TaskRecord>> read_tasks(Web& web);
+/// All of them, oldest first. Not every BMC has a task service.
+enum class TaskService { required, optional };
+io::Task<std::vector<TaskRecord>> read_tasks(Web& web, TaskService service = TaskService::required);
 
 /// Returns the task once it has finished, or nothing if it is gone, which says nothing about its outcome.
 io::Task<std::optional<TaskRecord>> follow_task(Web& web, TaskRecord task, Watch watch);

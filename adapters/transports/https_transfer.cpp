@@ -73,6 +73,9 @@ HttpsTransfer::HttpsTransfer(HttpRequest request, const OwnTrust& trust, const L
   set_trust(trust);
   add_header("Accept: application/json");
   add_header("Expect:");
+  // Compression is understood but not asked for, since it changes some BMCs' ETags.
+  set(CURLOPT_ACCEPT_ENCODING, "");
+  add_header("Accept-Encoding:");
   set_body();
   set_pace(speed);
   set(CURLOPT_HTTPHEADER, headers_.get());

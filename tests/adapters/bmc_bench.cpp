@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "adapters/access/parsing.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/schedulers/schedulers.hpp"
-#include "plans/base/files.hpp"
+#include "tests/support/captured_tree.hpp"
 
 namespace podwave::test {
 namespace {
@@ -89,9 +88,8 @@ std::optional<io::HttpResponse> BmcBench::prepared_answer(const std::string& tar
     return io::HttpResponse{.status = body->second.empty() ? 404 : 200, .body = body->second};
   }
   if (capture_.empty()) return std::nullopt;
-  const auto file = capture_ / (adapters::replaced(path, "/", "--") + ".json");
-  if (!std::filesystem::exists(file)) return io::HttpResponse{.status = 404};
-  return io::HttpResponse{.status = 200, .body = read_file(file)};
+  const auto body = captured_body(capture_, target);
+  return io::HttpResponse{.status = body ? 200 : 404, .body = body.value_or("")};
 }
 
 io::Task<io::HttpResult> BmcBench::send(io::HttpRequest request) {

@@ -64,6 +64,32 @@ TEST_CASE("hazards: a real switch's BMC and a real DGX H100 raise no alarm") {
   CHECK(found.sensors == readings);
 }
 
+TEST_CASE("hazards: a server with only the older Power and Thermal resources is checked and watched") {
+  BmcBench bench{1, 0};
+  bench.bodies["Chassis"] = R"({"Members":[{"Id":"1","@odata.id":"/redfish/v1/Chassis/1",
+    "Power":{"@odata.id":"/redfish/v1/Chassis/1/Power"},"Thermal":{"@odata.id":"/redfish/v1/Chassis/1/Thermal"}}]})";
+  bench.bodies["Chassis/1/Power"] = R"({"PowerSupplies":[{"Name":"PSU 1","Status":{"Health":"OK"}}],
+    "Voltages":[{"Name":"12V","ReadingVolts":10.1,"LowerThresholdCritical":10.8}]})";
+  bench.bodies["Chassis/1/Thermal"] = R"({"Temperatures":[
+    {"Name":"CPU","ReadingCelsius":101,"UpperThresholdCritical":95},
+    {"Name":"Inlet","ReadingCelsius":21,"UpperThresholdCritical":0},
+    {"Name":"Bay","ReadingCelsius":0,"Status":{"State":"Absent","Health":"Critical"}}]})";
+  const auto watch = bench.watch({"c1"});
+  const HazardMeasurement found = GENERATE(true, false) ? bench.check() : bench.look({watch.get()});
+  CHECK(bench.alarms_in(found) == Texts{"c1 temperature: CPU reads 101 Cel, above its limit of 95",
+                                        "c1 regulator: 12V reads 10.1 V, below its limit of 10.8"});
+  CHECK(found.unread.empty());
+  CHECK(found.sensors == 4);
+}
+
+TEST_CASE("hazards: WriteProtected is an alarm, but not from Lenovo, which says so of everything") {
+  const std::string vendor = GENERATE("Lenovo", "Contoso");
+  BmcBench bench{1, 0};
+  bench.bodies[""] = fmt::format(R"({{"Vendor":"{}"}})", vendor);
+  bench.bodies["UpdateService/FirmwareInventory"] = R"({"Members":[{"Id":"UEFI","WriteProtected":true}]})";
+  CHECK(bench.check().alarms.size() == (vendor == "Lenovo" ? 0 : 1));
+}
+
 TEST_CASE("hazards: a real sensor raises an alarm beyond its critical or fatal limit, not its caution") {
   const auto capture = capture_or_skip("nvidia/redfish");
   if (!capture) return;

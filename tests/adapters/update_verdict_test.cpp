@@ -1,4 +1,4 @@
-#include "adapters/nvidia/update_verdict.hpp"
+#include "adapters/redfish/update_verdict.hpp"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include "plans/base/text.hpp"
 #include "tests/support/skipping.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::redfish {
 namespace {
 
 using enum UpdateVerdict::Kind;
@@ -85,4 +85,4 @@ TEST_CASE("a task in any state that is not final is still running") {
       redfish::TaskRecord{.state = GENERATE("New", "Suspended", "Interrupted", "Downloading", "")}.is_finished());
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::redfish

@@ -4,6 +4,7 @@
 
 #include "adapters/emulator/servers/servers.hpp"
 #include "tests/cli/support/operator.hpp"
+#include "tests/support/captured_tree.hpp"
 #include "tests/support/skipping.hpp"
 
 namespace podwave::test {
@@ -38,23 +39,17 @@ class CapturedBmc : public emulator::Endpoints {
 
  private:
   [[nodiscard]] io::HttpResponse answer(const emulator::WebRequest& request) const {
-    constexpr std::string_view root = "/redfish/v1";
     if (request.method != io::Method::get) return {405};
-    std::string name;
-    for (const char letter : request.target.substr(root.size(), request.target.find('?') - root.size())) {
-      name += letter == '/' ? std::string{"--"} : std::string{letter};
-    }
-    const fs::path file = folder_ / ((name.size() > 2 ? name.substr(2) : "ServiceRoot") + ".json");
-    if (!fs::exists(file)) return {404};
-    return {200, {{"content-type", "application/json"}}, read_file(file)};
+    const auto body = captured_body(folder_, request.target);
+    if (!body) return {404};
+    return {200, {{"content-type", "application/json"}}, *body};
   }
 
   fs::path folder_;
 };
 
-TEST_CASE("scan reads a real GB200 tray's versions over HTTPS") {
-  const auto capture = capture_or_skip("nvidia/redfish/gb200-compute-tray");
-  if (!capture) return;
+/// What `podwave scan` says of the captured machine, as a device of this platform.
+boost::json::value scan_capture(const fs::path& capture, std::string_view platform) {
   const Operator site;
   const emulator::Ports ports = emulator::find_free_ports();
   emulator::write_lab_keys(site / "keys", ports);
@@ -64,11 +59,11 @@ credentials: {{bmc: {{user: root, password_file: password}}}}
 trust: {{ca_file: keys/ca.pem}}
 schedulers: {{idle: {{type: none}}}}
 pods:
-  - {{name: rack, platform: gb200-nvl72, devices: [{{role: compute, name: tray, bmc: "127.0.0.9:{}"}}]}}
+  - {{name: rack, platform: {}, devices: [{{role: compute, name: tray, bmc: "127.0.0.9:{}"}}]}}
 )",
-                                              ports.https));
+                                              platform, ports.https));
 
-  CapturedBmc bmc{*capture};
+  CapturedBmc bmc{capture};
   const auto runtime = io::make_real_runtime({});
   const auto servers = emulator::start_servers(*runtime, bmc, site / "keys", ports);
   const auto scan = site.start({"scan", "--json"});
@@ -78,7 +73,25 @@ pods:
   const Finished finished = scan->wait();
   INFO(finished.err);
   REQUIRE(finished.status == 0);
-  const auto tray = boost::json::parse(finished.out).at("devices").at(0);
+  return boost::json::parse(finished.out).at("devices").at(0);
+}
+
+TEST_CASE("scan reads a real Dell's running images over HTTPS, and not the previous ones") {
+  const auto capture = capture_or_skip("redfish/dell/idrac9");
+  if (!capture) return;
+  const auto server = scan_capture(*capture, "redfish");
+  const auto& inventory = server.at("inventory").as_object();
+  CHECK(server.at("state") == "read");
+  CHECK(inventory.size() == 23);
+  CHECK(inventory.at("BMC") == "6.00.30.00");
+  CHECK(inventory.at("BIOS") == "1.8.2");
+  CHECK(inventory.at("BIOS.Setup.1-1") == "1.8.2");
+}
+
+TEST_CASE("scan reads a real GB200 tray's versions over HTTPS") {
+  const auto capture = capture_or_skip("nvidia/redfish/gb200-compute-tray");
+  if (!capture) return;
+  const auto tray = scan_capture(*capture, "gb200-nvl72");
   const auto& inventory = tray.at("inventory").as_object();
   CHECK(tray.at("state") == "read");
   CHECK(tray.at("serial") == "1333024020524");

@@ -48,6 +48,39 @@ TEST_CASE("A JSON body is sent with its type and length") {
   CHECK(header_value(seen.headers, "expect").empty());
 }
 
+TEST_CASE("A file arrives as the whole body, with its length, a session's token and further headers") {
+  SmallLab lab;
+  io::HttpRequest request = lab.request(Method::post, "/push");
+  request.file = lab.folder / "image";
+  const std::string image = write_noise(request.file, GENERATE(1U, 3'000'001U));
+  request.content_type = "application/octet-stream";
+  request.session_token = Secret{"t0ken"};
+  request.headers = {{"if-match", R"(W/"7")"}};
+  require_success(lab.finish(lab.http->send(request)));
+
+  const emulator::WebRequest& seen = lab.hosts.requests.at(0);
+  CHECK(is_upload_of(seen.file.value(), image));
+  CHECK(header_value(seen.headers, "content-length") == std::to_string(image.size()));
+  CHECK(header_value(seen.headers, "content-type") == "application/octet-stream");
+  CHECK(header_value(seen.headers, "x-auth-token") == "t0ken");
+  CHECK(header_value(seen.headers, "if-match") == R"(W/"7")");
+  CHECK(header_value(seen.headers, "accept-encoding").empty());
+}
+
+TEST_CASE("A header or a token of more than one line is not sent") {
+  SmallLab lab;
+  io::HttpRequest request = lab.request(Method::get, "/any");
+  SECTION("a header") {
+    request.headers = {{"if-match", "1\r\nMore: 2"}};
+    require_fault(lab.finish(lab.http->send(request)), Kind::refused, "not one line");
+  }
+  SECTION("a token") {
+    request.session_token = Secret{"1\r\nMore: 2"};
+    require_fault(lab.finish(lab.http->send(request)), Kind::refused, "the token for");
+  }
+  CHECK(lab.hosts.requests.empty());
+}
+
 TEST_CASE("A form arrives whole, in order, with its length and its file's base name") {
   SmallLab lab;
   const auto file = lab.folder / "images/tray; v1.fwpkg";

@@ -2,9 +2,10 @@
 
 #include <string>
 
+#include "adapters/access/attempt.hpp"
 #include "adapters/redfish/messages.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::redfish {
 
 /// What a finished update task came to.
 struct UpdateVerdict {
@@ -28,9 +29,12 @@ struct UpdateVerdict {
 };
 
 /// State, status and messages must all agree: a package for another controller ends Completed, but Critical.
-UpdateVerdict judge_update(const redfish::TaskRecord& task);
+UpdateVerdict judge_update(const TaskRecord& task);
+
+/// Ends the attempt, for a verdict that is no success.
+[[noreturn]] void throw_failure(const TaskRecord& task, const UpdateVerdict& verdict, const Attempt& attempt);
 
 /// As opposed to a dump, a reset and the like.
-bool is_update(const redfish::TaskRecord& task);
+bool is_update(const TaskRecord& task);
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::redfish

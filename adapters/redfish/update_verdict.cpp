@@ -1,4 +1,4 @@
-#include "adapters/nvidia/update_verdict.hpp"
+#include "adapters/redfish/update_verdict.hpp"
 
 #include <algorithm>
 
@@ -8,10 +8,9 @@
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
-namespace podwave::adapters::nvidia {
+namespace podwave::adapters::redfish {
 namespace {
 
-using redfish::Message;
 using enum UpdateVerdict::Kind;
 
 constexpr std::string_view errors_detected = "ResourceEvent.ResourceErrorsDetected";
@@ -19,8 +18,8 @@ constexpr std::string_view errors_detected = "ResourceEvent.ResourceErrorsDetect
 constexpr auto final_reasons = words("no matching devices", "invalid fw package", "update blocked", "security version",
                                      "sku mismatch", "authentication failure", "revoked", "write protect");
 /// These have the severity OK, though nothing was installed.
-constexpr auto nothing_applied =
-    words("Update.NoTargetsDetermined", "Update.UpdateSkippedVersionTooLow", "Update.UpdateNotApplicable");
+constexpr auto nothing_applied = words("Update.NoTargetsDetermined", "Update.UpdateSkippedVersionTooLow",
+                                       "Update.UpdateNotApplicable", "Update.UpdateSkipped");
 
 std::string reason_of(const Message& message) {
   if (message.key == errors_detected && message.arguments.size() >= 2) {
@@ -47,7 +46,7 @@ bool echoes_identical(const Message& message, const std::vector<Message>& all) {
 
 }  // namespace
 
-UpdateVerdict judge_update(const redfish::TaskRecord& task) {
+UpdateVerdict judge_update(const TaskRecord& task) {
   const auto has = [&](std::string_view key) { return std::ranges::count(task.messages, key, &Message::key) > 0; };
   const bool wrote = has("Update.UpdateSuccessful") || has("NvidiaUpdate.StageSuccessful");
 
@@ -71,18 +70,30 @@ UpdateVerdict judge_update(const redfish::TaskRecord& task) {
   }
   const bool explained = worst.kind == identical && task.state == "Exception";
   if (!explained && (task.state != "Completed" || (task.critical && worst.kind != identical))) {
-    return {failed, fmt::format("it ended {}{}", printable(task.state, 40), task.critical ? ", Critical" : "")};
+    const std::string last_words = task.messages.empty() ? "" : printable(reason_of(task.messages.back()), 300);
+    return {failed, fmt::format("it ended {}{}{}{}", printable(task.state, 40), task.critical ? ", Critical" : "",
+                                last_words.empty() ? "" : ": ", last_words)};
   }
   const bool skipped =
       worst.kind == identical || has("NvidiaUpdate.ComponentUpdateSkipped") || has("Update.UpdateSkippedSameVersion");
   return {.kind = skipped && !wrote ? identical : written};
 }
 
-bool is_update(const redfish::TaskRecord& task) {
+void throw_failure(const TaskRecord& task, const UpdateVerdict& verdict, const Attempt& attempt) {
+  const std::string message = fmt::format("the update with {} failed in task {}: {}",
+                                          attempt.image().file.filename().string(), task.id, verdict.reason);
+  if (verdict.kind == older && !attempt.action().downgrade) {
+    reject(message + ". If the older version is meant, give the component `downgrade: true` in the release");
+  }
+  if (verdict.kind == failed) fail(message);
+  reject(message);
+}
+
+bool is_update(const TaskRecord& task) {
   return std::ranges::any_of(task.messages, [](const Message& message) {
     return message.key.starts_with("Update.") || message.key.starts_with("NvidiaUpdate.") ||
            message.key == errors_detected;
   });
 }
 
-}  // namespace podwave::adapters::nvidia
+}  // namespace podwave::adapters::redfish

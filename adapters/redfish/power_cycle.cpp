@@ -1,0 +1,144 @@
+#include "adapters/redfish/power_cycle.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/access/restart.hpp"
+#include "adapters/redfish/bmc_restart.hpp"
+#include "adapters/redfish/host_steps.hpp"
+#include "adapters/redfish/power.hpp"
+
+namespace podwave::adapters::redfish {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = PowerCycle::Kind;
+
+/// The reading's key for the cycle's own mark, since the BMC may have to be restarted afterwards.
+constexpr const char* cycle_key = "power";
+/// How long after its usual time a baseboard may stay away behind a healthy BMC.
+constexpr Duration baseboard_overdue = 3min;
+
+/// A cycle that takes the standby power too, and with it the BMC.
+class AcCycle : public Restartable {
+ public:
+  AcCycle(Attempt& attempt, Server& server, Activity& activity, PowerCycle cycle)
+      : attempt_(attempt), server_(server), activity_(activity), cycle_(std::move(cycle)) {}
+
+  io::Task<Reading> prepare() override {
+    // With an earlier request on record, a host that is on may be its effect.
+    if (!attempt_.seen(cycle_key)) co_await turn_host_off(attempt_, server_, activity_);
+    co_await activity_.await_no_flash();
+    const std::optional<std::string> mark = co_await boot_mark();
+    if (!mark) attempt_.give_up(server_.bmc.trouble());
+    Reading reading;
+    reading[cycle_key] = *mark;
+    co_return reading;
+  }
+
+  io::Task<Answer> request() override {
+    const char* body = cycle_.kind == Kind::full ? R"({"ResetType":"FullPowerCycle"})"
+                                                 : R"({"ResetType":"PowerCycle","FinalPowerState":"On"})";
+    return server_.bmc.send(io::Method::post, cycle_.path, body);
+  }
+
+  /// Empty for a host that is off behind a BMC that tells no times.
+  io::Task<std::optional<std::string>> boot_mark() override {
+    const Json manager = co_await glance_at_manager(server_);
+    if (!manager) co_return std::nullopt;
+    const Json system = co_await server_.bmc.glance(server_.system_path);
+    if (!system) co_return std::nullopt;
+    const std::string_view last_reset = manager["LastResetTime"].text();
+    co_return last_reset.empty() && PowerState(system).off
+        ? ""
+        : fmt::format("{} {}", last_reset, system["PowerState"].text());
+  }
+
+ private:
+  Attempt& attempt_;
+  Server& server_;
+  Activity& activity_;
+  PowerCycle cycle_;
+};
+
+io::Task<> cycle_dc(Attempt& attempt, Server& server, Activity& activity) {
+  const Duration hold = attempt.duration_setting("hold", 260s);
+  if (attempt.seen("reset_type") != "On") {
+    co_await turn_host_off(attempt, server, activity);
+    co_await activity.await_no_flash();
+    // No sensor shows the rails drain, so this one wait is for a fixed time.
+    co_await attempt.sleep_for(hold);
+  }
+  HostPower power(attempt, server.bmc, server.system_path, server.rules->reports_os_running);
+  Watch watch = Watch::for_state(attempt, attempt.action().allowed);
+  co_await power.turn_on(watch, HostPower::Until::powered);
+}
+
+bool is_up(const Json& baseboard) {
+  const std::string_view state = baseboard["Status"]["State"].text();
+  return baseboard && state != "Starting" && state != "Updating" && state != "UnavailableOffline" && state != "Absent";
+}
+
+io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity& activity) {
+  const Instant overdue = std::max(attempt.action().due, attempt.now()) + baseboard_overdue;
+  Watch watch = Watch::until_due(attempt);
+  while (co_await watch.next()) {
+    const Json baseboard = co_await server.glance_at_baseboard();
+    if (is_up(baseboard))
+      co_return attempt.seen(Restartable::boot) ? "the baseboard answered after a restart of the BMC" : "";
+    if (attempt.now() < overdue || attempt.seen(Restartable::boot)) continue;
+    co_await restart_manager(attempt, server, activity);
+    watch = Watch::for_state(attempt, attempt.action().takes);
+  }
+  fail("its baseboard does not answer after the power cycle");
+}
+
+}  // namespace
+
+io::Task<Result<PowerCycle, std::string>> choose_power_cycle(Server& server, StepSettings settings) {
+  const std::optional<Kind> wanted = settings.choice<Kind>("activation");
+  const Offer reset = co_await read_offer(server.bmc, server.system["Actions"]["#ComputerSystem.Reset"], "ResetType");
+  if (wanted.value_or(Kind::full) == Kind::full && reset.lists("FullPowerCycle"))
+    co_return PowerCycle{Kind::full, reset.path};
+  if (wanted.value_or(Kind::extended_reset) == Kind::extended_reset) {
+    const Json chassis = co_await server.read_chassis();
+    for (const auto& [name, action] : chassis["Actions"]["Oem"].fields()) {
+      if (!name.ends_with("DellOemChassis.ExtendedReset")) continue;
+      co_return PowerCycle{Kind::extended_reset, server.bmc.path_of(action["target"].text())};
+    }
+  }
+  if ((wanted ? wanted == Kind::dc : server.rules->activates_by_dc_cycle) && reset.allows("On"))
+    co_return PowerCycle{Kind::dc};
+  if (wanted) co_return fmt::format("its BMC does not offer the profile's `activation`, {}", name_of(*wanted));
+  co_return std::string{
+      "its BMC offers neither FullPowerCycle nor Dell's ExtendedReset, which would start the baseboard's new firmware; "
+      "if switching the host off is enough, say `activation: dc-cycle` in the profile"};
+}
+
+io::Task<Success> cycle_power(Attempt& attempt) {
+  const Duration version_wait = attempt.duration_setting("version_wait", 13min);
+  attempt.set_patience(attempt.action().allowed);
+  if (attempt.action().before) attempt.expect_restart(attempt.action().allowed);
+  Server server(attempt);
+  co_await server.discover();
+  Activity activity(attempt, server);
+  if (attempt.seen(Restartable::boot)) {
+    co_await restart_manager(attempt, server, activity);
+  } else {
+    const Result<PowerCycle, std::string> cycle = co_await choose_power_cycle(server, server.settings);
+    if (!cycle) refuse(cycle.error());
+    AcCycle standby(attempt, server, activity, *cycle);
+    if (cycle->kind == Kind::dc) {
+      co_await cycle_dc(attempt, server, activity);
+    } else {
+      co_await restart_once(attempt, standby, fmt::format("cycle the power: {}", name_of(cycle->kind)), cycle_key);
+    }
+  }
+  std::string note;
+  if (server.expects_baseboard()) note = co_await await_baseboard(attempt, server, activity);
+  const std::string misses = co_await activity.await_versions(written_targets(attempt, Part::baseboard), version_wait);
+  co_return noted(misses.empty() ? note : misses);
+}
+
+}  // namespace podwave::adapters::redfish
