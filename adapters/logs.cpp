@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/host/job_commands.hpp"
 #include "adapters/host/shell.hpp"
 #include "adapters/redfish/collection.hpp"
 #include "adapters/redfish/hazards.hpp"
@@ -74,8 +75,9 @@ io::Task<> read_hazards(Errand& errand, DeviceId id, std::string& text) {
 
 bool is_about_hardware(std::string_view line) {
   const std::string lower = lower_case(line);
-  return std::ranges::any_of(words("nvrm", "nvidia", "nvlink", "mlx5", "edac", "aer:", "hardware error"),
-                             [&](std::string_view word) { return contains(lower, word); });
+  return std::ranges::any_of(
+      words("nvrm", "nvidia", "nvlink", "mlx5", "amdgpu", "kfd", "ifoe", "ionic", "edac", "aer:", "hardware error"),
+      [&](std::string_view word) { return contains(lower, word); });
 }
 
 /// The rest of the kernel's log is the site's own business, and holds the kernel's command line.
@@ -97,6 +99,46 @@ io::Task<> read_gpu_report(Errand& errand, DeviceId id, std::string& text) {
   constexpr int cannot_be_run = 126;
   if (output.status >= cannot_be_run && output.status != 255) fail("nvidia-smi: " + host::describe(output));
   if (output.status != 0) text += fmt::format("[exit {}]\n", output.status);
+}
+
+/// What each command prints is evidence, whether or not it fails. One that hangs ends the report.
+io::Task<> read_report(Errand& errand, DeviceId id, std::vector<std::string> commands, std::string& text) {
+  constexpr int timed_out = 124;
+  constexpr int killed = 137;
+  host::Shell shell{errand, os_of(device_of(errand, id))};
+  for (const std::string& command : commands) {
+    const std::string limited = host::time_limited(std::chrono::minutes{1}, command, std::chrono::seconds{5});
+    const io::CommandOutput output = co_await shell.run(shell.as_root(limited));
+    text += fmt::format("$ {}\n{}{}\n", command, output.out, output.err);
+    if (output.status == timed_out || output.status == killed) fail(fmt::format("`{}` hung", command));
+    if (output.status != 0) text += fmt::format("[exit {}]\n", output.status);
+  }
+}
+
+io::Task<> read_amd_gpus(Errand& errand, DeviceId id, std::string& text) {
+  return read_report(
+      errand, id, {"amd-smi list", "amd-smi static", "amd-smi firmware", "amd-smi metric", "amd-smi bad-pages"}, text);
+}
+
+io::Task<> read_xgmi(Errand& errand, DeviceId id, std::string& text) {
+  return read_report(errand, id, {"amd-smi xgmi -l", "amd-smi xgmi -m"}, text);
+}
+
+io::Task<> read_ifoe(Errand& errand, DeviceId id, std::string& text) {
+  return read_report(errand, id,
+                     {"afmctl show device --json", "afmctl show port --json", "afmctl show port statistics fec --json"},
+                     text);
+}
+
+io::Task<> read_pensando_cards(Errand& errand, DeviceId id, std::string& text) {
+  return read_report(errand, id, {"nicctl show card -j"}, text);
+}
+
+/// Not its syslog or configuration, which may hold secrets.
+io::Task<> read_sonic_state(Errand& errand, DeviceId id, std::string& text) {
+  return read_report(
+      errand, id, {"show version", "sonic-installer list", "show platform firmware status", "show interfaces status"},
+      text);
 }
 
 void add_lines(const Json& value, const std::string& name, std::string& text) {
@@ -138,17 +180,27 @@ struct Log {
 
 std::vector<Log> logs_of(const Device& device, const Profile& profile) {
   const RoleSpec* role = profile.role(device.role);
-  const auto is_probed_by = [&](std::string_view family) {
-    return device.os && role != nullptr &&
-           std::ranges::any_of(role->probes, [&](const std::string& probe) { return probe.starts_with(family); });
+  const auto is_served_by = [&](std::string_view family) {
+    if (!device.os || role == nullptr) return false;
+    return std::ranges::any_of(role->probes, [&](const std::string& probe) { return probe.starts_with(family); }) ||
+           std::ranges::any_of(profile.steps, [&](const StepSpec& step) {
+             return step.role == device.role && step.op.starts_with(family);
+           });
   };
   std::vector<Log> logs;
   if (device.bmc) {
     logs = {{"bmc-events.txt", read_event_logs}, {"bmc-tasks.txt", read_bmc_tasks}, {"bmc-hazards.txt", read_hazards}};
   }
   if (device.os && device.role == Role::compute) logs.push_back({"kernel.txt", read_kernel_messages});
-  if (is_probed_by("nvidia.")) logs.push_back({"nvidia-smi.txt", read_gpu_report});
-  if (is_probed_by("nvue.")) logs.push_back({"switch.txt", read_switch_state});
+  if (is_served_by("amd.")) {
+    const bool has_ifoe = find_setting("fabric", nullptr, nullptr, role) == "ifoe";
+    logs.push_back({"amd-smi.txt", read_amd_gpus});
+    logs.push_back(has_ifoe ? Log{"afmctl.txt", read_ifoe} : Log{"xgmi.txt", read_xgmi});
+  }
+  if (is_served_by("nicctl.")) logs.push_back({"nicctl.txt", read_pensando_cards});
+  if (is_served_by("sonic.")) logs.push_back({"sonic.txt", read_sonic_state});
+  if (is_served_by("nvidia.")) logs.push_back({"nvidia-smi.txt", read_gpu_report});
+  if (is_served_by("nvue.")) logs.push_back({"switch.txt", read_switch_state});
   return logs;
 }
 

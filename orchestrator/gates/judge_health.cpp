@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/gates/judges.hpp"
+#include "orchestrator/gates/waiver.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave {
@@ -19,8 +20,8 @@ void check_gpu(const GpuState& gpu, Findings& findings) {
   };
   check(gpu.uncorrected_errors ? std::optional{*gpu.uncorrected_errors > 0} : std::nullopt,
         "uncorrected memory errors");
-  check(gpu.row_remap_failed, "a failed row remap");
-  check(gpu.row_remap_pending, "a pending row remap");
+  check(gpu.row_remap_failed, "a failed repair of its memory");
+  check(gpu.row_remap_pending, "a pending repair of its memory");
   check(gpu.throttled, "a thermal or power slowdown");
   check(gpu.fabric_joined ? std::optional{!*gpu.fabric_joined} : std::nullopt, "no place in the fabric");
   // Older drivers cannot tell, and log a fault for the same causes.
@@ -62,11 +63,10 @@ Verdict judge_health(const HealthMeasurement& health, const Standard& standard) 
   findings.check_gpu_count(health.gpus.size(), standard.gpus.count, health.complaint);
   for (const GpuState& gpu : health.gpus) check_gpu(gpu, findings);
 
-  const auto waivers =
-      static_cast<std::size_t>(std::ranges::count(health.tests, host_memory_waiver, &TestResult::name));
+  const bool is_host_waived = std::ranges::count(health.tests, host_memory_waiver, &TestResult::name) > 0;
   if (health.host_memory) {
     check_host_memory(*health.host_memory, findings);
-  } else if (waivers == 0) {
+  } else if (!is_host_waived) {
     findings.doubt("the error counters of the host's memory could not be read");
   }
   if (health.driver_faults) {
@@ -75,9 +75,17 @@ Verdict judge_health(const HealthMeasurement& health, const Standard& standard) 
     findings.doubt("the driver's log could not be read");
   }
   findings.check_tests(health.tests);
-  return std::move(findings).verdict(fmt::format(
-      "{} healthy, {} passed{}", count_of(health.gpus.size(), "GPU"), count_of(health.tests.size() - waivers, "test"),
-      waivers == 0 ? "" : "; the profile leaves the host's memory unchecked"));
+  std::size_t tests = 0;
+  std::string left_out = is_host_waived ? "; the profile leaves the host's memory unchecked" : "";
+  for (const TestResult& test : health.tests) {
+    if (!test.name.ends_with(waiver_suffix)) {
+      ++tests;
+    } else if (!test.detail.empty()) {
+      left_out.append("; ").append(test.detail);
+    }
+  }
+  return std::move(findings).verdict(
+      fmt::format("{} healthy, {} passed{}", count_of(health.gpus.size(), "GPU"), count_of(tests, "test"), left_out));
 }
 
 }  // namespace podwave

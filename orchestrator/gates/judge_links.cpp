@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/gates/judges.hpp"
+#include "orchestrator/gates/waiver.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave {
@@ -24,6 +25,7 @@ void check_speeds(const GpuLinks& gpu, const GpuSpec& spec, Findings& findings) 
   }
   double at_full_speed = 0;
   for (std::size_t link = 0; link < speeds.size(); ++link) {
+    if (std::ranges::count(gpu.switched_off, link) > 0) continue;
     if (speeds[link] > 0 && speeds[link] >= least) {
       ++at_full_speed;
       continue;
@@ -36,7 +38,8 @@ void check_speeds(const GpuLinks& gpu, const GpuSpec& spec, Findings& findings) 
                                               spec.link_gigabytes_per_second));
     }
   }
-  findings.show({gpu_figure(gpu.index, "links_at_full_speed"), at_full_speed, spec.links});
+  findings.show(
+      {gpu_figure(gpu.index, "links_at_full_speed"), at_full_speed, spec.links - std::ssize(gpu.switched_off)});
 }
 
 /// Marks one GPU's counters at the first reading of a visit, and holds later readings to those marks.
@@ -45,11 +48,12 @@ class CounterCheck {
   CounterCheck(int gpu, const Marks& earlier, Findings& findings)
       : gpu_(gpu), earlier_(earlier), findings_(findings), was_read_(earlier.contains(read_mark())) {}
 
-  /// Returns whether there was anything to compare them with.
+  /// Returns whether there was anything to compare them with. A single entry counts for all of the GPU's links.
   bool check(const std::vector<LinkCounters>& links) {
     for (std::size_t link = 0; link < links.size(); ++link) {
-      check_one(link, "errors", links[link].errors);
-      check_one(link, "recoveries", links[link].recoveries);
+      const std::optional<std::size_t> which = links.size() == 1 ? std::nullopt : std::optional{link};
+      check_one(which, "errors", links[link].errors);
+      check_one(which, "recoveries", links[link].recoveries);
     }
     findings_.mark(read_mark(), 1);
     if (was_read_) findings_.show({gpu_figure(gpu_, "link_counters_climb"), climb_, {}, 0});
@@ -59,8 +63,9 @@ class CounterCheck {
  private:
   [[nodiscard]] std::string read_mark() const { return gpu_figure(gpu_, "link_counters_read"); }
 
-  void check_one(std::size_t link, std::string_view counter, long count) {
-    const std::string name = link_figure(gpu_, link, counter);
+  void check_one(std::optional<std::size_t> link, std::string_view counter, long count) {
+    const std::string name =
+        link ? link_figure(gpu_, *link, counter) : gpu_figure(gpu_, fmt::format("links.{}", counter));
     const auto marked = earlier_.find(name);
     if (count == 0 && marked == earlier_.end()) return;
     const auto now = static_cast<double>(count);
@@ -72,7 +77,8 @@ class CounterCheck {
     climb_ += now - before;
     findings_.show({name, now, {}, before});
     findings_.fail("climbing link counters",
-                   fmt::format("GPU {} port {}: {} climbed from {} to {}", gpu_, link, counter, before, count));
+                   fmt::format("GPU {}{}: {} climbed from {} to {}", gpu_,
+                               link ? fmt::format(" port {}", *link) : "'s links", counter, before, count));
   }
 
   int gpu_;
@@ -108,18 +114,23 @@ Verdict judge_links(const LinkMeasurement& links, const Standard& standard) {
   Findings findings;
   findings.check_gpu_count(links.gpus.size(), spec.count);
   for (const GpuLinks& gpu : links.gpus) check_speeds(gpu, spec, findings);
-  bool compared_all = true;
+  const bool is_waived = std::ranges::count(links.tests, waived(link_counters_check).name, &TestResult::name) > 0;
+  std::string_view counters = is_waived ? "the profile leaves their counters unchecked" : "no counter climbed";
+  std::size_t switched_off = 0;
   for (const GpuLinks& gpu : links.gpus) {
-    if (std::ssize(gpu.counters) < spec.links) {
+    switched_off += gpu.switched_off.size();
+    if (is_waived) continue;
+    if (gpu.counters.size() != 1 && std::ssize(gpu.counters) < spec.links) {
       findings.doubt(fmt::format("GPU {}: the error counters of its links could not be read", gpu.index));
     } else if (!CounterCheck{gpu.index, standard.earlier, findings}.check(gpu.counters)) {
-      compared_all = false;
+      counters = "their counters are noted";
     }
   }
   findings.check_tests(links.tests);
-  return std::move(findings).verdict(fmt::format("{} links on each of {} at {} GB/s; {}", spec.links,
-                                                 count_of(links.gpus.size(), "GPU"), spec.link_gigabytes_per_second,
-                                                 compared_all ? "no counter climbed" : "their counters are noted"));
+  return std::move(findings).verdict(fmt::format(
+      "{} links on each of {} {}{}; {}", spec.links, count_of(links.gpus.size(), "GPU"),
+      spec.link_gigabytes_per_second > 0 ? fmt::format("at {} GB/s", spec.link_gigabytes_per_second) : "are up",
+      switched_off > 0 ? fmt::format(", but for {} switched off", switched_off) : "", counters));
 }
 
 Verdict judge_bandwidth(const BandwidthMeasurement& bandwidth, const Standard& standard) {

@@ -48,21 +48,22 @@ int lose_daemon(const shell::Call& call, std::string_view host, std::string_view
 }
 
 /// Says why the ranks cannot work together, and returns the status for it; or 0.
-int complain(const shell::Call& call, const std::vector<Member>& members) {
+int complain(const shell::Call& call, const std::vector<Member>& members, GpuRuntime runtime) {
+  const bool is_cuda = runtime == GpuRuntime::cuda;
   for (const auto& [tray, ranks, powered_on_at] : members) {
     const Host& host = tray->host();
     if (!host.is_running() || host.powered_on_at() != powered_on_at) {
       return call.fail(daemon_lost, "ORTE has lost communication with a remote daemon on node " + tray->name());
     }
     if (!host.does_driver_match() || ranks > host.gpus().count()) {
-      call.print(fmt::format("{}: Test CUDA failure common.cu:941 '{}'\n", tray->name(),
-                             host.does_driver_match()
-                                 ? "invalid device ordinal"
-                                 : "system has unsupported display driver / cuda driver combination"));
+      const char* no_driver = is_cuda ? "system has unsupported display driver / cuda driver combination"
+                                      : "no ROCm-capable device is detected";
+      call.print(fmt::format("{}: Test {} failure common.cu:941 '{}'\n", tray->name(), is_cuda ? "CUDA" : "HIP",
+                             host.does_driver_match() ? "invalid device ordinal" : no_driver));
       return cuda_failure;
     }
     // IMEX is what lets a GPU reach the memory of another host's.
-    if (!host.is_in_fabric() || (members.size() > 1 && !host.is_service_active("nvidia-imex"))) {
+    if (!host.is_in_fabric() || (is_cuda && members.size() > 1 && !host.is_service_active("nvidia-imex"))) {
       call.print(
           fmt::format("{}: Test NCCL failure common.cu:1005 'unhandled cuda error (run with NCCL_DEBUG=INFO for "
                       "details) / '\n",
@@ -117,7 +118,7 @@ std::string result_lines(std::uint64_t bytes, int ranks, double bus_bandwidth) {
       bytes, bytes / sizeof(float), half, bus_bandwidth);
 }
 
-shell::Job all_reduce(Host& host, shell::Call& call, std::vector<Member> members, int ranks) {
+shell::Job all_reduce(Host& host, shell::Call& call, std::vector<Member> members, int ranks, GpuRuntime runtime) {
   const auto smallest = to_bytes(call.take_value("-b --minbytes").value_or("32M"));
   const auto largest = to_bytes(call.take_value("-e --maxbytes").value_or("32M"));
   const auto rounds = shell::to_number<unsigned>(call.take_value("-n --iters").value_or("20"));
@@ -134,11 +135,11 @@ shell::Job all_reduce(Host& host, shell::Call& call, std::vector<Member> members
       fmt::format("# nThread 1 nGpus 1 minBytes {0} maxBytes {0} step: 1048576(bytes) warmup iters: 5 iters: {1} "
                   "agg iters: 1 validation: 1 graph: 0\n{2}",
                   *largest, *rounds, device_lines(members)));
-  if (const int status = complain(call, members)) co_return status;
+  if (const int status = complain(call, members, runtime)) co_return status;
   const bool was_disturbed = is_disturbed(members);
   const Duration takes = host.luck().vary(benchmark::link_test);
   co_await call.machine->sleep(takes);
-  if (const int status = complain(call, members)) co_return status;
+  if (const int status = complain(call, members, runtime)) co_return status;
   for (const Member& member : members) member.tray->host().gpus().carry_traffic(takes);
   const double share = was_disturbed || is_disturbed(members) ? beside_a_diagnostic : 1;
   call.print(result_lines(*largest, ranks, share * bandwidth_of(members)));
@@ -149,6 +150,7 @@ shell::Job all_reduce_perf(Host& /*host*/, shell::Call& call) {
   co_return call.reject(1, "a start without mpirun");
 }
 
+template <GpuRuntime Runtime>
 shell::Job mpirun(Host& host, shell::Call& call) {
   using shell::ended_with;
   bool may_be_root = false;
@@ -168,6 +170,7 @@ shell::Job mpirun(Host& host, shell::Call& call) {
   if (call.is_root && !may_be_root) return ended_with(call.fail(1, "mpirun has detected an attempt to run as root."));
   if (const std::string program = call.take(); program != "all_reduce_perf") return ended_with(call.reject(1, program));
 
+  if (hosts.empty()) hosts = fmt::format("{}:{}", host.tray().name(), ranks);
   std::vector<Member> members;
   int unplaced = ranks;
   for (const std::string_view entry : split(hosts, ',')) {
@@ -183,13 +186,14 @@ shell::Job mpirun(Host& host, shell::Call& call) {
     unplaced -= std::min(slots, unplaced);
   }
   if (unplaced > 0) return ended_with(call.fail(1, "There are not enough slots available in the system."));
-  return all_reduce(host, call, std::move(members), ranks);
+  return all_reduce(host, call, std::move(members), ranks, Runtime);
 }
 
 }  // namespace
 
-Fitting mpi_tests() {
-  return programs({{"mpirun", mpirun}, {"all_reduce_perf", all_reduce_perf}});
+Fitting mpi_tests(GpuRuntime runtime) {
+  return programs({{"mpirun", runtime == GpuRuntime::cuda ? mpirun<GpuRuntime::cuda> : mpirun<GpuRuntime::hip>},
+                   {"all_reduce_perf", all_reduce_perf}});
 }
 
 }  // namespace podwave::emulator
