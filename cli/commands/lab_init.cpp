@@ -126,10 +126,15 @@ prometheus:
   text +=
       "# An emulated BMC goes by an image's name, and fetches nothing.\nmirror: https://mirror.invalid/images\npods:\n";
   for (std::size_t index = 0; const emulator::PodSpec& pod : racks.pods) {
-    text += fmt::format(
-        "  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n    devices:\n",
-        pod.name, name_of(pod.model), 1 + index / pods_per_building, 1 + index / pods_per_power_domain,
-        1 + index / pods_per_cooling_domain);
+    text += fmt::format("  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n",
+                        pod.name, name_of(pod.model), 1 + index / pods_per_building, 1 + index / pods_per_power_domain,
+                        1 + index / pods_per_cooling_domain);
+    if (pod.model == emulator::Model::helios) {
+      text +=
+          fmt::format("    credentials:\n      switch.os: {{user: {}, password_file: secrets/switch, sudo: true}}\n",
+                      racks.switch_os.user);
+    }
+    text += "    devices:\n";
     for (auto first = pod.devices.begin(); first != pod.devices.end();) {
       const auto end = std::find_if(first, pod.devices.end(), [&](const emulator::DeviceSpec& device) {
         return device.kind != first->kind || device.rack != first->rack || device.os.empty() != first->os.empty();

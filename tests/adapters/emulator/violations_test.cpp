@@ -77,8 +77,9 @@ TEST_CASE("Cutting the power of what is being written is counted") {
 }
 
 TEST_CASE("Disturbing a tray that is not drained or still has a job counts as hurting a job") {
-  const Act disturb = GENERATE(as<Act>(), flash_bmc, flash_switch, start_driver_install, power_off, restart_switch,
-                               reset_bmc, [](Rack& rack) { rack.run("a1", health_check); });
+  const Act disturb = GENERATE(
+      as<Act>(), flash_hmc, flash_switch, start_driver_install, power_off, restart_switch,
+      [](Rack& rack) { rack.reset_manager("a1", "HGX_BMC_0"); }, [](Rack& rack) { rack.run("a1", health_check); });
   const auto [drained, waited] = GENERATE(table<bool, bool>({{false, true}, {true, false}, {true, true}}));
   SiteSpec spec = small_site();
   spec.pods[0].devices[0].busy_for = 10min;
@@ -96,6 +97,20 @@ TEST_CASE("Staging, copying and reading hurt no job") {
   CHECK(rack.flash("a1", rack.image("compute.hmc"), to_hmc + stage_only).mentions("StageSuccessful"));
   CHECK_FALSE(rack.put("as1", rack.image("switch.os"), "/host/nos-images/image.bin"));
   CHECK(rack.run("a1", fabric_state).status == 0);
+  rack.drain("a1");
+  rack.resume("a1");
+  CHECK(rack.violations().empty());
+}
+
+TEST_CASE("A BMC's own update and restart hurt no job, and call for no diagnostic") {
+  SiteSpec spec = small_site(1, 1);
+  spec.pods[0].devices[0].busy_for = 10h;
+  Rack rack(spec);
+  const std::string before = rack.truth("a1").running.at("compute.bmc");
+  rack.flash("a1", rack.image("compute.bmc"), to_bmc);
+  reset_bmc(rack);
+  rack.wait(5min);
+  CHECK(rack.truth("a1").running.at("compute.bmc") != before);
   rack.drain("a1");
   rack.resume("a1");
   CHECK(rack.violations().empty());
