@@ -92,7 +92,7 @@ io::Task<> read_server(Probing probing, std::vector<StepSettings> components) {
   co_await server.discover();
   note_identity(server.system, found);
   if (found.serial.empty() || !found.traits.contains("manufacturer") || !found.traits.contains("model")) {
-    const Json chassis = co_await server.read_chassis();
+    const Json chassis = co_await read_main_chassis(server.bmc);
     note_identity(chassis, found);
   }
 

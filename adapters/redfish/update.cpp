@@ -133,9 +133,11 @@ class Update {
     const char* verb = recipe_.push == Push::simple_update ? "have the BMC fetch" : "upload";
     co_await announce(fmt::format("{} {}", verb, file_.filename().string()), sight, false);
 
-    std::string complaint;
-    if (!holds_claim) complaint = co_await claim_service(server_.bmc, shared.claim, service_.resource);
-    if (contains(complaint, "HTTP 412")) release_.clear();
+    // A claim that is on record may not have been sent.
+    io::Task<std::string> claiming = holds_claim ? change_service(server_.bmc, shared.claim)
+                                                 : claim_service(server_.bmc, shared.claim, service_.resource);
+    std::string complaint = co_await std::move(claiming);
+    if (!holds_claim && contains(complaint, "HTTP 412")) release_.clear();
     if (complaint.empty()) complaint = co_await change_service(server_.bmc, shared.options);
     if (!complaint.empty()) fail(complaint);
     complaint = co_await change_service(server_.bmc, shared.apply_time);

@@ -31,14 +31,16 @@ class Inquest {
 
   io::Task<UpdateOutcome> run() {
     const Instant grace_ends = attempt_.now() + task_grace;
-    if (const auto path = attempt_.seen("task"))
+    if (const auto path = attempt_.seen("task"); path && can_be_told(*path)) {
       followed_ = co_await follow_update(attempt_, server_, activity_, *path);
+    }
     co_await look();
     if (own_tasks().empty() && attempt_.now() < grace_ends) {
       co_await attempt_.sleep_until(grace_ends);
       co_await look();
     }
-    if (const auto path = attempt_.seen("monitor"); path && own_tasks().empty() && !has_listed_task_) {
+    if (const auto path = attempt_.seen("monitor");
+        path && own_tasks().empty() && !has_listed_task_ && can_be_told(*path)) {
       followed_ = co_await follow_monitor(attempt_, server_, activity_, *path);
       co_await look();
     }
@@ -69,6 +71,13 @@ class Inquest {
     sight_ = co_await activity_.await_rest(watch, Activity::Gaps::wait);
   }
 
+  /// After a restart, a task may be anyone's, whatever its id. Not so a Dell job, or a task that a baseboard keeps.
+  [[nodiscard]] bool can_be_told(std::string_view link) const {
+    const std::string_view id = last_segment(link);
+    return !has_restarted(attempt_, server_, activity_) || id.starts_with("JID_") || contains(id, "AMD_") ||
+           contains(link, "/Oem/");
+  }
+
   /// The one that was followed, and any that a baseboard ran for it. With none, all that are new since the intent.
   [[nodiscard]] std::vector<TaskRecord> own_tasks() const {
     const std::string earlier = attempt_.seen("tasks").value_or("");
@@ -77,15 +86,11 @@ class Inquest {
     bool is_listed = false;
     for (const TaskRecord& task : sight_.tasks) {
       const bool is_followed = followed_ && task.link == followed_->link && task.mark() == followed_->mark();
-      const bool is_new = std::ranges::count(marks, task.mark()) == 0 && may_be_update(task);
-      const bool is_trusted = !has_restarted(attempt_, server_, activity_) || is_update(task) || !attempt_.seen("task");
-      if (is_followed || (is_new && is_trusted && (!followed_ || part_ == Part::baseboard))) own.push_back(task);
+      const bool is_new = std::ranges::count(marks, task.mark()) == 0 && may_be_update(task) && can_be_told(task.link);
+      if (is_followed || (is_new && (!followed_ || part_ == Part::baseboard))) own.push_back(task);
       is_listed = is_listed || is_followed;
     }
-    // After a restart, a task that bears the id of ours may be anyone's.
-    const bool is_doubted = followed_ && has_restarted(attempt_, server_, activity_) && !may_be_update(*followed_);
     if (followed_ && !is_listed) own.push_back(*followed_);
-    if (is_doubted) own.clear();
     return own;
   }
 

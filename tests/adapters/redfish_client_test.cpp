@@ -116,6 +116,51 @@ TEST_CASE("redfish: a BMC is reset once, with or without a time of its last star
   CHECK(rig.violations() == none);
 }
 
+TEST_CASE("redfish: another's task that bears our task's id after a restart is no success") {
+  RigSpec spec = server();
+  spec.oddities.add(emulator::bmc::Quirk::restarts_in_first_write);
+  DrainedRig rig{spec};
+  Action update = rig.action("compute.bios", "c1", "compute.bios");
+  CHECK(rig.fail(update).kind == Failure::Kind::unknown);
+  update.before = rig.intents.back().before;
+  CHECK(rig.fail(update).kind == Failure::Kind::unknown);
+  CHECK(rig.count(Rig::Effect::flash) == 1);
+}
+
+TEST_CASE("redfish: a baseboard is started by the power cycle that its BMC offers") {
+  const auto [dialect, activation, request] = GENERATE(table<Dialect, std::string, std::string>({
+      {Dialect::aggregator, "full-power-cycle", "ComputerSystem.Reset"},
+      {Dialect::dell, "extended-reset", "ExtendedReset"},
+      {Dialect::supermicro, "dc-cycle", "ComputerSystem.Reset"},
+  }));
+  INFO(activation);
+  RigSpec spec = server(dialect, false);
+  spec.model = emulator::Model::mi355x_ubb;
+  spec.platform = "baseboard";
+  spec.profile = R"(format: 1
+name: baseboard
+description: A server with a GPU baseboard
+evidence: A test
+roles: {compute: {count: 1, probes: [redfish.inventory], components: {bundle: {inventory: bundle_active}}}}
+steps:
+  compute:
+    write: {op: redfish.update, each: [bundle], takes: 11m, deadline: 45m}
+    off: {op: redfish.shutdown, when: [write], after: [write], takes: 1m, deadline: 15m}
+    cycle: {op: redfish.power_cycle, when: [write], after: [off], takes: 12m, deadline: 45m}
+    versions: {op: device.inventory, gate: versions, after: [cycle], takes: 2s}
+)";
+  DrainedRig rig{spec};
+  CHECK(rig.scan("c1").traits.at("activation") == activation);
+  rig.succeed(rig.action("compute.write", "c1", "compute.bundle"));
+  rig.succeed(rig.action("compute.off", "c1"));
+  CHECK(rig.runs("c1", "compute.bundle", Generation::old_release));
+  rig.web.requests.clear();
+  CHECK(rig.survive(changing(rig, "compute.cycle", "compute.bundle"), request).note.empty());
+  CHECK(sent(rig, Method::post, "Manager.Reset") == 0);
+  CHECK(rig.runs("c1", "compute.bundle", Generation::new_release));
+  CHECK(rig.violations() == none);
+}
+
 TEST_CASE("redfish: a bad setting is refused by its name before anything is sent") {
   const auto [key, value, words] = GENERATE(table<std::string, std::string, std::string>({
       {"push", "post", "`push` must be one of multipart, http-push, simple-update"},
