@@ -49,10 +49,6 @@ bool Target::applies_to(const Observation& seen) const {
   });
 }
 
-bool same_version(std::string_view left, std::string_view right) {
-  return equal_ignoring_case(trim(left), trim(right));
-}
-
 bool Target::is_met_by(const Inventory& inventory) const {
   return std::ranges::all_of(expect, [&](const Expectation& expectation) {
     const auto found = entries(expectation, inventory);

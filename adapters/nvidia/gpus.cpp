@@ -41,7 +41,7 @@ io::Task<HealthMeasurement> read_state(GpuReader& reader, bool with_edac) {
 
 io::Task<> probe_driver(Probing probing) {
   host::Shell shell{probing.errand, os_of(probing.device)};
-  const io::CommandOutput output = co_await shell.run("cat /proc/driver/nvidia/version");
+  const io::CommandOutput output = co_await shell.run(loaded_driver_command);
   const auto version = parse_loaded_driver(output.out);
   probing.found.inventory["driver"] = version;
   if (!version) fail(fmt::format("no NVIDIA driver is loaded ({})", host::describe(output)));

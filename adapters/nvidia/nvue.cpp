@@ -20,8 +20,9 @@ SwitchJob parse_switch_job(long number, const Json& job) {
   for (const char* key : {"status", "detail"}) said.emplace_back(job[key].text());
   std::erase(said, "");
   said.erase(std::unique(said.begin(), said.end()), said.end());
+  const bool has_failed = contains(state, "error") || contains(state, "failed");
   return {.number = number,
-          .state = state == "action_success" ? succeeded : (state == "action_error" ? failed : running),
+          .state = state == "action_success" ? succeeded : (has_failed ? failed : running),
           .text = join(said, "; ")};
 }
 
@@ -55,6 +56,21 @@ io::Task<std::vector<SwitchJob>> SwitchTray::await_rest(Attempt& attempt) {
   attempt.give_up(fmt::format("a job is still running on it after {}", format_duration(attempt.action().allowed)));
 }
 
+io::Task<std::optional<SwitchJob>> SwitchTray::follow(Attempt& attempt, long number, Duration takes) {
+  const std::string path = fmt::format("/nvue_v1/action/{}", number);
+  Watch watch = Watch::for_effect(attempt, takes);
+  while (co_await watch.next()) {
+    const Answer answer = co_await web.try_get(path);
+    if (answer && answer->status == 404) co_return std::nullopt;
+    if (answer && answer->ok()) {
+      SwitchJob job = parse_switch_job(number, answer->body);
+      if (job.state != SwitchJob::State::running) co_return job;
+    }
+  }
+  const std::string cause = web.trouble().empty() ? "it is still running" : web.trouble();
+  attempt.give_up(fmt::format("job {} did not end in time: {}", number, cause));
+}
+
 io::Task<> SwitchTray::save_configuration() {
   Retries retries{web.errand()};
   for (;;) {
@@ -80,6 +96,11 @@ io::Task<> probe_switch(Probing probing) {
   Web web{probing.errand, os_of(probing.device)};
   Inventory firmware = co_await read_switch_firmware(web);
   probing.found.inventory.merge(firmware);
+  co_await probe_switch_os(probing);
+}
+
+io::Task<> probe_switch_os(Probing probing) {
+  Web web{probing.errand, os_of(probing.device)};
   const Json images = co_await web.read("/nvue_v1/system/image");
   probing.found.inventory["NVOS"] = nvos_version(images, "current");
 }

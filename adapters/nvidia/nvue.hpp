@@ -34,6 +34,8 @@ struct SwitchTray {
   io::Task<std::string> boot_id();
   /// Returns the jobs, oldest first, once none is running.
   io::Task<std::vector<SwitchJob>> await_rest(Attempt& attempt);
+  /// Returns the job once it has ended, or nothing if it is gone.
+  io::Task<std::optional<SwitchJob>> follow(Attempt& attempt, long number, Duration takes);
   /// Settings that are applied but not saved are lost at a restart.
   io::Task<> save_configuration();
 
@@ -46,5 +48,7 @@ io::Task<Inventory> read_switch_firmware(Web& web);
 
 /// The probe `nvue.inventory`.
 io::Task<> probe_switch(Probing probing);
+/// The probe `nvue.os_version`, for a tray whose firmware is read from its BMC.
+io::Task<> probe_switch_os(Probing probing);
 
 }  // namespace podwave::adapters::nvidia

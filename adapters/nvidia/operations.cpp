@@ -1,14 +1,18 @@
 #include "adapters/operations.hpp"
 
 #include "adapters/loads/bandwidth.hpp"
+#include "adapters/nvidia/aux_cycle.hpp"
+#include "adapters/nvidia/fabric_manager.hpp"
 #include "adapters/nvidia/gpus.hpp"
 #include "adapters/nvidia/nvue.hpp"
+#include "adapters/nvidia/package_file.hpp"
 #include "adapters/nvidia/stress.hpp"
 #include "adapters/nvidia/switch_images.hpp"
 #include "adapters/nvidia/switch_restart.hpp"
 #include "adapters/nvidia/tray_firmware.hpp"
 #include "adapters/nvidia/tray_power.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
+#include "adapters/nvidia/update_method.hpp"
 
 namespace podwave::adapters::nvidia {
 
@@ -44,6 +48,19 @@ io::Task<> check_room(Errand& errand, const Device& device, std::span<const Pros
   co_await require_room(errand, device, images);
 }
 
+io::Task<Success> check_package(Attempt& attempt) {
+  require_no_recovery_package(attempt.image().file);
+  co_return Success();
+}
+
+io::Task<> check_package_files(Errand& /*errand*/, const Device& /*device*/, std::span<const Prospect> prospects,
+                               std::vector<std::string>& /*problems*/) {
+  const auto files = for_each_image<std::filesystem::path>(
+      prospects, [](const Prospect& /*prospect*/, const Image& image) { return image.file; });
+  for (const std::filesystem::path& file : files) require_no_recovery_package(file);
+  co_return;
+}
+
 }  // namespace
 
 OperationTable offered_operations() {
@@ -52,7 +69,10 @@ OperationTable offered_operations() {
 
       {"nvidia.driver_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_driver}},
       {"nvue.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch}},
+      {"nvue.os_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch_os}},
+      {"nvidia.update_method", {.info = {.kind = probe, .uses_bmc = true}, .probe = probe_update_method}},
 
+      {"nvidia.check_package", {.info = {.kind = component_step}, .run = check_package, .check = check_package_files}},
       {"nvidia.stage", {{.kind = component_step, .settings = {"targets"}, .uses_bmc = true}, stage_package}},
       {"nvidia.install",
        {.info = {.kind = component_step, .settings = {"targets"}, .uses_bmc = true},
@@ -67,6 +87,10 @@ OperationTable offered_operations() {
        {.info = {.kind = device_step, .settings = {"fabric_wait"}, .uses_bmc = true, .uses_os = true},
         .run = boot_host,
         .tools = "nvidia-smi"}},
+      {"nvidia.await_gpus",
+       {.info = {.kind = device_step, .settings = {"fabric_wait"}, .uses_os = true},
+        .run = await_gpus,
+        .tools = "nvidia-smi"}},
 
       {"nvidia.gpu_state",
        {.info =
@@ -77,6 +101,10 @@ OperationTable offered_operations() {
        {.info = {.kind = measurement, .settings = {"dcgm", "host_memory"}, .gates = {Gate::health}, .uses_os = true},
         .run = measure_health,
         .tools = diagnostic_tools}},
+      {"nvidia.fabric_manager",
+       {.info = {.kind = measurement, .settings = {"fabric_wait"}, .gates = {Gate::health}, .uses_os = true},
+        .run = measure_fabric_manager,
+        .tools = "systemctl nv-fabricmanager"}},
       {"nvidia.links",
        {.info = {.kind = measurement, .gates = {Gate::links}, .uses_os = true},
         .run = measure_links,
@@ -97,6 +125,7 @@ OperationTable offered_operations() {
         .check = check_room}},
       {"nvue.install", {{.kind = component_step, .settings = {"firmware"}, .uses_os = true}, install_on_switch}},
       {"nvue.restart", {{.kind = device_step, .uses_os = true}, restart_switch}},
+      {"nvidia.switch_power_cycle", {{.kind = device_step, .uses_bmc = true, .uses_os = true}, power_cycle_switch}},
       {"nvue.fabric_ready", {{.kind = pod_step}, await_fabric}},
   };
 }

@@ -48,7 +48,7 @@ using loads::PowerSetting;
 std::vector<PowerSetting> parse_power_settings(std::string_view csv);
 PowerSamples parse_power_samples(std::string_view csv);
 
-/// From /proc/driver/nvidia/version.
+constexpr const char* loaded_driver_command = "cat /proc/driver/nvidia/version";
 std::optional<std::string> parse_loaded_driver(std::string_view text);
 
 }  // namespace podwave::adapters::nvidia

@@ -4,12 +4,15 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/image_size.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
 #include "adapters/host/equipment.hpp"
-#include "adapters/nvidia/image_size.hpp"
 #include "adapters/nvidia/nvue.hpp"
+#include "adapters/nvidia/package_file.hpp"
+#include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/inventory.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -28,6 +31,7 @@ struct Destination {
                       "release",
                       image.file.string()));
     }
+    if (!is_os()) require_no_recovery_package(image.file);
     // Jobs tell images apart only by name, and two releases may use the same one.
     file =
         fmt::format("{}_{}{}", image.file.stem().string(), image.sha256.substr(0, 8), image.file.extension().string());
@@ -40,11 +44,15 @@ struct Destination {
   }
 
   [[nodiscard]] bool is_os() const { return firmware.empty(); }
+  /// One package for all of the tray's firmware, which NVUE fetches and installs with no component's name.
+  [[nodiscard]] bool is_whole() const { return firmware == "all"; }
   [[nodiscard]] std::string resource() const {
+    if (is_whole()) return "/nvue_v1/platform/firmware";
     return is_os() ? "/nvue_v1/system/image" : "/nvue_v1/platform/firmware/" + firmware;
   }
   [[nodiscard]] std::string remote_path() const {
     if (is_os()) return "/host/nos-images/" + file;
+    if (is_whole()) return "/tmp/" + file;
     const std::string family = lower_case(firmware.substr(0, firmware.find_first_of("0123456789")));
     return fmt::format("/host/fw-images/{}/{}", family, file);
   }
@@ -72,6 +80,28 @@ bool names_an_image(const SwitchJob& job) {
   return contains(job.text, ".fwpkg") || contains(job.text, ".vme") || contains(job.text, ".bin");
 }
 
+/// It only moves a file.
+bool is_fetch(const SwitchJob& job) {
+  return contains(lower_case(job.text), "fetch");
+}
+
+/// Has NVUE take a package from where it was copied to. Doing that twice does no harm.
+io::Task<> fetch(Attempt& attempt, SwitchTray& tray, const Destination& destination) {
+  const std::string body = fmt::format(R"({{"@fetch":{{"state":"start","parameters":{{"remote-url":{}}}}}}})",
+                                       json_string("file://" + destination.remote_path()));
+  for (int sends = 0; sends < most_sends; ++sends) {
+    co_await tray.await_rest(attempt);
+    const Answer answer = co_await tray.web.send(io::Method::post, destination.resource(), body);
+    const bool accepted = is_accepted(answer);
+    if (answer && !accepted && answer->status != 409) refuse(answer->complaint);
+    if (!accepted || !answer->body.integer()) continue;
+    const auto job = co_await tray.follow(attempt, *answer->body.integer(), polling_floor);
+    if (job && job->state == SwitchJob::State::succeeded) co_return;
+    if (job) fail(fmt::format("fetching {} failed: {}", destination.file, printable(job->text, 400)));
+  }
+  fail(fmt::format("NVUE did not fetch {}: {}", destination.file, tray.web.trouble()));
+}
+
 /// Installs one image on one switch tray.
 class Installation {
  public:
@@ -83,6 +113,7 @@ class Installation {
     for (int sends = 0;; ++sends) {
       boot_ = co_await tray_.boot_id();
       jobs_ = co_await tray_.await_rest(attempt_);
+      std::erase_if(jobs_, is_fetch);
       if (const SwitchJob* own = own_job()) co_return conclude(*own);
       const bool installed = co_await is_installed();
       if (installed) co_return noted("already installed");
@@ -92,7 +123,7 @@ class Installation {
       trouble = answer && answer->ok() ? "its job is gone" : tray_.web.trouble();
       if (answer && !answer->ok() && answer->status != 409) reject(answer->complaint);
       if (answer && answer->ok() && answer->body.integer()) {
-        const auto job = co_await follow(*answer->body.integer());
+        const auto job = co_await tray_.follow(attempt_, *answer->body.integer(), attempt_.action().takes);
         if (job) co_return conclude(*job);
       }
     }
@@ -117,7 +148,8 @@ class Installation {
     }
     // Firmware that waits for the restart shows nowhere but in the job that installed it. A job that names no image,
     // as a finished CPLD install does not, may have installed any.
-    const std::vector<std::string> files = co_await list_files(tray_, destination_);
+    std::vector<std::string> files{".fwpkg"};
+    if (!destination_.is_whole()) files = co_await list_files(tray_, destination_);
     const auto latest = std::find_if(jobs_.rbegin(), jobs_.rend(), [&](const SwitchJob& job) {
       const auto is_named = [&](const std::string& file) { return contains(job.text, file); };
       return !names_an_image(job) || is_named(destination_.file) || std::ranges::any_of(files, is_named);
@@ -125,8 +157,21 @@ class Installation {
     if (latest != jobs_.rend()) {
       co_return latest->state == SwitchJob::State::succeeded&& contains(latest->text, destination_.file);
     }
-    const Inventory running = co_await read_switch_firmware(tray_.web);
+    const Inventory running = co_await read_running();
     co_return attempt_.action().target->is_met_by(running);
+  }
+
+  /// By NVUE's names, or by the BMC's if the release uses those.
+  io::Task<Inventory> read_running() {
+    Inventory running = co_await read_switch_firmware(tray_.web);
+    if (running.contains(attempt_.action().component->inventory_id) || !attempt_.device().bmc) co_return running;
+    Web bmc{attempt_, *attempt_.device().bmc};
+    const redfish::Collection entries = co_await redfish::read_collection(bmc, redfish::firmware_inventory_path);
+    if (!entries.gap.empty()) attempt_.give_up(entries.gap);
+    for (const Json& entry : entries.members) {
+      running.emplace(redfish::id_of(entry), known_version(entry["Version"].text()));
+    }
+    co_return running;
   }
 
   io::Task<> check_asic_follows_os() {
@@ -152,22 +197,6 @@ class Installation {
     co_return co_await tray_.web.send(io::Method::post, path, body);
   }
 
-  /// Nothing if the job is gone.
-  io::Task<std::optional<SwitchJob>> follow(long number) {
-    const std::string path = fmt::format("/nvue_v1/action/{}", number);
-    Watch watch = Watch::for_effect(attempt_, attempt_.action().takes);
-    while (co_await watch.next()) {
-      const Answer answer = co_await tray_.web.try_get(path);
-      if (answer && answer->status == 404) co_return std::nullopt;
-      if (answer && answer->ok()) {
-        SwitchJob job = parse_switch_job(number, answer->body);
-        if (job.state != SwitchJob::State::running) co_return job;
-      }
-    }
-    const std::string cause = tray_.web.trouble().empty() ? "it is still running" : tray_.web.trouble();
-    attempt_.give_up(fmt::format("job {} did not end in time: {}", number, cause));
-  }
-
   [[nodiscard]] Success conclude(const SwitchJob& job) const {
     if (job.state == SwitchJob::State::succeeded) return {};
     fail(fmt::format("installing {} failed in job {}: {}", destination_.file, job.number, printable(job.text, 400)));
@@ -186,8 +215,9 @@ io::Task<Success> copy_to_switch(Attempt& attempt) {
   const Destination destination{attempt};
   SwitchTray tray{attempt, attempt.device()};
   // A file that is there may be cut short, so it is copied again; but not from under an install.
-  const bool is_there = co_await holds_file(tray, destination);
-  if (is_there) co_await tray.await_rest(attempt);
+  bool is_there = false;
+  if (!destination.is_whole()) is_there = co_await holds_file(tray, destination);
+  if (is_there || destination.is_whole()) co_await tray.await_rest(attempt);
 
   const Reading before{{"file_was_there", is_there ? "yes" : "no"}};
   co_await attempt.intend("copy " + destination.file, before);
@@ -199,6 +229,10 @@ io::Task<Success> copy_to_switch(Attempt& attempt) {
     co_await retries.after(*silence);
   }
   attempt.uploaded();
+  if (destination.is_whole()) {
+    co_await fetch(attempt, tray, destination);
+    co_return Success();
+  }
   const bool arrived = co_await holds_file(tray, destination);
   if (!arrived) fail(fmt::format("{} was copied, and NVUE does not list it", destination.remote_path()));
   co_return Success();
@@ -214,7 +248,7 @@ io::Task<> require_room(Errand& errand, const Device& device, std::vector<Switch
   for (const SwitchImage& one : images) needed += size_of_image(one.image->file);
   for (const SwitchImage& one : images) {
     const Destination destination{one.firmware, *one.image};
-    if (needed <= free) continue;
+    if (needed <= free || destination.is_whole()) continue;
     // An earlier copy is overwritten.
     const bool is_there = co_await holds_file(tray, destination);
     if (is_there) needed -= size_of_image(one.image->file);

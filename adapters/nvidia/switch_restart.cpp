@@ -6,10 +6,18 @@
 
 #include "adapters/access/restart.hpp"
 #include "adapters/nvidia/nvue.hpp"
+#include "adapters/nvidia/tray.hpp"
+#include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/power.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
+
+using namespace std::chrono_literals;
+
+/// A starting BMC turns down good logins, which may count against the account. NVIDIA's tools ask at this rate.
+constexpr Cadence while_bmc_starts{15s, 15s};
 
 class SwitchPower : public Restartable {
  public:
@@ -34,9 +42,32 @@ class SwitchPower : public Restartable {
     co_return std::string{trim(output->out)};
   }
 
- private:
+ protected:
   Attempt& attempt_;
   SwitchTray& tray_;
+};
+
+class SwitchPowerByBmc final : public SwitchPower {
+ public:
+  SwitchPowerByBmc(Attempt& attempt, SwitchTray& tray, Web& bmc) : SwitchPower(attempt, tray), bmc_(bmc) {}
+
+  io::Task<Reading> prepare() override {
+    const Json system = co_await bmc_.read(system_path);
+    const redfish::PowerState state{system};
+    if (state.reset_link.empty()) refuse("its BMC offers no ComputerSystem.Reset");
+    path_ = bmc_.path_of(state.reset_link);
+    co_await await_no_flash(attempt_, bmc_);
+    co_return co_await SwitchPower::prepare();
+  }
+
+  io::Task<Answer> request() override {
+    co_await tray_.save_configuration();
+    co_return co_await bmc_.send(io::Method::post, path_, R"({"ResetType":"PowerCycle"})");
+  }
+
+ private:
+  Web& bmc_;
+  std::string path_;
 };
 
 /// Empty if it is ready.
@@ -45,6 +76,31 @@ std::string unreadiness(const Json& system) {
   if (status != "System is ready") return fmt::format("its status is \"{}\"", status);
   const std::string_view health = (system["health"].is_object() ? system["health"]["status"] : system["health"]).text();
   return health.empty() || health == "OK" ? "" : fmt::format("its health is \"{}\"", health);
+}
+
+io::Task<> await_ready(SwitchTray& tray, Watch watch) {
+  std::string hindrance;
+  while (co_await watch.next()) {
+    const Json system = co_await tray.web.glance("/nvue_v1/system");
+    hindrance = system || tray.web.trouble().empty() ? unreadiness(system) : tray.web.trouble();
+    if (hindrance.empty()) co_return;
+    if (system["status"].text().ends_with("(failed)")) break;
+  }
+  fail(fmt::format("it restarted, and is not ready: {}", hindrance));
+}
+
+/// Until then it may answer 401 or 403.
+io::Task<> await_bmc(Attempt& attempt, Web& bmc) {
+  attempt.expect_restart(attempt.action().allowed + while_bmc_starts.slow);
+  Watch watch = Watch::for_state(attempt, attempt.action().allowed, while_bmc_starts);
+  while (co_await watch.next()) {
+    const Json system = co_await bmc.glance(system_path);
+    if (system["PowerState"].text() != "On") continue;
+    const Json inventory = co_await bmc.glance(redfish::firmware_inventory_path);
+    if (!inventory["Members"].items().empty()) co_return;
+  }
+  const std::string cause = bmc.trouble().empty() ? "it shows no power or no firmware" : bmc.trouble();
+  attempt.give_up("it restarted, and its BMC is not back: " + cause);
 }
 
 /// The members, then the pod's other switch trays: the controller need not be on one that the visit has touched.
@@ -63,14 +119,19 @@ std::vector<DeviceId> switch_trays_of(const Attempt& attempt) {
 io::Task<Success> restart_switch(Attempt& attempt) {
   SwitchTray tray{attempt, attempt.device()};
   SwitchPower power{attempt, tray};
-  Watch watch = co_await restart_once(attempt, power, "power-cycle the switch");
-  std::string hindrance;
-  while (co_await watch.next()) {
-    const Json system = co_await tray.web.glance("/nvue_v1/system");
-    hindrance = system || tray.web.trouble().empty() ? unreadiness(system) : tray.web.trouble();
-    if (hindrance.empty()) co_return Success();
-  }
-  fail(fmt::format("it restarted, and is not ready: {}", hindrance));
+  const Watch watch = co_await restart_once(attempt, power, "power-cycle the switch");
+  co_await await_ready(tray, watch);
+  co_return Success();
+}
+
+io::Task<Success> power_cycle_switch(Attempt& attempt) {
+  SwitchTray tray{attempt, attempt.device()};
+  Web bmc{attempt, bmc_of(attempt.device())};
+  SwitchPowerByBmc power{attempt, tray, bmc};
+  const Watch watch = co_await restart_once(attempt, power, "power-cycle the switch through its BMC");
+  co_await await_ready(tray, watch);
+  co_await await_bmc(attempt, bmc);
+  co_return Success();
 }
 
 io::Task<Success> await_fabric(Attempt& attempt) {

@@ -6,6 +6,7 @@
 
 #include "adapters/access/watch.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/firmware.hpp"
 #include "adapters/redfish/inventory.hpp"
 #include "adapters/redfish/tasks.hpp"
 
@@ -22,6 +23,10 @@ bool is_copying(const Json& chassis, bool may_yet_start) {
          (status == "Pending" && may_yet_start && oem["AutomaticBackgroundCopyEnabled"].flag().value_or(false));
 }
 
+std::string_view aux_reset_of(const Json& chassis) {
+  return chassis["Actions"]["Oem"]["#NvidiaChassis.AuxPowerReset"]["target"].text();
+}
+
 }  // namespace
 
 std::vector<Json> part_of(Controller controller, std::vector<Json> resources) {
@@ -29,9 +34,20 @@ std::vector<Json> part_of(Controller controller, std::vector<Json> resources) {
   return resources;
 }
 
-bool is_being_written(const Json& entry) {
-  return entry["Status"]["State"].text() == "Updating" ||
-         nvidia_oem(entry)["InactiveFirmwareSlot"]["FirmwareState"].text() == "WriteInProgress";
+bool can_stage(const Json& service) {
+  const auto options = nvidia_oem(service)["MultipartHttpPushUriOptions"]["UpdateOptionSupport"].strings();
+  return std::ranges::count(options, "StageOnly") > 0;
+}
+
+io::Task<std::string> find_aux_reset(Web& bmc) {
+  const Json usual = co_await redfish::read_if_there(bmc, fmt::format("{}/BMC_0", redfish::chassis_path));
+  if (!aux_reset_of(usual).empty()) co_return bmc.path_of(aux_reset_of(usual));
+  const redfish::Collection chassis = co_await redfish::read_collection(bmc, redfish::chassis_path);
+  for (const Json& one : chassis.members) {
+    if (!aux_reset_of(one).empty()) co_return bmc.path_of(aux_reset_of(one));
+  }
+  if (!chassis.gap.empty()) fail(chassis.gap);
+  co_return "";
 }
 
 std::string manager_path(Controller controller) {
@@ -61,7 +77,7 @@ io::Task<> await_no_flash(Attempt& attempt, Web& bmc) {
   while (co_await watch.next()) {
     const redfish::Collection entries = co_await redfish::read_collection(bmc, redfish::firmware_inventory_path);
     const std::vector<redfish::TaskRecord> tasks = co_await redfish::read_tasks(bmc);
-    if (std::ranges::none_of(entries.members, is_being_written) &&
+    if (std::ranges::none_of(entries.members, redfish::is_being_written) &&
         std::ranges::all_of(tasks, &redfish::TaskRecord::is_finished)) {
       co_return;
     }

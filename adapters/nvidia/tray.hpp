@@ -17,7 +17,7 @@ inline Controller controller_of(std::string_view id) {
   return id.starts_with("HGX_") ? Controller::hmc : Controller::bmc;
 }
 
-constexpr const char* update_service_path = "/redfish/v1/UpdateService";
+constexpr const char* system_path = "/redfish/v1/Systems/System_0";
 
 /// Those of the resources that are this controller's.
 std::vector<Json> part_of(Controller controller, std::vector<Json> resources);
@@ -26,8 +26,12 @@ inline Json nvidia_oem(const Json& resource) {
   return resource["Oem"]["Nvidia"];
 }
 
-/// Of a firmware inventory entry.
-bool is_being_written(const Json& entry);
+/// Of the UpdateService.
+bool can_stage(const Json& service);
+
+/// The path of the action that cycles the AUX power; empty if no chassis offers it.
+io::Task<std::string> find_aux_reset(Web& bmc);
+constexpr const char* no_aux_reset = "no chassis of its BMC offers NvidiaChassis.AuxPowerReset";
 
 /// When the manager last started; empty if it does not say.
 io::Task<std::string> read_last_reset(Web& bmc, Controller controller);

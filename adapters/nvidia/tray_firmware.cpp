@@ -9,7 +9,9 @@
 #include "adapters/nvidia/holdings.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/firmware.hpp"
 #include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/server.hpp"
 #include "adapters/redfish/tasks.hpp"
 #include "adapters/redfish/update_verdict.hpp"
 #include "plans/base/text.hpp"
@@ -42,8 +44,9 @@ class Delivery {
         controller_(controller_of(last_segment(redfish_target_))) {}
 
   io::Task<Success> run() {
-    service_ = co_await bmc_.read(update_service_path);
-    if (purpose_ == Purpose::stage && !can_stage()) co_return noted("this BMC cannot stage; the install writes it");
+    service_ = co_await bmc_.read(redfish::update_service_path);
+    if (purpose_ == Purpose::stage && !can_stage(service_))
+      co_return noted("this BMC cannot stage; the install writes it");
     for (int sends = 0;; ++sends) {
       std::optional<TaskRecord> own = co_await look();
       if (!own && attempt_.seen("tasks") && !is_done()) {
@@ -59,11 +62,6 @@ class Delivery {
   }
 
  private:
-  [[nodiscard]] bool can_stage() const {
-    const auto options = nvidia_oem(service_)["MultipartHttpPushUriOptions"]["UpdateOptionSupport"].strings();
-    return std::ranges::count(options, "StageOnly") > 0;
-  }
-
   [[nodiscard]] bool is_done() const {
     const Holdings holdings{entries_, tasks_};
     return holdings.has_installed(target_) || (purpose_ == Purpose::stage && holdings.has_staged(target_));
@@ -99,7 +97,7 @@ class Delivery {
         watch.look_at_once();
       } else if (entries_.empty()) {
         hindrance = "its BMC does not list this controller's firmware";
-      } else if (std::ranges::any_of(entries_, is_being_written)) {
+      } else if (std::ranges::any_of(entries_, redfish::is_being_written)) {
         hindrance = "an image is still being written";
       } else {
         co_return own_task();
@@ -113,6 +111,7 @@ class Delivery {
     require_writable(entries_);
     std::vector<Json> chassis = co_await require_no_hardware_protection(bmc_);
     const std::vector<Json> guards = part_of(controller_, std::move(chassis));
+    require_no_failed_copy(guards);
     co_await await_background_copies(attempt_, bmc_, guards);
   }
 
@@ -175,6 +174,7 @@ class Delivery {
     const Answer answer = co_await upload_in_turn(path, std::move(form));
     trouble_ = bmc_.trouble();
     if (!answer || redfish::is_error(answer->body, "Update.UpdateInProgress")) co_return std::nullopt;
+    if (answer->status == 403) refuse(answer->complaint);
     if (redfish::is_error(answer->body, "Base.InsufficientStorage")) fail(answer->complaint);
     if (!answer->ok()) reject(answer->complaint);
 

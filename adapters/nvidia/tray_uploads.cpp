@@ -4,10 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/image_size.hpp"
 #include "adapters/access/parsing.hpp"
-#include "adapters/nvidia/image_size.hpp"
+#include "adapters/nvidia/package_file.hpp"
 #include "adapters/redfish/collection.hpp"
 #include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/server.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
@@ -22,6 +24,7 @@ void require_upload(const Json& service, const std::filesystem::path& file) {
   if (!service["ServiceEnabled"].flag().value_or(true)) refuse("its BMC's update service is switched off");
   if (service["MultipartHttpPushUri"].text().empty()) refuse("its BMC offers no multipart upload");
   const std::uintmax_t size = size_of_image(file);
+  require_no_recovery_package(file);
   const auto limit = service["MaxImageSizeBytes"].integer();
   if (limit && *limit > 0 && size > static_cast<std::uintmax_t>(*limit)) {
     reject(fmt::format("{} has {} bytes, and its BMC takes at most {}", file.string(), size, *limit));
@@ -33,6 +36,14 @@ void require_writable(const std::vector<Json>& firmware_entries) {
     if (entry["WriteProtected"].flag().value_or(false)) {
       refuse(fmt::format("{} is write-protected", redfish::id_of(entry)));
     }
+  }
+}
+
+void require_no_failed_copy(const std::vector<Json>& chassis) {
+  for (const Json& one : chassis) {
+    if (nvidia_oem(one)["BackgroundCopyStatus"].text() != "Failed") continue;
+    fail(fmt::format("the background copy of {} has failed, which blocks updates until that part is reset",
+                     redfish::id_of(one)));
   }
 }
 
@@ -49,7 +60,7 @@ io::Task<std::vector<Json>> require_no_hardware_protection(Web& bmc) {
 io::Task<> check_tray_uploads(Errand& errand, const Device& device, std::vector<TrayPackage> packages,
                               std::vector<std::string>& problems) {
   Web bmc{errand, bmc_of(device)};
-  const Json service = co_await bmc.read(update_service_path);
+  const Json service = co_await bmc.read(redfish::update_service_path);
   const redfish::Collection inventory = co_await redfish::read_collection(bmc, redfish::firmware_inventory_path);
   const auto note = [&](const auto& require) {
     try {
@@ -62,7 +73,10 @@ io::Task<> check_tray_uploads(Errand& errand, const Device& device, std::vector<
     note([&] { require_upload(service, package.file); });
     note([&] { require_writable(part_of(controller_of(last_segment(package.target)), inventory.members)); });
   }
-  co_await require_no_hardware_protection(bmc);
+  const std::vector<Json> guards = co_await require_no_hardware_protection(bmc);
+  for (const TrayPackage& package : packages) {
+    note([&] { require_no_failed_copy(part_of(controller_of(last_segment(package.target)), guards)); });
+  }
 }
 
 }  // namespace podwave::adapters::nvidia

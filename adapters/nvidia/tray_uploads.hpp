@@ -10,6 +10,8 @@ namespace podwave::adapters::nvidia {
 /// `service` is its UpdateService.
 void require_upload(const Json& service, const std::filesystem::path& file);
 void require_writable(const std::vector<Json>& firmware_entries);
+/// A failed background copy blocks every update until its part is reset.
+void require_no_failed_copy(const std::vector<Json>& chassis);
 /// Returns the chassis that guard the tray's firmware.
 io::Task<std::vector<Json>> require_no_hardware_protection(Web& bmc);
 

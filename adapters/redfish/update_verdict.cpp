@@ -15,8 +15,8 @@ using enum UpdateVerdict::Kind;
 
 constexpr std::string_view errors_detected = "ResourceEvent.ResourceErrorsDetected";
 /// NVIDIA's update agent gives its reasons only as prose. Any other reason is worth another try.
-constexpr auto final_reasons = words("no matching devices", "invalid fw package", "update blocked", "security version",
-                                     "sku mismatch", "authentication failure", "revoked", "write protect");
+constexpr auto final_reasons = words("no matching devices", "invalid fw package", "security version", "sku mismatch",
+                                     "authentication failure", "revoked", "write protect");
 /// These have the severity OK, though nothing was installed.
 constexpr auto nothing_applied = words("Update.NoTargetsDetermined", "Update.UpdateSkippedVersionTooLow",
                                        "Update.UpdateNotApplicable", "Update.UpdateSkipped");
@@ -86,6 +86,9 @@ void throw_failure(const TaskRecord& task, const UpdateVerdict& verdict, const A
     reject(message + ". If the older version is meant, give the component `downgrade: true` in the release");
   }
   if (verdict.kind == failed) fail(message);
+  if (contains(lower_case(verdict.reason), "security version")) {
+    reject(message + ". No image below its minimum security version can be forced");
+  }
   reject(message);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/profile_drops.hpp"
 #include "plans/loader/profile_parts.hpp"
 
 namespace podwave {
@@ -91,6 +92,7 @@ bool resolve_extends(Document& document, const Profiles& known) {
   std::erase_if(base->children,
                 [&](const Node& child) { return child.key == "name" || (child.key == "aliases" && !keeps_name); });
   inherit(root, *base, at);
+  drop_unwanted(root, *base);
   return true;
 }
 

@@ -58,7 +58,7 @@ TEST_CASE("a failed task's reason tells whether another try can help") {
       {"Invalid FW Package", rejected},
       {"Component comparison stamp is lower than that of the device", older},
       {"ERoT is busy", failed},
-      {"FW update blocked by a failed background copy", rejected},
+      {"FW update blocked by a failed background copy", failed},
       {"Security version check failed", rejected},
       {"MetaData authentication failure", rejected},
       {"The signing key is revoked", rejected},

@@ -1,3 +1,5 @@
+#include "adapters/emulator/models/nvl72.hpp"
+
 #include "adapters/emulator/devices/kernel.hpp"
 #include "adapters/emulator/devices/mpirun.hpp"
 #include "adapters/emulator/devices/packages.hpp"
@@ -9,9 +11,8 @@
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
 
 namespace podwave::emulator::models {
-namespace {
 
-Blueprint nvl72(Model model, const GpuModel& gpu) {
+Blueprint nvl_rack(Model model, const GpuModel& gpu) {
   Blueprint blueprint{
       .trays = {18, {nvidia_tray_firmware(model), nvidia_driver(), linux_kernel(), nvidia_tools(), mpi_tests()}},
       .switches = {9, {nvidia_switch_firmware(model)}},
@@ -19,6 +20,13 @@ Blueprint nvl72(Model model, const GpuModel& gpu) {
       .make_bmc = [](ComputeTray& tray) { return std::make_unique<NvidiaBmc>(tray); },
       .make_switch = [](Pod& pod, const DeviceSpec& spec) { return std::make_unique<SwitchTray>(pod, spec); },
       .make_fabric = [](Pod& pod) { return std::make_unique<NvlinkDomain>(pod); }};
+  return blueprint;
+}
+
+namespace {
+
+Blueprint nvl72(Model model, const GpuModel& gpu) {
+  Blueprint blueprint = nvl_rack(model, gpu);
   add_power_shelves(blueprint, 8);
   return blueprint;
 }

@@ -1,9 +1,14 @@
-#include "adapters/emulator/blueprint.hpp"
+#include "adapters/emulator/devices/power_shelf.hpp"
+#include "adapters/emulator/models/nvl72.hpp"
 
 namespace podwave::emulator::models {
 
 Blueprint vr_nvl72() {
-  return {.trays = {18}, .switches = {9}, .gpu = {.per_tray = 4}};
+  // Our own model. Each figure is above the profile's, which must serve whatever the real ones are.
+  Blueprint blueprint = nvl_rack(Model::vr_nvl72, {"NVIDIA Rubin", "0000", 4, 2300, 2299, 200, 36, 56.25, 1600});
+  blueprint.has_switch_bmcs = true;
+  add_power_shelves(blueprint, 4);
+  return blueprint;
 }
 
 }  // namespace podwave::emulator::models

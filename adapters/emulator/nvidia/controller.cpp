@@ -12,6 +12,7 @@ namespace {
 using TaskResult = UpdateTask::Result;
 
 constexpr std::size_t most_tasks = 100;
+constexpr Duration stall_limit = std::chrono::hours(1);
 constexpr Duration for_good = std::chrono::years(100);
 
 bool touches_flash(const UpdateTask::Write& write) {
@@ -24,7 +25,8 @@ Controller::Controller(ComputeTray& tray, Component component)
     : tray_(tray),
       component_(component),
       luck_(tray.world().luck_of(tray.name(), name_of(component))),
-      up_at_(tray.first_started()) {
+      up_at_(tray.first_started()),
+      has_failed_copy_(component == Component::tray_hmc && tray.has(TrayQuirk::failed_copy)) {
   for (std::size_t item = 0; item < tray.items().size(); ++item) {
     if (tray.items()[item].component != component) continue;
     if (slots_.empty()) first_item_ = item;
@@ -40,6 +42,16 @@ bool Controller::is_copying() const {
   return tray_.now() < copy_ends_;
 }
 
+std::string_view Controller::copy_status() const {
+  if (has_failed_copy_) return "Failed";
+  if (tray_.has(TrayQuirk::manual_copy)) return "Pending";
+  return is_copying() ? "InProgress" : "Completed";
+}
+
+bool Controller::strikes_hmc_once(TrayQuirk quirk) {
+  return component_ == Component::tray_hmc && once_.strikes(tray_.spec().oddities, quirk);
+}
+
 bool Controller::is_writing() const {
   return std::ranges::count(slots_, Slot::State::writing, &Slot::state) > 0;
 }
@@ -53,8 +65,22 @@ bool Controller::has_image_to_activate() const {
 }
 
 Slot Controller::spare_slot(std::size_t item) const {
-  if (slot(item).state == Slot::State::inactive && !is_copying()) return {&tray_.running(item)};
+  if (slot(item).state == Slot::State::inactive && copy_status() == "Completed") return {&tray_.running(item)};
   return slot(item);
+}
+
+TaskResult Controller::result_of(const UpdateOrder& order, const Package::Component& offered,
+                                 const Image& running) const {
+  const bool is_older = offered.stamp && offered.stamp < running.stamp;
+  if (!order.is_forced && offered.version == running.version) {
+    return tray_.has(TrayQuirk::identical_at_verify) ? TaskResult::identical_at_verify : TaskResult::identical;
+  }
+  if (!order.is_forced && is_older) return TaskResult::too_old;
+  if (is_copying()) return TaskResult::erot_busy;
+  if (has_failed_copy_) return TaskResult::blocked;
+  if (is_older && tray_.has(TrayQuirk::security_floor)) return TaskResult::below_floor;
+  if (tray_.has(TrayQuirk::wrong_sku)) return TaskResult::wrong_sku;
+  return order.is_debug_signed ? TaskResult::wrong_key : TaskResult::written;
 }
 
 std::vector<UpdateTask::Write> Controller::plan_writes(const UpdateOrder& order) const {
@@ -63,15 +89,7 @@ std::vector<UpdateTask::Write> Controller::plan_writes(const UpdateOrder& order)
     if (!order.targets.empty() && std::ranges::count(order.targets, item) == 0) continue;
     const Package::Component* offered = image_for(*order.package, tray_.pod().model(), tray_.items()[item]);
     if (offered == nullptr) continue;
-    const Image& running = tray_.running(item);
-    TaskResult result = TaskResult::written;
-    if (!order.is_forced && offered->version == running.version) {
-      result = TaskResult::identical;
-    } else if (!order.is_forced && offered->stamp && offered->stamp < running.stamp) {
-      result = TaskResult::too_old;
-    } else if (is_copying()) {
-      result = TaskResult::erot_busy;
-    }
+    const TaskResult result = result_of(order, *offered, tray_.running(item));
     writes.push_back({tray_.world().image(offered->version, offered->stamp), static_cast<std::uint8_t>(item), result});
   }
   return writes;
@@ -116,6 +134,8 @@ void Controller::begin_writing(UpdateTask& task, const Package& package, bool on
   if (only_activates) usual = benchmark::install_staged;
   Luck::Install install = luck_.install(usual);
   if (tray_.has(Defect::write_protect)) install = {benchmark::package_inspection, true};
+  task.is_stalled = strikes_hmc_once(TrayQuirk::stalled_update);
+  if (task.is_stalled) install = {stall_limit, true};
   task.ends = task.started + install.takes;
 
   bool was_staged = !task.is_stage_only;
@@ -131,8 +151,11 @@ void Controller::begin_writing(UpdateTask& task, const Package& package, bool on
 
   Slot::State outcome = task.is_stage_only ? Slot::State::staged : Slot::State::pending;
   if (install.fails) outcome = only_activates ? Slot::State::staged : Slot::State::failed;
-  const bool is_new_flash = !install.fails && !was_staged;
-  while_running(task.ends, [this, outcome, is_new_flash](UpdateTask& /*same*/) {
+  const bool fails_in_part = touches_flash(task.writes.back()) && strikes_hmc_once(TrayQuirk::bad_write);
+  if (fails_in_part) task.writes.back().result = TaskResult::failed;
+  const bool is_new_flash = !install.fails && !fails_in_part && !was_staged;
+  while_running(task.ends, [this, outcome, fails_in_part, is_new_flash](UpdateTask& same) {
+    if (fails_in_part) slot(same.writes.back().item).state = Slot::State::failed;
     end_writing(outcome);
     if (is_new_flash) tray_.count_flash(component_);
   });
@@ -150,16 +173,22 @@ void Controller::restart(Restart kind, Duration away) {
   ++restarts_;
   bool must_copy = is_copying();
   // A reset loads only the controller's own image; the other parts need the power cut.
-  const std::size_t activated = kind == Restart::aux_cycle ? slots_.size() : 1;
+  const bool is_cycle = kind == Restart::aux_cycle;
+  std::size_t activated = is_cycle ? slots_.size() : 1;
+  if (is_cycle && strikes_hmc_once(TrayQuirk::misses_activation)) activated = 0;
   for (std::size_t item = first_item_; item < first_item_ + slots_.size(); ++item) {
     slot(item) = spare_slot(item);
     if (slot(item).state != Slot::State::pending || item >= first_item_ + activated) continue;
     tray_.activate(item, std::exchange(slot(item), {&tray_.running(item)}).image);
     must_copy = true;
   }
-  if (tray_.pod().flaw() == BadRelease::bmc_lost && tray_.is_updated(component_)) away = for_good;
-  up_at_ = std::max(up_at_, tray_.now() + away);
-  if (must_copy) copy_ends_ = up_at_ + luck_.vary(benchmark::background_copy);
+  has_failed_copy_ = false;
+  has_lost_erot_ = strikes_hmc_once(TrayQuirk::erot_stays_away) ||
+                   (component_ == Component::tray_hmc && tray_.has(TrayQuirk::dead_erot));
+  const bool is_lost = tray_.pod().flaw() == BadRelease::bmc_lost && tray_.is_updated(component_);
+  const bool stays_away = is_lost || strikes_hmc_once(TrayQuirk::hmc_stays_away);
+  up_at_ = std::max(is_cycle ? tray_.now() : up_at_, tray_.now() + (stays_away ? for_good : away));
+  if (must_copy && !tray_.has(TrayQuirk::manual_copy)) copy_ends_ = up_at_ + luck_.vary(benchmark::background_copy);
 }
 
 }  // namespace podwave::emulator

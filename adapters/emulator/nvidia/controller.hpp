@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/emulator/devices/device.hpp"
+#include "adapters/emulator/nvidia/quirks.hpp"
 
 namespace podwave::emulator {
 
@@ -24,10 +25,22 @@ struct UpdateOrder {
   std::vector<std::size_t> targets;
   bool is_forced = false;
   bool is_stage_only = false;
+  bool is_debug_signed = false;
 };
 
 struct UpdateTask {
-  enum class Result : std::uint8_t { written, identical, too_old, erot_busy, failed };
+  enum class Result : std::uint8_t {
+    written,
+    identical,
+    identical_at_verify,
+    too_old,
+    erot_busy,
+    blocked,
+    below_floor,
+    wrong_sku,
+    wrong_key,
+    failed
+  };
   struct Write {
     const Image* image = nullptr;
     std::uint8_t item = 0;
@@ -40,6 +53,7 @@ struct UpdateTask {
   bool is_package_valid = true;
   bool is_stage_only = false;
   bool has_ended = false;
+  bool is_stalled = false;
   bool has_vanished = false;
   bool was_monitor_read = false;
   /// How each part will come out, known from the start.
@@ -65,6 +79,10 @@ class Controller {
   /// Staging is left out: it may go on under jobs.
   [[nodiscard]] bool is_installing() const { return is_writing() && !tasks_.back().is_stage_only; }
   [[nodiscard]] bool is_copying() const;
+  /// In Redfish's words.
+  [[nodiscard]] std::string_view copy_status() const;
+  /// An ERoT that is left out of the lists.
+  [[nodiscard]] bool hides(std::string_view id) const { return has_lost_erot_ && id.ends_with("ERoT_BMC_0"); }
   [[nodiscard]] bool has_image_to_activate() const;
   [[nodiscard]] Slot spare_slot(std::size_t item) const;
   std::vector<UpdateTask>& tasks() { return tasks_; }
@@ -75,6 +93,9 @@ class Controller {
   void restart(Restart kind, Duration away);
 
  private:
+  [[nodiscard]] UpdateTask::Result result_of(const UpdateOrder& order, const Package::Component& offered,
+                                             const Image& running) const;
+  bool strikes_hmc_once(TrayQuirk quirk);
   [[nodiscard]] std::vector<UpdateTask::Write> plan_writes(const UpdateOrder& order) const;
   [[nodiscard]] bool holds_staged(const UpdateTask::Write& write) const;
   /// Something that happens to the running task, unless a restart comes first.
@@ -94,6 +115,9 @@ class Controller {
   int restarts_ = 0;
   Instant up_at_;
   Instant copy_ends_;
+  bool has_failed_copy_;
+  bool has_lost_erot_ = false;
+  Once<TrayQuirk> once_;
 };
 
 }  // namespace podwave::emulator

@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/nvidia/quirks.hpp"
 #include "adapters/emulator/nvidia/tools.hpp"
 #include "plans/base/text.hpp"
 
@@ -111,6 +112,10 @@ Verdict failure(std::string_view text, int error_id) {
 Verdict exercise(Host& host, std::string_view test, Duration took, bool was_in_fabric) {
   Gpus& gpus = host.gpus();
   if (test == "memory" && !gpus.test_memory()) return failure("Detected a volatile double-bit ECC error.", 4);
+  if (test == "memory" && host.tray().has(TrayQuirk::dcgm_skips)) return {"Skip"};
+  if (test == "memory" && host.tray().has(TrayQuirk::dcgm_warning)) {
+    return {"Pass", failure("Error using CUDA API cuMemAlloc: out of memory.", 26).warning};
+  }
   if (test == "pcie" && host.tray().suffers(BadRelease::tray_1_in_20)) {
     return failure("The bandwidth between the host and the GPU is below the minimum.", 38);
   }

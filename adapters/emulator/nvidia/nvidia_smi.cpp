@@ -24,6 +24,7 @@ struct Gpu {
   [[nodiscard]] const GpuModel& model() const { return host.gpus().model(); }
   [[nodiscard]] const Gpus& all() const { return host.gpus(); }
   [[nodiscard]] const Gpus::Memory& memory() const { return all().memory(index); }
+  [[nodiscard]] bool is_hopper() const { return tray().pod().model() == Model::hgx_h100; }
   [[nodiscard]] bool is_idle() const { return all().watts(index) == model().idle_watts; }
   [[nodiscard]] std::string uuid() const { return "GPU-" + uuid_of(tray().name(), index); }
   [[nodiscard]] std::string in_fabric(std::string value, const char* otherwise = "N/A") const {
@@ -43,6 +44,16 @@ std::string timestamp(const Gpu& gpu) {
   std::ranges::replace(text, 'T', ' ');
   text.pop_back();
   return fmt::format("{}.{:03}", text, now.time_since_epoch().count() % 1000);
+}
+
+std::string vbios_version(const Gpu& gpu) {
+  return gpu.tray().version_of(gpu.is_hopper() ? fmt::format("HGX_FW_GPU_SXM_{}", gpu.index + 1)
+                                               : fmt::format("HGX_FW_GPU_{}", gpu.index));
+}
+
+std::string cluster(const Gpu& gpu) {
+  return gpu.in_fabric(gpu.is_hopper() ? "00000000-0000-0000-0000-000000000000"
+                                       : Gpu::uuid_of(gpu.tray().pod().name(), 0));
 }
 
 std::string power_draw(const Gpu& gpu) {
@@ -89,15 +100,11 @@ const std::vector<Field>& fields() {
       {"serial", {}, [](const Gpu& gpu) { return gpu.tray().serial(); }},
       {"pci.bus_id", {}, [](const Gpu& gpu) { return Gpus::bus_id(gpu.index); }},
       {"driver_version", {}, [](const Gpu& gpu) { return gpu.tray().version_of("driver"); }},
-      {"vbios_version",
-       {},
-       [](const Gpu& gpu) { return gpu.tray().version_of(fmt::format("HGX_FW_GPU_{}", gpu.index)); }},
+      {"vbios_version", {}, vbios_version},
       {"fabric.state", {}, [](const Gpu& gpu) { return gpu.in_fabric("Completed", "In Progress"); }},
       {"fabric.status", {}, [](const Gpu& gpu) { return gpu.in_fabric("Success"); }},
-      {"fabric.cliqueId", {}, [](const Gpu& gpu) { return gpu.in_fabric("32766"); }},
-      {"fabric.clusterUuid",
-       {},
-       [](const Gpu& gpu) { return gpu.in_fabric(Gpu::uuid_of(gpu.tray().pod().name(), 0)); }},
+      {"fabric.cliqueId", {}, [](const Gpu& gpu) { return gpu.in_fabric(gpu.is_hopper() ? "0" : "32766"); }},
+      {"fabric.clusterUuid", {}, cluster},
       {"fabric.health.summary", "N/A"},
       {"remapped_rows.pending", "No"},
       {"remapped_rows.failure", "No"},
@@ -162,12 +169,20 @@ void add_link_counters(std::string& text, int number, const Gpus::Link& link, st
       number, link.errors, link.recoveries, codewords);
 }
 
+void add_hopper_counters(std::string& text, int number, const Gpus::Link& link, std::int64_t /*codewords*/) {
+  if (link.gigabytes_per_second == 0) return;
+  text +=
+      fmt::format("\t Link {0}: Replay Errors: 0\n\t Link {0}: Recovery Errors: {2}\n\t Link {0}: CRC Errors: {1}\n\n",
+                  number, link.errors, link.recoveries);
+}
+
 int nvlink(const Host& host, shell::Call& call) {
   const bool wants_counters = call.take_flag("-e --errorcounters");
   if (wants_counters == call.take_flag("-s --status") || !call.arguments.empty()) {
     return call.reject(bad_argument, call.take());
   }
-  const auto add_link = wants_counters ? add_link_counters : add_link_state;
+  const auto add_counters = Gpu{host, 0}.is_hopper() ? add_hopper_counters : add_link_counters;
+  const auto add_link = wants_counters ? add_counters : add_link_state;
   // Those that needed no correction, which a healthy link counts without end.
   const std::int64_t codewords = (host.tray().now() - host.powered_on_at()).count() * 78'125;
   std::string text;

@@ -1,11 +1,12 @@
 #include "adapters/emulator/nvidia/nvlink_domain.hpp"
 
 #include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/nvidia/quirks.hpp"
 
 namespace podwave::emulator {
 
 std::optional<int> NvlinkDomain::configuration() const {
-  if (pod_.world().now() < configured_at_) return {};
+  if (!has_controller_ || pod_.world().now() < configured_at_) return {};
   return switch_restarts_;
 }
 
@@ -17,7 +18,7 @@ void NvlinkDomain::note_switch_restart(Instant back_at) {
 
 void NvlinkDomain::on_power_on(const ComputeTray& tray) {
   members_.resize(pod_.trays().size());
-  members_[tray.index()].configuration = configuration();
+  members_[tray.index()].configuration = tray.has(TrayQuirk::never_joins_fabric) ? std::nullopt : configuration();
 }
 
 void NvlinkDomain::on_boot(const ComputeTray& tray) {

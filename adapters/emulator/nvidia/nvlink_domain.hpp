@@ -14,6 +14,8 @@ class NvlinkDomain final : public Fabric {
   /// Names the fabric as it now is, until a switch restarts. Empty while its controller is not configured.
   [[nodiscard]] std::optional<int> configuration() const;
   void note_switch_restart(Instant back_at);
+  /// From now on nothing configures the fabric.
+  void lose_controller() { has_controller_ = false; }
 
   void on_power_on(const ComputeTray& tray) override;
   void on_boot(const ComputeTray& tray) override;
@@ -27,6 +29,7 @@ class NvlinkDomain final : public Fabric {
 
   Pod& pod_;
   Luck luck_;
+  bool has_controller_ = true;
   int switch_restarts_ = 0;
   Instant last_switch_back_at_;
   Instant configured_at_;

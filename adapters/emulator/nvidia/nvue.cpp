@@ -36,20 +36,21 @@ std::string files_of(SwitchTray& tray, std::optional<Component> component) {
 
 std::string firmware_entry(const SwitchTray& tray, std::size_t item) {
   return fmt::format(R"({{"actual-firmware":{},"fw-source":"default"{}}})", json_string(tray.running(item).version),
-                     tray.items()[item].id == "ASIC" ? R"(,"auto-update":"enabled")" : "");
+                     nvos_name_of(tray.items()[item].id) == "ASIC" ? R"(,"auto-update":"enabled")" : "");
 }
 
 MaybeBody firmware(SwitchTray& tray, const Steps& steps) {
   if (steps.empty()) {
     std::string entries;
     for (std::size_t item = 0; item < tray.items().size(); ++item) {
-      const std::string& id = tray.items()[item].id;
-      if (id != "NVOS") add_item(entries, fmt::format(R"("{}":{})", id, firmware_entry(tray, item)));
+      const std::string_view id = nvos_name_of(tray.items()[item].id);
+      if (!id.empty()) add_item(entries, fmt::format(R"("{}":{})", id, firmware_entry(tray, item)));
     }
     return "{" + entries + "}";
   }
-  const auto item = tray.position_of(steps[0]);
-  if (!item || steps[0] == "NVOS") return {};
+  auto item = tray.position_of(steps[0]);
+  if (!item) item = tray.position_of(bmc_name_of(steps[0]));
+  if (!item || nvos_name_of(tray.items()[*item].id) != steps[0]) return {};
   if (steps.size() == 1) return firmware_entry(tray, *item);
   if (steps.size() == 2 && steps[1] == "files") return files_of(tray, installed_as(steps[0]));
   return {};
@@ -95,8 +96,9 @@ MaybeBody read(SwitchTray& tray, const Request& request) {
   const auto path = request.after("/nvue_v1/");
   const auto build_in = [&tray](int partition) { return json_string("nvos-" + tray.version_in(partition)); };
   if (path == "system") {
-    return fmt::format(R"({{"hostname":{},"status":"System is ready","health":"OK","uptime":{}}})",
-                       json_string(tray.name()), (tray.now() - tray.up_since()) / std::chrono::seconds(1));
+    return fmt::format(R"({{"hostname":{},"status":"System is {}","health":"OK","uptime":{}}})",
+                       json_string(tray.name()), tray.has_failed_to_start() ? "not ready (failed)" : "ready",
+                       (tray.now() - tray.up_since()) / std::chrono::seconds(1));
   }
   if (path == "system/image") {
     return fmt::format(
@@ -104,11 +106,14 @@ MaybeBody read(SwitchTray& tray, const Request& request) {
         tray.current_partition(), tray.next_partition(), build_in(1), build_in(2));
   }
   if (path == "system/image/files") return files_of(tray, Component::switch_os);
-  if (path == "platform") return fmt::format(R"({{"product-name":"N5110_LD","serial-number":"{}"}})", tray.serial());
+  if (path == "platform")
+    return fmt::format(R"({{"product-name":"{}","serial-number":"{}"}})",
+                       tray.takes_one_package() ? "N6100_LD" : "N5110_LD", tray.serial());
   if (path == "cluster")
     return fmt::format(R"({{"state":"{}"}})", tray.runs_fabric_controller() ? "enabled" : "disabled");
   if (path == "cluster/apps") return cluster_apps(tray);
-  if (path == "revision/applied") return R"({"state":"applied_and_saved"})";
+  if (path == "revision/applied")
+    return tray.are_settings_saved() ? R"({"state":"applied_and_saved"})" : R"({"state":"applied"})";
   return {};
 }
 
@@ -119,6 +124,11 @@ Reply act(SwitchTray& tray, const Request& request) {
   const auto started = [](std::size_t number) { return Reply{201, std::to_string(number)}; };
   if (request.path == "/nvue_v1/system" && (starts("@power-cycle") || starts("@reboot")))
     return started(tray.restart());
+  if (request.path == "/nvue_v1/platform/firmware" && starts("@fetch") && tray.takes_one_package()) {
+    constexpr std::string_view scheme = "file://";
+    const std::string url = string_at(request.body, "/@fetch/parameters/remote-url").value_or("");
+    if (url.starts_with(scheme)) return started(tray.fetch(url.substr(scheme.size())));
+  }
   if (starts("@install")) {
     const auto os = below(request, "/nvue_v1/system/image/files");
     if (os && os->size() == 1) {
@@ -126,6 +136,9 @@ Reply act(SwitchTray& tray, const Request& request) {
       return started(tray.install(Component::switch_os, std::string(os->front()), restarts));
     }
     const auto steps = below(request, "/nvue_v1/platform/firmware").value_or(Steps());
+    if (steps.size() == 2 && steps[0] == "files" && tray.takes_one_package()) {
+      return started(tray.install(Component::switch_firmware, std::string(steps[1]), false));
+    }
     if (steps.size() == 3 && steps[1] == "files" && installed_as(steps[0])) {
       return started(tray.install(*installed_as(steps[0]), std::string(steps[2]), false));
     }
@@ -146,6 +159,7 @@ std::optional<Reply> SwitchTray::answer(const Request& request) {
     return problem(405, "The method is not allowed.");
   }
   if (string_at(request.body, "/state") != "save") return problem(400, "The applied revision can only be saved.");
+  save_settings();
   return Reply{.body = R"({"state":"save","transition":{"issue":{},"progress":""}})"};
 }
 

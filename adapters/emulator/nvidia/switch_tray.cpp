@@ -17,7 +17,9 @@ using State = SwitchTray::Action::State;
 constexpr auto image_folders = words("/host/fw-images/bmc", "/host/fw-images/bios", "/host/fw-images/cpld",
                                      "/host/nos-images", "/host/fw-images/erot", "/host/fw-images/fpga");
 constexpr std::array install_times{benchmark::switch_bmc_install, benchmark::switch_bios_install,
-                                   benchmark::switch_cpld_install, benchmark::switch_os_install};
+                                   benchmark::switch_cpld_install, benchmark::switch_os_install,
+                                   // The parts of a single package are written side by side.
+                                   benchmark::switch_bmc_install};
 
 /// The position in the two lists above.
 std::size_t number_of(Component component) {
@@ -46,6 +48,8 @@ SwitchTray::SwitchTray(Pod& pod, const DeviceSpec& spec)
       luck_(world().luck_of(spec.name, "switch")),
       up_at_(now() - std::chrono::days(1)),
       other_partition_(&running(position_of("NVOS").value())),
+      are_settings_saved_(!has(NvosQuirk::unsaved_settings)),
+      bmc_(*this),
       machine_(world().agenda(), world().texts(), *this, spec.name, image_folders) {}
 
 std::string SwitchTray::folder_of(Component component) {
@@ -53,7 +57,7 @@ std::string SwitchTray::folder_of(Component component) {
 }
 
 bool SwitchTray::runs_fabric_controller() const {
-  return pod().switches().front().get() == this;
+  return is_in_cluster_ && pod().switches().front().get() == this;
 }
 
 int SwitchTray::next_partition() const {
@@ -67,7 +71,7 @@ const std::string& SwitchTray::version_in(int partition) const {
 }
 
 std::optional<std::string_view> SwitchTray::unfinished_work() const {
-  if (!is_listening()) return being_down;
+  if (!is_listening() || has_failed_to_start()) return being_down;
   if (is_installing_) return being_written;
   for (const auto& [item, image] : pending_) {
     if (image->version != running(item).version) return awaiting_activation;
@@ -78,20 +82,42 @@ std::optional<std::string_view> SwitchTray::unfinished_work() const {
 SwitchTray::Images SwitchTray::images_in(Component component, const std::string& file_name,
                                          const shell::File& file) const {
   Images images;
-  if (component == Component::switch_bmc || component == Component::switch_bios) {
+  if (component != Component::switch_cpld && component != Component::switch_os) {
     const auto package = read_package(file.text(), file.text().size() + file.bytes_left_out);
-    const auto item = std::ranges::find(items(), component, &Item::component);
-    const Package::Component* image = package ? image_for(*package, pod().model(), *item) : nullptr;
-    if (image != nullptr) images[position_of(item->id).value()] = world().image(image->version);
+    for (std::size_t item = 0; package && item < items().size(); ++item) {
+      if (items()[item].component != component) continue;
+      if (const auto* image = image_for(*package, pod().model(), items()[item]))
+        images[item] = world().image(image->version);
+    }
     return images;
   }
   if (!file_name.ends_with(component == Component::switch_os ? ".bin" : ".vme")) return images;
   const Versions held = versions_in_image(world().spec(), file_name, file.text());
   for (const auto& [id, version] : held.empty() ? versions_in_name(file_name) : held) {
-    const auto item = position_of(id);
-    if (item && items()[*item].component == component) images[*item] = world().image(version);
+    for (std::size_t item = 0; item < items().size(); ++item) {
+      if (items()[item].component == component && matches_pattern(id, items()[item].id))
+        images[item] = world().image(version);
+    }
   }
   return images;
+}
+
+std::optional<SwitchTray::Images> SwitchTray::delivered(Component component, const std::string& file_name) {
+  if (component == Component::switch_firmware) {
+    const auto found = fetched_.find(file_name);
+    return found == fetched_.end() ? std::optional<Images>() : found->second;
+  }
+  const shell::Opened file = machine_.files().find(folder_of(component) + "/" + file_name, true);
+  if (!file) return {};
+  return images_in(component, file_name, **file);
+}
+
+std::size_t SwitchTray::fetch(const std::string& path) {
+  const shell::Opened file = machine_.files().find(path, true);
+  if (!file) return add_action(State::action_error, "Failed to fetch " + printable(path));
+  const std::string file_name = path.substr(path.rfind('/') + 1);
+  fetched_[file_name] = images_in(Component::switch_firmware, file_name, **file);
+  return add_action(State::action_success, "File fetched successfully");
 }
 
 std::size_t SwitchTray::add_action(State state, std::string status) {
@@ -106,9 +132,9 @@ std::size_t SwitchTray::install(Component component, const std::string& file_nam
     count(Violation::Kind::overlapping_flash, fmt::format("{} was sent during another install", shown));
     return add_action(State::action_error, "Another install is in progress");
   }
-  const shell::Opened file = machine_.files().find(folder_of(component) + "/" + file_name, true);
-  if (!file) return add_action(State::action_error, "File not found: " + shown);
-  const Images images = images_in(component, file_name, **file);
+  const std::optional<Images> found = delivered(component, file_name);
+  if (!found) return add_action(State::action_error, "File not found: " + shown);
+  const Images& images = *found;
   if (images.empty()) return add_action(State::action_error, "Invalid image: " + shown);
 
   is_installing_ = true;
@@ -127,6 +153,8 @@ std::size_t SwitchTray::install(Component component, const std::string& file_nam
       action.status = "Failed to install " + shown;
       return;
     }
+    if (component == Component::switch_firmware)
+      action.status = "EROT-BMC ... Successfully updated\nBMC ... In progress";
     pending_.insert(images.begin(), images.end());
     count_flash(component);
     if (then_restart) restart();
@@ -149,6 +177,11 @@ std::size_t SwitchTray::restart() {
   machine_.power_off();
   up_at_ = now() + luck_.vary(benchmark::switch_restart);
   world().agenda().at(up_at_, [this] { machine_.power_on(); });
+  bmc_.lose_power();
+  if (runs_fabric_controller() && (!are_settings_saved_ || has(NvosQuirk::stuck_controller))) {
+    NvlinkDomain::of(pod()).lose_controller();
+  }
+  if (!std::exchange(are_settings_saved_, true)) is_in_cluster_ = false;
   NvlinkDomain::of(pod()).note_switch_restart(up_at_);
   return std::exchange(actions_, {}).size() + 1;
 }

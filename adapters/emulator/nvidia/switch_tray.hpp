@@ -1,6 +1,8 @@
 #pragma once
 
 #include "adapters/emulator/devices/device.hpp"
+#include "adapters/emulator/nvidia/quirks.hpp"
+#include "adapters/emulator/nvidia/switch_bmc.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 
 namespace podwave::emulator {
@@ -33,9 +35,15 @@ class SwitchTray final : public Device, public WebServer, public shell::Software
 
   /// These return the action's number. An install that cannot work is an action that ends in an error.
   std::size_t install(Component component, const std::string& file_name, bool then_restart);
+  /// Takes in a package for all of the tray's firmware.
+  std::size_t fetch(const std::string& path);
   std::size_t restart();
+  void save_settings() { are_settings_saved_ = true; }
+  [[nodiscard]] bool are_settings_saved() const { return are_settings_saved_; }
+  [[nodiscard]] bool has_failed_to_start() const { return restarts_ > 0 && has(NvosQuirk::failed_start); }
+  [[nodiscard]] bool takes_one_package() const { return items().front().component == Component::switch_firmware; }
 
-  Interfaces interfaces() override { return {.web = this, .machine = &machine_}; }
+  Interfaces interfaces() override { return {.bmc = &bmc_, .web = this, .machine = &machine_}; }
   [[nodiscard]] bool is_up() const override { return is_listening(); }
   [[nodiscard]] bool is_listening() const override { return machine_.is_on(); }
   std::optional<Reply> answer(const Request& request) override;
@@ -45,6 +53,8 @@ class SwitchTray final : public Device, public WebServer, public shell::Software
   using Images = std::map<std::size_t, const Image*>;
 
   [[nodiscard]] Images images_in(Component component, const std::string& file_name, const shell::File& file) const;
+  /// Nothing if there is no such file.
+  std::optional<Images> delivered(Component component, const std::string& file_name);
   std::size_t add_action(Action::State state, std::string status);
 
   Luck luck_;
@@ -55,6 +65,11 @@ class SwitchTray final : public Device, public WebServer, public shell::Software
   int current_partition_ = 1;
   const Image* other_partition_;
   std::vector<Action> actions_;
+  /// By file name.
+  std::map<std::string, Images> fetched_;
+  bool are_settings_saved_;
+  bool is_in_cluster_ = true;
+  SwitchBmc bmc_;
   shell::Machine machine_;
 };
 constexpr auto enum_names(SwitchTray::Action::State /*tag*/) {

@@ -11,6 +11,7 @@ namespace podwave::emulator {
 namespace {
 
 constexpr int no_content = 204;
+constexpr int too_many_requests = 429;
 constexpr int bad_gateway = 502;
 
 Reply not_in_list(std::string_view key, std::string_view name) {
@@ -31,6 +32,7 @@ Reply malformed() {
 
 Reply reset_system(ComputeTray& tray, const std::string& type) {
   Host& host = tray.host();
+  if (NvidiaBmc::of(tray).is_deaf()) return {.status = no_content};
   if (type == "On" || type == "ForceOn") {
     host.power_on();
   } else if (type == "ForceOff" || type == "ForceRestart" || type == "PowerCycle") {
@@ -50,7 +52,7 @@ Reply reset_aux(ComputeTray& tray, const std::string& type) {
     return redfish::error(400, "ChassisPowerStateOffRequired",
                           "The Chassis with Id 'BMC_0' requires to be powered off to perform this request.");
   }
-  tray.cycle_power("an AUX power cycle");
+  if (!NvidiaBmc::of(tray).is_deaf()) tray.cycle_power("an AUX power cycle");
   return {.status = no_content};
 }
 
@@ -101,7 +103,7 @@ std::optional<Reply> read_parameters(ComputeTray& tray, const std::string& text,
     } else if (key == "Oem") {
       const auto option = string_at(text, "/Oem/Nvidia/UpdateOption");
       routed.order.is_stage_only = option == "StageOnly";
-      if (option != "StageOnly" && option != "StageAndActivate") {
+      if (option != "StageAndActivate" && (option != "StageOnly" || tray.has(TrayQuirk::old_bmc))) {
         return not_in_list("PropertyValueNotInList", "UpdateOption");
       }
     } else {
@@ -123,7 +125,9 @@ Reply command_tray(ComputeTray& tray, const Request& request) {
   const auto is_at = [&](std::string_view rest) { return request.after("/redfish/v1/") == rest; };
   const std::string type = string_at(request.body, "/ResetType").value_or("");
   if (is_at("Systems/System_0/Actions/ComputerSystem.Reset")) return reset_system(tray, type);
-  if (is_at("Chassis/BMC_0/Actions/Oem/NvidiaChassis.AuxPowerReset")) return reset_aux(tray, type);
+  if (is_at("Chassis/BMC_0/Actions/Oem/NvidiaChassis.AuxPowerReset") && !tray.has(TrayQuirk::no_aux_reset)) {
+    return reset_aux(tray, type);
+  }
   if (is_at("Managers/BMC_0/Actions/Manager.Reset")) return reset_manager(tray, NvidiaBmc::of(tray).bmc(), type);
   if (is_at("Managers/HGX_BMC_0/Actions/Manager.Reset")) return reset_manager(tray, NvidiaBmc::of(tray).hmc(), type);
   return redfish::not_found(request.path);
@@ -142,14 +146,21 @@ Reply push_update(ComputeTray& tray, const Request& request) {
     return redfish::error(400, "ActionParameterMissing",
                           fmt::format("The part {} is required.", file == nullptr ? "UpdateFile" : "UpdateParameters"));
   }
+  if (tray.has(TrayQuirk::dell_bmc) || tray.has(TrayQuirk::lenovo_bmc)) {
+    return redfish::error(400, "ActionParameterMissing", "The part OemParameters is required.");
+  }
   if (file->content_type != "application/octet-stream") {
     return redfish::error(415, "HeaderInvalid", "The media type of UpdateFile is not supported.");
   }
   Routed routed{&NvidiaBmc::of(tray).bmc(), {.package = file->package ? &*file->package : nullptr}};
+  routed.order.is_debug_signed = file->file_name.find("dbg-signed") != std::string::npos;
   if (auto refusal = read_parameters(tray, parameters->text, routed)) return *refusal;
 
   Controller& controller = *routed.controller;
   if (!controller.is_up()) return {.status = bad_gateway};
+  if (controller.component() == Component::tray_hmc && NvidiaBmc::of(tray).strikes_once(TrayQuirk::busy_relay)) {
+    return {.status = too_many_requests};
+  }
   if (controller.is_writing()) {
     tray.count(Violation::Kind::overlapping_flash,
                fmt::format("an update was sent while {} was being written", name_of(controller.component())));

@@ -16,6 +16,9 @@ class NvidiaBmc final : public Bmc {
   /// The one that a Redfish id belongs to.
   Controller& controller_of(std::string_view id) { return id.starts_with(hmc_.prefix()) ? hmc_ : bmc_; }
   void reset(Controller& controller);
+  bool strikes_once(TrayQuirk quirk) { return once_.strikes(tray_.spec().oddities, quirk); }
+  /// Whether the request to change the power that has just come is to have no effect.
+  bool is_deaf() { return tray_.has(TrayQuirk::deaf) || strikes_once(TrayQuirk::deaf_once); }
 
   [[nodiscard]] bool is_listening() const override { return bmc_.is_up(); }
   std::optional<Reply> answer(const Request& request) override;
@@ -33,6 +36,7 @@ class NvidiaBmc final : public Bmc {
   Luck request_luck_;
   Controller bmc_;
   Controller hmc_;
+  Once<TrayQuirk> once_;
 };
 
 /// The tray's Redfish service: GET, and POST to its actions and its push URI.

@@ -19,13 +19,39 @@ constexpr std::string_view systems_path = "/redfish/v1/Systems";
 constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
 constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
 
-constexpr auto chassis_ids = words("BMC_0", "Chassis_0", "ERoT_BMC_0", "HGX_BMC_0", "HGX_Chassis_0", "HGX_ERoT_BMC_0",
-                                   "HGX_ERoT_CPU_0", "HGX_ERoT_CPU_1", "HGX_ERoT_FPGA_0", "HGX_ERoT_FPGA_1", "PDB_0");
+constexpr auto board_ids = words("BMC_0", "Chassis_0", "HGX_BMC_0", "HGX_Chassis_0", "PDB_0");
 constexpr auto manager_ids = words("BMC_0", "HGX_BMC_0");
 constexpr auto system_ids = words("System_0", "HGX_Baseboard_0");
 
 std::string_view product_of(const ComputeTray& tray) {
-  return tray.pod().model() == Model::gb200_nvl72 ? "GB200 NVL" : "GB300 NVL";
+  if (tray.pod().model() == Model::vr_nvl72) return "VR NVL72";
+  return tray.pod().model() == Model::gb300_nvl72 ? "GB300 NVL" : "GB200 NVL";
+}
+
+std::string_view maker_of(const ComputeTray& tray) {
+  if (tray.has(TrayQuirk::dell_bmc)) return "Dell Inc.";
+  if (tray.has(TrayQuirk::lenovo_bmc)) return "Lenovo";
+  if (tray.has(TrayQuirk::supermicro_bmc)) return "Supermicro";
+  return "NVIDIA";
+}
+
+/// The boards, and a chassis for each ERoT.
+Ids chassis_ids(const ComputeTray& tray) {
+  Ids ids(board_ids.begin(), board_ids.end());
+  for (const Item& item : tray.items()) {
+    const std::size_t at = item.id.find("FW_ERoT_");
+    if (at != std::string::npos) ids.push_back(std::string(item.id).erase(at, std::string_view("FW_").size()));
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
+std::string shown_version(const ComputeTray& tray, std::size_t position) {
+  const std::string& version = tray.running(position).version;
+  if (!tray.has(TrayQuirk::hex_versions) || !tray.items()[position].id.starts_with("HGX_FW_FPGA")) return version;
+  std::string hex;
+  for (const char letter : version) hex += fmt::format("{:02x}", static_cast<unsigned char>(letter));
+  return hex;
 }
 
 std::string action(std::string_view path, std::string_view name, std::string_view info, std::string_view folder = "") {
@@ -40,17 +66,19 @@ std::string slot_members(const Image& image, int id, std::string_view state) {
 std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_t position) {
   const Item& item = tray.items()[position];
   const bool is_updateable = item.component != Component::none;
-  const bool is_dead = item.id == "HGX_FW_GPU_3" && tray.host().gpus().has_lost_one();
+  const bool is_dead =
+      tray.host().gpus().has_lost_one() && item.id == fmt::format("HGX_FW_GPU_{}", tray.host().gpus().count());
   std::string members =
-      fmt::format(R"("Version":{},"Updateable":{},{})", json_string(tray.running(position).version), is_updateable,
+      fmt::format(R"("Version":{},"Updateable":{},{})", json_string(shown_version(tray, position)), is_updateable,
                   is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
   if (item.identifier != 0) members += fmt::format(R"(,"SoftwareId":"0x{:04X}")", item.identifier);
-  if (is_updateable) {
+  if (is_updateable) members += fmt::format(R"(,"WriteProtected":{})", tray.has(Defect::write_protect));
+  if (is_updateable && !tray.has(TrayQuirk::old_bmc)) {
     const Slot spare = NvidiaBmc::of(tray).controller_of(item.id).spare_slot(position);
     members +=
-        fmt::format(R"(,"WriteProtected":{},"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
+        fmt::format(R"(,"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
                     R"("ActiveFirmwareSlot":{},"InactiveFirmwareSlot":{}}}}})",
-                    tray.has(Defect::write_protect), slot_members(tray.running(position), 0, "Activated"),
+                    slot_members(tray.running(position), 0, "Activated"),
                     slot_members(spare.state == Slot::State::failed ? Image{} : *spare.image, 1, name_of(spare.state)));
   }
   return redfish::resource(path, "SoftwareInventory.v1_4_0", members);
@@ -63,15 +91,15 @@ std::string chassis(ComputeTray& tray, std::string_view path, std::string_view i
                            R"("Oem":{{"Nvidia":{{"HardwareWriteProtectEnable":{}}}}})",
                            redfish::child(path, "Sensors"), redfish::child(path, "ThermalSubsystem"), product_of(tray),
                            tray.serial(), tray.host().power_state(), tray.has(Defect::write_protect));
+    members += fmt::format(R"(,"Manufacturer":"{}")", maker_of(tray));
   } else if (id == "PDB_0") {
     members += R"(,"ChassisType":"Component",)" + redfish::child(path, "Sensors");
-  } else if (id == "BMC_0") {
+  } else if (id == "BMC_0" && !tray.has(TrayQuirk::no_aux_reset)) {
     members += fmt::format(R"(,"Actions":{{"Oem":{{{}}}}})",
                            action(path, "NvidiaChassis.AuxPowerReset", "Oem/Nvidia/AuxPowerResetActionInfo", "Oem/"));
   } else if (id.find("ERoT") != std::string_view::npos) {
-    members +=
-        fmt::format(R"(,"Oem":{{"Nvidia":{{"AutomaticBackgroundCopyEnabled":true,"BackgroundCopyStatus":"{}"}}}})",
-                    NvidiaBmc::of(tray).controller_of(id).is_copying() ? "InProgress" : "Completed");
+    members += fmt::format(R"(,"Oem":{{"Nvidia":{{"AutomaticBackgroundCopyEnabled":{},"BackgroundCopyStatus":"{}"}}}})",
+                           !tray.has(TrayQuirk::manual_copy), NvidiaBmc::of(tray).controller_of(id).copy_status());
   }
   return redfish::resource(path, "Chassis.v1_22_0", members);
 }
@@ -116,14 +144,17 @@ MaybeBody action_info(std::string_view path) {
                   allowed));
 }
 
-std::string update_service(std::string_view path) {
+std::string update_service(const ComputeTray& tray, std::string_view path) {
+  const bool is_ami = tray.has(TrayQuirk::dell_bmc) || tray.has(TrayQuirk::lenovo_bmc);
   return redfish::resource(
       path, "UpdateService.v1_11_0",
       fmt::format(R"("ServiceEnabled":true,"FirmwareInventory":{},"MaxImageSizeBytes":{},"MultipartHttpPushUri":"{}",)"
                   R"("MultipartHttpPushUri@Redfish.OperationApplyTimeSupport":{{"SupportedValues":["Immediate"]}},)"
-                  R"("Oem":{{"Nvidia":{{"MultipartHttpPushUriOptions":)"
-                  R"({{"UpdateOptionSupport":["StageAndActivate","StageOnly"]}}}}}})",
-                  redfish::link(redfish::inventory_path), largest_image, push_path));
+                  R"("Oem":{{{}"Nvidia":{{"MultipartHttpPushUriOptions":)"
+                  R"({{"UpdateOptionSupport":["StageAndActivate"{}]}}}}}})",
+                  redfish::link(redfish::inventory_path), largest_image, push_path,
+                  is_ami ? R"("AMIUpdateService":{"PreserveConfiguration":{"Authentication":false}},)" : "",
+                  tray.has(TrayQuirk::old_bmc) ? "" : R"(,"StageOnly")"));
 }
 
 UpdateTask* find_task(Controller& controller, std::string_view path) {
@@ -138,7 +169,7 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
   const std::string_view id = path.substr(path.rfind('/') + 1);
   const auto is_among = [id](const auto& ids) { return std::ranges::count(ids, id) > 0; };
   Controller& controller = NvidiaBmc::of(tray).controller_of(id);
-  if (!controller.is_up()) return {};
+  if (!controller.is_up() || controller.hides(id)) return {};
   if (parent == redfish::inventory_path) {
     const auto position = tray.position_of(id);
     if (!position || tray.items()[*position].is_in_band) return {};
@@ -148,10 +179,10 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
     const UpdateTask* task = find_task(controller, path);
     return task == nullptr ? MaybeBody() : task_resource(tray, controller, *task);
   }
-  if (parent == chassis_path && is_among(chassis_ids)) return chassis(tray, path, id);
+  if (parent == chassis_path && is_among(chassis_ids(tray))) return chassis(tray, path, id);
   if (parent == managers_path && is_among(manager_ids)) return manager(tray, path, id);
   if (parent == systems_path && is_among(system_ids)) return system(tray, path, id);
-  if (path == "/redfish/v1/UpdateService") return update_service(path);
+  if (path == "/redfish/v1/UpdateService") return update_service(tray, path);
   if (MaybeBody body = sensor_resource(tray, path)) return body;
   return action_info(path);
 }
@@ -169,7 +200,7 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
       }
     }
   } else if (path == chassis_path) {
-    ids.assign(chassis_ids.begin(), chassis_ids.end());
+    ids = chassis_ids(tray);
   } else if (path == managers_path) {
     ids.assign(manager_ids.begin(), manager_ids.end());
   } else if (path == systems_path) {
@@ -177,7 +208,10 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
   } else {
     return sensor_members(tray, path);
   }
-  std::erase_if(ids, [&](const std::string& id) { return !NvidiaBmc::of(tray).controller_of(id).is_up(); });
+  std::erase_if(ids, [&](const std::string& id) {
+    const Controller& controller = NvidiaBmc::of(tray).controller_of(id);
+    return !controller.is_up() || controller.hides(id);
+  });
   return ids;
 }
 

@@ -34,6 +34,11 @@ struct Messages {
 
 void add_outcome(Messages& messages, const UpdateTask& task, const UpdateTask::Write& write, const std::string& part) {
   const std::string& version = write.image->version;
+  const auto add_unverified = [&](std::string_view reason) {
+    messages.add_critical("Update.1.0.VerificationFailed", version, part,
+                          fmt::format("Verification of image '{}' at '{}' failed.", version, part));
+    messages.add_error(part, reason);
+  };
   switch (write.result) {
     case TaskResult::written:
       if (task.is_stage_only) return messages.add("NvidiaUpdate.1.0.StageSuccessful", part, version);
@@ -47,6 +52,16 @@ void add_outcome(Messages& messages, const UpdateTask& task, const UpdateTask::W
           part, "Component comparison stamp is lower than the firmware component comparison stamp in the FD");
     case TaskResult::erot_busy:
       return messages.add_error(part, "ERoT is busy");
+    case TaskResult::blocked:
+      return messages.add_error(part, "FW update blocked due to a failed background copy");
+    case TaskResult::identical_at_verify:
+      return add_unverified("Component image is identical");
+    case TaskResult::below_floor:
+      return add_unverified("Security version check failed");
+    case TaskResult::wrong_sku:
+      return add_unverified("SKU mismatch");
+    case TaskResult::wrong_key:
+      return add_unverified("MetaData authentication failure");
     case TaskResult::failed:
       messages.add_critical("Update.1.0.TransferFailed", version, part,
                             fmt::format("Transfer of image '{}' to '{}' failed.", version, part));
@@ -77,18 +92,21 @@ std::string task_resource(const ComputeTray& tray, const Controller& controller,
   }
 
   // The percentage is a clock, not progress.
-  std::int64_t percent = 20 * ((std::min(tray.now(), task.ends) - task.started) / std::chrono::minutes(4));
+  const Duration elapsed = std::min(tray.now(), task.ends) - task.started;
+  std::int64_t percent = std::min<std::int64_t>(20 * (elapsed / std::chrono::minutes(4)), 80);
   if (percent > 0) messages.add("TaskEvent.1.0.3.TaskProgressChanged", number, std::to_string(percent));
   std::string_view state = "Running";
   std::string end_time;
   if (task.has_ended) {
-    for (const UpdateTask::Write& write : task.writes) add_outcome(messages, task, write, tray.items()[write.item].id);
+    for (const UpdateTask::Write& write : task.writes) {
+      if (!task.is_stalled) add_outcome(messages, task, write, tray.items()[write.item].id);
+    }
     if (task.writes.empty()) {
       messages.add_error("Firmware Update Service",
                          task.is_package_valid ? "No Matching Devices" : "Invalid FW Package");
     }
     if (is_exception(task)) {
-      state = "Exception";
+      state = task.is_stalled ? "Cancelled" : "Exception";
       messages.add_critical("TaskEvent.1.0.3.TaskAborted", number, {},
                             fmt::format("The task with Id '{}' has completed with errors.", number));
     } else {

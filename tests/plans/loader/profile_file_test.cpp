@@ -117,6 +117,29 @@ steps: {compute: {boot: {when: [install]}}})",
   }
 }
 
+TEST_CASE("a profile drops what it does not want of its base, and what was there only for that") {
+  const Profiles known{{"toy", std::make_shared<const Profile>(parse_good(toy))}};
+  const std::string head = "format: 1\nname: child\nextends: toy\n";
+
+  const Profile no_bmc = parse_good(head + "roles: {compute: {components: {bmc: none}}}", known);
+  CHECK(no_bmc.component("compute.bmc") == nullptr);
+  CHECK(no_bmc.step("compute.stage") == nullptr);
+  CHECK(no_bmc.step("compute.install")->each == Names{"compute.driver"});
+  CHECK(no_bmc.step("compute.install")->takes == std::vector<Duration>{4min});
+
+  // The boot was only for the shelves' flash, and hands its place in the order on.
+  for (const char* line : {"roles: {power: none}", "steps: {power: none}", "steps: {compute: {boot: none}}"}) {
+    const Profile child = parse_good(parse_good(head + line, known).source);
+    CHECK(child.step("compute.boot") == nullptr);
+    CHECK(child.step("compute.health")->after == Names{"compute.install"});
+    CHECK((child.role(Role::power) == nullptr) == std::string_view{line}.starts_with("roles"));
+  }
+
+  Problems problems;
+  parse(head + "steps: {compute: {bot: none}}", problems, known);
+  CHECK_THAT(listed(problems), Catch::Contains("bot"));
+}
+
 TEST_CASE("each mistake in a profile is reported once, with its fix") {
   const Mistake mistake = GENERATE(values<Mistake>({
       {"name: toy", "name: toy\nextends: gone", {":3:10:", "unknown profile `gone`"}},
