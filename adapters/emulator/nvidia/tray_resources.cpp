@@ -148,7 +148,8 @@ std::string update_service(const ComputeTray& tray, std::string_view path) {
   const bool is_ami = tray.has(TrayQuirk::dell_bmc) || tray.has(TrayQuirk::lenovo_bmc);
   return redfish::resource(
       path, "UpdateService.v1_11_0",
-      fmt::format(R"("ServiceEnabled":true,"FirmwareInventory":{},"MaxImageSizeBytes":{},"MultipartHttpPushUri":"{}",)"
+      fmt::format(R"("Actions":{{"Oem":{{}}}},)"
+                  R"("ServiceEnabled":true,"FirmwareInventory":{},"MaxImageSizeBytes":{},"MultipartHttpPushUri":"{}",)"
                   R"("MultipartHttpPushUri@Redfish.OperationApplyTimeSupport":{{"SupportedValues":["Immediate"]}},)"
                   R"("Oem":{{{}"Nvidia":{{"MultipartHttpPushUriOptions":)"
                   R"({{"UpdateOptionSupport":["StageAndActivate"{}]}}}}}})",
