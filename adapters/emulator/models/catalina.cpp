@@ -1,3 +1,4 @@
+#include "adapters/emulator/devices/mellanox_cards.hpp"
 #include "adapters/emulator/models/nvl72.hpp"
 
 namespace podwave::emulator::models {
@@ -7,6 +8,7 @@ Blueprint gb200_catalina() {
   gpu.per_tray = 2;
   Blueprint blueprint = nvl_rack(Model::gb200_catalina, gpu);
   blueprint.racks = 2;
+  blueprint.trays.fittings.push_back(mellanox_cards(7, 2, 0));
   return blueprint;
 }
 

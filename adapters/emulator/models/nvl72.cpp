@@ -1,6 +1,7 @@
 #include "adapters/emulator/models/nvl72.hpp"
 
 #include "adapters/emulator/devices/kernel.hpp"
+#include "adapters/emulator/devices/mellanox_cards.hpp"
 #include "adapters/emulator/devices/mpirun.hpp"
 #include "adapters/emulator/devices/packages.hpp"
 #include "adapters/emulator/devices/power_shelf.hpp"
@@ -27,6 +28,7 @@ namespace {
 
 Blueprint nvl72(Model model, const GpuModel& gpu) {
   Blueprint blueprint = nvl_rack(model, gpu);
+  blueprint.trays.fittings.push_back(mellanox_cards(model == Model::gb200_nvl72 ? 7 : 8, 4, 1));
   add_power_shelves(blueprint, 8);
   return blueprint;
 }

@@ -1,3 +1,4 @@
+#include "adapters/emulator/devices/mellanox_cards.hpp"
 #include "adapters/emulator/devices/power_shelf.hpp"
 #include "adapters/emulator/models/nvl72.hpp"
 
@@ -7,7 +8,8 @@ Blueprint vr_nvl72() {
   // Our own model. Each figure is above the profile's, which must serve whatever the real ones are.
   Blueprint blueprint = nvl_rack(Model::vr_nvl72, {"NVIDIA Rubin", "0000", 4, 2300, 2299, 200, 36, 56.25, 1600});
   blueprint.has_switch_bmcs = true;
-  add_power_shelves(blueprint, 4);
+  blueprint.trays.fittings.push_back(mellanox_cards(9, 8, 0));
+  add_power_shelves(blueprint, 4, ShelfMaker::liteon_rubin);
   return blueprint;
 }
 
