@@ -12,6 +12,12 @@ std::vector<Item> Blueprint::items_of(const DeviceSpec& device) const {
   for (const Fitting& fitting : of(device.kind).fittings) {
     if (fitting.items) fitting.items(items, device);
   }
+  if (device.commands) {
+    for (const CommandComponent& command : *device.commands) {
+      if (std::ranges::count(items.list, command.inventory_id, &Item::id) > 0) continue;
+      items.add_in_band(command.inventory_id, Component::command, {"1.0"});
+    }
+  }
   return std::move(items.list);
 }
 

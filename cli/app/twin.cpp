@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/emulator/lab_queries.hpp"
 #include "cli/app/twin_racks.hpp"
+#include "plans/base/text.hpp"
 #include "plans/domains.hpp"
 
 namespace podwave::cli {
@@ -80,9 +82,11 @@ Fleet copy_without_addresses(const Fleet& site, const Policy& policy) {
 /// The ways to the emulated racks. A rehearsal runs nothing on this machine.
 class Transports : public io::Http, public io::Ssh, public io::Programs {
  public:
-  Transports(io::Runtime& runtime, emulator::Endpoints& endpoints, Wiretap* wiretap)
-      : http_(emulator::make_in_process_http(runtime, endpoints)),
-        ssh_(emulator::make_in_process_ssh(runtime, endpoints)),
+  Transports(io::Runtime& runtime, emulator::Site& racks, Wiretap* wiretap)
+      : runtime_(runtime),
+        racks_(racks),
+        http_(emulator::make_in_process_http(runtime, racks.endpoints())),
+        ssh_(emulator::make_in_process_ssh(runtime, racks.endpoints())),
         wiretap_(wiretap) {}
 
   io::Task<io::HttpResult> send(io::HttpRequest request) override {
@@ -101,8 +105,17 @@ class Transports : public io::Http, public io::Ssh, public io::Programs {
   io::Task<io::CommandResult> run(std::vector<std::string> words, std::chrono::seconds /*timeout*/) override {
     throw std::logic_error{"a rehearsal tried to run " + words.front()};
   }
+  io::Task<io::CommandResult> run_with(io::Environment added, std::vector<std::string> words,
+                                       std::chrono::seconds /*timeout*/) override {
+    if (wiretap_ != nullptr)
+      wiretap_->command(added["PODWAVE_OS"].empty() ? added["PODWAVE_BMC"] : added["PODWAVE_OS"],
+                        "(on the controller) " + join(words, " "));
+    return emulator::stand_in(runtime_, racks_, std::move(added));
+  }
 
  private:
+  io::Runtime& runtime_;
+  emulator::Site& racks_;
   std::unique_ptr<io::Http> http_;
   std::unique_ptr<io::Ssh> ssh_;
   Wiretap* wiretap_;
@@ -114,7 +127,7 @@ class EmulatedSite : public Twin {
       : fleet_(std::move(fleet)),
         runtime_(io::make_virtual_runtime(start)),
         racks_(emulator::make_site(*runtime_, std::move(spec))),
-        transports_(*runtime_, racks_->endpoints(), wiretap),
+        transports_(*runtime_, *racks_, wiretap),
         adapters_(make_adapters(fleet_, {*runtime_, transports_, transports_, transports_,
                                          [](const Credential&) { return twin_account().password; }})) {}
   ~EmulatedSite() override {

@@ -92,15 +92,10 @@ class RackDescriber {
       add_versions(versions, old);
     }
     for (auto& [key, pattern] : traits) std::erase(pattern, '*');
-    Commands commands;
-    for (const Component& component : profile.components) {
-      if (component.role == role && component.source == Component::Source::command)
-        commands.push_back({component.inventory_id, component.settings});
-    }
     twin.kind = parse_enum<emulator::DeviceKind>(name_of(role)).value();
     twin.running = versions_.of(versions);
     if (!traits.empty()) twin.traits = traits_.of(traits);
-    if (!commands.empty()) twin.commands = std::make_shared<const Commands>(std::move(commands));
+    twin.commands = commands_of(profile, role);
     return twin;
   }
 
@@ -112,6 +107,23 @@ class RackDescriber {
 };
 
 }  // namespace
+
+std::shared_ptr<const Commands> commands_of(const Profile& profile, Role role) {
+  Commands commands;
+  for (const Component& component : profile.components) {
+    if (component.role != role || component.source != Component::Source::command) continue;
+    commands.push_back({component.inventory_id, component.settings});
+    emulator::NamedTexts& settings = commands.back().settings;
+    if (component.disrupts == Disruption::none || component.may_go_under_jobs) settings["disrupts"] = "none";
+    for (const StepSpec& step : profile.steps) {
+      const auto position = static_cast<std::size_t>(std::ranges::find(step.each, component.name) - step.each.begin());
+      if (position == step.each.size()) continue;
+      const Duration takes = step.takes.at(std::min(position, step.takes.size() - 1));
+      settings[step.op] = fmt::format("{}s", std::chrono::ceil<std::chrono::seconds>(takes).count());
+    }
+  }
+  return commands.empty() ? nullptr : std::make_shared<const Commands>(std::move(commands));
+}
 
 std::string twin_bmc_address(const Device& device) {
   return "bmc." + device.name;

@@ -5,6 +5,9 @@
 
 namespace podwave::cli {
 
+/// What an emulated device must stand in for. Each has its steps' times under their operations' names. Null if none.
+std::shared_ptr<const std::vector<emulator::CommandComponent>> commands_of(const Profile& profile, Role role);
+
 /// A twin's addresses for a device.
 std::string twin_bmc_address(const Device& device);
 std::string twin_os_address(const Device& device);

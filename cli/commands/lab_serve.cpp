@@ -6,6 +6,7 @@
 #include "cli/app/lab_repairs.hpp"
 #include "cli/app/site.hpp"
 #include "cli/app/twin.hpp"
+#include "cli/app/twin_racks.hpp"
 #include "cli/render/truth_view.hpp"
 #include "plans/base/text.hpp"
 
@@ -104,6 +105,17 @@ void print_effect(const emulator::Effect& effect, const Console& console) {
   }
 }
 
+/// The site may know a pod as a platform of its own.
+void add_own_commands(const Site& site, emulator::SiteSpec& spec) {
+  const Fleet& fleet = site.fleet();
+  for (emulator::PodSpec& pod : spec.pods) {
+    for (emulator::DeviceSpec& device : pod.devices) {
+      const auto id = fleet.find_device(device.name);
+      if (id) device.commands = commands_of(*site.profiles().at(fleet[fleet[*id].pod].platform), fleet[*id].role);
+    }
+  }
+}
+
 }  // namespace
 
 ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
@@ -114,6 +126,7 @@ ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
   emulator::SiteSpec spec = lab.racks();
   const std::size_t pods = spec.pods.size();
   kept.restore_into(spec);
+  add_own_commands(site, spec);
   swap_devices(options.swaps, spec, kept);
   add_defects(options.defects, spec);
   set_conditions(spec, options.faults, load_site_policy(options.policy), site.fleet());

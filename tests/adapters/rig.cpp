@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/blueprint.hpp"
+#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/host/quoting.hpp"
 #include "orchestrator/gates/judge.hpp"
@@ -83,6 +84,11 @@ class Rig::Network : public io::Http, public io::Ssh, public io::Programs {
   io::Task<io::CommandResult> run(std::vector<std::string> words, std::chrono::seconds timeout) override {
     const io::SshHost host{{login_node, 22}, {"ops", Secret{"right"}}};
     return run(host, "sudo -n " + adapters::host::command_line(words), timeout);
+  }
+  io::Task<io::CommandResult> run_with(io::Environment added, std::vector<std::string> words,
+                                       std::chrono::seconds timeout) override {
+    if (!emulator::stands_in_for(*rig_.site_, added)) return run(std::move(words), timeout);
+    return emulator::stand_in(*rig_.runtime_, *rig_.site_, std::move(added));
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/packages.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -15,6 +16,10 @@ constexpr auto edac_files =
           "/sys/devices/system/edac/mc/mc1/ce_count", "/sys/devices/system/edac/mc/mc1/ue_count");
 
 shell::Job dmesg(Host& host, shell::Call& call);
+
+bool has_nvidia_module(const Host& host) {
+  return host.kernel_file("/sys/module/nvidia/version").has_value();
+}
 
 class Kernel final : public HostSoftware {
  public:
@@ -32,7 +37,7 @@ class Kernel final : public HostSoftware {
 std::optional<std::string> Kernel::kernel_file(std::string_view path) const {
   if (path == edac_files.front()) return fmt::format("{}\n", host_.corrected_memory_errors());
   if (std::ranges::count(edac_files, path) > 0) return "0\n";
-  if (path != "/proc/driver/nvidia/version") return {};
+  if (path != "/proc/driver/nvidia/version" || !has_nvidia_module(host_)) return {};
   return fmt::format(
       "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
       host_.tray().version_of("driver"));
@@ -41,10 +46,14 @@ std::optional<std::string> Kernel::kernel_file(std::string_view path) const {
 shell::Job dmesg(Host& host, shell::Call& call) {
   if (!call.arguments.empty()) co_return call.reject(1, call.take());
   if (!call.is_root) co_return call.fail(1, "dmesg: read kernel buffer failed: Operation not permitted");
-  call.print(
-      fmt::format("[    0.000000] Linux version {}\n"
-                  "[   12.000000] NVRM: loading NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\n",
-                  shell::kernel_release, host.tray().version_of("driver")));
+  const Packages* packages = host.find<Packages>();
+  call.print(fmt::format("[    0.000000] Linux version {}\n",
+                         packages == nullptr ? shell::kernel_release : std::string_view(packages->kernel())));
+  if (has_nvidia_module(host)) {
+    call.print(
+        fmt::format("[   12.000000] NVRM: loading NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\n",
+                    host.tray().version_of("driver")));
+  }
   for (const Gpus::Xid& xid : host.gpus().xids()) {
     const std::chrono::duration<double> uptime = xid.when - host.powered_on_at();
     call.print(fmt::format("[{:12.6f}] NVRM: Xid (PCI:{}): {}, pid='<unknown>', name=<unknown>, {}\n", uptime.count(),

@@ -1,61 +1,157 @@
 #pragma once
 
+#include "adapters/emulator/devices/drivers.hpp"
 #include "adapters/emulator/devices/tray_part.hpp"
 #include "adapters/emulator/world.hpp"
 
 namespace podwave::emulator {
 
-/// A host's Debian packages, as far as the driver goes. Its repository has every version that is asked for.
+/// What all hosts of one model have.
+struct Distribution {
+  Architecture architecture{};
+  /// The driver's kernel module; may be empty.
+  std::string module;
+  /// Patterns for the packages that bring it.
+  std::vector<std::string> carriers;
+  /// The driver's packages, by the module's version.
+  std::function<Versions(std::string_view)> packages_of;
+  /// Versions of packages that only one folder of the vendor's repository has, each with that folder.
+  Versions folders;
+};
+
+/// A host's packages and kernels, and the programs that manage them. Its repositories have every version that is
+/// asked for. An install builds the driver's module only for the kernel that runs.
 class Packages final : public HostSoftware {
  public:
-  explicit Packages(ComputeTray& tray);
+  Packages(ComputeTray& tray, const Distribution& distribution);
 
   [[nodiscard]] bool is_installing() const { return !lock_.expired(); }
+  /// As `uname -r` prints it.
+  [[nodiscard]] const std::string& kernel() const { return running_kernel_->version; }
+  [[nodiscard]] bool is_driver_loaded() const;
+  /// The module's version, of the driver that is installed.
+  [[nodiscard]] const std::string& driver_on_disk() const { return driver_->version; }
+  /// Of the first package that matches, without epoch and revision.
+  [[nodiscard]] std::optional<std::string_view> version_of(std::string_view pattern) const;
+
+  /// Adds a package that belongs to other software, which is told each new version and counts it as it sees fit.
+  void adopt(std::string_view name, std::string_view version, Duration install_takes,
+             std::function<void(std::string_view)> on_install);
+  /// A new boot image or an operator brings these entries at the next boot. From then on the driver loads late.
+  void provide(const Versions& entries);
 
   [[nodiscard]] bool has_program(std::string_view name) const override;
   shell::Job start(shell::Call& call) override;
+  [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
   void on_boot() override;
   [[nodiscard]] std::optional<std::string> fragile_work() const override;
   [[nodiscard]] std::optional<std::string_view> unfinished_work() const override;
-  [[nodiscard]] bool does_driver_match() const override { return driver_->version == booted_driver_->version; }
-
-  shell::Job apt_get(shell::Call& call);
-  int apt_mark(shell::Call& call);
-  int dpkg(shell::Call& call);
-  int dpkg_query(shell::Call& call);
-  int dkms(shell::Call& call) const;
+  [[nodiscard]] bool does_driver_match() const override;
+  void add_to(DeviceTruth& truth) const override;
 
  private:
+  /// Names and versions are the site's shared texts.
   struct Installed {
-    /// Names and versions are the site's shared texts.
     const Image* name;
     const Image* version;
-    bool is_held;
+    bool is_held = false;
   };
-  struct Permissions {
-    bool yes;
-    bool downgrades;
-    bool held_packages;
+  struct Transaction {
+    std::vector<Installed> added;
+    std::vector<Installed> removed;
   };
+  struct Kernel {
+    const Image* release;
+    bool has_module = false;
+  };
+  struct Adopted {
+    const Image* name;
+    Duration takes;
+    std::function<void(std::string_view)> on_install;
+  };
+  using Program = shell::Job (Packages::*)(shell::Call&);
 
-  Installed* find(std::string_view name);
-  Installed package_of(std::string_view argument);
-  Result<std::vector<Installed>, std::string> resolve(const shell::Call& call, Permissions permissions);
-  int simulate(const shell::Call& call, Permissions permissions);
-  shell::Job install(shell::Call& call, std::vector<Installed> changes);
+  // In packages.cpp.
+  [[nodiscard]] const Image* text(std::string_view words) const;
+  [[nodiscard]] const Installed* find(std::string_view name) const;
+  [[nodiscard]] bool carries_module(const Installed& package) const;
+  [[nodiscard]] bool is_offered(const Installed& package) const;
+  [[nodiscard]] Transaction resolve(const std::vector<Installed>& wanted) const;
+  void lay_over(const Versions& entries);
+  void put(std::string_view name, std::string_view version, bool is_held);
+  void put_driver(std::string_view version);
+  /// Takes its time. Ends with 0 unless it breaks down half-way.
+  shell::Job install(shell::Call& call, Transaction transaction);
+  void commit(const Transaction& transaction);
+
+  // In package_programs.cpp.
+  [[nodiscard]] Program program(std::string_view name) const;
+  [[nodiscard]] std::string source_file() const;
+  shell::Job sed(shell::Call& call);
+
+  // In apt.cpp.
+  shell::Job apt_get(shell::Call& call);
+  shell::Job apt_mark(shell::Call& call);
+  shell::Job dpkg(shell::Call& call);
+  shell::Job dpkg_query(shell::Call& call);
+  struct AptOptions;
+  [[nodiscard]] Result<Transaction, std::string> resolve_for_apt(const shell::Call& call,
+                                                                 const AptOptions& options) const;
+
+  // In dnf.cpp.
+  shell::Job dnf(shell::Call& call);
+  shell::Job rpm(shell::Call& call);
+  int dnf_module(shell::Call& call);
+  int dnf_versionlock(shell::Call& call);
+  [[nodiscard]] Result<Transaction, std::string> resolve_for_dnf(const shell::Call& call, bool heeds_locks,
+                                                                 bool sees_all_streams, bool may_erase) const;
+  [[nodiscard]] std::string versionlock_list() const;
+
+  // In boot_loader.cpp.
+  shell::Job dkms(shell::Call& call);
+  shell::Job grubby(shell::Call& call);
+  shell::Job update_grub(shell::Call& call);
+  shell::Job uname(shell::Call& call);
+  /// Empty unless the package is one kernel's image.
+  [[nodiscard]] std::string kernel_in(const Installed& package) const;
+  void add_kernel(std::string_view release, bool has_module);
+  bool choose_kernel(std::string_view release);
+  [[nodiscard]] const Kernel& next_kernel() const;
+  [[nodiscard]] std::string grub_configuration() const;
 
   ComputeTray& tray_;
+  const Distribution& distribution_;
   Luck luck_;
+  bool uses_dnf_;
   std::vector<Installed> installed_;
-  /// The driver on disk, which the next boot loads, and the one that was there at the last.
+  std::vector<Adopted> adopted_;
+  /// The newest first.
+  std::vector<Kernel> kernels_;
+  const Image* running_kernel_ = nullptr;
+  const Image* first_kernel_ = nullptr;
+  /// Null for the newest.
+  const Image* default_kernel_ = nullptr;
+  /// A package was installed whose name does not tell which kernel it brings.
+  bool has_unnamed_kernel_ = false;
   const Image* driver_;
-  const Image* booted_driver_ = driver_;
+  /// Null if the kernel had no module at the boot.
+  const Image* booted_driver_ = nullptr;
+  Instant driver_loads_at_{};
+  /// Null if the host has none.
+  const Image* repository_folder_ = nullptr;
+  const Image* module_stream_ = nullptr;
+  Versions provided_;
+  bool is_provided_for_ = false;
+  int other_installs_ = 0;
+  bool awaits_boot_ = false;
   std::weak_ptr<void> lock_;
   /// An install began and never ended.
   bool is_unfinished_ = false;
 };
 
-/// NVIDIA's driver, from Debian packages.
-Fitting nvidia_driver();
+/// Without the epoch and the packager's revision.
+std::string_view upstream_version(std::string_view version);
+/// A query's format, with its escapes resolved and each field replaced by its value.
+std::string filled_in(std::string format, std::initializer_list<std::pair<std::string_view, std::string_view>> fields);
 
 }  // namespace podwave::emulator

@@ -1,6 +1,7 @@
 // The programs that start, wait for or end other programs.
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 
 namespace podwave::emulator::shell {
@@ -47,6 +48,7 @@ Job env(Call& call) {
 Job sh(Call& call) {
   const std::string option = call.take();
   if (option != "-c" || call.arguments.empty()) return ended_with(call.reject(2, option));
+  if (auto instead = stand_in_on_host(call)) return std::move(*instead);
   std::string script = call.take();
   return run_script(call, std::move(script));
 }
