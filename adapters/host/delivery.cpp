@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/image_size.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
@@ -20,9 +21,7 @@ std::string name_on_host(const Image& image) {
 }
 
 void require_room(const io::CommandOutput& disk, const Image& image, const std::string& volume) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(image.file, error);
-  if (error) refuse(fmt::format("cannot read {}: {}", image.file.string(), error.message()));
+  const std::uintmax_t size = size_of_image(image.file);
   const std::uint64_t free = parse_equipment(disk, 1).free_bytes.front();
   if (free < size) refuse(describe_shortage(volume, free, image.file.filename().string() + " needs", size));
 }

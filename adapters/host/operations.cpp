@@ -1,36 +1,46 @@
 #include "adapters/operations.hpp"
 
+#include "adapters/host/arrival.hpp"
+#include "adapters/host/inventory.hpp"
+#include "adapters/host/modules.hpp"
+#include "adapters/host/package_checks.hpp"
 #include "adapters/host/packages.hpp"
+#include "adapters/host/site_components.hpp"
 
 namespace podwave::adapters::host {
 
 namespace {
 
+/// The package manager is found on each host, and DKMS may come with the packages.
 std::vector<std::string> package_tools(const Prospect& prospect) {
-  std::vector<std::string> tools;
-  if (!prospect.setting("services").empty()) tools.emplace_back("systemctl");
-  if (!prospect.setting("dkms").empty()) tools.emplace_back("dkms");
-  return tools;
-}
-
-io::Task<> check_packages(Errand& errand, const Device& device, std::span<const Prospect> prospects,
-                          std::vector<std::string>& /*problems*/) {
-  Shell shell{errand, os_of(device)};
-  for (const Prospect& prospect : prospects) co_await simulate_install(shell, *prospect.target);
+  if (prospect.target->is_external) return {};
+  if (prospect.setting("services").empty()) return {"flock", "setsid"};
+  return {"flock", "setsid", "systemctl"};
 }
 
 }  // namespace
 
 OperationTable offered_operations() {
   using enum OperationInfo::Kind;
+  const std::vector<std::string> of_packages{"services", "dkms", "family", "matched", "stream", "repository"};
+  const std::vector<std::string> of_commands{"version", "install", "activate", "runs_on"};
   return {
-
+      {"host.inventory", {.info = {.kind = probe, .settings = of_packages, .uses_os = true}, .probe = probe_host}},
       {"packages.install",
-       {.info = {.kind = component_step, .settings = {"services", "dkms"}, .uses_os = true},
+       {.info = {.kind = component_step, .settings = of_packages, .uses_os = true},
         .run = install_packages,
-        .tools = "flock setsid apt-get apt-mark dpkg dpkg-query",
         .more_tools = package_tools,
         .check = check_packages}},
+      {"packages.modules", {{.kind = component_step, .settings = of_packages, .uses_os = true}, build_modules}},
+      {"host.await_driver", {{.kind = device_step, .uses_os = true}, await_driver}},
+
+      {"command.version", {.info = {.kind = probe, .settings = of_commands}, .probe = probe_by_command}},
+      {"command.install",
+       {.info = {.kind = component_step, .settings = of_commands},
+        .run = install_by_command,
+        .more_tools = command_tools,
+        .check = check_commands}},
+      {"command.activate", {{.kind = component_step, .settings = of_commands}, activate_by_command}},
   };
 }
 

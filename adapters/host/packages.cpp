@@ -6,122 +6,177 @@
 
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/jobs.hpp"
+#include "adapters/host/modules.hpp"
 #include "adapters/host/quoting.hpp"
+#include "adapters/site/hooks.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::host {
 namespace {
 
-constexpr std::string_view install_options = "-y --allow-downgrades --allow-change-held-packages";
+/// The Reading's key for the names of the packages whose holds the job lifts.
+constexpr const char* lifted_key = "held";
 
-struct Package {
-  std::string name;
-  std::string version;
+class Installation {
+ public:
+  explicit Installation(Attempt& attempt)
+      : attempt_(attempt),
+        order_(*attempt.action().profile, *attempt.action().component, *attempt.action().target),
+        question_(question_about(order_)),
+        runner_(attempt) {}
+
+  io::Task<Success> run() {
+    auto result = co_await runner_.earlier_result();
+    if (!result) {
+      co_await look();
+      if (!lacking_.empty()) result = co_await install();
+    }
+    if (result) {
+      co_await look();
+      judge(*result);
+    }
+    co_await hold();
+    if (result) co_return Success();
+    co_return noted("already installed");
+  }
+
+ private:
+  io::Task<> look() {
+    system_ = co_await read_system(runner_.shell(), question_);
+    manager_ = &manager_for(order_, system_);
+    lacking_ = package_shortfall();
+    if (lacking_.empty() && !order_.kernel.empty() && system_.boot.next_kernel() != order_.kernel) {
+      lacking_ = fmt::format("the host would boot kernel {}, not {}", system_.boot.next_kernel(), order_.kernel);
+    }
+    if (!lacking_.empty() || order_.module_versions.empty()) co_return;
+    const WantedModule module{order_.settings.module, order_.module_versions, order_.packages};
+    lacking_ = co_await module_shortfall(runner_.shell(), system_, module);
+  }
+
+  [[nodiscard]] std::string package_shortfall() const {
+    const std::vector<Package>& installed = system_.packages.installed;
+    for (const Package& package : order_.packages) {
+      if (std::ranges::count(installed, package) > 0) continue;
+      return fmt::format("{} {} is not installed", package.name, package.version);
+    }
+    if (must_move_repository(order_, system_)) {
+      return fmt::format("{} names release {}", system_.repository->file, system_.repository->release);
+    }
+    const std::vector<std::string> apart = order_.split_among(installed);
+    return apart.empty() ? "" : fmt::format("the driver is split from {}", join(apart));
+  }
+
+  io::Task<io::CommandOutput> install() {
+    std::vector<Package> lifted;
+    std::string script;
+    // Going back to a kernel that is still there needs no package manager, which a failed install may have jammed.
+    if (!package_shortfall().empty()) {
+      std::ranges::copy_if(system_.packages.held, std::back_inserter(lifted),
+                           [&](const Package& package) { return order_.covers(package); });
+      script = package_lines(lifted);
+    }
+    if (const auto choice = system_.boot.command_to_choose(order_.kernel); choice && !order_.kernel.empty()) {
+      script += *choice + " || exit\n";
+    }
+    // A package's own scripts may build only for the kernel that runs.
+    if (!order_.module_versions.empty()) {
+      script += build_modules_line(order_.kernel.empty() ? system_.boot.next_kernel() : order_.kernel);
+    }
+    return runner_.run("install " + join(attempt_.action().target->packages), script + "exit 0",
+                       {{lifted_key, quoted_names(lifted)}});
+  }
+
+  [[nodiscard]] std::string package_lines(const std::vector<Package>& lifted) const {
+    std::string script;
+    // A host need not have every one of the services.
+    for (const std::string& service : order_.settings.services) {
+      script += fmt::format("systemctl stop {} 2>&1\n", quote(service));
+    }
+    if (must_move_repository(order_, system_)) {
+      script += system_.repository->command_to_move(order_.repository_release) + " || exit\n";
+    }
+    script += manager_->preparation(order_);
+    if (!lifted.empty()) script += manager_->unhold_command(lifted) + '\n';
+    return script + fmt::format("if {}; then {}; else status=$?; {}; exit $status; fi\n",
+                                manager_->install_command(order_), manager_->hold_command(order_.packages),
+                                lifted.empty() ? "true" : manager_->hold_command(lifted));
+  }
+
+  void judge(const io::CommandOutput& result) const {
+    if (result.status != 0) {
+      const std::string message = fmt::format("the install with {} failed ({})", manager_->name(), describe(result));
+      if (manager_->is_final(result.err)) reject(message);
+      fail(message);
+    }
+    if (lacking_.empty()) return;
+    if (!order_.split_among(system_.packages.installed).empty()) reject(lacking_ + "; name it in the release");
+    fail(trim(result.err).empty() ? lacking_ : fmt::format("{} ({})", lacking_, describe(result)));
+  }
+
+  /// The release's packages, those that came with them, and those that were held before.
+  [[nodiscard]] std::vector<Package> unheld() const {
+    const std::string lifted = attempt_.seen(lifted_key).value_or("");
+    const std::vector<std::string_view> lifted_names = words_of(lifted);
+    std::vector<Package> packages;
+    for (const Package& package : system_.packages.installed) {
+      if (!order_.covers(package) || std::ranges::count(system_.packages.held, package) > 0) continue;
+      const bool is_of_the_set = std::ranges::count(order_.packages, package) > 0 ||
+                                 (!order_.module_versions.empty() &&
+                                  std::ranges::count(order_.packages, package.upstream(), &Package::upstream) > 0);
+      const bool was_held = !order_.names(package.name) && std::ranges::count(lifted_names, package.name) > 0;
+      if (is_of_the_set || was_held) packages.push_back(package);
+    }
+    return packages;
+  }
+
+  io::Task<> hold() {
+    const std::vector<Package> packages = unheld();
+    if (packages.empty()) co_return;
+    Shell& shell = runner_.shell();
+    const std::string command =
+        shell.as_root(fmt::format("flock -w 30 {} {}", quote(runner_.job().lock), manager_->hold_command(packages)));
+    const Reading before = attempt_.action().before.value_or(Reading());
+    co_await attempt_.intend("hold " + quoted_names(packages), before);
+    // Holding twice does no harm.
+    const io::CommandOutput held = co_await shell.run(command);
+    if (held.status != 0) fail(fmt::format("the packages could not be held ({})", describe(held)));
+  }
+
+  Attempt& attempt_;
+  Order order_;
+  Question question_;
+  JobRunner runner_;
+  // As of the last look.
+  System system_;
+  const PackageManager* manager_ = nullptr;
+  /// What keeps the host from starting the target at its next boot; empty if nothing does.
+  std::string lacking_;
 };
-
-std::vector<Package> packages_of(const Target& target) {
-  std::vector<Package> packages;
-  for (const std::string& text : target.packages) {
-    const auto pieces = split(text, '=');
-    // apt reads a leading hyphen as an option, and a trailing one as "remove".
-    if (pieces.size() != 2 || !is_made_of(pieces[0], "+-.:") || !is_made_of(pieces[1], "+-.:~") ||
-        text.starts_with('-') || text.ends_with('-')) {
-      refuse(fmt::format("the package \"{}\" is not written as name=version", printable(text)));
-    }
-    packages.push_back({std::string{pieces[0]}, std::string{pieces[1]}});
-  }
-  if (packages.empty()) refuse("the release names no packages for this component");
-  return packages;
-}
-
-std::string names_of(const std::vector<Package>& packages) {
-  std::vector<std::string> names;
-  names.reserve(packages.size());
-  for (const Package& package : packages) names.push_back(package.name);
-  return command_line(names);
-}
-
-std::string install_script(const Attempt& attempt, const std::vector<Package>& packages) {
-  std::string script;
-  const std::string services = attempt.setting("services");
-  // A host need not have every one of the services.
-  for (const std::string_view service : words_of(services))
-    script += fmt::format("systemctl stop {}\n", quote(service));
-  // dpkg first finishes whatever an interrupted install left. One stale repository need not stop the install.
-  return script + fmt::format(
-                      "{0} dpkg --configure -a\n"
-                      "{0} apt-get update\n"
-                      "{0} apt-get install {3}"
-                      " -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold {1} && apt-mark hold {2}",
-                      "env DEBIAN_FRONTEND=noninteractive LC_ALL=C", command_line(attempt.action().target->packages),
-                      names_of(packages), install_options);
-}
-
-bool lists_installed(std::string_view listing, const Package& package) {
-  const std::string_view name = split(package.name, ':').front();
-  return std::ranges::any_of(split(listing, '\n'), [&](std::string_view line) {
-    const auto cells = words_of(line);
-    return cells.size() > 2 && cells[0] == name && cells[1] == package.version && cells.back() == "installed";
-  });
-}
-
-/// Lines read "nvidia/580.126.20, 6.8.0-1025-nvidia, aarch64: installed".
-bool lists_module(std::string_view listing, std::string_view module, std::string_view kernel, const Target& target) {
-  return std::ranges::any_of(split(listing, '\n'), [&](std::string_view line) {
-    const auto names = [&](const std::string& version) { return contains(line, version + ','); };
-    return line.starts_with(module) && contains(line, fmt::format(" {},", kernel)) && contains(line, ": installed") &&
-           std::ranges::any_of(target.expect.front().versions, names);
-  });
-}
-
-/// What keeps the host from holding the target; empty if nothing does.
-io::Task<std::string> shortfall(Attempt& attempt, Shell& shell, const std::vector<Package>& packages) {
-  const io::CommandOutput listing =
-      co_await shell.run(R"(dpkg-query -W -f '${Package} ${Version} ${Status}\n' )" + names_of(packages));
-  for (const Package& package : packages) {
-    if (!lists_installed(listing.out, package)) {
-      co_return fmt::format("{} {} is not installed", package.name, package.version);
-    }
-  }
-  const std::string module = attempt.setting("dkms");
-  if (module.empty()) co_return "";
-  const io::CommandOutput modules = co_await shell.run("uname -r && " + shell.as_root("dkms status"));
-  if (modules.status != 0) co_return fmt::format("dkms status failed ({})", describe(modules));
-  const std::string_view kernel = trim(split(modules.out, '\n').front());
-  if (lists_module(modules.out, module, kernel, *attempt.action().target)) co_return "";
-  co_return fmt::format("DKMS has not installed that version of {} for kernel {}", module, kernel);
-}
 
 }  // namespace
 
-io::Task<Success> install_packages(Attempt& attempt) {
-  const Target& target = *attempt.action().target;
-  const std::vector<Package> packages = packages_of(target);
-  JobRunner runner{attempt};
-  auto result = co_await runner.earlier_result();
-  if (!result) {
-    const std::string lacking = co_await shortfall(attempt, runner.shell(), packages);
-    if (lacking.empty()) co_return noted("already installed");
-    result = co_await runner.run("install " + join(target.packages), install_script(attempt, packages));
-  }
-  if (result->status != 0) {
-    const std::string message = fmt::format("apt failed ({})", describe(*result));
-    if (contains(result->err, "E: Unable to locate package") || contains(result->err, "E: Version '")) reject(message);
-    fail(message);
-  }
-  const std::string lacking = co_await shortfall(attempt, runner.shell(), packages);
-  if (!lacking.empty()) fail(lacking);
-  co_return Success();
+Question question_about(const Order& order) {
+  return {.packages = {"*"}, .repository = order.settings.repository, .about_next_boot = true};
 }
 
-io::Task<> simulate_install(Shell& shell, const Target& target) {
-  packages_of(target);
-  const std::string command =
-      fmt::format("env LC_ALL=C apt-get -s install {} {}", install_options, command_line(target.packages));
-  const io::CommandOutput output = co_await shell.run(shell.as_root(command));
-  if (output.status == 0) co_return;
-  reject(fmt::format("apt cannot install the release's packages ({}); if its lists are old, run `apt-get update` there",
-                     describe(output)));
+const PackageManager& manager_for(const Order& order, const System& system) {
+  if (system.manager == nullptr) refuse("its host has neither apt nor dnf; `method: external` needs none");
+  if (!system.packages.lack.empty()) refuse("its host lacks " + system.packages.lack);
+  for (const Package& package : order.packages) {
+    if (const std::string fault = system.manager->misspelling(package); !fault.empty()) refuse(fault);
+  }
+  return *system.manager;
+}
+
+bool must_move_repository(const Order& order, const System& system) {
+  return system.repository && !order.repository_release.empty() &&
+         system.repository->release != order.repository_release;
+}
+
+io::Task<Success> install_packages(Attempt& attempt) {
+  if (attempt.action().target->is_external) co_return co_await run_external_install(attempt);
+  Installation installation{attempt};
+  co_return co_await installation.run();
 }
 
 }  // namespace podwave::adapters::host

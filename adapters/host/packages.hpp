@@ -1,13 +1,18 @@
 #pragma once
 
 #include "adapters/access/attempt.hpp"
-#include "adapters/host/shell.hpp"
+#include "adapters/host/system.hpp"
 
 namespace podwave::adapters::host {
 
-/// `packages.install`: exact versions through apt, held afterwards.
+/// `packages.install`: exact versions through apt or dnf, held afterwards; or the site's hook.
 io::Task<Success> install_packages(Attempt& attempt);
-/// Only reads, so it goes by the package lists that the host has. Throws Failed unless apt could install them.
-io::Task<> simulate_install(Shell& shell, const Target& target);
+
+/// All that an install depends on.
+Question question_about(const Order& order);
+/// Refuses unless the host has a package manager that can take the order.
+const PackageManager& manager_for(const Order& order, const System& system);
+/// Whether the host's source of packages is the folder of another release.
+bool must_move_repository(const Order& order, const System& system);
 
 }  // namespace podwave::adapters::host

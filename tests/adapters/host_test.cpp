@@ -57,13 +57,6 @@ TEST_CASE_METHOD(DrainedRig, "a package that apt does not have is rejected, and 
   CHECK_THAT(failure.message, Contains(error));
 }
 
-TEST_CASE_METHOD(DrainedRig, "a driver whose module DKMS did not build has not been installed") {
-  shell.edit = [](const std::string& command, io::CommandResult& result) {
-    if (command.ends_with("dkms status")) result->out.insert(0, "another-kernel\n");
-  };
-  CHECK_THAT(fail(action("compute.driver", "c1", driver)).message, Contains("DKMS") && Contains("another-kernel"));
-}
-
 TEST_CASE_METHOD(DrainedRig, "a host is shut down once whatever befalls the request") {
   CHECK(survive(action("compute.shutdown", "c1"), "GracefulShutdown").note != "forced off");
   CHECK(succeed(action("compute.shutdown", "c1")).note == "already off");

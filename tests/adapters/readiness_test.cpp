@@ -74,14 +74,16 @@ TEST_CASE("a pod-wide test's launcher and program are looked for on the compute 
 
 TEST_CASE("a host's missing tools and full disk each get a line") {
   PlannedRig rig;
-  rig.answer("command -v", {.out = "missing: dcgmi\nmissing: dkms\n" + disks(3, 1000000)});
+  rig.answer("df -Pk /var", {.out = "missing: dcgmi\nmissing: dkms\n" + disks(3, 1000000)});
   CHECK(rig.problems() == Lines{"c1: its host lacks dcgmi, dkms",
                                 "c1: /var/lib has 1,024 MB free, and the package install needs 2,000 MB"});
 }
 
 TEST_CASE("packages that apt cannot find are a problem") {
   PlannedRig rig;
-  rig.answer("apt-get -s", {.status = 100, .err = "E: Version '580' for 'nvidia-open' was not found\n"});
+  rig.answer("apt-get -s", {.out = "@podwave:kernel\n6.8\n@podwave:apt\n@podwave:apt-status\n0\n@podwave:trial\n"
+                                   "E: Version '580' for 'nvidia-open' was not found\n"
+                                   "@podwave:trial-status\n100\n@podwave:end\n"});
   const Lines problems = rig.problems();
   REQUIRE(problems.size() == 1);
   CHECK_THAT(problems[0], Catch::StartsWith("c1: apt cannot install") && Contains("'nvidia-open' was not found"));
