@@ -16,6 +16,11 @@ constexpr Duration operator_delay = std::chrono::minutes{4};
 
 constexpr std::string_view package_prefix = "package/";
 
+std::string stock_kernel(Architecture architecture, bool is_rhel) {
+  if (is_rhel) return fmt::format("5.14.0-503.el9.{}", name_of(architecture));
+  return std::string(architecture == Architecture::aarch64 ? shell::kernel_release : "6.8.0-85-generic");
+}
+
 std::string_view module_number(std::string_view version) {
   const std::string_view upstream = upstream_version(version);
   return std::ranges::count(upstream, '.') > 2 ? upstream.substr(0, upstream.rfind('.')) : upstream;
@@ -56,9 +61,7 @@ Packages::Packages(ComputeTray& tray, const Distribution& distribution)
       uses_dnf_(tray.has(HostOddity::rhel) || std::ranges::count(words("rhel", "rocky", "almalinux", "centos", "ol"),
                                                                  split(tray.spec().trait("os"), '-').front()) > 0),
       driver_(text("")) {
-  const bool is_arm = distribution.architecture == Architecture::aarch64;
-  default_kernel_ = text(is_arm ? shell::kernel_release : "6.8.0-85-generic");
-  if (uses_dnf_) default_kernel_ = text(fmt::format("5.14.0-503.el9.{}", name_of(distribution.architecture)));
+  default_kernel_ = text(stock_kernel(distribution.architecture, uses_dnf_));
   if (!distribution.module.empty()) {
     // A scan may have more to say of a driver, after its version.
     put_driver(split(tray.version_of("driver"), ' ').front());
@@ -262,7 +265,8 @@ std::optional<std::string_view> Packages::unfinished_work() const {
 
 void Packages::add_to(DeviceTruth& truth) const {
   if (tray_.spec().os.empty()) return;
-  truth.inventory.emplace_back("kernel", kernel());
+  // Not every platform reads the kernel, so it shows only once a release has changed it.
+  if (kernel() != stock_kernel(distribution_.architecture, uses_dnf_)) truth.inventory.emplace_back("kernel", kernel());
   if (repository_folder_ != nullptr) truth.inventory.emplace_back("repository", repository_folder_->version);
   for (const Installed& one : installed_) {
     const bool is_the_drivers = module_number(one.version->version) == driver_->version;

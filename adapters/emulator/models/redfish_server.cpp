@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "adapters/emulator/bmc/standard.hpp"
+#include "adapters/emulator/devices/drivers.hpp"
 
 namespace podwave::emulator::models {
 namespace {
@@ -36,7 +37,7 @@ void add_scanned_entries(Items& items, const DeviceSpec& server) {
 Blueprint redfish_server() {
   const bmc::Design design;
   // The scanned entries come last, after those that other fittings know.
-  return {.trays = {1, {bmc::server_firmware(design), {.items = add_scanned_entries}}},
+  return {.trays = {1, {bmc::server_firmware(design), linux_without_driver(), {.items = add_scanned_entries}}},
           .make_bmc = bmc::standard_bmc(design),
           .vary_in_lab = vary};
 }
