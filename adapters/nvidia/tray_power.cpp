@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/host/arrival.hpp"
 #include "adapters/host/shell.hpp"
 #include "adapters/nvidia/smi.hpp"
 #include "adapters/nvidia/tray.hpp"
@@ -34,7 +35,10 @@ io::Task<Success> await_fabric_join(Attempt& attempt, Watch watch) {
     const host::Output output = co_await shell.try_run(query_command(essential_fields));
     shortfall = output ? fabric_shortfall(*output) : output.error().message;
     if (shortfall.empty()) co_return Success();
-    if (output && !answered) watch.allow(fabric_wait);
+    if (output && !answered) {
+      co_await host::await_late_driver(attempt);
+      watch.allow(fabric_wait);
+    }
     if (output) answered = true;
   }
   if (!answered) fail(fmt::format("the host booted, and SSH does not answer: {}", shortfall));

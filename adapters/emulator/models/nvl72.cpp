@@ -1,9 +1,9 @@
 #include "adapters/emulator/models/nvl72.hpp"
 
+#include "adapters/emulator/devices/drivers.hpp"
 #include "adapters/emulator/devices/kernel.hpp"
 #include "adapters/emulator/devices/mellanox_cards.hpp"
 #include "adapters/emulator/devices/mpirun.hpp"
-#include "adapters/emulator/devices/drivers.hpp"
 #include "adapters/emulator/devices/power_shelf.hpp"
 #include "adapters/emulator/nvidia/firmware.hpp"
 #include "adapters/emulator/nvidia/nvlink_domain.hpp"
