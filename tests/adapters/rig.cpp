@@ -159,7 +159,8 @@ void Rig::add_device(emulator::PodSpec& pod, const std::string& name, Role role,
   }
   if (role == Role::switch_tray || (role == Role::compute && layout.has_os)) {
     spec.os = fmt::format("127.0.2.{}", pod.devices.size() + 1);
-    device.os = role == Role::compute ? endpoint(spec.os, "ops", true) : endpoint(spec.os, "admin");
+    device.os = role == Role::compute ? endpoint(spec.os, "ops", true)
+                                      : endpoint(spec.os, "admin", layout.model == emulator::Model::helios);
   }
   fleet.add(std::move(device));
   pod.devices.push_back(std::move(spec));
