@@ -15,10 +15,22 @@
 namespace podwave::cli {
 namespace {
 
+/// A fault may have a BMC away for some minutes, after which a person would scan again.
+Observations scan_patiently(Twin& twin, const Profiles& profiles, std::vector<DeviceId> devices) {
+  constexpr int most_scans = 4;
+  Observations observations;
+  for (int scans = 0; scans < most_scans && !devices.empty(); ++scans) {
+    if (scans > 0) twin.adapters().wait(twin.now() + std::chrono::minutes{5});
+    for (auto& [device, seen] : scan(twin, profiles, devices)) observations[device] = std::move(seen);
+    std::erase_if(devices, [&](DeviceId id) { return observations.at(id).state == Observation::State::read; });
+  }
+  return observations;
+}
+
 Plan plan_for(Twin& twin, const PlanRequest& site_request) {
   PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
                       site_request.pods, site_request.quarantined, site_request.seed};
-  Observations observations = scan(twin, request.profiles, devices_to_read(request));
+  Observations observations = scan_patiently(twin, request.profiles, devices_to_read(request));
   require_read(twin.fleet(), observations, "the rehearsal could not plan");
   request.workload = twin.adapters().workload();
   Plan plan = make_plan(request, observations);
