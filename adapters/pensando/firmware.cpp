@@ -30,12 +30,24 @@ void check_spelling(const Target& target) {
   }
 }
 
-void require_matching_tools(const std::string& tools, const Target& firmware) {
+/// The version of nicctl that these changes install. Empty if they leave it.
+std::string tools_among(std::span<const Target* const> changes) {
+  for (const Target* change : changes) {
+    const auto found = std::ranges::find(change->expect, tools_entry, &Expectation::pattern);
+    if (found != change->expect.end()) return found->versions.front();
+  }
+  return {};
+}
+
+/// `are_releases` if the release has brought the tools, so that nobody can mend them.
+void require_matching_tools(const std::string& tools, const Target& firmware, bool are_releases) {
   const auto matches = [&](const std::string& version) { return same_version(version, plain_version(tools)); };
   if (std::ranges::any_of(firmware.expect.front().versions, matches)) return;
-  refuse(fmt::format("firmware {} needs host tools of the same version, not nicctl {}; put them in release {}",
-                     join(firmware.expect.front().versions, " or "), tools.empty() ? "of an unknown one" : tools,
-                     firmware.release));
+  const std::string cause =
+      fmt::format("firmware {} needs host tools of the same version, not nicctl {}",
+                  join(firmware.expect.front().versions, " or "), tools.empty() ? "of an unknown one" : tools);
+  if (are_releases) reject(cause);
+  refuse(fmt::format("{}; put them in release {}", cause, firmware.release));
 }
 
 std::string addresses_of(const std::vector<Card>& cards) {
@@ -127,7 +139,7 @@ class Update {
   io::Task<io::CommandOutput> write(const std::vector<Card>& cards) {
     if (!family_.is_live) {
       const std::string tools = co_await nicctl_.tools_version();
-      require_matching_tools(tools, target_);
+      require_matching_tools(tools, target_, !tools_among(attempt_.action().changes).empty());
     }
     host::Delivery image{attempt_, runner_.shell()};
     co_await image.send();
@@ -196,14 +208,10 @@ io::Task<> check_update(Errand& errand, const Device& device, std::span<const Pr
     if (prospect.way_back != nullptr) check_spelling(*prospect.way_back);
     if (prospect.target->image) co_await host::require_room_for(shell, *prospect.target->image);
     if (Family{*prospect.component}.is_live) continue;
-    std::string tools;
-    for (const Target* change : prospect.changes) {
-      for (const Expectation& expectation : change->expect) {
-        if (expectation.pattern == tools_entry) tools = expectation.versions.front();
-      }
-    }
-    if (tools.empty()) tools = co_await nicctl.tools_version();
-    require_matching_tools(tools, *prospect.target);
+    std::string tools = tools_among(prospect.changes);
+    const bool are_releases = !tools.empty();
+    if (!are_releases) tools = co_await nicctl.tools_version();
+    require_matching_tools(tools, *prospect.target, are_releases);
   }
 }
 

@@ -126,8 +126,9 @@ class Installation {
     co_await require_room(tray_, boot.images, attempt_.image(), true);
 
     const std::string keep_running = installer("set-default", boot.images.current);
-    std::string script =
-        fmt::format("echo {} >{} || exit\n", host::quote(std::string{unfinished_label} + image), unfinished_note);
+    // Another image has no record of the job, so it would be started again there.
+    std::string script = fmt::format("{}echo {} >{} || exit\n", only_during(boot),
+                                     host::quote(std::string{unfinished_label} + image), unfinished_note);
     // An image that is listed would only be made the default, however little of it is there.
     if (std::ranges::count(boot.images.available, image) > 0) {
       script += fmt::format("{} >&2 && {} >&2 || exit\n", installer("remove -y", image), keep_running);
