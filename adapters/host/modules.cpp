@@ -37,9 +37,20 @@ io::Task<bool> has_module_file(Shell& shell, const std::string& kernel, const Wa
   co_return file.status == 0 && std::ranges::count(module.versions, trim(file.out)) > 0;
 }
 
-io::Task<std::string> loaded_modules_shortfall(Shell& shell, const System& system) {
-  for (const auto& loaded : system.loaded) {
-    const WantedModule module{loaded.first, {loaded.second}};
+/// The version that is loaded. On the way back from a kernel that loaded none, it is what DKMS has.
+WantedModule present_module(const System& system, const std::string& name) {
+  if (const auto loaded = system.loaded.find(name); loaded != system.loaded.end()) return {name, {loaded->second}};
+  WantedModule module{name};
+  for (const Build& build : system.builds) {
+    const std::string version = build.version.substr(0, build.version.find('-'));
+    if (build.module == name && std::ranges::count(module.versions, version) == 0) module.versions.push_back(version);
+  }
+  return module;
+}
+
+io::Task<std::string> present_modules_shortfall(Shell& shell, const System& system, const Question& question) {
+  for (const std::string& name : question.modules) {
+    const WantedModule module = present_module(system, name);
     if (!is_known_to_dkms(system, module)) {
       // Whoever loaded a module that the host does not have will do so again.
       const bool is_the_hosts = co_await has_module_file(shell, system.kernel, module);
@@ -84,11 +95,7 @@ io::Task<Success> build_modules(Attempt& attempt) {
   auto result = co_await runner.earlier_result();
   for (;;) {
     const System system = co_await read_system(runner.shell(), question);
-    for (const std::string& module : question.modules) {
-      if (system.loaded.contains(module)) continue;
-      fail(fmt::format("the {} module is not loaded, so the version that the kernel needs is unknown", module));
-    }
-    const std::string lacking = co_await loaded_modules_shortfall(runner.shell(), system);
+    const std::string lacking = co_await present_modules_shortfall(runner.shell(), system, question);
     if (lacking.empty() && result) co_return Success();
     if (lacking.empty()) co_return noted("already built");
     if (result) fail(fmt::format("{} ({})", lacking, describe(*result)));

@@ -11,7 +11,7 @@ roles:
   compute:
     count: 18
     gpus: {count: 4, watts: 1200, links: 18, link_speed: 53.125GB/s, least_bandwidth: 700GB/s}
-    probes: [redfish.inventory, nvidia.update_method, nvidia.driver_version, mlx.inventory]
+    probes: [redfish.inventory, nvidia.update_method, host.inventory, mlx.inventory]
     components:
       bmc: {inventory: FW_BMC_0, disrupts: none}
       hmc: {inventory: HGX_FW_BMC_0, with: {targets: /redfish/v1/Chassis/HGX_Chassis_0}}
@@ -21,7 +21,20 @@ roles:
         inventory: driver
         source: packages
         in_band: true
-        with: {services: nvidia-dcgm-exporter nvidia-dcgm nvidia-imex nvidia-persistenced, dkms: nvidia}
+        with:
+          services: nvidia-dcgm-exporter nvidia-dcgm nvidia-imex nvidia-persistenced
+          dkms: nvidia
+          family: nvidia-* libnvidia-* cuda-drivers* kmod-nvidia-* xserver-xorg-video-nvidia* libxnvctrl*
+          matched: libnvidia-compute* nvidia-driver-cuda-libs nvidia-imex*
+          stream: "nvidia-driver:{branch}-open"
+      packages:
+        inventory: "package/*"
+        source: packages
+        in_band: true
+        with:
+          family: >-
+            linux-image-* linux-headers-* linux-modules-* linux-nvidia* kernel kernel-* datacenter-gpu-manager*
+            nvidia-container-* libnvidia-container* libnccl* mft
   switch:
     count: 9
     probes: [nvue.inventory]
@@ -63,13 +76,15 @@ steps:
     nic_copy:
       {op: mlx.copy, each: [nic, dpu], after: [pod.before], live: true, takes: 2s, deadline: 30m, upload: 400Mbit/s}
     nic: {op: mlx.burn, each: [nic, dpu], serial: true, after: [nic_copy, pod.baseline], takes: 4m, deadline: 30m}
-    driver: {op: packages.install, each: [driver], after: [nic], takes: 5m, deadline: 30m}
+    packages: {op: packages.install, each: [packages], after: [nic], takes: 3m, deadline: 30m}
+    driver: {op: packages.install, each: [driver], after: [packages], takes: 5m, deadline: 30m}
+    modules: {op: packages.modules, each: [packages], unless: [driver], after: [driver], takes: 2m, deadline: 30m}
     # Hosts must boot after the switches to join the fabric, so a switch update restarts them too.
     shutdown:
       op: host.shutdown
       changed: [hmc]
-      when: [nic, driver, switch.restart]
-      after: [install, driver]
+      when: [nic, packages, driver, switch.restart]
+      after: [install, modules]
       takes: 1m
       deadline: 10m
     # The BMC restarts by itself only if the host stays up. Otherwise the one AUX cycle activates everything.

@@ -23,17 +23,8 @@ const std::string own_profile = R"(
 format: 1
 name: own
 extends: gb200-nvl72
-roles:
-  compute:
-    probes: [redfish.inventory, host.inventory]
-    components:
-      driver:
-        with: {family: "nvidia-* libnvidia-*", matched: "nvidia-imex*", stream: "nvidia-driver:{branch}-open"}
-      packages: {inventory: "package/*", source: packages, in_band: true, with: {family: "linux-image-* kernel mft"}}
 steps:
   compute:
-    packages: {op: packages.install, each: [packages], takes: 3m, deadline: 30m}
-    modules: {op: packages.modules, each: [packages], after: [driver], takes: 2m, deadline: 30m}
     loaded: {op: host.await_driver, after: [boot], takes: 1s, deadline: 15m}
 )";
 
@@ -90,14 +81,15 @@ TEST_CASE("one command reads a host's distribution, kernel and driver") {
   CHECK(seen.traits.at("os") == "ubuntu-24.04");
   CHECK(seen.inventory.at("kernel") == old_kernel);
   CHECK(seen.inventory.at("driver") == "580.105.08");
-  CHECK(rig.shell.requests.size() == 1);
+  // The other is for its cards.
+  CHECK(rig.shell.requests.size() == 2);
 }
 
 TEST_CASE("an answer that is cut short, or a package list that fails, reads as incomplete") {
   HostRig rig;
   const auto [from, to] = GENERATE(table<std::string, std::string>({{"@podwave:end", ""}, {"status\n1", "status\n2"}}));
   rig.shell.edit = [from = from, to = to](const std::string& /*command*/, io::CommandResult& result) {
-    result->out.replace(result->out.find(from), from.size(), to);
+    if (const auto at = result->out.find(from); at != std::string::npos) result->out.replace(at, from.size(), to);
   };
   const Observation seen = rig.scan("c1");
   CHECK(seen.state == Observation::State::incomplete);
@@ -135,6 +127,7 @@ TEST_CASE("a driver that cannot be built for the kernel that will boot has not b
              Contains("DKMS") && Contains("6.9.0-1-unattended, which will boot") && Contains("headers"));
   // The check was right.
   CHECK(rig.reboot().at("driver") == std::nullopt);
+  CHECK(rig.succeed(rig.action("compute.loaded", "c1")).note == "no driver was loaded in 15m");
 }
 
 TEST_CASE("a new kernel boots with the unchanged driver, and the way back boots the old one") {
@@ -169,6 +162,13 @@ TEST_CASE("a new kernel for which the driver cannot be built fails before the re
   rig.succeed(rig.towards(next));
   CHECK_THAT(rig.fail(rig.towards(next, "compute.modules")).message,
              Contains("nvidia 580.105.08 for kernel " + new_kernel));
+
+  // A host that boots it all the same has no driver, and can still go back.
+  CHECK(rig.reboot().at("driver") == std::nullopt);
+  const Target old = ubuntu_kernel(old_kernel);
+  rig.succeed(rig.towards(old));
+  rig.succeed(rig.towards(old, "compute.modules"));
+  CHECK(rig.reboot().at("driver") == "580.105.08");
 }
 
 TEST_CASE("a driver that is split from its services is drift, which the release mends") {
@@ -221,10 +221,8 @@ TEST_CASE("an external install needs the fleet's hook and no package tools, and 
   CHECK(rig.preflight(wanted) == none);
   rig.succeed(rig.towards(wanted));
   CHECK(rig.scan("c1").inventory.at("driver") == "580.105.08");
-  rig.succeed(rig.action("compute.shutdown", "c1"));
-  rig.succeed(rig.action("compute.boot", "c1"));
+  CHECK(rig.reboot().at("driver") == "590.44.01");
   CHECK(rig.succeed(rig.action("compute.loaded", "c1")).note.empty());
-  CHECK(rig.scan("c1").inventory.at("driver") == "590.44.01");
   CHECK(rig.violations() == none);
 }
 
