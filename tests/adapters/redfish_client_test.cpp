@@ -161,6 +161,16 @@ steps:
   CHECK(rig.violations() == none);
 }
 
+TEST_CASE("redfish: an NVL72 tray's BMC is restarted onto its new image while its host runs") {
+  DrainedRig rig;
+  rig.succeed(rig.action("compute.install", "c1", "compute.bmc"));
+  rig.succeed(rig.action("redfish.restart_bmc", "c1"));
+  CHECK(rig.target(Generation::new_release, "compute.bmc").is_met_by(rig.scan("c1").inventory));
+  CHECK(sent(rig, Method::post, "Managers/BMC_0/Actions/Manager.Reset") == 1);
+  CHECK(sent(rig, Method::post, "Reset") == 1);
+  CHECK(rig.violations() == none);
+}
+
 TEST_CASE("redfish: a bad setting is refused by its name before anything is sent") {
   const auto [key, value, words] = GENERATE(table<std::string, std::string, std::string>({
       {"push", "post", "`push` must be one of multipart, http-push, simple-update"},
