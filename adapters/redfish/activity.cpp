@@ -143,7 +143,7 @@ io::Task<Sight> Activity::await_ready(std::size_t entries) {
     good_looks = is_up ? good_looks + 1 : 0;
     if (good_looks == 1) up_since = attempt_.now();
     if (good_looks < good_looks_needed) continue;
-    const bool is_whole = sight->gap.empty() && sight->firmware.entries.size() >= entries;
+    const bool is_whole = sight->gap.empty() && sight->firmware.running.size() >= entries;
     if (is_whole || attempt_.now() >= up_since + time_for_entries) co_return std::move(*sight);
   }
   attempt_.give_up(fmt::format("its BMC is not ready after its restart: {}", trouble_));

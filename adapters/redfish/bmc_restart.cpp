@@ -26,7 +26,7 @@ class Manager : public Restartable {
     Reading reading = attempt_.action().before.value_or(Reading());
     reading[boot] = mark_of(server_.manager);
     reading["bmc_version"] = server_.manager["FirmwareVersion"].text();
-    reading["entry_count"] = std::to_string(sight.firmware.entries.size());
+    reading["entry_count"] = std::to_string(sight.firmware.running.size());
     co_return reading;
   }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/parsing.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
@@ -28,6 +29,9 @@ constexpr auto reset_needed = words("ResetRequired", "SystemResetRequired", "JCP
 constexpr auto paused_for_reset = words("AwaitToActivate", "AwaitToUpdate");
 constexpr auto passing_errors = words("UpdateInProgress", "ResourceInUse", "InvalidOperationForSystemState",
                                       "UnableToModifyDuringSystemPOST", "SYS518", "ServiceTemporarilyUnavailable");
+constexpr auto parameter_errors = words(
+    "PropertyUnknown", "PropertyMissing", "PropertyValueNotInList", "PropertyValueTypeError", "InvalidObject",
+    "ActionParameterUnknown", "ActionParameterMissing", "ActionParameterNotSupported", "ActionParameterValueNotInList");
 
 bool is_critical(const Json& severity) {
   return equal_ignoring_case(severity.text(), "Critical");
@@ -62,6 +66,16 @@ bool is_passing_error(const Json& body) {
   return std::ranges::any_of(passing_errors, [&](std::string_view name) { return names_error(body, name); });
 }
 
+bool blames_parameters(const Json& body) {
+  const auto is_named = [&](std::string_view name) { return names_error(body, name); };
+  // OpenBMC calls a bad image a malformed part too.
+  const auto names_part = [](std::string_view text) {
+    return contains(text, "Oem") || contains(text, "UpdateParameters") || contains(text, "Targets");
+  };
+  return std::ranges::any_of(parameter_errors, is_named) ||
+         (is_named("MissingOrMalformedPart") && std::ranges::any_of(body.strings(), names_part));
+}
+
 bool TaskRecord::is_finished() const {
   return std::ranges::count(final_states, state) > 0;
 }
@@ -71,7 +85,10 @@ bool TaskRecord::awaits_reset() const {
   if (state == "Scheduled") return true;
   // What it said before its last word may be long past.
   const std::string_view last = messages.empty() ? std::string_view{} : name_in(messages.back().key);
-  if (state == "Running") return last != "JCP001" && std::ranges::count(reset_needed, last) > 0;
+  if (state == "Running") {
+    return (last != "JCP001" && std::ranges::count(reset_needed, last) > 0) ||
+           (last == "AwaitToActivate" && percent == 100);
+  }
   const auto has = [&](std::string_view wanted) {
     return std::ranges::any_of(messages, [&](const Message& message) { return name_in(message.key) == wanted; });
   };
@@ -91,7 +108,8 @@ TaskRecord parse_task(const Json& task) {
                     .critical = is_critical(task["TaskStatus"]) || is_critical(task["JobStatus"]),
                     .messages = parse_messages(task["Messages"]),
                     .name = std::string{task["Name"].text()},
-                    .request_path = std::string{task["Payload"]["TargetUri"].text()}};
+                    .request_path = std::string{task["Payload"]["TargetUri"].text()},
+                    .percent = task["PercentComplete"].integer()};
   // A Dell job has one message of its own, an id that is never used again, and a start time that changes.
   if (task["MessageId"]) {
     record.messages.push_back({.key = key_of(task["MessageId"].text()), .text = std::string{task["Message"].text()}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ bool is_error(const Json& body, std::string_view key);
 bool names_error(const Json& body, std::string_view name);
 /// Whether an error's body says that the BMC is busy for now, whatever its status.
 bool is_passing_error(const Json& body);
+/// Whether an error's body finds fault with a request's parameters, as opposed to its image.
+bool blames_parameters(const Json& body);
 
 /// A Task resource, or a job.
 struct TaskRecord {
@@ -35,6 +38,7 @@ struct TaskRecord {
   std::string name;
   /// Of the request that began it, if the BMC tells.
   std::string request_path;
+  std::optional<long> percent;
 
   /// A state that is not known to be final counts as running.
   [[nodiscard]] bool is_finished() const;

@@ -80,9 +80,11 @@ bool is_up(const Json& baseboard) {
   return baseboard && state != "Starting" && state != "Updating" && state != "UnavailableOffline" && state != "Absent";
 }
 
-io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity& activity) {
-  const Instant overdue = std::max(attempt.action().due, attempt.now()) + baseboard_overdue;
-  Watch watch = Watch::until_due(attempt);
+io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity& activity, bool starts_now) {
+  const Instant due = starts_now ? attempt.now() + attempt.action().takes : attempt.action().due;
+  const Instant overdue = std::max(due, attempt.now()) + baseboard_overdue;
+  Watch watch = starts_now ? Watch::for_effect(attempt, attempt.action().takes) : Watch::until_due(attempt);
+  watch.look_at_once();
   while (co_await watch.next()) {
     const Json baseboard = co_await server.glance_at_baseboard();
     if (is_up(baseboard))
@@ -123,20 +125,22 @@ io::Task<Success> cycle_power(Attempt& attempt) {
   Server server(attempt);
   co_await server.discover();
   Activity activity(attempt, server);
+  bool was_held_off = false;
   if (attempt.seen(Restartable::boot)) {
     co_await restart_manager(attempt, server, activity);
   } else {
     const Result<PowerCycle, std::string> cycle = co_await choose_power_cycle(server, server.settings);
     if (!cycle) refuse(cycle.error());
     AcCycle standby(attempt, server, activity, *cycle);
-    if (cycle->kind == Kind::dc) {
+    was_held_off = cycle->kind == Kind::dc;
+    if (was_held_off) {
       co_await cycle_dc(attempt, server, activity);
     } else {
       co_await restart_once(attempt, standby, fmt::format("cycle the power: {}", name_of(cycle->kind)), cycle_key);
     }
   }
   std::string note;
-  if (server.expects_baseboard()) note = co_await await_baseboard(attempt, server, activity);
+  if (server.expects_baseboard()) note = co_await await_baseboard(attempt, server, activity, was_held_off);
   const std::string misses = co_await activity.await_versions(written_targets(attempt, Part::baseboard), version_wait);
   co_return noted(misses.empty() ? note : misses);
 }

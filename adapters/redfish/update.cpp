@@ -112,10 +112,11 @@ class Update {
     if (reply.status == 412 || reply.status == 413 || names_error(reply.body, "PayloadTooLarge"))
       reject(reply.complaint);
     if (names_error(reply.body, "InsufficientStorage")) fail(reply.complaint);
-    const bool is_unknown = names_error(reply.body, "PropertyUnknown") ||
-                            names_error(reply.body, "ActionParameterUnknown") ||
-                            names_error(reply.body, "ActionParameterNotSupported");
-    if (is_unknown && !recipe_.forcing && std::ranges::count(reply.body.strings(), "ForceUpdate") > 0) {
+    if (blames_parameters(reply.body)) {
+      const bool names_force = std::ranges::any_of(reply.body.strings(),
+                                                   [](std::string_view text) { return contains(text, "ForceUpdate"); });
+      if (recipe_.forcing || !names_force)
+        refuse(reply.complaint + "; see the settings of redfish.update in the profile");
       recipe_.forcing = Forcing::never;
       return true;
     }

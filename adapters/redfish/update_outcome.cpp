@@ -137,6 +137,12 @@ class Inquest {
     if (!status && !had_task && !restarted && attempt_.seen("entries") == fingerprint_of(sight_.firmware)) {
       return {Kind::no_trace, sight_};
     }
+    // A restart ends the BMC's write and starts its image, so here the running version tells the outcome.
+    const bool is_restart_proven = attempt_.seen("bmc_reset") != server_.manager["LastResetTime"].text();
+    if (part_ == Part::bmc && is_restart_proven) {
+      if (target_.is_met_by(sight_.firmware.running)) return {Kind::written, sight_};
+      fail("its BMC restarted during the update, and does not run the image");
+    }
     attempt_.give_up(fmt::format("{}, and nothing shows whether {} was written; it is not sent again",
                                  restarted ? "its BMC went down during the update" : "the update's task is gone",
                                  attempt_.image().file.filename().string()));
@@ -160,7 +166,7 @@ Reading reading_of(const Server& server, const Sight& sight) {
   for (const TaskRecord& task : sight.tasks) marks.push_back(task.mark());
   Reading reading{{"tasks", join(marks, ",")},
                   {"entries", fingerprint_of(sight.firmware)},
-                  {"entry_count", std::to_string(sight.firmware.entries.size())},
+                  {"entry_count", std::to_string(sight.firmware.running.size())},
                   {"bmc_reset", std::string{server.manager["LastResetTime"].text()}},
                   {"bmc_version", std::string{server.manager["FirmwareVersion"].text()}}};
   if (!sight.progress.empty()) reading["progress"] = sight.progress;

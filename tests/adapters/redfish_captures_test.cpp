@@ -186,7 +186,10 @@ TEST_CASE("redfish: a real Dell's health passes, and a real iLO's critical host 
 }
 
 TEST_CASE("redfish: an NVL72 tray's inventory costs two requests, with the password") {
-  Rig rig{RigSpec{.trays = 1, .has_os = false}};
+  Rig rig{RigSpec{
+      .platform = "one-probe",
+      .profile =
+          "{format: 1, name: one-probe, extends: gb200-nvl72, roles: {compute: {probes: [redfish.inventory]}}}"}};
   CHECK(rig.scan("c1").state == Observation::State::read);
   REQUIRE(rig.web.requests.size() == 2);
   CHECK(rig.web.requests.front().login.has_value());
