@@ -46,6 +46,7 @@ class Host final : public shell::Software {
   [[nodiscard]] bool does_driver_match() const;
   [[nodiscard]] bool is_in_fabric() const;
   [[nodiscard]] bool is_service_active(std::string_view unit) const;
+  void stop_service(std::string name) { stopped_services_.insert(std::move(name)); }
 
   /// A test of the GPUs. A run that is killed clears `is_running` as well as one that ends.
   struct Diagnostic {

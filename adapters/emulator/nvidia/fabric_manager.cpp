@@ -26,7 +26,8 @@ class FabricManager final : public HostSoftware {
   }
 
   shell::Job start(shell::Call& call) override {
-    if (!call.take_flag("-v --version") || !call.arguments.empty()) return shell::ended_with(call.reject(1, call.take()));
+    if (!call.take_flag("-v --version") || !call.arguments.empty())
+      return shell::ended_with(call.reject(1, call.take()));
     call.print(fmt::format("Fabric Manager version is : {}\n", version().value_or("")));
     return shell::ended_with(0);
   }
