@@ -30,3 +30,6 @@ steps:
     install: {each: [firmware, os], takes: [8m, 5m]}
     restart: {op: nvidia.switch_power_cycle}
     versions: {takes: 4s}
+  power:
+    # A LiteOn controller turns logins down for 13 minutes after its restart.
+    flash: {takes: [33m, 34m]}

@@ -21,7 +21,8 @@ void add_blackwell_tray_items(Items& items, Model model) {
   const auto two = numbers(2);
   const auto gpus = numbers(blueprint_of(model).gpu.per_tray);
   items.add("FW_BMC_0", tray_bmc, 0x0010, controller);
-  items.add("FW_ERoT_BMC_0", tray_bmc, erot_identifier, erot);
+  // A new one would need an AUX cycle, and the lab's BMC package is to need only a restart.
+  items.add("FW_ERoT_BMC_0", tray_bmc, erot_identifier, {erot.new_version});
   items.add("FW_CPLD_*", none, 0, by_model({"0x00 0x0b 0x03 0x04"}, {"0x00 0x0c 0x06 0x04"}), numbers(4));
   items.add("HGX_FW_BMC_0", tray_hmc, 0x0010, controller);
   items.add("HGX_FW_GPU_*", tray_hmc, 0xC000,

@@ -119,7 +119,8 @@ std::string system(ComputeTray& tray, std::string_view path, std::string_view id
   std::string members = fmt::format(R"({},"PowerState":"{}")", healthy, host.power_state());
   if (id == "System_0") {
     members +=
-        fmt::format(R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}",{},"Actions":{{{}}})",
+        fmt::format(R"(,"Boot":{{"BootSourceOverrideEnabled":"Disabled"}})"
+                    R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}",{},"Actions":{{{}}})",
                     host.boot_progress(), redfish::timestamp(host.powered_on_at()), redfish::child(path, "LogServices"),
                     action(path, "ComputerSystem.Reset", "ResetActionInfo"));
   }
