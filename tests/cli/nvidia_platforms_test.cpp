@@ -20,8 +20,10 @@ TEST_CASE("each gate stops a bad release on NVIDIA's other generations, and the 
   for (const char* flaw : {"no-boot", "wrong-version", "hbm-errors", "link-flap", "power-droop"}) {
     CAPTURE(platform, flaw);
     const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none", "--bad-release", flaw}, 3);
-    CHECK(report.at("pods").at("touched") == 1);
-    CHECK(report.at("pods").at("rolled_back") == 1);
+    // One server's failure may be its hardware's, so it takes a second to blame the release.
+    const int tried = platform == "hgx-h100" ? 2 : 1;
+    CHECK(report.at("pods").at("touched") == tried);
+    CHECK(report.at("pods").at("rolled_back") == tried);
     CHECK(report.at("violations").as_array().empty());
   }
 }
