@@ -165,7 +165,11 @@ TEST_CASE("redfish: an NVL72 tray's BMC is restarted onto its new image while it
   DrainedRig rig;
   rig.succeed(rig.action("compute.install", "c1", "compute.bmc"));
   rig.succeed(rig.action("redfish.restart_bmc", "c1"));
-  CHECK(rig.target(Generation::new_release, "compute.bmc").is_met_by(rig.scan("c1").inventory));
+  // The package's other part, the root of trust, needs an AUX cycle.
+  const auto& expected = rig.target(Generation::new_release, "compute.bmc").expect;
+  const auto own = std::ranges::find(expected, "FW_BMC_0", &Expectation::pattern);
+  REQUIRE(own != expected.end());
+  CHECK(rig.scan("c1").inventory.at("FW_BMC_0") == own->versions.front());
   CHECK(sent(rig, Method::post, "Managers/BMC_0/Actions/Manager.Reset") == 1);
   CHECK(sent(rig, Method::post, "Reset") == 1);
   CHECK(rig.violations() == none);
