@@ -39,14 +39,6 @@ io::Task<HealthMeasurement> read_state(GpuReader& reader, bool with_edac) {
 
 }  // namespace
 
-io::Task<> probe_driver(Probing probing) {
-  host::Shell shell{probing.errand, os_of(probing.device)};
-  const io::CommandOutput output = co_await shell.run(loaded_driver_command);
-  const auto version = parse_loaded_driver(output.out);
-  probing.found.inventory["driver"] = version;
-  if (!version) fail(fmt::format("no NVIDIA driver is loaded ({})", host::describe(output)));
-}
-
 io::Task<Success> measure_gpu_state(Attempt& attempt) {
   attempt.set_patience(30s);
   host::Shell shell{attempt, os_of(attempt.device())};

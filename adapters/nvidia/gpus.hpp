@@ -5,9 +5,6 @@
 // What is measured on a host's GPUs. The gates judge it.
 namespace podwave::adapters::nvidia {
 
-/// The probe `nvidia.driver_version`: the loaded kernel module's, whatever is installed.
-io::Task<> probe_driver(Probing probing);
-
 /// `nvidia.gpu_state`: quick, and harmless under jobs.
 io::Task<Success> measure_gpu_state(Attempt& attempt);
 /// `nvidia.health`: DCGM as a job, and then the same.

@@ -67,7 +67,6 @@ OperationTable offered_operations() {
   using enum OperationInfo::Kind;
   return {
 
-      {"nvidia.driver_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_driver}},
       {"nvue.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch}},
       {"nvue.os_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch_os}},
       {"nvidia.update_method", {.info = {.kind = probe, .uses_bmc = true}, .probe = probe_update_method}},

@@ -106,9 +106,20 @@ TEST_CASE("a switch needs room for the images that it does not hold yet") {
   CHECK(rig.problems() == none);
 }
 
+TEST_CASE("a recovery package is a problem, also as the way back") {
+  PlannedRig rig{{GENERATE("compute.hmc", "switch.bmc")}};
+  std::filesystem::path& file = rig.plan.previous.at(0).image.value().file;
+  std::filesystem::copy_file(file, file.parent_path() / "nvfw_recovery.fwpkg");
+  file.replace_filename("nvfw_recovery.fwpkg");
+  const Lines problems = rig.problems();
+  REQUIRE(problems.size() == 1);
+  CHECK_THAT(problems[0], Contains("is a recovery package"));
+}
+
 TEST_CASE("a BMC that would not take the upload is a problem") {
   const auto [from, to, cause] = GENERATE(table<std::string, std::string, std::string>({
       {R"("MultipartHttpPushUri")", R"("Other")", "c1: its BMC offers no multipart upload"},
+      {R"("Completed")", R"("Failed")", "c1: the background copy of ERoT_BMC_0 has failed"},
       {"209715200", "10", "its BMC takes at most 10"},
       {R"("WriteProtected":false)", R"("WriteProtected":true)", "c1: FW_BMC_0 is write-protected"},
       {R"(ProtectEnable":false)", R"(ProtectEnable":true)", "c1: Chassis_0 has hardware write protection"},

@@ -28,13 +28,13 @@ TEST_CASE("each gate stops a bad release on NVIDIA's other generations, and the 
   }
 }
 
-TEST_CASE("a recovery package stops an H100's rollout before anything is drained") {
+TEST_CASE("a recovery package drains no H100 server") {
   const LabOperator lab{"hgx-h100=2"};
   const std::filesystem::path image = lab.new_image("compute.hmc");
   std::filesystem::rename(image, image.parent_path() / "nvfw_HGX_recovery.fwpkg");
   lab.edit("releases/new.yaml", image.filename().string(), "nvfw_HGX_recovery.fwpkg");
-  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 3);
-  CHECK_THAT(report.at("halts").at(0).at("reason").as_string().c_str(), Catch::Contains("recovery package"));
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 4);
+  CHECK(report.at("pods").at("skipped") == 2);
   CHECK(report.at("gpu_hours_out") == 0.0);
 }
 

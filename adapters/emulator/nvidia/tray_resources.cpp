@@ -32,7 +32,8 @@ std::string_view maker_of(const ComputeTray& tray) {
   if (tray.has(TrayQuirk::dell_bmc)) return "Dell Inc.";
   if (tray.has(TrayQuirk::lenovo_bmc)) return "Lenovo";
   if (tray.has(TrayQuirk::supermicro_bmc)) return "Supermicro";
-  return "NVIDIA";
+  const std::string_view scanned = tray.spec().trait("manufacturer");
+  return scanned.empty() ? "NVIDIA" : scanned;
 }
 
 /// The boards, and a chassis for each ERoT.
@@ -87,11 +88,13 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
 std::string chassis(ComputeTray& tray, std::string_view path, std::string_view id) {
   std::string members(healthy);
   if (id == "Chassis_0") {
-    members += fmt::format(R"(,"ChassisType":"Shelf",{},{},"Model":"{}","SerialNumber":"{}","PowerState":"{}",)"
+    const std::string_view scanned_model = tray.spec().trait("model");
+    members += fmt::format(R"(,"ChassisType":"Shelf",{},{},"Model":{},"SerialNumber":"{}","PowerState":"{}",)"
                            R"("Oem":{{"Nvidia":{{"HardwareWriteProtectEnable":{}}}}})",
-                           redfish::child(path, "Sensors"), redfish::child(path, "ThermalSubsystem"), product_of(tray),
-                           tray.serial(), tray.host().power_state(), tray.has(Defect::write_protect));
-    members += fmt::format(R"(,"Manufacturer":"{}")", maker_of(tray));
+                           redfish::child(path, "Sensors"), redfish::child(path, "ThermalSubsystem"),
+                           json_string(scanned_model.empty() ? product_of(tray) : scanned_model), tray.serial(),
+                           tray.host().power_state(), tray.has(Defect::write_protect));
+    members += fmt::format(R"(,"Manufacturer":{})", json_string(maker_of(tray)));
   } else if (id == "PDB_0") {
     members += R"(,"ChassisType":"Component",)" + redfish::child(path, "Sensors");
   } else if (id == "BMC_0" && !tray.has(TrayQuirk::no_aux_reset)) {
