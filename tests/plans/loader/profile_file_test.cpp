@@ -118,7 +118,7 @@ steps: {compute: {boot: {when: [install]}}})",
 }
 
 TEST_CASE("a profile drops what it does not want of its base, and what was there only for that") {
-  const Profiles known{{"toy", std::make_shared<const Profile>(parse_good(toy))}};
+  const Profiles known{{"toy", std::make_shared<const Profile>(parse_good(good))}};
   const std::string head = "format: 1\nname: child\nextends: toy\n";
 
   const Profile no_bmc = parse_good(head + "roles: {compute: {components: {bmc: none}}}", known);
