@@ -20,8 +20,7 @@ using namespace std::chrono_literals;
 class Examination {
  public:
   Examination(Attempt& attempt, Reader& reader)
-      : attempt_(attempt),
-        reader_(reader),
+      : reader_(reader),
         spec_(gpu_spec_of(attempt)),
         fabric_(fabric_of(attempt)),
         agent_(attempt.setting("agent", "none")),
@@ -125,7 +124,6 @@ class Examination {
     found_.tests.push_back(check_ports(devices, ports, kernel_, spec_));
   }
 
-  Attempt& attempt_;
   Reader& reader_;
   const GpuSpec& spec_;
   Fabric fabric_;

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "adapters/emulator/bmc/quirks.hpp"
 #include "tests/adapters/amd_rig.hpp"
 
 namespace podwave::test {
@@ -46,6 +47,23 @@ TEST_CASE("amd boot: a bundle counts only if every GPU runs it") {
   CHECK(seen.inventory.at("bundle_active") ==
         (is_stale ? "01.26.00.02 by the BMC but 01.25.17.07 on GPU 7" : "01.26.00.02"));
   if (!is_stale) CHECK(seen.traits.at("bundle_active confirmed by") == "8 GPUs");
+  CHECK(rig.violations() == none);
+}
+
+TEST_CASE("amd boot: a bundle goes forth and back by whichever activation the scan found") {
+  using emulator::bmc::Dialect;
+  const auto [dialect, method] = GENERATE(table<Dialect, std::string>({{Dialect::aggregator, "full-power-cycle"},
+                                                                       {Dialect::supermicro, "dc-cycle"},
+                                                                       {Dialect::dell, "extended-reset"}}));
+  AmdRig rig{ubb, dialect};
+  CHECK(rig.scan("c1").traits.at("activation") == method);
+  for (const Action& write :
+       {rig.step("bundle", "compute.bundle"), rig.back("compute.bundle", "c1", "compute.bundle")}) {
+    rig.succeed(write);
+    CHECK_FALSE(write.target->is_met_by(rig.scan("c1").inventory));
+    for (const char* step : {"shutdown", "cycle", "boot", "gpus"}) rig.succeed(rig.step(step));
+    CHECK(write.target->is_met_by(rig.scan("c1").inventory));
+  }
   CHECK(rig.violations() == none);
 }
 
