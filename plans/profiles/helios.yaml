@@ -5,12 +5,12 @@ description: "AMD Helios: 18 compute trays of 4 MI455X, 6 SONiC switch trays"
 evidence: >-
   The admission check: AMD's cluster suite. amd-smi, RVS and the driver: AMD's source, for earlier GPUs. The bundle's
   update follows operators' scripts for MI300X to MI355X, and the switches' follows upstream SONiC: that Helios does the
-  same is our own model, as are the order, the times, the GPUs' watts and the least bandwidth. Not run on a real rack.
+  same is our own model, as are the order, the times, the GPUs' watts and the least speeds. Not run on a real rack.
 
 roles:
   compute:
     count: 18
-    gpus: {count: 4, watts: 2000, links: 36, least_bandwidth: 700GB/s}
+    gpus: {count: 4, watts: 2000, links: 36, link_speed: 50GB/s, least_bandwidth: 700GB/s}
     probes: [redfish.inventory, host.inventory, amd.versions, nicctl.inventory]
     with: {login: session, fabric: ifoe, agent: inb-node-agent}
     components:

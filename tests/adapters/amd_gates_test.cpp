@@ -126,7 +126,7 @@ TEST_CASE("amd gates: a station that is deliberately off is held to nothing") {
   AmdRig rig{helios, station_off};
   CHECK(rig.verdict_of(rig.step("before")).kind == Kind::pass);
   CHECK(rig.verdict_of(rig.step("link_state")).detail ==
-        "36 links on each of 4 GPUs are up, but for 2 switched off; their counters are noted");
+        "36 links on each of 4 GPUs at 50 GB/s, but for 2 switched off; their counters are noted");
 }
 
 TEST_CASE("amd gates: a weak link shows before the pod-wide test, in it, and after it") {
@@ -150,6 +150,14 @@ TEST_CASE("amd gates: links that flap on a bad release pass at rest, and fail on
   rig.succeed(rig.action("pod.bandwidth"));
   CHECK(rig.judged(Gate::links, rig.succeed(rig.action("compute.links", "c1")), first.marks).fault ==
         "climbing link counters");
+}
+
+TEST_CASE("amd gates: a slow port fails, and one that tells no speed is undecided") {
+  AmdRig rig{helios};
+  rig.replace("show port -b", "400G", "200G");
+  CHECK(rig.verdict_of(rig.step("links")).fault == "slow links");
+  rig.replace("show port -b", "400G", "");
+  CHECK(rig.verdict_of(rig.step("links")).kind == Verdict::Kind::undecided);
 }
 
 TEST_CASE("amd gates: counters that cannot be read are undecided, unless the profile waives them") {
