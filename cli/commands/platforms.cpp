@@ -11,6 +11,10 @@ namespace {
 
 namespace json = boost::json;
 
+json::array texts(const std::vector<std::string>& items) {
+  return json::array(items.begin(), items.end());
+}
+
 std::vector<std::string> components_of(const Profile& profile) {
   std::vector<std::string> names;
   names.reserve(profile.components.size());
@@ -27,49 +31,84 @@ int gpus_of(const Profile& profile) {
 json::object profile_json(const Profile& profile) {
   json::object roles;
   for (const RoleSpec& role : profile.roles) roles[name_of(role.role)] = role.count;
-  const auto components = components_of(profile);
-  return {{"name", profile.name},
-          {"description", profile.description},
-          {"gpus", gpus_of(profile)},
-          {"roles", std::move(roles)},
-          {"components", json::array(components.begin(), components.end())},
-          {"evidence", profile.evidence}};
+  json::array components;
+  for (const Component& component : profile.components) {
+    components.push_back(json::object{{"name", component.name},
+                                      {"inventory", component.inventory_id},
+                                      {"source", name_of(component.source)},
+                                      {"disrupts", name_of(component.disrupts)},
+                                      {"may_go_under_jobs", component.may_go_under_jobs}});
+  }
+  json::array steps;
+  for (const StepSpec& step : profile.steps)
+    steps.push_back(
+        json::object{{"name", step.name}, {"op", step.op}, {"each", texts(step.each)}, {"after", texts(step.after)}});
+  return {{"name", profile.name},      {"aliases", texts(profile.aliases)}, {"description", profile.description},
+          {"gpus", gpus_of(profile)},  {"roles", std::move(roles)},         {"components", std::move(components)},
+          {"steps", std::move(steps)}, {"evidence", profile.evidence}};
+}
+
+Lines describe_components(const Profile& profile) {
+  constexpr auto drains = words("nothing", "its tray", "the pod");
+  Table table;
+  table.add({"Component", "Inventory entry", "From", "Drains"}, Tone::strong);
+  for (const Component& component : profile.components) {
+    table.add({component.name, component.inventory_id, std::string{name_of(component.source)},
+               fmt::format("{}{}", drains.at(static_cast<std::size_t>(component.disrupts)),
+                           component.may_go_under_jobs ? ", unless the policy opts in" : "")});
+  }
+  return table.lines();
 }
 
 Lines describe_steps(const Profile& profile) {
   Table table;
-  table.add({"Step", "Usually", "Follows"}, Tone::strong);
+  table.add({"Step", "Operation", "Usually", "Follows"}, Tone::strong);
   for (const StepSpec& step : profile.steps) {
     std::vector<std::string> takes;
     takes.reserve(step.takes.size());
     for (const Duration duration : step.takes) takes.push_back(format_duration(duration));
     const std::string usually = step.gate == Gate::stress ? "by policy" : step.op.empty() ? "" : join(takes);
-    table.add({step.name + (step.live ? " (under jobs)" : ""), usually, join(step.after)});
+    table.add({step.name + (step.live ? " (under jobs)" : ""), step.op, usually, join(step.after)});
   }
   return table.lines();
+}
+
+Lines describe(const Profile& profile, bool in_full) {
+  Table table;
+  table.add({"What", profile.description});
+  if (!in_full) table.add({"Updates", join(components_of(profile))});
+  table.add({"Evidence", profile.evidence});
+  Lines lines{
+      {profile.aliases.empty() ? profile.name : fmt::format("{} (also {})", profile.name, join(profile.aliases)),
+       Tone::strong}};
+  append(lines, table.lines());
+  if (in_full) {
+    for (const Lines& part : {describe_components(profile), describe_steps(profile)}) {
+      lines.emplace_back();
+      append(lines, part);
+    }
+  }
+  lines.emplace_back();
+  return lines;
 }
 
 }  // namespace
 
 ExitCode run_platforms(const PlatformsOptions& options, const Console& console) {
+  const Profiles profiles = load_site_profiles();
+  const Profile* named = find_profile(profiles, options.name);
+  if (named == nullptr && !options.name.empty())
+    throw InputError{fmt::format("there is no platform {}; `podwave platforms` lists them", options.name)};
   Lines lines;
   json::array listed;
-  for (const auto& [name, profile] : load_site_profiles()) {
-    if (!options.name.empty() && name != options.name) continue;
+  for (const auto& [name, profile] : profiles) {
+    if (named != nullptr && profile.get() != named) continue;
     listed.push_back(profile_json(*profile));
-    if (!lines.empty()) lines.emplace_back();
-    Table table;
-    table.add({"What", profile->description});
-    table.add({"Updates", join(components_of(*profile))});
-    table.add({"Evidence", profile->evidence});
-    lines.push_back({name, Tone::strong});
-    append(lines, table.lines());
-    if (options.name.empty()) continue;
-    lines.emplace_back();
-    append(lines, describe_steps(*profile));
+    append(lines, describe(*profile, named != nullptr));
   }
-  if (listed.empty())
-    throw InputError{fmt::format("there is no platform {}; `podwave platforms` lists them", options.name)};
+  lines.push_back({"None of the built-in platforms has run on a real rack.", Tone::warning});
+  if (named == nullptr)
+    lines.push_back({"`podwave platforms NAME` gives one's components and the order of its steps."});
   console.wants_json() ? console.result(json::object{{"platforms", listed}}) : console.result(lines);
   return ExitCode::done;
 }

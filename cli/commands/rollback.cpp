@@ -104,7 +104,7 @@ void preview(const Choice& choice, const Console& console) {
         fmt::format("Taking back rollout {} on {}: {}", name, count_of(names.size(), "pod"), brief_names(names)),
         Tone::strong);
     console.say(table.lines());
-    console.say("They are drained within the rollout's limits, and validated before they return.");
+    console.say("They are drained as far as these components need, within the rollout's limits, and validated.");
   }
   if (dead_ends.empty()) return;
   console.say("These stay as they are, or if half-way end in quarantine; for them, name a release with --to:",
@@ -140,7 +140,7 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
   halts ? console.say(fmt::format("Rollout {} is halted for good.", record.name), Tone::warning)
         : warn_of_unfinished(site, console);
   const auto world = make_real_world(site);
-  if (!options.yes) console.confirm("Drain these pods and roll them back?");
+  if (!options.yes) console.confirm("Roll these pods back?");
 
   db::Database& database = site.database();
   const auto is_over = [&] {
@@ -193,7 +193,7 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
   require_images(plan);
   preflight(site, *world, plan, console);
   warn_of_unfinished(site, console);
-  if (!options.yes) console.confirm("Drain these pods and roll them back?");
+  if (!options.yes) console.confirm("Roll these pods back?");
   const ExitCode code = conduct(site, *world, plan, asker_for(options.why), {.urgent = true}, console);
   return code == ExitCode::done && !plan.left_out.empty() ? ExitCode::exceptions : code;
 }

@@ -8,6 +8,7 @@
 #include "cli/render/layout.hpp"
 #include "db/service_record.hpp"
 #include "plans/base/text.hpp"
+#include "plans/planner/variants.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -33,6 +34,12 @@ std::string swapped_from(const std::string& earlier, const Observation& seen) {
   return seen.serial.empty() || seen.serial == earlier ? "" : earlier;
 }
 
+json::object texts_json(const Traits& texts) {
+  json::object object;
+  for (const auto& [name, text] : texts) object[printable(name)] = printable(text);
+  return object;
+}
+
 json::object scan_json(const Fleet& fleet, const Observations& observations, const Serials& earlier) {
   json::array devices;
   for (const auto& [id, seen] : observations) {
@@ -45,7 +52,9 @@ json::object scan_json(const Fleet& fleet, const Observations& observations, con
                                    {"error", text_or_null(seen.error)},
                                    {"serial", text_or_null(seen.serial)},
                                    {"previous_serial", text_or_null(swapped_from(earlier.at(id), seen))},
-                                   {"inventory", std::move(inventory)}});
+                                   {"inventory", std::move(inventory)},
+                                   {"traits", texts_json(seen.traits)},
+                                   {"obstacles", texts_json(seen.obstacles)}});
   }
   return {{"devices", std::move(devices)}};
 }
@@ -56,16 +65,22 @@ Lines describe_versions(const Fleet& fleet, const Observations& observations) {
   struct Group {
     std::size_t devices = 0;
     std::map<std::pair<std::string, std::string>, Names> running;
+    std::map<std::pair<std::string, std::string>, Names> traits;
   };
   std::map<std::pair<std::string, Role>, Group> groups;
   for (const auto& [id, seen] : observations) {
     if (seen.inventory.empty()) continue;
     Group& group = groups[{fleet[fleet[id].pod].platform, fleet[id].role}];
     ++group.devices;
+    for (const auto& [name, value] : seen.traits)
+      group.traits[{fmt::format("({})", name), value}].push_back(fleet[id].name);
     std::map<std::pair<std::string, std::string>, Names> siblings;
     for (const auto& [entry, version] : seen.inventory) {
-      siblings[{entry.substr(0, entry.find_last_not_of("0123456789") + 1), version.value_or("unknown")}].push_back(
-          entry);
+      const std::size_t card = std::ranges::count(entry, '/') < 2 ? 0 : entry.rfind('/') + 1;
+      // A card's address says nothing here.
+      const std::string name = card == 0 ? entry : entry.substr(0, card) + '*';
+      Names& alike = siblings[{name.substr(0, name.find_last_not_of("0123456789") + 1), version.value_or("unknown")}];
+      if (std::ranges::count(alike, name) == 0) alike.push_back(name);
     }
     for (const auto& [key, entries] : siblings)
       group.running[{brief_names(entries), key.second}].push_back(fleet[id].name);
@@ -73,8 +88,10 @@ Lines describe_versions(const Fleet& fleet, const Observations& observations) {
   Lines lines;
   for (const auto& [kind, group] : groups) {
     Table table;
-    for (const auto& [key, names] : group.running)
-      table.add({key.first, key.second, names.size() == group.devices ? "" : brief_names(names)});
+    for (const auto* rows : {&group.running, &group.traits}) {
+      for (const auto& [key, names] : *rows)
+        table.add({key.first, key.second, names.size() == group.devices ? "" : brief_names(names)});
+    }
     lines.push_back(
         {fmt::format("{} {}, {}:", kind.first, name_of(kind.second), count_of(group.devices, "device")), Tone::strong});
     append(lines, table.lines());
@@ -94,11 +111,14 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
 
   NamesByText troubles;
   NamesByText swaps;
+  NamesByText obstacles;
   std::size_t read = 0;
   for (const auto& [id, seen] : observations) {
     if (const std::string before = swapped_from(earlier.at(id), seen); !before.empty()) {
       swaps.add(fmt::format("swapped: its serial was {} and is now {}", before, seen.serial), fleet[id].name);
     }
+    for (const auto& [component, cause] : seen.obstacles)
+      obstacles.add(obstacle_to(component, seen).value(), fleet[id].name);
     if (seen.state == Observation::State::read) {
       ++read;
     } else {
@@ -109,6 +129,7 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
                  troubles.empty() ? Tone::good : Tone::warning}};
   append(summary, troubles.lines(Tone::bad));
   append(summary, swaps.lines(Tone::warning));
+  append(summary, obstacles.lines(Tone::warning));
   if (console.wants_json()) {
     console.say(summary);
     console.result(scan_json(fleet, observations, earlier));

@@ -6,10 +6,12 @@
 #include <fmt/core.h>
 
 #include "cli/render/detection_view.hpp"
+#include "cli/render/drains_view.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_rules_view.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
 #include "plans/base/text.hpp"
+#include "plans/planner/variants.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -53,7 +55,9 @@ void add_change(const Plan& plan, const Reach& reach, Table& table) {
   const Target& target = plan.target_of(reach.change);
   const auto& found = plan.changes[reach.change.index()].found;
   const auto wanted = target.wanted_versions();
-  const std::string name = "~ " + target.component;
+  std::string name = "~ " + target.component;
+  if (!target.match.empty()) name += fmt::format(" ({})", describe_match(target.match));
+  if (target.is_external) name += " (by the site's hook)";
   const std::string devices = count_of(reach.devices, "device");
   if (found.size() == 1) return table.add({name, devices, fmt::format("{} -> {}", found[0], wanted[0])});
 
@@ -160,7 +164,7 @@ Lines describe_waves(const Plan& plan) {
 Lines describe_visits(const Plan& plan) {
   constexpr auto headings =
       words("", "Nothing is installed. These pods are drained, put through the gates and returned:",
-            "These pods are drained, taken back, put through the gates and returned:",
+            "These pods are taken back and put through the gates:",
             "This hardware is brought to its baseline, and returns if it passes the gates:",
             "This hardware is drained, and stays out of service until it is repaired:",
             "This hardware returns to service untested:");
@@ -264,6 +268,7 @@ Lines describe_plan(const Plan& plan, const Fleet& fleet) {
     const auto reaches = reaches_of(plan);
     if (!plan.is_update()) append(lines, describe_visits(plan));
     append(lines, describe_changes(plan, reaches));
+    append(lines, describe_drains(plan, fleet));
     if (plan.is_update()) {
       append(lines, describe_way_back(plan, reaches));
       append(lines, describe_waves(plan));
@@ -286,8 +291,11 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
   for (const Reach& reach : reaches_of(plan)) {
     const Target& target = plan.target_of(reach.change);
     const Target* way_back = plan.way_back_of(reach.change);
+    json::object variant;
+    for (const auto& [key, value] : target.match) variant[key] = value;
     changes.push_back(json::object{{"platform", target.platform},
                                    {"component", target.component},
+                                   {"variant", std::move(variant)},
                                    {"from", texts(plan.changes[reach.change.index()].found)},
                                    {"to", texts(target.wanted_versions())},
                                    {"devices", reach.devices},
@@ -329,6 +337,7 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
           {"changes", std::move(changes)},
           {"waves", std::move(waves)},
           {"keep_wave", std::move(keep_wave)},
+          {"drains", drains_json(plan, fleet)},
           {"split_jobs", std::move(split_jobs)},
           {"rules", rules_json(plan.policy)},
           {"detection", plan.is_update() ? json::value(detection_json(plan, fleet)) : json::value()},
