@@ -130,8 +130,8 @@ Measurement ModelExecutor::measure(const Action& action) const {
   }
   if (action.step->gate == Gate::links) {
     const auto links = static_cast<std::size_t>(spec.links);
-    return LinkMeasurement{for_each_gpu(
-        GpuLinks{0, std::vector(links, spec.link_gigabytes_per_second), std::vector<LinkCounters>(links)})};
+    return LinkMeasurement{for_each_gpu(GpuLinks{0, std::vector(links, std::max(spec.link_gigabytes_per_second, 1.0)),
+                                                 std::vector<LinkCounters>(links)})};
   }
   return HealthMeasurement{.gpus = for_each_gpu(GpuState{0, 0, false, false, false, true}),
                            .host_memory = HostMemory{},

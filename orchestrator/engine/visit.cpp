@@ -351,7 +351,7 @@ void Visit::close() {
   if (holds_pod()) ledger_.set_holder(pod(), std::nullopt);
   grid_.dequeue(record_.id);
   rollout_.visit_closed();
-  if (record_.kind == VisitKind::update && plan_.is_update() && is_disturbed()) weigh_evidence();
+  if (record_.kind == VisitKind::update && plan_.is_update() && (is_disturbed() || fatal_)) weigh_evidence();
 }
 
 bool Visit::is_done(const StepSpec& spec) const {

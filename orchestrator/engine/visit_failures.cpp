@@ -116,7 +116,9 @@ void Visit::conclude_fatal_failure() {
   if (!fatal_ || record_.retreat) return;
   const auto outstanding = runner_.select([&](const Step& step, const StepProgress& progress) {
     const bool is_under_way = progress.state == StepState::running || progress.until > out_.at;
-    return is_under_way && bears_on_blame(step);
+    // One that is limited starts no more, but those that run are witnesses.
+    const bool runs_alike = progress.state == StepState::running && step.spec == runner_.step(*fatal_).spec;
+    return runs_alike || (is_under_way && bears_on_blame(step));
   });
   if (outstanding.empty()) give_up_pod(describe_failure(*fatal_));
 }
