@@ -17,12 +17,12 @@ struct AmdRelease {
 constexpr std::array amd_releases{AmdRelease{"6.16.13", "30.30.1", "1:6.16.13.30300100-2303411.24.04"},
                                   AmdRelease{"6.19.0", "31.20", "1:6.19.0.31200000-2307534.24.04"}};
 
-Fitting fitting_of(Distribution distribution, const Releases& versions) {
+Fitting fitting_of(Distribution distribution, Releases versions) {
   const auto shared = std::make_shared<const Distribution>(std::move(distribution));
   Fitting fitting{.software = [shared](Host& host) { return std::make_unique<Packages>(host.tray(), *shared); }};
   if (shared->module.empty()) return fitting;
-  fitting.items = [versions](Items& items, const DeviceSpec& /*device*/) {
-    items.add_in_band("driver", Component::driver, versions);
+  fitting.items = [releases = std::move(versions)](Items& items, const DeviceSpec& /*device*/) {
+    items.add_in_band("driver", Component::driver, releases);
   };
   fitting.release = [shared](LabRelease& release) {
     LabComponent& entry = release.add(Component::driver);
