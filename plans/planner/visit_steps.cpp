@@ -54,7 +54,9 @@ std::vector<StepSpec> make_all() {
                    .op = std::string{operations::inventory},
                    .live = true,
                    .takes = {0s},
-                   .deadline = 5min});
+                   .deadline = 5min,
+                   // Enough to outlast a BMC that happens to restart.
+                   .retries = 4});
   }
   return all;
 }

@@ -162,14 +162,15 @@ TEST_CASE("only the trays that change are drained, if that disturbs no others") 
   CHECK(rack.devices().jobs_hurt == 0);
 }
 
-TEST_CASE("a visit keeps its reach when the controller is killed at any commit") {
+TEST_CASE("a visit keeps its reach when the controller is killed again and again") {
   const std::string component = GENERATE("compute.bmc", "compute.gpu");
   Rack rack{{component}, "min_healthy_gpus: 100%"};
   rack.site.observations[rack.site.device("p1-c1")].inventory["GPU"] = "2";
   rack.fail("p1-c2", component == "compute.bmc" ? "compute.restart" : "compute.cycle");
   rack.devices().watch = [&] { CHECK(std::ranges::count(rack.drained(), "p1-c1") == 0); };
   const RolloutId id = rack.world().submit(rack.site.plan());
-  for (int kills = 0; kills < 1000 && !rack.world().rollout(id).record.ended; ++kills) rack.world().run_and_kill_at(7);
+  for (std::size_t kills = 0; kills < 1000 && rack.world().run_and_kill_at(6 + kills % 4); ++kills) {
+  }
   CHECK(states_of(rack.world().rollout(id)) == Texts{"rolled-back"});
   CHECK(rack.drained().empty());
 }

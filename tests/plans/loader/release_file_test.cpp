@@ -100,14 +100,14 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a release is reported once, with i
       {"      image: images/bmc.fwpkg\n", "", {"`image` is missing"}},
       {"bmc.fwpkg", "new bmc.fwpkg", {"rename it"}},
       {"bmc.fwpkg", "bmc%2f.fwpkg", {"rename it"}},
-      {"method: packages", "method: external", {"expected `packages`"}},
+      {"method: packages", "method: ansible", {"`packages`", "`external`"}},
       {"method: packages", "image: a.run", {"is installed from `packages`"}},
       {"imex=580.1-1", "imex", {"name=version"}},
       {"imex=580.1-1", "--purge=1", {"name=version"}},
       {"imex=580.1-1", "imex=580.1-", {"name=version"}},
       {"imex=580.1-1", "imex=1;id", {"name=version"}},
       {"imex=580.1-1", "driver=2", {"listed twice"}},
-      {"    compute.bmc:", "    compute.bmc:\n      variants: []", {"unknown key `variants`"}},
+      {"    compute.bmc:", "    compute.bmc:\n      colour: red", {"unknown key `colour`"}},
   }));
   CAPTURE(mistake.to);
   release(replaced(good, mistake.from, mistake.to));

@@ -12,7 +12,7 @@ roles:
     count: 2
     gpus: {count: 4}
     components: {bmc: {inventory: FW_BMC_0}, hmc: {}, cpld: {}, driver: {source: packages}}
-  switch: {count: 1}
+  switch: {count: 1, probes: [nvue.inventory]}
 steps:
   compute:
     stage: {op: stage, each: [cpld], live: true}
