@@ -27,6 +27,12 @@ std::string page(const std::string& members, const std::string& next) {
   return fmt::format(R"({{"Members": [{}], "Members@odata.nextLink": "{}"}})", members, next);
 }
 
+/// Its shelf is read as any Redfish device, and by nothing else.
+RigSpec plain_shelf() {
+  return {.platform = "plain",
+          .profile = "{format: 1, name: plain, extends: gb200-nvl72, roles: {power: {probes: [redfish.inventory]}}}"};
+}
+
 }  // namespace
 
 TEST_CASE("a scan reads what each kind of device really runs, and changes nothing") {
@@ -55,7 +61,10 @@ TEST_CASE("the real GB200 tray's inventory is read whether $expand is ignored or
   INFO(found.error);
   CHECK(found.state == read);
   CHECK(found.serial == "1333024020524");
-  CHECK(found.inventory.size() == 31);
+  const auto is_from_host = [](const auto& entry) {
+    return entry.first == "driver" || entry.first == "kernel" || entry.first.find('/') != std::string::npos;
+  };
+  CHECK(std::ranges::count_if(found.inventory, std::not_fn(is_from_host)) == 30);
   CHECK(found.inventory.at("FW_BMC_0") == "GB200Nvl-24.12-8");
   CHECK(found.inventory.at("HGX_FW_BMC_0") == "GB200Nvl-24.12-8");
   CHECK(found.inventory.at("HGX_FW_GPU_0") == "97.00.6C.00.03");
@@ -64,7 +73,7 @@ TEST_CASE("the real GB200 tray's inventory is read whether $expand is ignored or
 }
 
 TEST_CASE("a collection's pages are followed, and placeholders are no version") {
-  Rig rig;
+  Rig rig{plain_shelf()};
   serve(rig, {{firmware, page(R"({"Id": "A", "Version": " 1.10 "})", "https://127.0.1.5/more")},
               {"/more", page(R"({"Id": "B", "Version": "NA"}, {"Id": "C"}, {"@odata.id": "/d"})", "")},
               {"/d", R"({"Id": "D", "Version": "2"})"}});
@@ -81,7 +90,7 @@ TEST_CASE("a broken collection is never taken for a whole one") {
       {R"({"Members": []})", "no firmware"},
       {"<html>", "no JSON"},
   }));
-  Rig rig;
+  Rig rig{plain_shelf()};
   serve(rig, {{firmware, document}});
   const Observation found = rig.scan("p1");
   CHECK(found.state != read);
@@ -90,14 +99,14 @@ TEST_CASE("a broken collection is never taken for a whole one") {
 
 TEST_CASE("a link that leaves the device is not followed") {
   const std::string link = GENERATE("https://127.0.1.1/x", "//127.0.1.1/x", "http://127.0.1.5/x", "/x y", "x");
-  Rig rig;
+  Rig rig{plain_shelf()};
   serve(rig, {{firmware, page("", link)}});
   CHECK_THAT(rig.scan("p1").error, Contains("not a path on that device"));
   CHECK(rig.web.requests.size() == 1);
 }
 
 TEST_CASE("a redirect is followed on the device") {
-  Rig rig;
+  Rig rig{plain_shelf()};
   rig.web.instead = [](const io::HttpRequest& request) -> io::HttpResult {
     if (request.target == "/moved") return http(200, page(R"({"Id": "A", "Version": "1"})", ""));
     return io::HttpResponse{.status = 308, .headers = {{"location", "/moved"}}};

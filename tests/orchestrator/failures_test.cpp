@@ -41,7 +41,7 @@ TEST_CASE("a pod goes on without a tray whose boot hangs, and the tray catches u
   const RolloutSnapshot rollout = rack.apply();
   const auto& devices = rack.world.devices;
   // The usual time, and the patience of three joins.
-  CHECK(*rollout.pods[0].returned - *rollout.pods[0].emptied == 53min + 9s + 90s + 60s + 60s);
+  CHECK(*rollout.pods[0].returned - *rollout.pods[0].emptied == 53min + 10s + 90s + 60s + 60s);
   CHECK(devices.begun("p1-c7", "compute.aux").size() == 2);
   CHECK(devices.begun("p1-c7", "compute.install").size() == 2);  // one for each package
   CHECK(devices.begun("p1-c7", "compute.stress").at(0).at > rollout.pods[0].returned);
@@ -237,9 +237,9 @@ TEST_CASE("two failed trays in every pod blame the release by their rate") {
 
 TEST_CASE("trays that were not changed vouch for nothing, so a canary whose one changed tray died is replaced") {
   SampleSite site{"gb300-nvl72", 8, tolerant};
-  site.keep_only({"compute.bmc"});
+  site.keep_only({"compute.hmc"});
   for (auto& [device, seen] : site.observations) {
-    if (!site.fleet[device].name.ends_with("-c1")) seen.inventory["FW_BMC_0"] = "2";
+    if (!site.fleet[device].name.ends_with("-c1")) seen.inventory["HGX_FW_BMC_0"] = "2";
   }
   World world{site};
   world.devices.fault = [](const Action& action) {

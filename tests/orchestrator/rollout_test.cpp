@@ -27,8 +27,8 @@ Duration pod_time(const PodRecord& pod) {
 TEST_CASE("an NVL72 pod takes the benchmark's 53 minutes, and the few seconds of its readings") {
   const SampleSite site{GENERATE("gb200-nvl72", "gb300-nvl72"), 1, three_waves};
   const RolloutSnapshot rollout = World{site}.apply(site.plan());
-  // Hazards, two read-backs and the links twice.
-  CHECK(pod_time(rollout.pods[0]) == 53min + 3s + 4s + 2s);
+  // Hazards, two read-backs, the count of the cards and the links twice.
+  CHECK(pod_time(rollout.pods[0]) == 53min + 3s + 4s + 1s + 2s);
   CHECK(rollout.pods[0].staging_time == 3s + 755s);
 }
 

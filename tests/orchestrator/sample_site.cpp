@@ -110,9 +110,14 @@ void SampleSite::add_pods(std::string_view platform, std::size_t count, const st
     profiles.emplace(name, std::move(parsed));
   }
   const Profile& profile = *profiles.at(name);
+  // As in the benchmark's release. Only a built-in profile has an emulated model.
+  const auto is_left_out = [&](const Component& component) {
+    return component.role == Role::power && !profile.rehearsed_as.empty();
+  };
   const bool is_new = std::ranges::count(release.targets, name, &Target::platform) == 0;
   for (const Component& component : profile.components) {
     if (!is_new) break;
+    if (is_left_out(component)) continue;
     release.targets.push_back(target_of(profile, component, "two", "2"));
     release.previous.push_back(target_of(profile, component, "one", "1"));
   }
@@ -132,7 +137,7 @@ void SampleSite::add_pods(std::string_view platform, std::size_t count, const st
         Observation& seen = observations[id];
         seen.serial = "serial of " + device_name;
         for (const Component& component : profile.components) {
-          if (component.role == role.role) seen.inventory[component.inventory_id] = "1";
+          if (component.role == role.role && !is_left_out(component)) seen.inventory[component.inventory_id] = "1";
         }
       }
     }

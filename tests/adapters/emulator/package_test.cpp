@@ -83,7 +83,7 @@ TEST_CASE("Lab images are small, differ between generations, and never share a n
         CHECK((written.try_emplace(component.image, bytes).first->second == bytes));
       }
     }
-    CHECK(versions.size() == 7);
+    CHECK(versions.size() == 11);
   }
 }
 
@@ -93,7 +93,8 @@ TEST_CASE("Devices start on the versions of the lab's old release") {
   Rack rack(spec);
   for (const LabComponent& component :
        write_lab_images(rack.folder().path(), spec.pods[0].model, Generation::old_release, ImageSize::small)) {
-    const DeviceTruth truth = rack.truth(component.name.starts_with("compute") ? "a1" : "as1");
+    const std::map<char, std::string> devices{{'c', "a1"}, {'s', "as1"}, {'p', "ap1"}};
+    const DeviceTruth truth = rack.truth(devices.at(component.name.front()));
     CHECK(truth.running.at(component.name) == component.versions.front().second);
   }
 }

@@ -75,7 +75,7 @@ TEST_CASE("A compute BMC expands collections and a shelf does not") {
   CHECK(rack.get("a1-bmc", inventory + "?$top=1").status == 501);
   CHECK(rack.get("ap1-bmc", inventory + "?$expand=.").status == 501);
   CHECK(rack.get("ap1-bmc", inventory + "/FW_PSU_6").at("/Version") == "01040104");
-  CHECK(rack.post("ap1-bmc", "/redfish/v1/UpdateService/update", "{}").status == 405);
+  CHECK(rack.post("ap1-bmc", "/redfish/v1/UpdateService/update", "{}").status == 415);
 }
 
 TEST_CASE("Bad update parameters are refused, and start no task") {
