@@ -99,6 +99,7 @@ class InProcessHttp final : public io::Http {
     if (!request.form.empty()) {
       fault = co_await upload_form(request, web.parts);
     } else if (!request.file.empty()) {
+      web.headers.emplace_back(rehearsed_name_header, request.file.filename().string());
       fault = co_await upload_file(request, web.file.emplace());
     }
     if (fault) co_return *fault;

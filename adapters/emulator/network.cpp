@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/escapes.hpp"
+#include "adapters/emulator/in_process.hpp"
 #include "adapters/io/runtime.hpp"
 #include "plans/base/text.hpp"
 
@@ -38,13 +39,14 @@ Request digest(WebRequest web, const Account& account) {
   request.parts.reserve(web.parts.size());
   for (const WebPart& part : web.parts) request.parts.push_back(digest(part));
   if (web.file) {
-    request.file =
-        digest({.content_type = std::string(request.header("content-type")), .content = std::move(*web.file)});
+    request.file = digest({.file_name = std::string(request.header(rehearsed_name_header)),
+                           .content_type = std::string(request.header("content-type")),
+                           .content = std::move(*web.file)});
   }
   return request;
 }
 
-io::HttpResponse response_from(Reply reply) {
+io::HttpResponse response_from(Reply reply, int speed) {
   io::HttpResponse response{reply.status, std::move(reply.headers), std::move(reply.body)};
   const auto by_default = [&headers = response.headers](std::string_view name, std::string_view value) {
     if (std::ranges::count(headers, name, &Headers::value_type::first) == 0) headers.emplace_back(name, value);
@@ -52,7 +54,8 @@ io::HttpResponse response_from(Reply reply) {
   if (!response.body.empty()) by_default("content-type", "application/json");
   if (reply.status == 401) by_default("www-authenticate", "Basic");
   if (!reply.location.empty()) by_default("location", reply.location);
-  if (!reply.location.empty() && reply.status == 202) by_default("retry-after", "30");
+  if (!reply.location.empty() && reply.status == 202)
+    by_default("retry-after", std::to_string(std::max(30 / speed, 1)));
   return response;
 }
 
@@ -165,7 +168,7 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
   std::optional<Reply> reply = answer(*port, digested);
   world_.agenda().catch_up();
   if (!reply || port->luck.strikes(&benchmark::FaultRates::reply_lost)) co_return std::nullopt;
-  co_return response_from(std::move(*reply));
+  co_return response_from(std::move(*reply), digested.speed);
 }
 
 bool Network::accepts_login(const std::string& host, const std::string& user, const std::optional<Secret>& password) {
