@@ -29,7 +29,8 @@ podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db
 podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulator/servers
   USES podwave_transports podwave_emulator_servers)
 podwave_tests(emulator FOLDERS adapters/emulator USES podwave_emulator podwave_emulator_servers)
-podwave_tests(adapters FOLDERS adapters USES podwave_adapters podwave_emulator podwave_emulator_servers podwave_transports)
+podwave_tests(adapters FOLDERS adapters
+  USES podwave_adapters podwave_db podwave_emulator podwave_emulator_servers podwave_transports)
 podwave_tests(services FOLDERS services USES podwave_cli test_operator)
 target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)

@@ -78,6 +78,7 @@ Members systems(const Service& service) {
       .text("BiosVersion", version_at(service, Place::host))
       .text("LastResetTime", redfish::timestamp(tray.host().powered_on_at()))
       .object("Status", health(tray.has(Defect::failed_supply)))
+      .object("Boot", Fields().text("BootSourceOverrideEnabled", "Disabled"))
       .link("Bios", below(path, "Bios"))
       .link("LogServices", below(path, "LogServices"))
       .object("Links", Fields()
@@ -103,6 +104,7 @@ Members managers(const Service& service) {
   if (const auto own = main_item(service, Place::bmc); own && service.dialect() != Dialect::hpe) {
     links.link("ActiveSoftwareImage", entry_path(service, *own));
   }
+  if (service.dialect() == Dialect::dell) links.oem("Dell", Fields().link("Jobs", below(path, dell_jobs)));
   Fields manager = Fields::resource(path, "Manager.v1_14_0", "Manager")
                        .text("ManagerType", "BMC")
                        .text("Model", service.manner().manager_model)

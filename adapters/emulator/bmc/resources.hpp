@@ -13,6 +13,8 @@ constexpr std::string_view managers_path = "/redfish/v1/Managers";
 constexpr std::string_view all_chassis_path = "/redfish/v1/Chassis";
 constexpr std::string_view update_service_path = "/redfish/v1/UpdateService";
 constexpr std::string_view start_update_path = "/redfish/v1/UpdateService/Actions/UpdateService.StartUpdate";
+/// Below Dell's manager and its chassis.
+constexpr std::string_view dell_jobs = "Oem/Dell/Jobs";
 constexpr std::string_view extended_reset = "Actions/Oem/DellOemChassis.ExtendedReset";
 
 /// A resource, or a collection of them.

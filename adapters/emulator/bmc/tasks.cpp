@@ -111,7 +111,7 @@ Fields message_fields(const Message& message) {
 }
 
 int percent_of(const Service& service, const Task& task) {
-  if (task.stage == Stage::ended) return 100;
+  if (task.stage > Stage::writing) return 100;
   if (task.stage != Stage::writing || task.ends <= task.started) return 0;
   return static_cast<int>(
       std::min<std::int64_t>(99, (service.tray().now() - task.started) * 100 / (task.ends - task.started)));
@@ -192,7 +192,7 @@ MaybeFound find_tasks(const Service& service, std::string_view path) {
   if (path.starts_with(task_service_path)) return find_in_service(service, path, false);
   if (service.has_baseboard_apart() && service.is_baseboard_up()) return find_in_service(service, path, true);
   if (service.dialect() != Dialect::dell) return {};
-  return find_jobs(service, path, below(service.manager_path(), "Oem/Dell/Jobs"));
+  return find_jobs(service, path, below(service.manager_path(), dell_jobs));
 }
 
 std::optional<Reply> read_monitor(Service& service, std::string_view path) {
