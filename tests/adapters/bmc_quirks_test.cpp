@@ -152,7 +152,7 @@ TEST_CASE("A failed write is seen however it is shown, and repeated before anyth
             {"23", ami, {first_write_fails}},
             {"26", dell, {first_write_fails, task_has_job_states}},
             {"27", dell, {first_write_fails, task_purged}},
-            {"29", dmtf, {first_task_deleted}},
+
             {"31", supermicro, {first_write_fails}},
             {"33", openbmc, {restarts_in_first_write}},
             {"38", dell, {restarts_in_first_write}},
@@ -192,6 +192,16 @@ TEST_CASE("A failed write that leaves no trace is found by the version, and take
   CHECK(pod.apply() == "rolled-back");
   CHECK_THAT(pod.story(), Contains("compute.versions failed"));
   CHECK(pod.runs(Generation::old_release));
+  CHECK(pod.harm() == Lines{});
+}
+
+TEST_CASE("An update whose task is deleted leads to no reset and no success") {
+  LoneRollout pod{{.oddities = Oddities::of(first_task_deleted)}, {}};
+  CHECK(pod.apply() == "rolled-back");
+  CHECK_THAT(pod.story(), Contains("task is gone"));
+  CHECK(pod.runs(Generation::old_release));
+  CHECK(pod.count(Effect::flash, "compute.bmc " + pod.component("compute.bmc").image.filename().string()) == 1);
+  CHECK(pod.count(Effect::restart) + pod.count(Effect::power_off) == 0);
   CHECK(pod.harm() == Lines{});
 }
 

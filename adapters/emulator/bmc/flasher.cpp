@@ -227,8 +227,9 @@ void Flasher::fail() {
 
 void Flasher::succeed() {
   Order order = work_->order;
-  const bool is_partial = order.writes.size() > 1 && service_.once(Quirk::one_part_fails);
-  if (is_partial) order.writes.pop_back();
+  const bool is_partial = service_.once(Quirk::one_part_fails);
+  // With only one entry, the part that fails is one that the inventory does not list.
+  if (is_partial && order.writes.size() > 1) order.writes.pop_back();
   std::set<Component> components;
   for (const Write& one : order.writes) {
     waiting_[one.item] = one.image;
@@ -282,8 +283,10 @@ void Flasher::stop() {
   if (work_) end(Task::Result::failed);
   held_.reset();
   if (service_.manner().keeps_tasks) return;
-  tasks_.clear();
-  next_task_ = service_.manner().first_task;
+  // AMD's baseboard keeps its own.
+  const bool is_amd = service_.design().baseboard == Design::Baseboard::amd;
+  std::erase_if(tasks_, [is_amd](const Task& task) { return !is_amd || task.place != Place::baseboard; });
+  if (tasks_.empty()) next_task_ = service_.manner().first_task;
 }
 
 }  // namespace podwave::emulator::bmc

@@ -111,7 +111,11 @@ Reply malformed() {
 }
 
 Reply unknown_property(std::string_view name) {
-  return redfish::error(400, "PropertyUnknown", fmt::format("The property {} is not known here.", name));
+  constexpr std::string_view id = "Base.1.18.1.PropertyUnknown";
+  const std::string text = fmt::format("The property {} is not known here.", name);
+  const Fields message = Fields().text("MessageId", id).text("Message", text).list("MessageArgs", json_string(name));
+  const Fields error = Fields().text("code", id).text("message", text).list("@Message.ExtendedInfo", message.str());
+  return {400, Fields().object("error", error).str()};
 }
 
 Reply wrong_value(std::string_view name) {
