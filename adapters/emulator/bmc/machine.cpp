@@ -207,7 +207,7 @@ MaybeFound find_machine(const Service& service, std::string_view path) {
 Reply reset(Service& service, const Request& request) {
   const std::string type = string_at(request.body, "/ResetType").value_or("");
   const auto is_among = [&type](const Manner::Words& types) { return std::ranges::count(types, type) > 0; };
-  const Reply not_offered = redfish::error(400, "ActionParameterValueNotInList", "This ResetType is not offered.");
+  Reply not_offered = redfish::error(400, "ActionParameterValueNotInList", "This ResetType is not offered.");
   if (request.path == action_path(service.system_path(), system_reset)) {
     return is_among(system_resets(service)) ? reset_system(service, type) : not_offered;
   }
