@@ -272,7 +272,7 @@ TEST_CASE("A wrong password does not get podwave's address blocked") {
 TEST_CASE("A BMC that will not take an image is left as it was, and the cause is named") {
   for_each({{"8", ami, {wants_oem_part}, "OemParameters"},
             {"9", supermicro, {fewer_preserve_flags}, "Preserve"},
-            {"14", openbmc, {dies_of_uploads}, "went down"},
+            {"14", openbmc, {dies_of_uploads}, "restarted during the update"},
             {"15", lenovo, {busy_flag_taken}, "HttpPushUriTargetsBusy"},
             {"16", supermicro, {no_licence_to_update}, "licen"},
             {"31", supermicro, {abandoned_upload}, "update mode"},

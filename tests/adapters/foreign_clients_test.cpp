@@ -172,6 +172,17 @@ wait(lambda: system().power_state == sushy.PowerState.OFF)
   CHECK(pod.sessions_open() == 0);
 }
 
+TEST_CASE("curl reads a reply that is chunked and compressed") {
+  LonePod pod{served(Model::redfish, Oddities::of(Quirk::chunks_replies, Quirk::compresses))};
+  if (!pod.can_or_skip({"curl", "-V"}, "curl")) return;
+  const io::CommandOutput output =
+      pod.run({"curl", "-q", "-sS", "--compressed", "-D", "/dev/stderr", "--noproxy", "*", "--cacert",
+               pod.folder / "ca.pem", fmt::format("https://{}/redfish/v1", address_of(pod))});
+  CHECK_THAT(output.err, Contains("content-encoding: gzip") && Contains("transfer-encoding: chunked"));
+  CHECK(output.status == 0);
+  CHECK(Json::parse(output.out)["Id"].text() == "RootService");
+}
+
 TEST_CASE("OpenSSH's ssh and sftp work on an emulated host") {
   LonePod pod{served(Model::gb200_nvl72)};
   if (!pod.can_or_skip({"ssh", "-V"}, "openssh-client")) return;
