@@ -10,6 +10,9 @@ namespace {
 using Catch::Contains;
 using Lines = std::vector<std::string>;
 
+/// Comparing with this prints them.
+const Lines no_problems;
+
 Target driver(const std::string& version, Lines packages) {
   return {.component = "compute.driver", .expect = {{"driver", {version}}}, .packages = std::move(packages)};
 }
@@ -79,7 +82,7 @@ TEST_CASE_METHOD(AptRoot, "real apt takes a held driver up, down and across bran
   // 580.1.0 is not the newest of its branch, so apt would not choose its dependencies by itself.
   for (const std::string version : {"570.1.0", "580.1.0", "580.2.0", "580.1.0", "570.1.0"}) {
     INFO(version);
-    CHECK(preflight(release(version)) == Lines{});
+    CHECK(preflight(release(version)) == no_problems);
     REQUIRE(said(carry_out(release(version))) == "ok");
     CHECK(boot() == version);
     CHECK(run("apt-mark showhold") == holds_of(version.substr(0, 3)));
@@ -140,7 +143,7 @@ TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and 
   REQUIRE(said(carry_out(release("580.1.0"))) == "ok");
   boot();
   const Target old = kernel("6.8.0-9");
-  CHECK(preflight(kernel("6.8.0-10"), &old) == Lines{});
+  CHECK(preflight(kernel("6.8.0-10"), &old) == no_problems);
 
   CHECK(said(carry_out(kernel("6.8.0-10"))) == "ok");
   CHECK(said(carry_out(kernel("6.8.0-10"), "packages.modules")) == "ok");
@@ -159,7 +162,7 @@ TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, t
   profile.components[0].settings = {{"dkms", "amdgpu"}, {"family", "amdgpu-dkms*"}, {"repository", "amdgpu"}};
   const Target old = driver("6.16.13", {"amdgpu-dkms=1:6.16.13.30300100-2303411.24.04"});
   const Target next = driver("31.20", {"amdgpu-dkms=1:6.19.0.31200000-2307534.24.04"});
-  CHECK(preflight(next, &old) == Lines{});
+  CHECK(preflight(next, &old) == no_problems);
   CHECK(said(carry_out(next)) == "ok");
   CHECK(run("modinfo -k 6.8.0-9 -F version amdgpu") == "6.19.0\n");
   CHECK(scan().inventory.at("repository") == "31.20");
@@ -183,7 +186,7 @@ TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across
   };
   for (const std::string version : {"570.1.0", "580.2.0", "580.1.0"}) {
     INFO(version);
-    CHECK(preflight(release(version)) == Lines{});
+    CHECK(preflight(release(version)) == no_problems);
     REQUIRE(said(carry_out(release(version))) == "ok");
     CHECK(boot() == version);
     CHECK(run(list_locks) == locks_of(version));
