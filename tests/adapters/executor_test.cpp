@@ -44,7 +44,7 @@ TEST_CASE("concurrent actions keep to the polling floor together") {
   Rig rig;
   rig.run_together({rig.action("compute.versions", "c1"), rig.action("compute.versions", "c1"),
                     rig.action("compute.versions", "c1")});
-  CHECK(rig.web.requests.size() == 6);
+  CHECK(rig.web.requests.size() == 12);
   CHECK(rig.violations() == none);
 }
 

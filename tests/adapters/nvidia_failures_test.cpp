@@ -218,6 +218,24 @@ TEST_CASE("a fabric that never completes, or a diagnostic that warns or skips, i
   CHECK_THAT(verdict.detail, Contains(cause));
 }
 
+TEST_CASE("a GPU with no NVLink, as a real H200 in a virtual machine shows it, passes no gate") {
+  Odd rig;
+  rig.shell.instead = [](const std::string& command) -> std::optional<io::CommandResult> {
+    if (command.starts_with("nvidia-smi nvlink")) return io::CommandOutput{};
+    if (!command.starts_with("nvidia-smi")) return std::nullopt;
+    std::string table =
+        "index, ecc.errors.uncorrected.volatile.total, remapped_rows.failure, remapped_rows.pending, "
+        "clocks_event_reasons.active, fabric.state, fabric.status\n";
+    for (const char* gpu : {"0", "1", "2", "3"})
+      table.append(gpu).append(", 0, No, No, 0x0000000000000001, N/A, N/A\n");
+    return io::CommandOutput{.out = table};
+  };
+  CHECK_THAT(rig.fail(rig.action("compute.links", "c1")).message, Contains("cannot read what nvidia-smi nvlink"));
+  const Verdict verdict = rig.judged(Gate::health, rig.succeed(rig.action("compute.health", "c1")));
+  CHECK(verdict.kind == Verdict::Kind::undecided);
+  CHECK_THAT(verdict.detail, Contains("fabric"));
+}
+
 TEST_CASE("a scan says which components another maker's BMC stands in the way of") {
   const auto [quirk, cause] = GENERATE(table<TrayQuirk, std::string>({
       {TrayQuirk::dell_bmc, "Dell"},

@@ -33,7 +33,7 @@ TEST_CASE("a recovery package drains no H100 server") {
   const std::filesystem::path image = lab.new_image("compute.hmc");
   std::filesystem::rename(image, image.parent_path() / "nvfw_HGX_recovery.fwpkg");
   lab.edit("releases/new.yaml", image.filename().string(), "nvfw_HGX_recovery.fwpkg");
-  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 4);
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 3);
   CHECK(report.at("pods").at("skipped") == 2);
   CHECK(report.at("gpu_hours_out") == 0.0);
 }
