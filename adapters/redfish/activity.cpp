@@ -14,6 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration gap_allowed = 1min;
+/// Work that has gone out of sight may go on for as long as the longest flash.
+constexpr Duration longest_work = 25min;
 /// A BMC may answer, fail again, and need 40 s more.
 constexpr int good_looks_needed = 3;
 constexpr Cadence between_good_looks{20s, 20s};
@@ -27,6 +29,12 @@ std::string progress_word(const Json& service) {
   }
   return "";
 }
+
+/// Outlasts the attempt, whose deadline may come before the work's end.
+struct WorkMemory {
+  /// Nothing once all has been seen at rest.
+  std::optional<Instant> last_seen;
+};
 
 /// Makes an errand's reads end at a BMC that is down.
 class Impatience {
@@ -55,13 +63,12 @@ io::Task<> Activity::add_the_rest(Sight& sight) {
   const Reply service = co_await server_.bmc.get(update_service_path);
   sight.progress = progress_word(service.body);
   if (!server_.expects_baseboard()) co_return;
+  const Json baseboard = co_await server_.glance_at_baseboard();
+  if (baseboard["Status"]["State"].text() == "Updating") sight.progress = "updating its baseboard";
   // Only such a baseboard can have tasks that the BMC does not list.
   if (server_.rules->baseboard_trees.empty() && server_.settings.text("baseboard").empty()) co_return;
-  if (server_.baseboard_tasks_path().empty()) {
-    const Json baseboard = co_await server_.glance_at_baseboard();
-    if (!baseboard) sight.gap = "its baseboard does not answer";
-  }
   const std::string path = server_.baseboard_tasks_path();
+  if (path.empty() && !baseboard) sight.gap = "its baseboard does not answer";
   if (path.empty()) co_return;
   const Collection tasks = co_await read_collection_or_gap(server_.bmc, path);
   if (!tasks.gap.empty()) sight.gap = tasks.gap;
@@ -115,14 +122,22 @@ io::Task<Sight> Activity::await_rest(Watch watch, Gaps gaps) {
   std::optional<Instant> gap_since;
   while (co_await watch.next()) {
     std::optional<Sight> sight = co_await look();
-    if (!sight) continue;
-    trouble_ = work_in(*sight);
-    if (!trouble_.empty()) continue;
-    if (!gap_since) gap_since = attempt_.now();
-    if (sight->gap.empty() || (gaps == Gaps::tolerate && attempt_.now() >= *gap_since + gap_allowed)) {
+    const Instant now = attempt_.now();
+    std::optional<Instant>& work_seen = server_.bmc.peer().memory<WorkMemory>().last_seen;
+    if (sight) trouble_ = work_in(*sight);
+    if (!sight || !trouble_.empty()) {
+      if (sight) work_seen = now;
+      gap_since.reset();
+      continue;
+    }
+    if (sight->gap.empty()) {
+      work_seen.reset();
       co_return std::move(*sight);
     }
-    trouble_ = sight->gap;
+    if (!gap_since) gap_since = now;
+    const bool may_go_on = work_seen && now < *work_seen + longest_work;
+    if (gaps == Gaps::tolerate && !may_go_on && now >= *gap_since + gap_allowed) co_return std::move(*sight);
+    trouble_ = may_go_on ? "an update may still be under way, and " + sight->gap : sight->gap;
   }
   attempt_.give_up(trouble_);
 }

@@ -55,7 +55,36 @@ class Manager : public Restartable {
   Offer reset_;
 };
 
+struct UpdateMemory {
+  /// Nothing if this controller has not updated the BMC.
+  std::optional<std::string> start;
+  bool has_restarted = false;
+};
+
+std::string start_of(const Json& manager) {
+  return fmt::format("{} {}", manager["LastResetTime"].text(), manager["FirmwareVersion"].text());
+}
+
+bool has_restarted_itself(Server& server, const Activity& activity) {
+  const UpdateMemory& memory = server.bmc.peer().memory<UpdateMemory>();
+  if (!memory.start) return restart_rule(server) == BmcRestart::itself;
+  return memory.has_restarted || memory.start != start_of(server.manager) ||
+         (activity.saw_outage && server.manager["LastResetTime"].text().empty());
+}
+
 }  // namespace
+
+std::optional<BmcRestart> restart_rule(const Server& server) {
+  for (const StepSettings& settings : updated_components(server.profile, server.device.role)) {
+    if (part_of(settings) != Part::bmc) continue;
+    if (const auto chosen = settings.choice<BmcRestart>("bmc_restarts")) return chosen;
+  }
+  return server.rules->restart;
+}
+
+void remember_update(Server& server, bool has_restarted) {
+  server.bmc.peer().memory<UpdateMemory>() = {start_of(server.manager), has_restarted};
+}
 
 io::Task<Json> glance_at_manager(Server& server) {
   Answer answer = co_await server.bmc.try_get(server.manager_path);
@@ -84,7 +113,9 @@ io::Task<Success> restart_bmc(Attempt& attempt) {
     const Sight sight = co_await activity.await_rest(watch, Activity::Gaps::tolerate);
     const auto runs = [&](const Target* target) { return target->is_met_by(sight.firmware.running); };
     // Where only a request starts a new image, an inventory that shows its version is ahead of the facts.
-    if (server.rules->restart != BmcRestart::on_request && std::ranges::all_of(targets, runs)) {
+    const bool is_running = restart_rule(server) != BmcRestart::on_request && std::ranges::all_of(targets, runs);
+    // On the way back the target may never have stopped running, and only a start shows an image that waits unlisted.
+    if (is_running && (!attempt.action().is_rollback || has_restarted_itself(server, activity))) {
       co_return noted("the BMC already runs its new image");
     }
   }

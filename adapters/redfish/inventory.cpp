@@ -6,6 +6,7 @@
 
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
+#include "adapters/redfish/bmc_restart.hpp"
 #include "adapters/redfish/connect.hpp"
 #include "adapters/redfish/firmware.hpp"
 #include "adapters/redfish/power_cycle.hpp"
@@ -66,9 +67,7 @@ const StepSpec* step_with(const Probing& probing, std::string_view operation) {
 /// By part, why an image of it could not be made to run.
 io::Task<std::map<Part, std::string>> survey_activation(Probing probing, Server& server) {
   std::map<Part, std::string> obstacles;
-  const bool restarts_itself =
-      server.settings.choice<BmcRestart>("bmc_restarts")
-          .value_or(server.rules->restart.value_or(BmcRestart::on_request)) == BmcRestart::itself;
+  const bool restarts_itself = restart_rule(server) == BmcRestart::itself;
   if (!server.manager["Actions"]["#Manager.Reset"] && !restarts_itself) {
     obstacles[Part::bmc] = "its BMC offers no Manager.Reset, which would start a new image";
   }

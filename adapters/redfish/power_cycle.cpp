@@ -17,6 +17,10 @@ using Kind = PowerCycle::Kind;
 
 /// The reading's key for the cycle's own mark, since the BMC may have to be restarted afterwards.
 constexpr const char* cycle_key = "power";
+/// When the cycle that was about to be sent should be over.
+constexpr const char* due_key = "cycle_due";
+/// Set if the baseboard did not yet run what was written.
+constexpr const char* behind_key = "ran_other";
 /// How long after its usual time a baseboard may stay away behind a healthy BMC.
 constexpr Duration baseboard_overdue = 3min;
 
@@ -29,12 +33,32 @@ class AcCycle : public Restartable {
   io::Task<Reading> prepare() override {
     // With an earlier request on record, a host that is on may be its effect.
     if (!attempt_.seen(cycle_key)) co_await turn_host_off(attempt_, server_, activity_);
-    co_await activity_.await_no_flash();
+    const Watch watch = Watch::for_state(attempt_, attempt_.action().allowed);
+    const Sight sight = co_await activity_.await_rest(watch, Activity::Gaps::tolerate);
     const std::optional<std::string> mark = co_await boot_mark();
     if (!mark) attempt_.give_up(server_.bmc.trouble());
     Reading reading;
     reading[cycle_key] = *mark;
+    reading[due_key] = format_instant(attempt_.now() + attempt_.action().takes);
+    if (sight.gap.empty() && !runs_targets(sight)) reading[behind_key] = "yes";
     co_return reading;
+  }
+
+  /// Where the BMC tells no times, a cycle that nobody watched shows late, by the host's power or the baseboard's
+  /// version.
+  io::Task<bool> await_earlier_cycle() {
+    const std::optional<std::string> old_mark = attempt_.seen(cycle_key);
+    if (!old_mark || !old_mark->empty()) co_return false;
+    const Instant due = parse_instant(attempt_.seen(due_key).value_or("")).value_or(attempt_.action().due);
+    Watch watch = Watch::for_state(attempt_, std::max(due + baseboard_overdue - attempt_.now(), Duration{}), relaxed);
+    while (co_await watch.next()) {
+      const std::optional<std::string> mark = co_await boot_mark();
+      if (mark && !mark->empty()) co_return true;
+      if (!mark || !attempt_.seen(behind_key)) continue;
+      const std::optional<Sight> sight = co_await activity_.look();
+      if (sight && runs_targets(*sight)) co_return true;
+    }
+    co_return false;
   }
 
   io::Task<Answer> request() override {
@@ -56,6 +80,11 @@ class AcCycle : public Restartable {
   }
 
  private:
+  [[nodiscard]] bool runs_targets(const Sight& sight) const {
+    return std::ranges::all_of(written_targets(attempt_, Part::baseboard),
+                               [&](const Target* target) { return target->is_met_by(sight.firmware.running); });
+  }
+
   Attempt& attempt_;
   Server& server_;
   Activity& activity_;
@@ -85,14 +114,19 @@ io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity
   const Instant overdue = std::max(due, attempt.now()) + baseboard_overdue;
   Watch watch = starts_now ? Watch::for_effect(attempt, attempt.action().takes) : Watch::until_due(attempt);
   watch.look_at_once();
+  bool was_updating = false;
   while (co_await watch.next()) {
     const Json baseboard = co_await server.glance_at_baseboard();
     if (is_up(baseboard))
       co_return attempt.seen(Restartable::boot) ? "the baseboard answered after a restart of the BMC" : "";
-    if (attempt.now() < overdue || attempt.seen(Restartable::boot)) continue;
+    was_updating = was_updating || baseboard["Status"]["State"].text() == "Updating";
+    if (was_updating || attempt.now() < overdue || attempt.seen(Restartable::boot)) continue;
     co_await restart_manager(attempt, server, activity);
     watch = Watch::for_state(attempt, attempt.action().takes);
   }
+  // With the outcome unknown, the next attempt goes on waiting and sends no cycle.
+  if (was_updating)
+    attempt.give_up("its baseboard has not finished updating after the power cycle; leave its power on");
   fail("its baseboard does not answer after the power cycle");
 }
 
@@ -136,7 +170,9 @@ io::Task<Success> cycle_power(Attempt& attempt) {
     if (was_held_off) {
       co_await cycle_dc(attempt, server, activity);
     } else {
-      co_await restart_once(attempt, standby, fmt::format("cycle the power: {}", name_of(cycle->kind)), cycle_key);
+      const bool is_done = co_await standby.await_earlier_cycle();
+      const std::string effect = fmt::format("cycle the power: {}", name_of(cycle->kind));
+      if (!is_done) co_await restart_once(attempt, standby, effect, cycle_key);
     }
   }
   std::string note;

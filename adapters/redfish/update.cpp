@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/redfish/bmc_restart.hpp"
 #include "adapters/redfish/delivery.hpp"
 #include "adapters/redfish/update_outcome.hpp"
 
@@ -40,9 +41,14 @@ class Update {
       failure = failed;
     }
     const std::string complaint = co_await release();
-    if (failure) throw Failed(failure->kind, failure->what() + complaint);
     // As the outcome is unknown, the next attempt gets the reading, and with it what is still to be put back.
-    if (!complaint.empty()) attempt_.give_up("the image is written" + complaint);
+    if (!complaint.empty() && (!failure || failure->kind == Failure::Kind::passing)) {
+      attempt_.give_up((failure ? failure->what() : "the image is written") + complaint);
+    }
+    if (failure) throw Failed(failure->kind, failure->what() + complaint);
+    if (part_of(server_.settings) == Part::bmc) {
+      remember_update(server_, attempt_.seen("tasks") && has_restarted(attempt_, server_, activity_));
+    }
     co_return noted(std::move(note));
   }
 
@@ -54,9 +60,13 @@ class Update {
     } else {
       outcome.sight = co_await await_rest();
       // On the way back, a newer image may be waiting behind the one that runs.
-      if (target_.is_met_by(outcome.sight.firmware.running) && !attempt_.action().downgrade)
+      const Firmware& firmware = outcome.sight.firmware;
+      if (target_.is_met_by(firmware.running) && !attempt_.action().downgrade &&
+          other_waiting_version(firmware, attempt_.action()).empty()) {
         co_return "already installed";
+      }
     }
+    require_no_other_image(outcome);
     service_ = co_await read_update_service(server_);
     const Result<Recipe, std::string> recipe = make_recipe(server_, service_, outcome.sight.firmware, server_.settings);
     if (!recipe && outcome.kind != Kind::no_trace) co_return outcome.note;
@@ -99,7 +109,17 @@ class Update {
       outcome.kind = Kind::identical;
       outcome.note = "the device already held this image";
     }
+    require_no_other_image(outcome);
     co_return outcome;
+  }
+
+  /// An image that was not written has not replaced one that waits.
+  void require_no_other_image(const UpdateOutcome& outcome) const {
+    if (outcome.kind != Kind::identical) return;
+    const std::string other = other_waiting_version(outcome.sight.firmware, attempt_.action());
+    if (other.empty()) return;
+    reject(fmt::format("its BMC will not write {} again, and {} waits to start at the next restart",
+                       file_.filename().string(), other));
   }
 
   /// Whether the request had no effect, and may work later. Throws if it had none and never will.

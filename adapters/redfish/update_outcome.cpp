@@ -24,6 +24,23 @@ std::string fingerprint_of(const Firmware& firmware) {
   return sha256(join(lines, "\n")).substr(0, 12);
 }
 
+bool is_version_of(const Target& target, const std::string& version) {
+  return std::ranges::any_of(target.expect.front().versions,
+                             [&](const std::string& wanted) { return same_version(wanted, version); });
+}
+
+/// Whether an entry says that it waits, and is for the same part as the running one. OpenBMC's spares do not say so.
+bool waits_behind(const Json& entry, const Json& running) {
+  const std::string name = lower_case(fmt::format("{} {}", id_of(entry), entry["Name"].text()));
+  if (entry["Staged"].flag() != true && !contains(name, "stag") && !contains(name, "pending")) return false;
+  const auto owner_of = [](const Json& one) {
+    const std::vector<Json> related = one["RelatedItem"].items();
+    return related.empty() ? std::string{} : std::string{related.front()["@odata.id"].text()};
+  };
+  const std::string owner = owner_of(entry);
+  return owner.empty() ? contains(id_of(entry), id_of(running)) : owner == owner_of(running);
+}
+
 class Inquest {
  public:
   Inquest(Attempt& attempt, Server& server, Activity& activity, Part part)
@@ -44,6 +61,7 @@ class Inquest {
       followed_ = co_await follow_monitor(attempt_, server_, activity_, *path);
       co_await look();
     }
+    if (is_unseen()) co_await await_unseen_write();
     const std::vector<TaskRecord> tasks = own_tasks();
     // OpenBMC cancels a task that it has merely stopped watching.
     const bool tells = !tasks.empty() && std::ranges::count(tasks, "Cancelled", &TaskRecord::state) == 0;
@@ -51,6 +69,23 @@ class Inquest {
   }
 
  private:
+  /// Whether the BMC has said yes, and shows nothing else. An image of the running version may get no entry.
+  [[nodiscard]] bool is_unseen() const {
+    return attempt_.seen("accepted") && !attempt_.seen("task") && !has_listed_task_ && own_tasks().empty() &&
+           sight_.progress.empty() && target_.is_met_by(sight_.firmware.running) &&
+           !has_restarted(attempt_, server_, activity_);
+  }
+
+  /// Lest a reset cut it short, such a write is given more than its usual time.
+  io::Task<> await_unseen_write() {
+    const Instant over_by = attempt_.now() + scaled(attempt_.action().takes, 1.25);
+    while (is_unseen() && attempt_.now() < over_by) {
+      co_await attempt_.sleep_for(relaxed.quick);
+      sight_ =
+          co_await activity_.await_rest(Watch::for_state(attempt_, attempt_.action().allowed), Activity::Gaps::wait);
+    }
+  }
+
   /// A task that is found in the list is followed by itself, as it may be purged soon after its end.
   io::Task<> look() {
     if (!followed_ && !attempt_.seen("task")) {
@@ -186,10 +221,26 @@ bool has_restarted(const Attempt& attempt, const Server& server, const Activity&
 }
 
 bool has_staged(const Firmware& firmware, const Target& target) {
-  return std::ranges::any_of(firmware.staged, [&](const std::string& version) {
-    return std::ranges::any_of(target.expect.front().versions,
-                               [&](const std::string& wanted) { return same_version(wanted, version); });
-  });
+  return std::ranges::any_of(firmware.staged,
+                             [&](const std::string& version) { return is_version_of(target, version); });
+}
+
+std::string other_waiting_version(const Firmware& firmware, const Action& action) {
+  const auto running = firmware.running_entries.find(action.component->inventory_id);
+  for (const std::string& version : firmware.staged) {
+    if (is_version_of(*action.target, version)) continue;
+    const auto brought_it = [&](const Target* change) {
+      return change->component == action.target->component && is_version_of(*change, version);
+    };
+    const auto lists_it = [&](const Json& entry) {
+      return running != firmware.running_entries.end() && entry["Version"].text() == version &&
+             running->second["Version"].text() != version && waits_behind(entry, running->second);
+    };
+    if (std::ranges::any_of(action.changes, brought_it) || std::ranges::any_of(firmware.entries, lists_it)) {
+      return printable(version, 100);
+    }
+  }
+  return "";
 }
 
 io::Task<UpdateOutcome> await_outcome(Attempt& attempt, Server& server, Activity& activity, Part part) {

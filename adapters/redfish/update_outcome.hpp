@@ -19,6 +19,10 @@ bool has_restarted(const Attempt& attempt, const Server& server, const Activity&
 /// Whether the BMC lists an image of the target's that waits to be run.
 bool has_staged(const Firmware& firmware, const Target& target);
 
+/// The version of an image for the action's component that waits to be run, and is not its target. Empty if none is
+/// listed.
+std::string other_waiting_version(const Firmware& firmware, const Action& action);
+
 struct UpdateOutcome {
   /// `no_trace` is the only one after which the request may be sent again.
   enum class Kind { written, identical, no_trace };

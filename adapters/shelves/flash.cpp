@@ -15,6 +15,9 @@
 namespace podwave::adapters::shelves {
 namespace {
 
+/// For a task to appear after an upload that was answered with an error.
+constexpr Duration time_to_show = std::chrono::seconds{45};
+
 /// One upload.
 struct Push {
   Inventory parts;
@@ -107,9 +110,34 @@ class Flash {
     co_await attempt_.intend(std::move(effect), reading_before(push.parts, activity, manager, overdue));
     const Answer answer = co_await web_.push(std::move(path), image.file, attempt_.action().upload_rate, headers);
     attempt_.uploaded();
-    require_no_refusal(answer, push);
-    const Receipt receipt = answer ? Receipt::acknowledged : Receipt::unknown;
+    const bool is_acknowledged = is_accepted(answer);
+    bool has_begun = false;
+    if (answer && !is_acknowledged) has_begun = co_await shows_update(activity);
+    if (!has_begun) require_no_refusal(answer, push);
+    const Receipt receipt = is_acknowledged ? Receipt::acknowledged : Receipt::unknown;
     co_await await_upload(attempt_, web_, receipt, push.takes);
+  }
+
+  /// A controller may answer with an error and take the image all the same. One that is silent may be flashing.
+  io::Task<bool> shows_update(const Activity& before) {
+    co_await attempt_.sleep_for(time_to_show);
+    attempt_.expect_restart(attempt_.action().allowed);
+    // One request first, so that a controller that rejects logins gets only one.
+    const Json service = co_await web_.glance("/redfish/v1/TaskService");
+    if (!service) co_return true;
+    const Duration patience = attempt_.patience();
+    attempt_.set_patience(Duration{});
+    std::optional<Activity> now;
+    try {
+      now = co_await read_activity(web_);
+    } catch (const Failed&) {
+      now.reset();
+    }
+    attempt_.set_patience(patience);
+    const auto is_new = [&](const redfish::TaskRecord& task) {
+      return std::ranges::count(before.tasks, task.mark(), &redfish::TaskRecord::mark) == 0;
+    };
+    co_return !now || !now->work.empty() || std::ranges::any_of(now->tasks, is_new);
   }
 
   static void require_no_refusal(const Answer& answer, const Push& push) {

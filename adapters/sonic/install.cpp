@@ -19,6 +19,8 @@ namespace {
 /// Our own figures: an image's size when unpacked, in files of its size; and the room below which a disk was full.
 constexpr std::uint64_t unpacked_sizes = 3;
 constexpr std::uint64_t least_room_left = 100'000'000;
+/// After this, cables may have been moved since an update noted the ports.
+constexpr Duration life_of_note = std::chrono::hours{24};
 
 /// Whether the tray has the image in a state fit to boot. An update always installs it anew, since an image takes its
 /// copy of the configuration when it is installed.
@@ -58,7 +60,7 @@ class Installation {
     Boot boot = co_await tray_.boot();
     if (!result) {
       co_await disown_if_half_done(boot);
-      co_await take_note();
+      co_await take_note(boot);
       if (holds(action, boot)) co_return noted(fmt::format("it has {}", wanted_image(action, boot.images)));
       result = co_await install(boot);
       boot = co_await tray_.boot();
@@ -91,10 +93,17 @@ class Installation {
     fail(fmt::format("it restarted during the install, and runs a half-installed {}", boot.unfinished));
   }
 
-  io::Task<> take_note() {
-    co_await attempt_.intend("note its ports", reading());
+  io::Task<> take_note(const Boot& boot) {
     // By a second attempt the hosts may be off.
-    const Ports ports = co_await note_ports(tray_, attempt_.action().id.attempt > 1);
+    bool keep_earlier = attempt_.action().id.attempt > 1;
+    // The way back is held to the ports as they were before the image that it undoes.
+    if (attempt_.action().is_rollback && !keep_earlier) {
+      const std::optional<Instant> taken = co_await time_of_note(tray_);
+      const bool is_on_trial = boot.images.next != boot.images.current;
+      keep_earlier = is_on_trial || (taken && attempt_.now() < *taken + life_of_note);
+    }
+    co_await attempt_.intend("note its ports", reading());
+    const Ports ports = co_await note_ports(tray_, attempt_.now(), keep_earlier);
     if (ports.empty() && !attempt_.action().is_rollback) fail("it lists no ports, so a new image could not be checked");
   }
 

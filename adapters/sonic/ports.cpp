@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 using Status = TestResult::Status;
 
 constexpr const char* ports_note = "/host/podwave/ports";
+/// By podwave's clock, since a tray's may be unset after a restart.
+constexpr const char* time_note = "/host/podwave/ports-time";
 constexpr std::string_view divider = "\nNow:\n";
 
 PortState state_in(const Ports& ports, const std::string& name) {
@@ -83,12 +85,19 @@ io::Task<TestResult> compare(Errand& errand, const Device& device, const Ports& 
 
 }  // namespace
 
-io::Task<Ports> note_ports(Tray& tray, bool keep_earlier) {
-  const std::string unless_there = keep_earlier ? fmt::format("[ -s {} ] || ", ports_note) : "";
-  const io::CommandOutput output = co_await tray.shell.run(tray.script(fmt::format(
-      "mkdir -p {0} || exit; {1}show interfaces status >{2}; cat {2}", notes_folder, unless_there, ports_note)));
+io::Task<Ports> note_ports(Tray& tray, Instant now, bool keep_earlier) {
+  std::string write =
+      fmt::format("show interfaces status >{}; echo {} >{}", ports_note, format_instant(now), time_note);
+  if (keep_earlier) write = fmt::format("if [ ! -s {} ]; then {}; fi", ports_note, write);
+  const io::CommandOutput output = co_await tray.shell.run(
+      tray.script(fmt::format("mkdir -p {} || exit; {}; cat {}", notes_folder, write, ports_note)));
   if (output.status != 0) refuse(fmt::format("cannot write {} ({})", ports_note, host::describe(output)));
   co_return parse_ports(output.out);
+}
+
+io::Task<std::optional<Instant>> time_of_note(Tray& tray) {
+  const io::CommandOutput output = co_await tray.shell.run(tray.script(fmt::format("cat {}", time_note)));
+  co_return parse_instant(trim(output.out));
 }
 
 io::Task<PortCheck> check_ports(Errand& errand, const Device& device) {

@@ -8,7 +8,9 @@
 namespace podwave::adapters::sonic {
 
 /// Keeps the state of the tray's ports on the tray, for its next image to be held to, and returns it. Needs an intent.
-io::Task<Ports> note_ports(Tray& tray, bool keep_earlier);
+io::Task<Ports> note_ports(Tray& tray, Instant now, bool keep_earlier);
+/// When the tray's note was taken, if it has one.
+io::Task<std::optional<Instant>> time_of_note(Tray& tray);
 
 /// One comparison with that note. Its `output` is what the tray printed.
 struct PortCheck {

@@ -195,13 +195,16 @@ TEST_CASE("A failed write that leaves no trace is found by the version, and take
   CHECK(pod.harm() == Lines{});
 }
 
-TEST_CASE("An update whose task is deleted leads to no reset and no success") {
+TEST_CASE("An update whose task is deleted is no success, and the BMC is reset only onto its old image") {
   LoneRollout pod{{.oddities = Oddities::of(first_task_deleted)}, {}};
   CHECK(pod.apply() == "rolled-back");
   CHECK_THAT(pod.story(), Contains("task is gone"));
   CHECK(pod.runs(Generation::old_release));
   CHECK(pod.count(Effect::flash, "compute.bmc " + pod.component("compute.bmc").image.filename().string()) == 1);
-  CHECK(pod.count(Effect::restart) + pod.count(Effect::power_off) == 0);
+  CHECK(pod.count(Effect::restart) == 1);
+  const std::string story = pod.story();
+  CHECK(story.rfind(" flash compute.bmc") < story.find(" restart ", story.find("On the device:")));
+  CHECK(pod.count(Effect::power_off) == 0);
   CHECK(pod.harm() == Lines{});
 }
 

@@ -19,6 +19,25 @@ RigSpec server(Dialect dialect = Dialect::dmtf, bool has_os = true) {
   return {.model = emulator::Model::redfish, .trays = 1, .oddities = emulator::Oddities::of(dialect), .has_os = has_os};
 }
 
+RigSpec with_baseboard(Dialect dialect) {
+  RigSpec spec = server(dialect, false);
+  spec.model = emulator::Model::mi355x_ubb;
+  spec.platform = "baseboard";
+  spec.profile = R"(format: 1
+name: baseboard
+description: A server with a GPU baseboard
+evidence: A test
+roles: {compute: {count: 1, probes: [redfish.inventory], components: {bundle: {inventory: bundle_active}}}}
+steps:
+  compute:
+    write: {op: redfish.update, each: [bundle], takes: 11m, deadline: 45m}
+    off: {op: redfish.shutdown, when: [write], after: [write], takes: 1m, deadline: 15m}
+    cycle: {op: redfish.power_cycle, when: [write], after: [off], takes: 12m, deadline: 45m}
+    versions: {op: device.inventory, gate: versions, after: [cycle], takes: 2s}
+)";
+  return spec;
+}
+
 long sent(const Rig& rig, Method method, const std::string& piece) {
   return std::ranges::count_if(rig.web.requests, [&](const io::HttpRequest& request) {
     return request.method == method && request.target.find(piece) != std::string::npos;
@@ -28,6 +47,13 @@ long sent(const Rig& rig, Method method, const std::string& piece) {
 Action changing(Rig& rig, const std::string& step, const std::string& component) {
   Action action = rig.action(step, "c1");
   action.changes = {&rig.target(Generation::new_release, component)};
+  return action;
+}
+
+Action changing_back(Rig& rig, const std::string& step, const std::string& component) {
+  Action action = rig.action(step, "c1");
+  action.changes = {&rig.target(Generation::old_release, component)};
+  action.is_rollback = true;
   return action;
 }
 
@@ -134,22 +160,7 @@ TEST_CASE("redfish: a baseboard is started by the power cycle that its BMC offer
       {Dialect::supermicro, "dc-cycle", "ComputerSystem.Reset"},
   }));
   INFO(activation);
-  RigSpec spec = server(dialect, false);
-  spec.model = emulator::Model::mi355x_ubb;
-  spec.platform = "baseboard";
-  spec.profile = R"(format: 1
-name: baseboard
-description: A server with a GPU baseboard
-evidence: A test
-roles: {compute: {count: 1, probes: [redfish.inventory], components: {bundle: {inventory: bundle_active}}}}
-steps:
-  compute:
-    write: {op: redfish.update, each: [bundle], takes: 11m, deadline: 45m}
-    off: {op: redfish.shutdown, when: [write], after: [write], takes: 1m, deadline: 15m}
-    cycle: {op: redfish.power_cycle, when: [write], after: [off], takes: 12m, deadline: 45m}
-    versions: {op: device.inventory, gate: versions, after: [cycle], takes: 2s}
-)";
-  DrainedRig rig{spec};
+  DrainedRig rig{with_baseboard(dialect)};
   CHECK(rig.scan("c1").traits.at("activation") == activation);
   rig.succeed(rig.action("compute.write", "c1", "compute.bundle"));
   rig.succeed(rig.action("compute.off", "c1"));
@@ -159,6 +170,111 @@ steps:
   CHECK(sent(rig, Method::post, "Manager.Reset") == 0);
   CHECK(rig.runs("c1", "compute.bundle", Generation::new_release));
   CHECK(rig.violations() == none);
+}
+
+TEST_CASE("redfish: a baseboard's flash that goes out of sight keeps its power, over attempts too") {
+  DrainedRig rig{with_baseboard(Dialect::supermicro)};
+  rig.kill(rig.action("compute.write", "c1", "compute.bundle"), 4min);
+  const Instant hidden_from = rig.now() + 30s;
+  rig.web.edit = [&](const io::HttpRequest& request, io::HttpResult& result) {
+    if (rig.now() < hidden_from) return;
+    if (request.target.find("/Oem/Supermicro") != std::string::npos) result = http(503);
+    replace_in(result, R"("Updating")", R"("Enabled")");
+  };
+  CHECK_THAT(rig.fail(rig.action("compute.off", "c1")).message, Contains("may still be under way"));
+  rig.succeed(rig.action("compute.off", "c1"));
+  CHECK(rig.now() - hidden_from > 24min);
+  CHECK(rig.violations() == none);
+}
+
+TEST_CASE("redfish: a baseboard that says Updating after its cycle is left alone") {
+  DrainedRig rig{with_baseboard(Dialect::aggregator)};
+  rig.succeed(rig.action("compute.write", "c1", "compute.bundle"));
+  rig.web.edit = [&](const io::HttpRequest& request, io::HttpResult& result) {
+    if (rig.count(Rig::Effect::aux_cycle) > 0 && request.target.ends_with("/Systems/UBB")) {
+      result = http(200, R"({"Id":"UBB","Status":{"State":"Updating"}})");
+    }
+  };
+  Action cycle = changing(rig, "compute.cycle", "compute.bundle");
+  CHECK(rig.fail(cycle).kind == Failure::Kind::unknown);
+  cycle.before = rig.intents.back().before;
+  CHECK(rig.fail(cycle).kind == Failure::Kind::unknown);
+  CHECK_THAT(rig.fail(rig.action("compute.cycle", "c1")).message, Contains("updating its baseboard"));
+  CHECK(rig.count(Rig::Effect::aux_cycle) == 1);
+  CHECK(sent(rig, Method::post, "Manager.Reset") == 0);
+}
+
+TEST_CASE("redfish: a new controller gives a cycle its time where the BMC tells no time of its start") {
+  DrainedRig rig{with_baseboard(Dialect::aggregator)};
+  rig.succeed(rig.action("compute.write", "c1", "compute.bundle"));
+  rig.succeed(rig.action("compute.off", "c1"));
+  rig.web.edit = [](const io::HttpRequest& /*request*/, io::HttpResult& result) {
+    replace_in(result, "LastResetTime", "Other");
+  };
+  rig.succeed(rig.kill(changing(rig, "compute.cycle", "compute.bundle"), 1min));
+  CHECK(rig.count(Rig::Effect::aux_cycle) == 1);
+  CHECK(rig.runs("c1", "compute.bundle", Generation::new_release));
+}
+
+TEST_CASE("redfish: a rollback that is not written does not hide the image that waits") {
+  Rig rig{server()};
+  rig.succeed(rig.action("compute.bmc", "c1", "compute.bmc"));
+  const Action back = rig.with(rig.back("compute.bmc", "c1", "compute.bmc"), "force", "never");
+  SECTION("it is listed") {
+    const Failure failure = rig.fail(back);
+    CHECK(failure.kind == Failure::Kind::rejected);
+    CHECK_THAT(failure.message, Contains("waits to start"));
+  }
+  SECTION("it is not, and the restart shows it") {
+    rig.web.edit = [](const io::HttpRequest& /*request*/, io::HttpResult& result) {
+      replace_in(result, R"("Staged")", R"("Other")");
+    };
+    rig.succeed(back);
+    rig.succeed(changing_back(rig, "compute.bmc_restart", "compute.bmc"));
+    CHECK(rig.runs("c1", "compute.bmc", Generation::new_release));
+  }
+}
+
+TEST_CASE("redfish: a rollback does not reset a BMC that has just restarted itself") {
+  RigSpec spec = server(GENERATE(Dialect::dmtf, Dialect::dell));
+  spec.oddities.add(emulator::bmc::Quirk::restarts_itself);
+  Rig rig{spec};
+  rig.succeed(rig.with(rig.back("compute.bmc", "c1", "compute.bmc"), "bmc_restarts", "itself"));
+  rig.succeed(changing_back(rig, "compute.bmc_restart", "compute.bmc"));
+  CHECK(rig.count(Rig::Effect::flash) == 1);
+  CHECK(sent(rig, Method::post, "Manager.Reset") == 0);
+}
+
+TEST_CASE("redfish: with `bmc_restarts: on-request`, a version that shows early does not spare the reset") {
+  RigSpec spec = server();
+  spec.platform = "own";
+  spec.profile = R"(format: 1
+name: own
+extends: redfish
+roles: {compute: {components: {bmc: {with: {bmc_restarts: on-request}}}}}
+)";
+  Rig rig{spec};
+  Action restart = rig.action("compute.bmc_restart", "c1");
+  restart.changes = {&rig.target(Generation::old_release, "compute.bmc")};
+  rig.succeed(restart);
+  CHECK(sent(rig, Method::post, "Manager.Reset") == 1);
+}
+
+TEST_CASE("redfish: a busy flag that could not be released is still ours at the next attempt") {
+  Rig rig{server(Dialect::lenovo)};
+  Action update = rig.with(rig.action("compute.bmc", "c1", "compute.bmc"), "push", "http-push");
+  rig.web.instead = [](const io::HttpRequest& request) {
+    const bool is_claim = request.json.find(R"(Busy":true)") != std::string::npos;
+    return request.method == Method::patch && !is_claim ? std::optional{http(500)} : std::nullopt;
+  };
+  const Failure failure = rig.fail(update);
+  CHECK(failure.kind == Failure::Kind::unknown);
+  CHECK_THAT(failure.message, Contains("still needs"));
+  CHECK(rig.count(Rig::Effect::upload) == 0);
+  rig.web.instead = {};
+  update.before = rig.intents.back().before;
+  rig.succeed(update);
+  CHECK(rig.count(Rig::Effect::flash) == 1);
 }
 
 TEST_CASE("redfish: an NVL72 tray's BMC is restarted onto its new image while its host runs") {

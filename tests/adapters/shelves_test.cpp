@@ -101,6 +101,20 @@ TEST_CASE("shelves: an image is flashed once if the reply is lost or podwave res
   CHECK(rig.violations() == none);
 }
 
+TEST_CASE("shelves: an image that is taken in spite of an error is followed to its end") {
+  const Maker maker = GENERATE(Maker::delta, Maker::liteon);
+  const char* component = GENERATE(pmc, psu);
+  CAPTURE(name_of(maker), component);
+  ShelfRig rig{Oddities::of(maker)};
+  rig.web.edit = [](const io::HttpRequest& request, io::HttpResult& result) {
+    if (!request.file.empty()) result = http(400);
+  };
+  rig.succeed(rig.flashing(component));
+  CHECK(rig.runs("p1", component, new_release));
+  CHECK(rig.pushes() == (maker == Maker::liteon && component == psu ? 6 : 1));
+  CHECK(rig.violations() == none);
+}
+
 TEST_CASE("shelves: supplies are waited for when the controller restarts and forgets their task") {
   const Maker maker = GENERATE(Maker::delta, Maker::liteon_rubin);
   ShelfRig rig{Oddities::of(maker, ShelfQuirk::restarts_under_supplies)};

@@ -123,6 +123,13 @@ TEST_CASE("SONiC's ports gate blames a tray for the ports that it alone has lost
   const Verdict lost = losing.judged(Gate::links, losing.succeed(losing.action("switch.ports", "s2")));
   CHECK(lost.kind == Verdict::Kind::fail);
   CHECK_THAT(lost.detail, Contains("Ethernet2"));
+
+  // A rollback is held to the ports from before the update, unless that was long ago.
+  const bool is_long_ago = GENERATE(false, true);
+  if (is_long_ago) losing.pass(25h);
+  losing.succeed(losing.back("switch.install", "s2", "switch.os"));
+  CHECK(losing.judged(Gate::links, losing.succeed(losing.action("switch.ports", "s2"))).kind ==
+        (is_long_ago ? Verdict::Kind::pass : Verdict::Kind::fail));
 }
 
 TEST_CASE("a SONiC scan tells which trays run the fabric manager, and counts a doubtful one") {
