@@ -31,10 +31,11 @@ class Oddities {
   /// Of values that exclude one another, the last that was added.
   template <class Enum>
   [[nodiscard]] std::optional<Enum> choice() const {
-    for (auto name = names_.rbegin(); name != names_.rend(); ++name) {
-      if (const auto value = parse_enum<Enum>(*name)) return value;
+    std::optional<Enum> last;
+    for (const std::string& name : names_) {
+      if (const auto value = parse_enum<Enum>(name)) last = value;
     }
-    return {};
+    return last;
   }
 
   auto operator<=>(const Oddities&) const = default;

@@ -42,6 +42,18 @@ std::vector<std::string> read_names(const Value& list, std::string_view group) {
   return names;
 }
 
+/// "bmc", or "bmc:FW_ERoT_*" for a change that reaches such an inventory entry.
+std::vector<std::string> read_changed(const Value& list, std::string_view group) {
+  std::vector<std::string> changed;
+  for (const Value& item : list.items()) {
+    const auto text = item.text();
+    if (!text) continue;
+    const std::string component = text->substr(0, text->find(':'));
+    if (check_name(component, item)) changed.push_back(qualified(group, component) + text->substr(component.size()));
+  }
+  return changed;
+}
+
 void check_components(const Value& each, Role role, const Profile& profile) {
   if (profile.role(role) == nullptr) return;
   std::vector<std::string_view> own;
@@ -49,10 +61,10 @@ void check_components(const Value& each, Role role, const Profile& profile) {
     if (component.role == role) own.push_back(std::string_view{component.name}.substr(name_of(role).size() + 1));
   }
   for (const Value& item : each.one_or_more()) {
-    const Component* component = profile.component(qualified(name_of(role), item.written()));
-    if (!is_word(item.written(), "._-") || (component != nullptr && component->role == role)) continue;
-    item.error(fmt::format("the role {} has no component `{}`; {}", name_of(role), item.written(),
-                           suggest(item.written(), own)));
+    const std::string_view name = item.written().substr(0, item.written().find(':'));
+    const Component* component = profile.component(qualified(name_of(role), name));
+    if (!is_word(name, "._-") || (component != nullptr && component->role == role)) continue;
+    item.error(fmt::format("the role {} has no component `{}`; {}", name_of(role), name, suggest(name, own)));
   }
 }
 
@@ -83,7 +95,7 @@ void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& st
   const std::string_view group = name_of(*step.role);
   step.each = read_names(fields["each"], group);
   check_components(fields["each"], *step.role, profile);
-  step.changed = read_names(fields["changed"], group);
+  step.changed = read_changed(fields["changed"], group);
   check_components(fields["changed"], *step.role, profile);
   if (fields["each"]) {
     fields["gate"].refuse("a step with `each` cannot have a `gate`; measure in a step of its own");

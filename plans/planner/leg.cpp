@@ -2,11 +2,31 @@
 
 #include <algorithm>
 
+#include "plans/base/text.hpp"
+
 namespace podwave {
 namespace {
 
 void append(std::vector<StepId>& to, const std::vector<StepId>& more) {
   to.insert(to.end(), more.begin(), more.end());
+}
+
+/// `mention` is a component, or COMPONENT:PATTERN for a change that moves such an inventory entry.
+bool is_mentioned(const Plan& plan, ChangeId change, std::string_view mention) {
+  const Target& target = plan.target_of(change);
+  const std::size_t colon = mention.find(':');
+  if (mention.substr(0, colon) != target.component) return false;
+  if (colon == std::string_view::npos) return true;
+  for (std::size_t index = 0; index < target.expect.size(); ++index) {
+    const auto is_found = [&](const std::string& version) {
+      return same_version(version, plan.changes[change.index()].found[index]);
+    };
+    const Expectation& expected = target.expect[index];
+    if (matches_pattern(mention.substr(colon + 1), expected.pattern) &&
+        std::ranges::none_of(expected.versions, is_found))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -85,9 +105,9 @@ bool Leg::suits_visit(const StepSpec& spec) const {
 
 bool Leg::is_kept(const StepSpec& spec, const DeviceWork* member) const {
   if (member != nullptr && std::ranges::count(member->unfinished, &spec) > 0) return true;
-  const auto is_changed = [&](const std::string& component) {
+  const auto is_changed = [&](const std::string& mention) {
     return std::ranges::any_of(member->changes,
-                               [&](ChangeId change) { return work_.plan.target_of(change).component == component; });
+                               [&](ChangeId change) { return is_mentioned(work_.plan, change, mention); });
   };
   if (!spec.each.empty() && std::ranges::none_of(spec.each, is_changed)) return false;
   // Whatever an earlier leg wrote is read back too.

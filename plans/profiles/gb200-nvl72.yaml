@@ -82,7 +82,8 @@ steps:
     # Hosts must boot after the switches to join the fabric, so a switch update restarts them too.
     shutdown:
       op: host.shutdown
-      changed: [hmc]
+      # The BMC's root of trust starts only with the AUX cycle.
+      changed: [hmc, "bmc:FW_ERoT_*"]
       when: [nic, packages, driver, switch.restart]
       after: [install, modules]
       takes: 1m

@@ -74,8 +74,8 @@ steps:
     gpus: {op: amd.await_gpus, when: [boot], after: [boot], takes: 3m, deadline: 20m, retries: 1, retry_from: shutdown}
     versions: {op: device.inventory, gate: versions, after: [gpus], takes: 3s, retries: 1, retry_from: shutdown}
     health: {op: amd.health, gate: health, after: [versions], takes: 5m, deadline: 20m}
-    nic_health: {op: nicctl.state, gate: health, after: [versions], takes: 1s}
-    vpod: {op: amd.vpod, gate: health, after: [versions], takes: 1s}
+    nic_health: {op: nicctl.state, gate: health, after: [versions], under_jobs: allowed, takes: 1s}
+    vpod: {op: amd.vpod, gate: health, after: [versions], under_jobs: allowed, takes: 1s}
     # The counters are read before and after the pod-wide test.
     link_state: {op: amd.links, gate: links, after: [health, nic_health, vpod], takes: 2s, with: {pings: 3}}
     links: {op: amd.links, gate: links, after: [pod.bandwidth], takes: 1s}

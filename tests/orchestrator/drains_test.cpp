@@ -124,6 +124,18 @@ TEST_CASE("a component that claims to disturb nothing is drained for if its step
   CHECK(rack.devices().jobs_hurt == 0);
 }
 
+TEST_CASE("an NVL72's BMC goes under jobs, unless the release expects its root of trust to change too") {
+  SampleSite site{"gb300-nvl72", 1, ""};
+  site.keep_only({"compute.bmc"});
+  const std::string erot = GENERATE("1", "2");
+  site.release.targets.at(0).expect.push_back({"FW_ERoT_BMC_0", {erot}});
+  for (auto& [device, seen] : site.observations) seen.inventory["FW_ERoT_BMC_0"] = "1";
+  World world{site};
+  CHECK(states_of(world.apply(site.plan())) == Texts{"updated"});
+  CHECK(world.devices.most_pods_down == (erot == "2" ? 1 : 0));
+  CHECK(world.devices.begun("*", "compute.aux").size() == (erot == "2" ? 18 : 0));
+}
+
 TEST_CASE("what fails under jobs is drained as it is quarantined") {
   SECTION("a tray") {
     Rack rack{{"compute.bmc"}};
