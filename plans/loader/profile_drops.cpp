@@ -42,8 +42,9 @@ std::optional<std::ptrdiff_t> unlist(Node& step, const std::string& key, std::st
                                      std::string_view name) {
   Node* list = node_at(step, {key});
   if (list == nullptr) return std::nullopt;
-  const auto found =
-      std::ranges::find_if(list->children, [&](const Node& item) { return qualified(group, item.text) == name; });
+  const auto found = std::ranges::find_if(list->children, [&](const Node& item) {
+    return qualified(group, item.text.substr(0, item.text.find(':'))) == name;
+  });
   if (found == list->children.end()) return std::nullopt;
   const std::ptrdiff_t position = found - list->children.begin();
   list->children.erase(found);
