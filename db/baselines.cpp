@@ -49,7 +49,16 @@ std::vector<const Target*> Baselines::found_with(PodId pod, const std::string& c
         if (std::ranges::all_of(found, is_other_variant)) found.push_back(way_back);
       }
     }
-    return found.empty() ? nullptr : found.front();
+    if (found.empty()) return nullptr;
+    // Cards of another kind may have run the release already.
+    for (const Target& target : plan.targets) {
+      if (target.platform != planned->platform || target.component != component || !target.match.contains(psid_key))
+        continue;
+      const auto is_its = [&](ChangeId change) { return &plan.target_of(change) == &target; };
+      const auto has_it = [&](const PlannedDevice& device) { return std::ranges::any_of(device.changes, is_its); };
+      if (std::ranges::none_of(planned->devices, has_it)) found.push_back(&target);
+    }
+    return found.front();
   });
   return found;
 }

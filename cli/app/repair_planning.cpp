@@ -124,9 +124,8 @@ class RepairPlanner {
       std::set<std::string> versions;
       for (const auto* entry : entries_matching(component.inventory_id, seen.inventory))
         versions.insert(entry->second.value_or(""));
-      // A device that was read whole, and lists none of a family's parts, has none.
-      if (versions.empty() && component.inventory_id.ends_with('*') && seen.state == Observation::State::read)
-        return std::string{"absent"};
+      // A device that was read whole, and lists no such part, has none.
+      if (versions.empty() && seen.state == Observation::State::read) return std::string{"absent"};
       return versions.contains("") ? std::string{} : join(std::vector(versions.begin(), versions.end()), " and ");
     };
     const Observation& now = seen_.at(device);

@@ -37,6 +37,15 @@ void Visit::fail(StepId id, const Failure& failure) {
   const bool keep_reading = spec.gate == Gate::stress && failure.kind == Failure::Kind::unknown;
   if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause, keep_reading);
 
+  // A host may not come up whole until a rollback's second leg has restored its software. That leg's gates decide.
+  if (const auto second_leg = runner_.find(visit_steps::restored()); spec.retry_from && second_leg > id) {
+    const auto restores_it = [&](const Step& later) {
+      return later.device == runner_.step(id).device && later.spec->installs();
+    };
+    if (std::ranges::any_of(std::span{runner_.graph()}.subspan(second_leg->index()), restores_it))
+      return runner_.settle(id, StepState::done, cause);
+  }
+
   // Before anything is installed, only a device's rejection of an image can be the release's doing.
   const bool counts = !spec.live || failure.kind == Failure::Kind::rejected;
   give_up(id, cause, counts ? label(id) : std::string{});

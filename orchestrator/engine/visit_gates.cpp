@@ -67,7 +67,11 @@ void Visit::note_entries(StepId survey, const Observation& seen) {
 
 void Visit::note_configuration(DeviceId device, const Traits& values) {
   PodRecord course = rollout_.pod(record_.position);
-  for (const auto& [name, value] : values) course.configurations[fleet_[device].name][name] = value;
+  for (const auto& [name, value] : values) {
+    Traits& noted = course.configurations[fleet_[device].name];
+    // What a failed update has left is no standard.
+    if (record_.kind != VisitKind::rollback || !noted.contains(name)) noted[name] = value;
+  }
   if (!values.empty()) rollout_.update(std::move(course));
 }
 

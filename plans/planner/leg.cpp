@@ -110,8 +110,8 @@ bool Leg::is_kept(const StepSpec& spec, const DeviceWork* member) const {
                                [&](ChangeId change) { return is_mentioned(work_.plan, change, mention); });
   };
   if (!spec.each.empty() && std::ranges::none_of(spec.each, is_changed)) return false;
-  // Whatever an earlier leg wrote is read back too.
-  if (spec.gate == Gate::versions && !options_.first) return true;
+  // Whatever an earlier leg wrote is read back and judged too.
+  if (spec.gate > Gate::before && !options_.first) return true;
   if (is_any_kept(spec, member, spec.unless)) return false;
   return (spec.when.empty() && spec.changed.empty()) || std::ranges::any_of(spec.changed, is_changed) ||
          is_any_kept(spec, member, spec.when);

@@ -29,8 +29,8 @@ void narrow(PodWork& work, OptIn opt_in) {
   if (widest == Disruption::pod) return;
   if (widest == Disruption::none) {
     work.reach = Disruption::none;
-    if (!Leg{work, {.last = true}}.has_harmful_step()) return;
-    work.reach = Disruption::pod;
+    if (Leg{work, {.first = true, .last = true}}.has_harmful_step()) work.reach = Disruption::pod;
+    return;
   }
   const auto is_tray = [&](const DeviceWork& member) { return work.fleet[member.device].role == Role::compute; };
   const auto is_unchanged = [](const DeviceWork& member) { return member.changes.empty(); };

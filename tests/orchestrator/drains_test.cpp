@@ -236,6 +236,21 @@ TEST_CASE("shelves take part only in a release that has something for them") {
   }
 }
 
+TEST_CASE("a driver that starts no GPU is rolled back, though the firmware's leg cannot start them either") {
+  SampleSite site{"helios", 1, "limits: {failed_pods: 1}"};
+  site.keep_only({"compute.bundle", "compute.driver", "switch.os"});
+  World world{site};
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->name != "compute.gpus") return std::nullopt;
+    const bool has_new_driver = world.devices.devices().at(*action.device).inventory.at("driver") == "2";
+    return has_new_driver ? std::optional<Reply>{hangs} : std::nullopt;
+  };
+  CHECK(states_of(world.apply(site.plan())) == Texts{"rolled-back"});
+  CHECK(world.devices.versions("*") == Versions{"1"});
+  // The switches went back in the first leg, and are judged in the second.
+  CHECK(world.devices.begun("*", "switch.ports").size() == 6);
+}
+
 TEST_CASE("what was read before an update must be the same after it") {
   Rack rack{{"compute.gpu"}};
   const bool is_unreadable = GENERATE(false, true);
