@@ -275,8 +275,10 @@ TEST_CASE("a second canary that fails halts its platform, whatever failed_pods a
   const SampleSite site{helios_profile, 6, "limits: {failed_pods: 5}"};
   World world{site};
   world.devices.fault = [&](const Action& action) {
-    const bool is_bad =
-        action.step->name == "switch.restart" && world.devices.versions(world.devices.subject_of(action)).contains("2");
+    // One switch alone cannot tell the release from its hardware.
+    const std::string subject = world.devices.subject_of(action);
+    const bool is_bad = action.step->name == "switch.restart" && subject.ends_with("-s1") &&
+                        world.devices.versions(subject).contains("2");
     return is_bad ? std::optional<Reply>{hangs} : std::nullopt;
   };
   const RolloutSnapshot rollout = world.apply(site.plan());
