@@ -5,6 +5,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/package_manager.hpp"
 #include "adapters/host/quoting.hpp"
+#include "adapters/host/removals.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::host {
@@ -13,6 +14,8 @@ namespace {
 constexpr std::string_view unattended = "env DEBIAN_FRONTEND=noninteractive LC_ALL=C";
 constexpr std::string_view install_pins = "/run/podwave.pins";
 constexpr std::string_view trial_pins = "/run/podwave.$$.pins";
+constexpr std::string_view trial_file = "/run/podwave.trial";
+constexpr std::string_view removal_refused = "the install would remove";
 
 /// apt takes only the newest version of a dependency, unless a pin above 1000 names another. These pins stand in
 /// for the host's main preferences file during one command, so they include it.
@@ -41,9 +44,23 @@ std::string write_pins(const Order& order, std::string_view file) {
   return fmt::format("{{ echo {}; cat /etc/apt/preferences 2>/dev/null; }} >{}", quote(pins), file);
 }
 
+std::string pinned_options(std::string_view pins) {
+  return fmt::format("-y --allow-downgrades --allow-change-held-packages -o Dir::Etc::Preferences={}", pins);
+}
+
 std::string install_arguments(const Order& order, std::string_view pins) {
-  return fmt::format("-y --allow-downgrades --allow-change-held-packages -o Dir::Etc::Preferences={} {}", pins,
-                     quoted_versions(order.packages, '='));
+  return fmt::format("{} {}", pinned_options(pins), quoted_versions(order.packages, '='));
+}
+
+/// Installs only if a simulation shows that nothing would be removed that the order does not cover.
+std::string guarded_install(const Order& order, std::string_view arguments) {
+  const std::string refusal =
+      fmt::format(R"(echo "{} $name, which is not of the family" >&2; exit 1)", removal_refused);
+  return fmt::format(
+      "apt-get -s install {0} >{1} && "
+      "cat {1} | while read -r verb name rest; do case $verb in Remv|Purg) {2};; esac; done && "
+      "apt-get install -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold {0}",
+      arguments, trial_file, unless_covered(order, refusal));
 }
 
 std::string without_architecture(std::string_view name) {
@@ -82,14 +99,14 @@ class Apt final : public PackageManager {
                        write_pins(order, trial_pins), install_arguments(order, trial_pins), trial_pins);
   }
 
-  /// "Inst NAME [OLD] (NEW SOURCE)" and "Remv NAME [OLD]".
+  /// "Inst NAME [OLD] (NEW SOURCE)" and "Remv NAME [OLD]", or "Purg" where apt is set to purge.
   [[nodiscard]] std::optional<Transaction> parse_trial(const io::CommandOutput& output) const override {
     if (output.status != 0) return std::nullopt;
     Transaction transaction;
     for (const std::string_view line : split(output.out, '\n')) {
       const std::vector<std::string_view> words = words_of(line);
       if (words.size() < 2) continue;
-      if (words[0] == "Remv") transaction.removed.push_back(without_architecture(words[1]));
+      if (words[0] == "Remv" || words[0] == "Purg") transaction.removed.push_back(without_architecture(words[1]));
       if (words[0] != "Inst") continue;
       const std::string_view rest = line.substr(line.find('(') + 1);
       transaction.added.push_back(
@@ -105,8 +122,11 @@ class Apt final : public PackageManager {
   }
 
   [[nodiscard]] std::string install_command(const Order& order) const override {
-    return fmt::format("{} apt-get install -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-confold {}",
-                       unattended, install_arguments(order, install_pins));
+    // While a half-unpacked driver leaves dependencies unmet, apt takes no order but to mend them.
+    const std::string script =
+        fmt::format("apt-get check || {{ {}; }}\n{}", guarded_install(order, "-f " + pinned_options(install_pins)),
+                    guarded_install(order, install_arguments(order, install_pins)));
+    return fmt::format("{} sh -c {}", unattended, quote(script));
   }
   [[nodiscard]] std::string hold_command(std::span<const Package> packages) const override {
     return "apt-mark hold " + quoted_names(packages);
@@ -119,7 +139,8 @@ class Apt final : public PackageManager {
     // A list that could not be fetched may have what is missing.
     if (contains(complaint, "Failed to fetch")) return false;
     return contains(complaint, "E: Unable to locate package") || contains(complaint, "E: Version '") ||
-           contains(complaint, "E: Unable to correct problems") || contains(complaint, "pkgProblemResolver");
+           contains(complaint, "E: Unable to correct problems") || contains(complaint, "pkgProblemResolver") ||
+           contains(complaint, removal_refused);
   }
 };
 

@@ -3,15 +3,25 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/package_manager.hpp"
 #include "adapters/host/quoting.hpp"
+#include "adapters/host/removals.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::host {
 namespace {
 
 constexpr std::string_view no_versionlock = "no-versionlock";
+constexpr std::string_view protected_file = "/run/podwave.protected";
 
 std::string install_arguments(const Order& order) {
   return "--allowerasing --setopt=clean_requirements_on_remove=False install " + quoted_versions(order.packages, '-');
+}
+
+/// Lines that list every installed package that the order does not cover, for dnf to protect from `--allowerasing`.
+std::string protection_lines(const Order& order) {
+  return fmt::format(
+      "rpm -qa --qf '%{{NAME}}\\n' >{0}.all || exit\n"
+      "cat {0}.all | while read -r name; do {1}; done >{0} || exit\n",
+      protected_file, unless_covered(order, R"(echo "$name")"));
 }
 
 std::string_view without_epoch(std::string_view version) {
@@ -104,7 +114,7 @@ class Dnf final : public PackageManager {
 
   /// A host need not have modules: RHEL 10 has none.
   [[nodiscard]] std::string preparation(const Order& order) const override {
-    std::string script = "dnf -q clean expire-cache\n";
+    std::string script = protection_lines(order) + "dnf -q clean expire-cache\n";
     if (order.stream.empty()) return script;
     return script + fmt::format(
                         "if dnf -q module list {0} >/dev/null 2>&1; then\n"
@@ -113,7 +123,8 @@ class Dnf final : public PackageManager {
   }
 
   [[nodiscard]] std::string install_command(const Order& order) const override {
-    return "env LC_ALL=C dnf -y " + install_arguments(order);
+    return fmt::format("env LC_ALL=C dnf -y --setopt=protected_packages=glob:{} {}", protected_file,
+                       install_arguments(order));
   }
   [[nodiscard]] std::string hold_command(std::span<const Package> packages) const override {
     return "dnf -q versionlock add " + quoted_versions(packages, '-');

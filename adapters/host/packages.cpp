@@ -29,15 +29,16 @@ class Installation {
     auto result = co_await runner_.earlier_result();
     if (!result) {
       co_await look();
-      if (!lacking_.empty()) result = co_await install();
+      // The menu may name the right kernel only because the hooks of a newer one have yet to rewrite it.
+      if (!lacking_.empty() || !pin_line().empty()) result = co_await install();
     }
-    if (result) {
-      co_await look();
-      judge(*result);
-    }
-    co_await hold();
-    if (result) co_return Success();
-    co_return noted("already installed");
+    if (result) co_await look();
+    // Before the verdict, since the next attempt will not know what was lifted. A failed install has put that back.
+    const bool has_failed = result && result->status != 0;
+    if (!has_failed) co_await hold();
+    if (!result) co_return noted("already installed");
+    judge(*result);
+    co_return Success();
   }
 
  private:
@@ -48,9 +49,29 @@ class Installation {
     if (lacking_.empty() && !order_.kernel.empty() && system_.boot.next_kernel() != order_.kernel) {
       lacking_ = fmt::format("the host would boot kernel {}, not {}", system_.boot.next_kernel(), order_.kernel);
     }
+    if (lacking_.empty()) lacking_ = co_await initramfs_shortfall();
     if (!lacking_.empty() || order_.module_versions.empty()) co_return;
     const WantedModule module{order_.settings.module, order_.module_versions, order_.packages};
     lacking_ = co_await module_shortfall(runner_.shell(), system_, module);
+  }
+
+  /// dnf ends well although the script that makes it has failed, as on a full /boot.
+  io::Task<std::string> initramfs_shortfall() {
+    const std::string kernel = system_.boot.next_kernel();
+    if (kernel.empty() || kernel == system_.kernel) co_return "";
+    const std::string test = fmt::format("test -s {} || test -s {}", quote("/boot/initrd.img-" + kernel),
+                                         quote(fmt::format("/boot/initramfs-{}.img", kernel)));
+    const std::string command = runner_.shell().as_root("sh -c " + quote(test));
+    const io::CommandOutput found = co_await runner_.shell().run(command);
+    if (found.status == 0) co_return "";
+    co_return fmt::format("/boot has no initramfs for kernel {}, which will boot", kernel);
+  }
+
+  /// Makes the order's kernel the default. Empty if it names none, or podwave knows no way.
+  [[nodiscard]] std::string pin_line() const {
+    if (order_.kernel.empty()) return "";
+    const auto choice = system_.boot.command_to_choose(order_.kernel);
+    return choice ? *choice + " || exit\n" : "";
   }
 
   [[nodiscard]] std::string package_shortfall() const {
@@ -73,11 +94,11 @@ class Installation {
     if (!package_shortfall().empty()) {
       std::ranges::copy_if(system_.packages.held, std::back_inserter(lifted),
                            [&](const Package& package) { return order_.covers(package); });
-      script = package_lines(lifted);
+      // The kernel that runs can be pinned at once, and so stays the default even if the install fails.
+      if (order_.kernel == system_.kernel) script = pin_line();
+      script += package_lines(lifted);
     }
-    if (const auto choice = system_.boot.command_to_choose(order_.kernel); choice && !order_.kernel.empty()) {
-      script += *choice + " || exit\n";
-    }
+    script += pin_line();
     // A package's own scripts may build only for the kernel that runs.
     if (!order_.module_versions.empty()) {
       script += build_modules_line(order_.kernel.empty() ? system_.boot.next_kernel() : order_.kernel);

@@ -33,6 +33,17 @@ class Change {
         can_read_(!own_setting(component_, "version").empty()) {}
 
   io::Task<Success> run() {
+    try {
+      co_return co_await carry_out();
+    } catch (const Failed& failed) {
+      // The engine forgets the Reading of a refused step, which would then run the command again.
+      if (failed.kind != Failure::Kind::refused || !attempt_.seen(found_key) || could_not_start_) throw;
+      throw Failed(Failure::Kind::unknown, fmt::format("{} may have run: {}", subject_, failed.what()));
+    }
+  }
+
+ private:
+  io::Task<Success> carry_out() {
     if (command_.place == Place::host) {
       runner_.emplace(attempt_);
       if (command_.purpose == Purpose::install && attempt_.action().target->image) {
@@ -59,7 +70,6 @@ class Change {
     co_return Success();
   }
 
- private:
   [[nodiscard]] bool is_wanted(const std::optional<std::string>& version) const {
     return belong_to({{component_.inventory_id, version}}, *attempt_.action().target);
   }
@@ -87,7 +97,8 @@ class Change {
     co_await attempt_.intend(effect, before);
     io::CommandResult result = co_await command_.run_on_controller(attempt_, attempt_.action().allowed);
     if (result) co_return std::move(*result);
-    if (result.error().kind == io::Fault::Kind::unreachable) refuse(result.error().message);
+    could_not_start_ = result.error().kind == io::Fault::Kind::unreachable;
+    if (could_not_start_) refuse(result.error().message);
     attempt_.give_up(describe_unfinished(result.error()));
   }
 
@@ -143,6 +154,7 @@ class Change {
   std::optional<JobRunner> runner_;
   std::optional<Delivery> delivery_;
   std::string failure_;
+  bool could_not_start_ = false;
   // As of the last look.
   std::optional<std::string> version_;
   std::string trouble_;

@@ -36,6 +36,7 @@ io::Task<> probe_cards(Probing probing) {
 io::Task<Success> count_cards(Attempt& attempt) {
   host::Shell shell{attempt, os_of(attempt.device())};
   const Cards cards = co_await read_cards(shell);
+  if (!cards.trouble.empty()) fail(cards.trouble);
   ConfigurationMeasurement found;
   for (const std::string_view family : words("ConnectX", "BlueField")) {
     const auto count = std::ranges::count_if(
@@ -45,7 +46,7 @@ io::Task<Success> count_cards(Attempt& attempt) {
       found.values[fmt::format("{} card {}", family, number)] = number <= count ? "present" : "missing";
     }
   }
-  std::string output = cards.trouble;
+  std::string output;
   for (const Card& card : cards.list) {
     output += fmt::format("{} {}\n", card.id(), card.firmware.is_read() ? card.firmware.running : card.firmware.error);
   }
@@ -67,7 +68,10 @@ OperationTable offered_operations() {
   using enum OperationInfo::Kind;
   return {
       {"mlx.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_cards}},
-      {"mlx.cards", {{.kind = measurement, .gates = {Gate::before, Gate::health}, .uses_os = true}, count_cards}},
+      {"mlx.cards",
+       {.info = {.kind = measurement, .gates = {Gate::before, Gate::health}, .uses_os = true},
+        .run = count_cards,
+        .tools = "timeout mst flint"}},
       {"mlx.copy", {{.kind = component_step, .uses_os = true}, copy_image}},
       {burn_name,
        {.info = {.kind = component_step, .uses_os = true},

@@ -59,6 +59,10 @@ io::Task<bool> read_state(Nicctl& nicctl, bool is_before, Success& success) {
     const io::CommandOutput output = co_await nicctl.show(what);
     const auto ports = parse_ports(output);
     if (!ports) fail(fmt::format("nicctl cannot read the ports of card {}: {}", card.address, ports.error()));
+    // The gate compares only what is there afterwards, so a port that is gone shows in the count alone.
+    if (!ports->empty() || !is_before)
+      values["the number of ports of card " + card.address] = std::to_string(ports->size());
+    are_all_up = are_all_up && !ports->empty();
     for (const auto& [name, is_up] : *ports) {
       if (is_up || !is_before) values[fmt::format("port {} of card {}", name, card.address)] = is_up ? "up" : "down";
       if (!is_up) transcript.add("nicctl show " + what, output);

@@ -78,6 +78,22 @@ std::string find_among_cards(const Attempt& attempt, const std::vector<Card>& ca
   return {};
 }
 
+/// Whether nicctl finds fault with the image itself. A rejection blames the release, so a mere mention will not do.
+bool condemns_image(std::string_view complaint, int status) {
+  // From here up, a status is that of `timeout`, the shell or a signal.
+  constexpr int timed_out_status = 124;
+  if (status >= timed_out_status) return false;
+  std::string text;
+  for (const std::string_view word : words_of(complaint)) {
+    if (!contains(word, "/")) text += lower_case(word) + ' ';
+  }
+  const auto is_said = [&](std::string_view word) { return contains(text, word); };
+  return is_said("image") && !is_said("timed out") && !is_said("timeout") &&
+         std::ranges::any_of(words("invalid", "not valid", "not for", "incompatible", "not compatible", "mismatch",
+                                   "unsupported", "not supported", "corrupt", "signature"),
+                             is_said);
+}
+
 class Update {
  public:
   explicit Update(Attempt& attempt)
@@ -96,7 +112,7 @@ class Update {
       result = co_await write(cards);
     }
     if (const std::string complaint = complaint_in(*result); !complaint.empty()) {
-      if (contains(lower_case(complaint), "image")) reject("nicctl will not take the image: " + complaint);
+      if (condemns_image(complaint, result->status)) reject("nicctl will not take the image: " + complaint);
       fail("nicctl failed: " + complaint);
     }
     const std::vector<Card> cards = co_await nicctl_.cards();

@@ -142,6 +142,33 @@ TEST_CASE("an image that nicctl will not take is rejected") {
   CHECK(rig.fail(rig.write()).kind == Failure::Kind::rejected);
 }
 
+TEST_CASE("a complaint of nicctl's that only mentions the image is no rejection") {
+  CardsRig rig;
+  rig.install_tools();
+  const auto [status, said] = GENERATE(table<std::string, std::string>({
+      {"1\n", "Error: invalid handle while reading /var/lib/podwave-images/fw.tar"},
+      {"1\n", "Failed to write the image: the card is busy"},
+      {"124\n", "Checking the image's signature"},
+  }));
+  rig.shell.edit = [status = status, said = said](const std::string& command, io::CommandResult& result) {
+    if (command.starts_with("sudo -n flock") && result->status == 0) result = io::CommandOutput{0, status, said};
+  };
+  const Failure failure = rig.fail(rig.write());
+  CHECK(failure.kind == Failure::Kind::passing);
+  CHECK_THAT(failure.message, Contains(said));
+}
+
+TEST_CASE("nicctl's check fails a card that no longer lists its ports") {
+  CardsRig rig;
+  const Traits before = rig.noted();
+  rig.shell.edit = [](const std::string& command, io::CommandResult& result) {
+    if (command.find("show port") != std::string::npos) result->out = R"({"nic": [{"port": []}]})";
+  };
+  const Verdict verdict = rig.compared_with(before);
+  CHECK(verdict.kind == Verdict::Kind::fail);
+  CHECK_THAT(verdict.detail, Contains("the number of ports of card"));
+}
+
 TEST_CASE("nicctl's rollback overwrites firmware that waits in the other partition") {
   CardsRig rig;
   rig.install_tools();

@@ -214,6 +214,13 @@ TEST_CASE("NICs: a host without the tools, or with a mute card, is read all the 
   CHECK(rig.count(flash) == 0);
 }
 
+TEST_CASE("NICs: cards that cannot be listed are not counted as none") {
+  CardRig rig{CardQuirk::no_firmware_tools};
+  for (const char* step : {"compute.cards_before", "compute.cards"}) {
+    CHECK_THAT(rig.fail(rig.action(step, "c1")).message, Contains("lacks mst or flint"));
+  }
+}
+
 TEST_CASE("NICs: a card that a cycle loses is missed, and a second cycle can bring it back") {
   const CardQuirk quirk = GENERATE(CardQuirk::missing_once, CardQuirk::missing_for_good);
   CardRig rig{quirk};

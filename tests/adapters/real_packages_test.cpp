@@ -110,6 +110,11 @@ TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a fail
   run("apt-get install -y site-monitor");
   CHECK(preflight(release("570.1.0")) ==
         Lines{"h1: the install would remove site-monitor, which the profile's `family` does not name"});
+  const Result refused = carry_out(release("570.1.0"));
+  CHECK(kind_of(refused) == Failure::Kind::rejected);
+  CHECK_THAT(said(refused), Contains("would remove site-monitor"));
+  CHECK(run("dpkg-query -W -f '${Status}' site-monitor") == "install ok installed");
+  CHECK(run("apt-mark showhold") == holds);
 
   run("apt-mark unhold nvidia-fabricmanager-580 && apt-get upgrade -y");
   CHECK(scan().inventory.at("driver") == "580.1.0 (split from nvidia-fabricmanager-580 580.2.0)");
@@ -118,12 +123,28 @@ TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a fail
   CHECK(run("apt-mark showhold") == holds);
 }
 
+TEST_CASE_METHOD(AptRoot, "real apt goes on or back from a driver that is half unpacked") {
+  if (!start()) return;
+  REQUIRE(said(carry_out(release("580.1.0"))) == "ok");
+  for (const std::string version : {"580.1.0", "580.2.0"}) {
+    INFO(version);
+    run("dpkg --unpack /repo/main/nvidia-driver-580-open_580.2.0-1_all.deb && ! apt-get check");
+    CHECK(said(carry_out(release(version))) == "ok");
+    CHECK(boot() == version);
+  }
+  run("dpkg --purge --force-depends nvidia-driver-580-open libnvidia-compute-580 && "
+      "dpkg --unpack /repo/main/nvidia-driver-570-open_570.1.0-1_all.deb && ! apt-get check");
+  CHECK(said(carry_out(release("580.2.0"))) == "ok");
+  run("apt-get check");
+}
+
 TEST_CASE_METHOD(AptRoot, "real DKMS must have built the driver for the kernel that GRUB will start") {
   if (!start()) return;
-  run("apt-get install -y linux-image-6.8.0-10");
+  run("apt-get install -y linux-image-6.8.0-10 nvidia-container-toolkit && apt-mark hold nvidia-container-toolkit");
   CHECK_THAT(
       said(carry_out(release("580.1.0"))),
       Contains("DKMS has not installed nvidia 580.1.0 for kernel 6.8.0-10, which will boot") && Contains("headers"));
+  CHECK_THAT(run("apt-mark showhold"), Contains("nvidia-container-toolkit"));
 
   run("echo GRUB_DEFAULT=saved >/etc/default/grub && update-grub && grub-editenv - set 'saved_entry=1>2'");
   CHECK(said(carry_out(release("580.1.0"))) == "ok: already installed");
@@ -145,6 +166,16 @@ TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and 
   const Target old = kernel("6.8.0-9");
   CHECK(preflight(kernel("6.8.0-10"), &old) == no_problems);
 
+  // As when a newer kernel's hooks have failed before they came to the menu.
+  run("touch /boot/vmlinuz-6.8.0-11");
+  CHECK(said(carry_out(old)) == "ok");
+  run("update-grub && rm /boot/vmlinuz-6.8.0-11");
+  CHECK(default_kernel() == "6.8.0-9\n");
+
+  CHECK(said(carry_out(kernel("6.8.0-10"))) == "ok");
+  run("mv /boot/initrd.img-6.8.0-10 /tmp");
+  CHECK_THAT(said(carry_out(kernel("6.8.0-10"))), Contains("no initramfs for kernel 6.8.0-10"));
+  run("mv /tmp/initrd.img-6.8.0-10 /boot/initramfs-6.8.0-10.img");
   CHECK(said(carry_out(kernel("6.8.0-10"))) == "ok");
   CHECK(said(carry_out(kernel("6.8.0-10"), "packages.modules")) == "ok");
   CHECK(default_kernel() == "6.8.0-10\n");
@@ -196,6 +227,12 @@ TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across
              Contains("would split driver 570.1.0 from nvidia-fabric-manager 580.1.0"));
   CHECK_THAT(preflight(release("580.3.0")).at(0), Contains("Unable to find a match"));
   CHECK(kind_of(carry_out(release("580.3.0"))) == Failure::Kind::rejected);
+  CHECK(run(list_locks) == locks_of("580.1.0"));
+
+  run("dnf -y install site-monitor");
+  const Result refused = carry_out(release("570.1.0"));
+  CHECK(kind_of(refused) == Failure::Kind::rejected);
+  CHECK(run("rpm -q site-monitor") == "site-monitor-1-1.noarch\n");
   CHECK(run(list_locks) == locks_of("580.1.0"));
 }
 

@@ -103,6 +103,30 @@ TEST_CASE("a site's command that a restart cut short is never run again") {
   CHECK(rig.installs() == 1);
 }
 
+TEST_CASE_METHOD(CommandRig,
+                 "a host that is no longer trusted once a site's command began leaves its outcome unknown") {
+  const std::string untrusted_from = GENERATE("flock -n", "/opt/now");
+  const bool activates = untrusted_from == "/opt/now";
+  if (activates) succeed(step("compute.chip"));
+  intents.clear();
+  shell.instead = [&](const std::string& command) -> std::optional<io::CommandResult> {
+    const bool has_begun = !intents.empty() && intents.back().effect.starts_with("run ");
+    if (!has_begun || command.find("setsid") != std::string::npos) return std::nullopt;
+    if (command.find(untrusted_from) == std::string::npos) return std::nullopt;
+    return io::Fault{io::Fault::Kind::untrusted, "its host key has changed"};
+  };
+  Action change = step(activates ? "compute.start" : "compute.chip");
+  const Failure failure = fail(change);
+  CHECK(failure.kind == Failure::Kind::unknown);
+  CHECK_THAT(failure.message, Contains("may have run") && Contains("host key has changed"));
+  if (activates) return;
+  shell.instead = {};
+  change.before = intents.back().before;
+  change.name += "-again";
+  succeed(change);
+  CHECK(installs() == 1);
+}
+
 TEST_CASE("an activation that restarts the host is judged by the version") {
   CommandRig rig{"true", "echo {version} >/opt/now; systemctl reboot; sleep 600"};
   CHECK_THAT(rig.succeed(rig.step("compute.start")).note, Contains("the version is there"));

@@ -81,16 +81,18 @@ Result<Packages::Transaction, std::string> Packages::resolve_for_apt(const shell
 
 shell::Job Packages::apt_get(shell::Call& call) {
   const AptOptions options{call};
-  call.take_flag("-q -qq --quiet --no-install-recommends --");
+  // An emulated host's dependencies are never unmet, so there is nothing to check or to fix.
+  call.take_flag("-q -qq --quiet --no-install-recommends -f --");
   if (const auto option = call.stray_option()) co_return call.reject(apt_failed, *option);
   const std::string operation = call.take();
-  if (operation != "install" && operation != "update") co_return call.reject(apt_failed, operation);
+  if (operation != "install" && operation != "update" && operation != "check")
+    co_return call.reject(apt_failed, operation);
   if (!options.is_simulated) {
     if (!call.is_root) {
       co_return call.fail(apt_failed,
                           fmt::format("E: Could not open lock file {} - open (13: Permission denied)", lock_file));
     }
-    if (operation == "update") co_return 0;
+    if (operation != "install") co_return 0;
     const std::function<bool()> is_free = [this] { return !is_installing(); };
     if (!is_free() && options.patience == Duration::zero()) {
       tray_.count(Violation::Kind::overlapping_flash, "a package install was started during another");

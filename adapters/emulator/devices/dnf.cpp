@@ -20,6 +20,17 @@ std::pair<std::string_view, std::string_view> name_and_version(std::string_view 
   return {argument.substr(0, hyphen), argument.substr(hyphen + 1)};
 }
 
+/// Takes the option that names a file of protected packages, and returns the file's text.
+std::string take_protected(shell::Call& call) {
+  constexpr std::string_view option = "--setopt=protected_packages=glob:";
+  const auto found =
+      std::ranges::find_if(call.arguments, [&](const std::string& one) { return one.starts_with(option); });
+  if (found == call.arguments.end()) return "";
+  const shell::Opened file = call.machine->read(found->substr(option.size()), call.is_root);
+  call.arguments.erase(found);
+  return file ? std::string((*file)->text()) : "";
+}
+
 }  // namespace
 
 Result<Packages::Transaction, std::string> Packages::resolve_for_dnf(const shell::Call& call, bool heeds_locks,
@@ -51,6 +62,7 @@ shell::Job Packages::dnf(shell::Call& call) {
   const bool may_erase = call.take_flag("--allowerasing");
   const bool heeds_locks = !call.take_flag("--disableplugin=versionlock");
   const bool sees_all_streams = call.take_flag("--setopt=*.module_hotfixes=1");
+  const std::string protected_names = take_protected(call);
   call.take_flag("-q --assumeno --setopt=clean_requirements_on_remove=False");
   if (const auto option = call.stray_option()) co_return call.reject(2, *option);
   if (!call.is_root) co_return call.fail(1, needs_root);
@@ -64,6 +76,10 @@ shell::Job Packages::dnf(shell::Call& call) {
   while (!is_free()) co_await call.machine->wait(is_free, std::nullopt);
   auto changes = resolve_for_dnf(call, heeds_locks, sees_all_streams, may_erase);
   if (!changes) co_return call.fail(1, changes.error());
+  for (const Installed& gone : changes->removed) {
+    if (std::ranges::count(split(protected_names, '\n'), gone.name->version) == 0) continue;
+    co_return call.fail(1, "Error: \n Problem: problem with installed package " + gone.name->version);
+  }
   call.print("Dependencies resolved.\n");
   if (changes->added.empty()) {
     call.print("Nothing to do.\nComplete!\n");

@@ -47,6 +47,11 @@ std::optional<std::string> Packages::kernel_file(std::string_view path) const {
                        os.substr(0, hyphen));
   }
   if (tray_.has(HostOddity::image_based)) return {};
+  for (const Kernel& one : kernels_) {
+    const std::string& release = one.release->version;
+    if (path == (uses_dnf_ ? fmt::format("/boot/initramfs-{}.img", release) : "/boot/initrd.img-" + release))
+      return "070701";
+  }
   if (repository_folder_ != nullptr && path == source_file()) {
     const std::string address = fmt::format("https://repo.radeon.com/amdgpu/{}", repository_folder_->version);
     if (uses_dnf_) return fmt::format("[amdgpu]\nbaseurl={}/el/9.6/main/x86_64/\n", address);

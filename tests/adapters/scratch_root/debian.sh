@@ -45,6 +45,7 @@ for kernel in 6.8.0-9 6.8.0-10; do
   mkdir -p "linux-image-$kernel/boot" "linux-image-$kernel/DEBIAN" "linux-image-$kernel/usr/lib/modules/$kernel/kernel" \
     "linux-headers-$kernel/usr/lib/modules/$kernel/build/include"
   touch "linux-image-$kernel/boot/vmlinuz-$kernel" "linux-headers-$kernel/usr/lib/modules/$kernel/build/.config"
+  echo 070701 >"linux-image-$kernel/boot/initrd.img-$kernel"
   echo update-grub | program "linux-image-$kernel/DEBIAN/postinst"
   package "linux-image-$kernel" "$kernel.1"
   package "linux-headers-$kernel" "$kernel.1"

@@ -47,6 +47,10 @@ END
     --define '_binaries_in_noarch_packages_terminate_build 0' driver.spec
 done
 
+printf '%s\n' 'Name: site-monitor' 'Version: 1' 'Release: 1' 'Summary: test' 'License: none' 'BuildArch: noarch' \
+  'Requires: nvidia-open-580' %description %files >monitor.spec
+rpmbuild --quiet -bb --define '_rpmdir /repo' --define '_topdir /tmp/build' monitor.spec
+
 for branch in 570 580; do
   printf '%s\n' --- 'document: modulemd' 'version: 2' data: '  name: nvidia-driver' "  stream: $branch-open" \
     '  version: 1' '  context: c0' '  arch: noarch' '  summary: test' '  description: test' \
