@@ -31,12 +31,12 @@ Result<std::vector<ChangeId>, std::string> Plan::remaining_changes(
     if (target.platform != pod.platform || profile.component(target.component)->role != role) continue;
     if (ignored_components.contains(target.component) || target.is_met_by(seen.inventory)) continue;
     const auto is_of_target = [&](ChangeId change) { return &target_of(change) == &target; };
-    if (!target.applies_to(seen)) {
-      if (std::ranges::none_of(device.changes, is_of_target)) continue;
-      return fmt::format("it no longer matches the variant of {} that was planned for it", target.component);
-    }
+    const bool applies = target.applies_to(seen);
+    if (!applies && std::ranges::none_of(device.changes, is_of_target)) continue;
     if (const auto obstacle = seen.obstacles.find(target.component); obstacle != seen.obstacles.end())
       return fmt::format("{} can no longer be updated: {}", target.component, obstacle->second);
+    if (!applies)
+      return fmt::format("it no longer matches the variant of {} that was planned for it", target.component);
     const auto running = target.running_versions(seen.inventory);
     const auto planned = std::ranges::find_if(device.changes, [&](ChangeId change) {
       const Target* way_back = way_back_of(change);

@@ -120,11 +120,12 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
     if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen); !left)
       changed.add(left.error(), device->name);
   }
-  if (!changed.empty())
-    throw InputError{as_message("the plan no longer fits the fleet:", changed.lines(Tone::plain), "Plan again.")};
+  // First, because a lack of access can also hide what a device runs.
   if (const auto problems = world.adapters().check_access(devices); !problems.empty()) {
     throw DeviceTrouble{as_message("the rollout would lack access, so nothing was started:", indented(problems))};
   }
+  if (!changed.empty())
+    throw InputError{as_message("the plan no longer fits the fleet:", changed.lines(Tone::plain), "Plan again.")};
   if (const auto problems = world.adapters().check_readiness(plan, devices); !problems.empty()) {
     throw DeviceTrouble{as_message("these devices are not ready, so nothing was started:", indented(problems))};
   }

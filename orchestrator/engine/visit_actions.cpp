@@ -252,7 +252,7 @@ void Visit::log(Event::Kind kind, StepId id, std::string text) {
 
 std::string Visit::label(StepId id) const {
   const Step& step = runner_.step(id);
-  if (!step.change) return step.spec->name;
+  if (!step.change || plan_.target_of(*step.change).component == step.spec->name) return step.spec->name;
   return fmt::format("{} of {}", step.spec->name, plan_.target_of(*step.change).component);
 }
 

@@ -58,6 +58,15 @@ bool Leg::has_harmful_step() const {
   });
 }
 
+std::vector<const StepSpec*> Leg::gates_on(DeviceId device) const {
+  std::vector<const StepSpec*> gates;
+  const auto is_kept_there = [&](const Slot& slot) { return slot.kept && slot.member->device == device; };
+  for (const StepSpec& spec : work_.profile.steps) {
+    if (spec.gate && spec.role && std::ranges::any_of(slots_.at(spec.name), is_kept_there)) gates.push_back(&spec);
+  }
+  return gates;
+}
+
 void Leg::add_live_steps(StepGraph& graph) {
   for (const StepSpec& spec : work_.profile.steps) {
     if (spec.live) add_steps(spec, graph);
@@ -110,8 +119,8 @@ bool Leg::is_kept(const StepSpec& spec, const DeviceWork* member) const {
                                [&](ChangeId change) { return is_mentioned(work_.plan, change, mention); });
   };
   if (!spec.each.empty() && std::ranges::none_of(spec.each, is_changed)) return false;
-  // Whatever an earlier leg wrote is read back and judged too.
-  if (spec.gate > Gate::before && !options_.first) return true;
+  // Whatever an earlier leg wrote is read back too.
+  if (spec.gate == Gate::versions && !options_.first) return true;
   if (is_any_kept(spec, member, spec.unless)) return false;
   return (spec.when.empty() && spec.changed.empty()) || std::ranges::any_of(spec.changed, is_changed) ||
          is_any_kept(spec, member, spec.when);

@@ -28,6 +28,8 @@ class Leg {
 
   /// Whether it keeps a step that changes a device and is not known to be harmless to jobs.
   [[nodiscard]] bool has_harmful_step() const;
+  /// The gates that it keeps for the device.
+  [[nodiscard]] std::vector<const StepSpec*> gates_on(DeviceId device) const;
   void add_live_steps(StepGraph& graph);
   /// Adds all that `add_live_steps` has not, each no sooner than `start`.
   void add_steps_after(StepId start, StepGraph& graph);

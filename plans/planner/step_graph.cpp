@@ -63,12 +63,15 @@ bool has_changes(const PodWork& work) {
 
 void add_restoration(StepGraph& graph, const PodWork& work, bool looks_for_hazards) {
   const PodWork firmware = part_of(work, false);
-  const PodWork software = part_of(work, true);
+  PodWork software = part_of(work, true);
   StepId start = add_taking(graph, work, add_join(graph, visit_steps::admitted(), graph.size()));
   const Leg::Options options{
       .last = !has_changes(software), .looks_for_hazards = looks_for_hazards, .notes_configuration = work.is_serving};
   Leg{firmware, options}.add_steps_after(start, graph);
   if (has_changes(software)) {
+    // What the first leg wrote is judged in the second.
+    const Leg whole{work, {.last = true}};
+    for (DeviceWork& member : software.devices) member.unfinished = whole.gates_on(member.device);
     start = add_join(graph, visit_steps::restored(), start.index());
     Leg{software, {.last = true}}.add_steps_after(start, graph);
   }

@@ -36,7 +36,7 @@ TEST_CASE("check gives every mistake of every file, with its place and its likel
   const Finished checked = lab.run({"check"});
   CHECK(checked.status == 2);
   CHECK_THAT(checked.out, Contains("policy.yaml:2:1: error:") && Contains("limits") &&
-                              Contains("policy.yaml:4:23: error:") && Contains("fleet.yaml:24:15: error:") &&
+                              Contains("policy.yaml:4:23: error:") && Contains("fleet.yaml:26:15: error:") &&
                               Contains("3 errors"));
   const auto problem = lab.ask({"check", "policy.yaml"}, 2).at("problems").at(0);
   CHECK(problem.at("line") == 2);
@@ -45,7 +45,7 @@ TEST_CASE("check gives every mistake of every file, with its place and its likel
 
 TEST_CASE("platforms lists the built-in profiles and the site's own") {
   const Operator site;
-  CHECK(site.ask({"platforms"}).at("platforms").as_array().size() == 2);
+  CHECK(site.ask({"platforms"}).at("platforms").as_array().size() == 8);
   write_file(site / "profiles/half.yaml",
              "format: 1\nname: half\nextends: gb300-nvl72\nroles: {compute: {count: 9}}\n");
   CHECK(site.ask({"platforms", "half"}).at("platforms").at(0).at("gpus") == 36);

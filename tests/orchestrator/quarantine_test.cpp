@@ -141,7 +141,7 @@ TEST_CASE("the repair system hears of each quarantine, and a later controller te
   };
   shop.world.run();
   shop.world.run();
-  CHECK(told == Texts{"p1-c3: compute.driver of compute.driver failed: it hangs"});
+  CHECK(told == Texts{"p1-c3: compute.driver failed: it hangs"});
 }
 
 TEST_CASE("a tray is drained at once, even if its pod is held, or a visit stays on it for a late tray") {

@@ -43,7 +43,7 @@ steps:
 
 const std::string_view helios_profile = R"(
 format: 1
-name: helios
+name: helios-model
 description: the benchmark's Helios rack
 evidence: none
 roles:

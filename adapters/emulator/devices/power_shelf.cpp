@@ -167,7 +167,7 @@ Luck::Install PowerShelf::begin_write(std::size_t first, std::size_t last, Durat
 
 void PowerShelf::write_controller(const Image* image) {
   const Luck::Install install = begin_write(0, 1, is_liteon(maker_) ? liteon_controller_update : controller_update);
-  const bool restarts = !applies_on_reset_ && !(install.fails && maker_ == ShelfMaker::delta);
+  const bool restarts = !applies_on_reset_ && (!install.fails || maker_ != ShelfMaker::delta);
   if (restarts) {
     const Duration up_for = maker_ == ShelfMaker::delta ? scaled(install.takes, delta_task_share) : 1s;
     const Image* next = install.fails ? nullptr : image;
