@@ -163,7 +163,8 @@ class Update {
     if (!complaint.empty()) fail(complaint);
     complaint = co_await change_service(server_.bmc, shared.apply_time);
     // Such a BMC applies its own image at once, whatever it is told.
-    if (!complaint.empty() && !(server_.rules->pushes_only_bmc && recipe_.part == Part::bmc)) fail(complaint);
+    const bool ignores_time = server_.rules->pushes_only_bmc && recipe_.part == Part::bmc;
+    if (!complaint.empty() && !ignores_time) fail(complaint);
     co_return co_await deliver(server_.bmc, recipe_, file_, is_forced, attempt_.action().upload_rate);
   }
 
