@@ -70,7 +70,7 @@ TEST_CASE("A bundle that the baseboard refuses costs no power cycle") {
   CHECK(pod.runs(Generation::old_release));
   CHECK(pod.count(Effect::flash) == 0);
   CHECK(pod.count(Effect::aux_cycle) + pod.count(Effect::power_off) == 0);
-  CHECK(pod.harm() == Lines{});
+  CHECK(pod.harm().empty());
 }
 
 TEST_CASE("A baseboard that bans downgrades is not called rolled back") {
@@ -80,7 +80,7 @@ TEST_CASE("A baseboard that bans downgrades is not called rolled back") {
   CHECK_THAT(pod.story(), Contains("older"));
   CHECK(state != "rolled-back");
   CHECK(pod.runs(Generation::new_release));
-  CHECK(pod.harm() == Lines{});
+  CHECK(pod.harm().empty());
 }
 
 }  // namespace

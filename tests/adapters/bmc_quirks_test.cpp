@@ -192,7 +192,7 @@ TEST_CASE("A failed write that leaves no trace is found by the version, and take
   CHECK(pod.apply() == "rolled-back");
   CHECK_THAT(pod.story(), Contains("compute.versions failed"));
   CHECK(pod.runs(Generation::old_release));
-  CHECK(pod.harm() == Lines{});
+  CHECK(pod.harm().empty());
 }
 
 TEST_CASE("An update whose task is deleted is no success, and the BMC is reset only onto its old image") {
@@ -205,7 +205,7 @@ TEST_CASE("An update whose task is deleted is no success, and the BMC is reset o
   const std::string story = pod.story();
   CHECK(story.rfind(" flash compute.bmc") < story.find(" restart ", story.find("On the device:")));
   CHECK(pod.count(Effect::power_off) == 0);
-  CHECK(pod.harm() == Lines{});
+  CHECK(pod.harm().empty());
 }
 
 TEST_CASE("A profile can restart the host for a BMC that loses its way to the host's chips") {

@@ -130,7 +130,7 @@ void LoneRollout::check_updated(const std::string& state, int writes_lost) {
   CHECK(flashes() == std::vector(choices_.components.size(), 1));
   CHECK(count(emulator::Effect::Kind::flash) == std::ssize(choices_.components) + writes_lost);
   CHECK(count(emulator::Effect::Kind::restart, "compute.bmc") <= 1);
-  CHECK(harm() == std::vector<std::string>{});
+  CHECK(harm().empty());
 }
 
 void LoneRollout::check_rolled_back(const std::string& state) {
@@ -138,7 +138,7 @@ void LoneRollout::check_rolled_back(const std::string& state) {
   REQUIRE(state == "rolled-back");
   CHECK(runs(Generation::old_release));
   CHECK(flashes() == std::vector(choices_.components.size(), 2));
-  CHECK(harm() == std::vector<std::string>{});
+  CHECK(harm().empty());
 }
 
 std::string LoneRollout::story() {

@@ -64,7 +64,7 @@ struct Rack {
   WatchedFleet& devices() { return world().devices; }
   RolloutSnapshot apply() { return world().apply(site.plan()); }
 
-  void fail(std::string subject, std::string step, bool only_forward = true) {
+  void fail(const std::string& subject, const std::string& step, bool only_forward = true) {
     devices().fault = [=, this](const Action& action) -> std::optional<Reply> {
       const bool matches = matches_pattern(subject, devices().subject_of(action)) && action.step->name == step;
       if (matches && !(only_forward && action.is_rollback)) return hangs;

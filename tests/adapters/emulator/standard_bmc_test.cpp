@@ -112,7 +112,7 @@ TEST_CASE("A standard BMC pages its collections, and expands them only if it say
   const Answer second = server.read(first.at("/Members@odata.nextLink"));
   CHECK(second.at("/Members/11/Version") == "P79 v1.45");
   CHECK(second.at("/Members@odata.nextLink") == "(none)");
-  CHECK(server.violations() == Words{});
+  CHECK(server.violations().empty());
   CHECK(Server{Model::redfish, Dialect::openbmc}.read(inventory + "?$expand=.").status == 501);
 }
 
@@ -138,7 +138,7 @@ TEST_CASE("A standard BMC runs an image only once its part has restarted") {
   const auto old_bios = server.image("compute.bios", Generation::old_release);
   CHECK(server.task_after(10s, server.send_form(old_bios, on_reset)).mentions("UpdateSkippedVersionTooLow"));
   CHECK(server.task_after(7min, server.send_form(old_bios, on_reset + forced)).mentions("ResetRequired"));
-  CHECK(server.violations() == Words{});
+  CHECK(server.violations().empty());
 }
 
 TEST_CASE("A standard BMC counts overlapping flashes, power cuts and hurt jobs") {
@@ -166,7 +166,7 @@ TEST_CASE("A standard BMC counts overlapping flashes, power cuts and hurt jobs")
     server.send_form(server.image("compute.bmc"), "");
     server.wait(10min);
     CHECK(server.runs_new("compute.bmc"));
-    CHECK(server.violations() == Words{});
+    CHECK(server.violations().empty());
     server.send_form(bios, "");
     server.wait(9min);
     CHECK(server.runs_new("compute.bios"));
