@@ -119,6 +119,8 @@ TEST_CASE("with a power cycle due anyway, the BMC is not restarted by itself") {
 
 TEST_CASE("a component that claims to disturb nothing is drained for if its steps say otherwise") {
   Rack rack{{"compute.odd"}};
+  // Nobody has said whom those steps disturb, so a tray that is current is not spared.
+  rack.site.observations[rack.site.device("p1-c1")].inventory["odd"] = "2";
   CHECK(states_of(rack.apply()) == Texts{"updated"});
   CHECK(rack.devices().most_pods_down == 1);
   CHECK(rack.devices().jobs_hurt == 0);
@@ -134,6 +136,33 @@ TEST_CASE("an NVL72's BMC goes under jobs, unless the release expects its root o
   CHECK(states_of(world.apply(site.plan())) == Texts{"updated"});
   CHECK(world.devices.most_pods_down == (erot == "2" ? 1 : 0));
   CHECK(world.devices.begun("*", "compute.aux").size() == (erot == "2" ? 18 : 0));
+}
+
+TEST_CASE("a BMC's root of trust goes back with an AUX cycle, also beside a driver") {
+  SampleSite site{"gb300-nvl72", 1, ""};
+  site.keep_only({"compute.bmc", "compute.driver"});
+  std::ranges::find(site.release.targets, "compute.bmc", &Target::component)
+      ->expect.push_back({"FW_ERoT_BMC_0", {"2"}});
+  std::ranges::find(site.release.previous, "compute.bmc", &Target::component)
+      ->expect.push_back({"FW_ERoT_BMC_0", {"1"}});
+  for (auto& [device, seen] : site.observations) seen.inventory["FW_ERoT_BMC_0"] = "1";
+  World world{site};
+  world.ask(world.apply(site.plan()).record.id, Recall{});
+  world.finish();
+  CHECK(world.devices.versions("*") == Versions{"1"});
+  CHECK(world.devices.begun("p1-c1", "compute.aux").size() == 2);
+}
+
+TEST_CASE("an image that single servers reject before any drain halts the rollout") {
+  const SampleSite site{"hgx-h100", 8, "limits: {failed_pods: 8}"};
+  World world{site};
+  world.devices.fault = [](const Action& action) -> std::optional<Reply> {
+    if (action.step->name != "compute.check") return std::nullopt;
+    return Failure{Failure::Kind::rejected, "it is no package"};
+  };
+  const RolloutSnapshot rollout = world.apply(site.plan());
+  CHECK(rollout.record.state == RolloutState::halted);
+  CHECK(world.devices.most_pods_down == 0);
 }
 
 TEST_CASE("what fails under jobs is drained as it is quarantined") {
@@ -234,6 +263,18 @@ TEST_CASE("shelves take part only in a release that has something for them") {
     CHECK(states_of(rack.apply()) == Texts{"updated"});
     CHECK(rack.devices().begun("p1-p*", "*").empty());
   }
+}
+
+TEST_CASE("a rollback is held to what was read before the update, not to what the update left") {
+  Rack rack{{"switch.os"}, "update_under_jobs: [switch.os]"};
+  rack.devices().fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->name == "switch.restart" && !action.is_rollback) return hangs;
+    if (action.step->op != "group") return std::nullopt;
+    return Success{.measurement = ConfigurationMeasurement{{{"group", action.is_rollback ? "7" : "1"}}}};
+  };
+  const RolloutSnapshot rollout = rack.apply();
+  CHECK(states_of(rollout) == Texts{"quarantined"});
+  CHECK_THAT(rollout.pods.at(0).note, Contains("group is 7, and was 1"));
 }
 
 TEST_CASE("a driver that starts no GPU is rolled back, though the firmware's leg cannot start them either") {

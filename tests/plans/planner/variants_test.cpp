@@ -1,3 +1,4 @@
+#include "db/baselines.hpp"
 #include "plans/planner/plan_file.hpp"
 #include "plans/planner/quarantine_plans.hpp"
 #include "tests/orchestrator/scenario.hpp"
@@ -134,6 +135,21 @@ TEST_CASE("a card that does not come back fails the read-back, though the others
   };
   world.apply(cards.site.plan());
   CHECK_THAT(world.open().quarantines().at(0).reason, Contains("Card/A/* lists 1 of its 2 parts"));
+}
+
+TEST_CASE("a pod that went back has a baseline for each kind of card, also one that did not change") {
+  Cards cards;
+  for (const auto* psid : {"A", "B"}) cards.offer_cards(psid);
+  cards.first().inventory["Card/B/3"] = "2B";
+  World world{cards.site};
+  world.ask(world.apply(cards.site.plan()).record.id, Recall{});
+  world.finish();
+  db::Database database = world.open();
+  const PodBaseline baseline =
+      db::Baselines{database, cards.site.fleet}.of(cards.site.pod("p1"), *cards.site.profiles.at("cards"), {});
+  REQUIRE(baseline.targets.size() == 2);
+  CHECK(baseline.targets[0].wanted_versions() == Texts{"1"});
+  CHECK(baseline.targets[1].wanted_versions() == Texts{"2B"});
 }
 
 TEST_CASE("a repair gives a tray only the variants that are for it") {
