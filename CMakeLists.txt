@@ -9,7 +9,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 podwave_library(base FOLDERS plans/base USES fmt::fmt OpenSSL::Crypto)
-podwave_library(plans FOLDERS plans plans/loader plans/planner USES podwave_base yaml-cpp Boost::json ${CCTZ})
+podwave_library(plans FOLDERS plans plans/import plans/loader plans/package plans/planner
+  USES podwave_base yaml-cpp Boost::json ${CCTZ})
 podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
 podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json PkgConfig::libzstd)
@@ -17,8 +18,8 @@ podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads:
 podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl OpenSSL::SSL PkgConfig::libssh)
 podwave_library(adapters
   FOLDERS adapters adapters/access adapters/amd adapters/host adapters/images adapters/loads adapters/mellanox
-    adapters/nvidia adapters/pensando adapters/prometheus adapters/redfish adapters/schedulers adapters/schedulers/kubernetes
-    adapters/shelves adapters/site adapters/sonic
+    adapters/netbox adapters/nvidia adapters/pensando adapters/prometheus adapters/redfish adapters/schedulers
+    adapters/schedulers/kubernetes adapters/shelves adapters/site adapters/sonic
   USES podwave_io podwave_orchestrator Boost::json yaml-cpp)
 podwave_library(emulator
   FOLDERS adapters/emulator adapters/emulator/amd adapters/emulator/bmc adapters/emulator/devices
@@ -28,7 +29,7 @@ podwave_library(emulator_servers
   FOLDERS adapters/emulator/servers
   USES podwave_io OpenSSL::SSL PkgConfig::libssh)
 podwave_library(cli
-  FOLDERS cli cli/app cli/commands cli/render
+  FOLDERS cli cli/app cli/commands cli/render cli/usage
   USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11
     PkgConfig::libarchive)
 target_compile_definitions(podwave_cli PRIVATE PODWAVE_VERSION="${PROJECT_VERSION}")

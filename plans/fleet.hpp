@@ -122,6 +122,19 @@ struct Trust {
   std::filesystem::path known_hosts;
   /// Instead of `ca_file`: a device's first certificate is trusted from then on, and no other.
   bool pin_on_first_use = false;
+  /// Public keys in PEM. If there are any, every release file must be signed with one of them.
+  std::vector<std::filesystem::path> release_keys;
+};
+
+/// Where images are kept, and how those with a URL are fetched.
+struct ImageStore {
+  std::filesystem::path cache;
+  /// Empty: the system's certificate authorities.
+  std::filesystem::path ca_file;
+  /// By the beginning of the URLs that it is for: the file that holds a bearer token.
+  std::map<std::string, std::filesystem::path> token_files;
+  /// As `Via::proxy`.
+  std::string proxy;
 };
 
 enum class Moment { before_drain, before_update, before_return, after_return, on_quarantine, external_install };
@@ -176,6 +189,7 @@ class Fleet {
  public:
   std::string name;
   Trust trust;
+  ImageStore images;
   ClockRate clock;
   std::map<Moment, Hook> hooks;
   std::vector<Recipient> notify;

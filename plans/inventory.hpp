@@ -26,6 +26,12 @@ struct Observation {
   Traits traits;
   /// By component: why podwave has no way to update it on this device.
   std::map<std::string, std::string, std::less<>> obstacles;
+  /// By inventory id: a version that is staged or installed, and does not run yet.
+  std::map<std::string, std::string, std::less<>> inactive;
+  /// By inventory id: the number by which a package names that component, as the device spells it.
+  std::map<std::string, std::string, std::less<>> software_ids;
+  /// The scale-up domain that it says it is in. Empty if it does not say.
+  std::string domain;
 };
 constexpr auto enum_names(Observation::State /*tag*/) {
   return words("read", "incomplete", "unreachable");

@@ -8,6 +8,16 @@
 
 namespace podwave {
 
+const Target& Plan::target_of(ChangeId change) const {
+  const Change& move = changes[change.index()];
+  return move.stone ? previous[*move.stone] : targets[move.target];
+}
+
+std::size_t Plan::position_of(ChangeId change) const {
+  const Change& move = changes[change.index()];
+  return move.stone ? targets.size() + *move.stone : move.target;
+}
+
 const Target* Plan::way_back_of(ChangeId change) const {
   const auto& way_back = changes[change.index()].way_back;
   return way_back ? &previous[*way_back] : nullptr;

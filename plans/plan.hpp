@@ -19,10 +19,18 @@ namespace podwave {
 struct Change {
   /// A position in `Plan::targets`.
   std::size_t target = 0;
-  /// What ran when the plan was made, one item per expectation of the target.
+  /// What runs before it, one item per expectation of what it installs.
   std::vector<std::string> found;
   /// A position in `Plan::previous`, if a known release matches what was found.
   std::optional<std::size_t> way_back;
+  /// Set if it goes only as far as a stepping stone on the way to the target: a position in `Plan::previous`.
+  std::optional<std::size_t> stone;
+  /// A pod's changes of one leg are activated together, and read back before the next leg begins.
+  std::size_t leg = 0;
+  /// Where firmware goes first, as in a rollback, a rule forbids that this software waits for it.
+  bool keeps_up_with_firmware = false;
+  /// Why there is no way back, if a rule or a ban is the cause.
+  std::string dead_end;
 
   auto operator<=>(const Change&) const = default;
 };
@@ -96,9 +104,11 @@ enum class Purpose {
   quarantine,
   /// Quarantined hardware returns untested, on a person's word.
   reinstatement,
+  /// The release becomes the pods' baseline. No device is touched.
+  adoption,
 };
 constexpr auto enum_names(Purpose /*tag*/) {
-  return words("update", "validation", "rollback", "repair", "quarantine", "reinstatement");
+  return words("update", "validation", "rollback", "repair", "quarantine", "reinstatement", "adoption");
 }
 
 /// Frozen targets, waves, profiles and policy, with the way back. It names pods and devices, and holds no address.
@@ -114,6 +124,7 @@ struct Plan {
   Policy policy;
   Profiles profiles;
   std::vector<Target> targets;
+  /// Ways back, and stepping stones.
   std::vector<Target> previous;
   std::vector<Change> changes;
   /// None is empty, and the first is the canary.
@@ -127,6 +138,10 @@ struct Plan {
   std::vector<SplitJob> split_jobs;
   Purpose purpose = Purpose::update;
   bool all_or_nothing = false;
+  /// The release's, for the platforms in `profiles`. Null if there are none.
+  std::shared_ptr<const Rules> rules;
+  /// The files that the release was read from.
+  std::vector<ReleaseFile> release_files;
 
   /// Only an update has canaries, bakes and gates that judge it as a whole.
   [[nodiscard]] bool is_update() const { return purpose == Purpose::update; }
@@ -137,7 +152,10 @@ struct Plan {
   [[nodiscard]] bool keeps_calendar() const { return purpose < Purpose::rollback; }
 
   [[nodiscard]] const Profile& profile_of(const PlannedPod& pod) const { return *profiles.at(pod.platform); }
-  [[nodiscard]] const Target& target_of(ChangeId change) const { return targets[changes[change.index()].target]; }
+  /// What it installs.
+  [[nodiscard]] const Target& target_of(ChangeId change) const;
+  /// The same, as a position in `targets` followed by `previous`.
+  [[nodiscard]] std::size_t position_of(ChangeId change) const;
   /// Null if there is none.
   [[nodiscard]] const Target* way_back_of(ChangeId change) const;
   [[nodiscard]] std::size_t gpus() const;

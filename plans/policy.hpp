@@ -93,6 +93,17 @@ struct WaveRule {
 /// The wave that the planner adds for `InterruptionRule::holdback`. It has no rule in `Policy::waves`.
 constexpr std::string_view holdback_wave = "holdback";
 
+/// Versions that are never installed.
+struct Ban {
+  /// Empty for every platform.
+  std::string platform;
+  std::string component;
+  /// Never empty. Each may hold `*`.
+  std::vector<std::string> versions;
+  /// The site's own words. May be empty.
+  std::string because;
+};
+
 /// How carefully to go. The defaults are those of a file that holds only `format: 1`.
 struct Policy {
   /// The first is the canary, and the last has `up_to: 100%`.
@@ -132,6 +143,7 @@ struct Policy {
   /// How long a wave waits for busy GPU-hours, or for a gate to clear, before it pauses.
   Duration evidence_deadline = std::chrono::days{7};
   RollbackScope rollback = RollbackScope::failing_pods;
+  std::vector<Ban> banned;
   /// Text that loads as this policy. Plans freeze it.
   std::string source = "format: 1\n";
 

@@ -40,6 +40,15 @@ bool lacks_cards(std::string_view pattern, const std::string& component, const O
   return entries_matching(std::string{pattern.substr(0, pattern.find('/'))} + "/*", seen.inventory).empty();
 }
 
+bool is_for_same_part(const Target& one, const Target& other) {
+  const auto cards = [](const Target& target) {
+    const auto psid = target.match.find(psid_key);
+    return psid == target.match.end() ? std::string_view{} : psid->second;
+  };
+  const bool are_other_cards = !cards(one).empty() && !cards(other).empty() && cards(one) != cards(other);
+  return one.platform == other.platform && one.component == other.component && !are_other_cards;
+}
+
 bool Target::applies_to(const Observation& seen) const {
   if (image && lacks_cards(expect.front().pattern, component, seen)) return false;
   return std::ranges::all_of(match, [&](const auto& wanted) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,9 +20,12 @@ struct Expectation {
 };
 
 struct Image {
+  /// Where its bytes are read, under the vendor's file name. In a plan, that is in the site's cache.
   std::filesystem::path file;
   /// Lower-case hex.
   std::string sha256;
+  /// The absolute path or the HTTPS URL that the release gives.
+  std::string origin;
 };
 
 /// What one component of one platform should run, and how to get it there.
@@ -40,6 +44,8 @@ struct Target {
   bool is_external = false;
   /// Set for one of several variants: patterns for the device's traits, and for "psid".
   Traits match;
+  /// The name of the included release that it comes from. Empty if it is `release`'s own.
+  std::string included_from;
 
   /// False for another device's variant, and for cards of a family that the device has none of.
   [[nodiscard]] bool applies_to(const Observation& seen) const;
@@ -54,6 +60,14 @@ struct Target {
   [[nodiscard]] std::vector<std::string> running_versions(const Inventory& inventory) const;
 };
 
+/// A file as it was when it was read.
+struct ReleaseFile {
+  std::filesystem::path path;
+  std::string sha256;
+};
+
+struct Rules;
+
 struct Release {
   std::string name;
   std::vector<Target> targets;
@@ -61,6 +75,10 @@ struct Release {
   std::vector<Target> previous;
   /// A failure on one platform halts them all.
   bool all_or_nothing = false;
+  /// Its own, and those of all the releases that it names. Null if there are none.
+  std::shared_ptr<const Rules> rules;
+  /// Its own file first, then all that were read with it.
+  std::vector<ReleaseFile> files;
 };
 
 /// The key of `Target::match` that names a kind of card. Such a variant expects only those cards' entries, which
@@ -76,7 +94,10 @@ bool lacks_cards(std::string_view pattern, const std::string& component, const O
 /// The entries that match a pattern with `*`.
 std::vector<const Inventory::value_type*> entries_matching(std::string_view pattern, const Inventory& inventory);
 
-/// Versions are text: equal but for letter case and blanks around them, and never ordered.
+/// Whether they are for one component of one platform, and not for cards of different kinds.
+bool is_for_same_part(const Target& one, const Target& other);
+
+/// Versions are text, and never ordered. Two are the same if they differ only in how devices and packages spell one.
 bool same_version(std::string_view left, std::string_view right);
 
 }  // namespace podwave

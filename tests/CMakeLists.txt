@@ -24,7 +24,7 @@ podwave_sources(operator "${CMAKE_CURRENT_SOURCE_DIR}" cli/support)
 add_library(test_operator STATIC ${operator})
 target_link_libraries(test_operator PUBLIC test_support podwave_plans)
 
-podwave_tests(plans FOLDERS plans plans/base plans/loader USES podwave_plans)
+podwave_tests(plans FOLDERS plans plans/base plans/import plans/loader plans/package USES podwave_plans)
 podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db)
 podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulator/servers
   USES podwave_transports podwave_emulator_servers)

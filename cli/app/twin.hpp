@@ -3,7 +3,7 @@
 #include "adapters/emulator/site.hpp"
 #include "cli/app/wiretap.hpp"
 #include "cli/app/world.hpp"
-#include "cli/commands/commands.hpp"
+#include "cli/commands/emulation.hpp"
 
 namespace podwave::cli {
 

@@ -5,19 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "adapters/emulator/site.hpp"
+#include "cli/commands/justification.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/console.hpp"
+#include "plans/base/enum_names.hpp"
 #include "plans/selector.hpp"
 
 // Each runs in the site's folder, and throws InputError or DeviceTrouble if it can do nothing.
 namespace podwave::cli {
-
-/// Kept in the history, with the person who asked.
-struct Justification {
-  std::string reason;
-  std::string ticket;
-};
 
 struct InitOptions {
   std::string folder = ".";
@@ -69,6 +64,8 @@ struct ApplyOptions {
   bool detach = false;
   bool step = false;
   Priority priority = Priority::normal;
+  /// Components.
+  std::vector<std::string> without_way_back;
   Justification why;
 };
 ExitCode run_apply(const ApplyOptions& options, const Console& console);
@@ -171,42 +168,5 @@ struct ReportOptions {
   std::string rollout;
 };
 ExitCode run_report(const ReportOptions& options, const Console& console);
-
-struct FaultOptions {
-  emulator::Faults faults = emulator::Faults::none;
-  std::optional<emulator::BadRelease> bad_release;
-  std::optional<std::uint64_t> seed;
-  std::optional<emulator::JobMix> jobs;
-};
-
-struct RehearseOptions {
-  std::string release;
-  std::string policy;
-  FaultOptions faults{emulator::Faults::standard};
-  Selector selector;
-};
-ExitCode run_rehearse(const RehearseOptions& options, const Console& console);
-
-struct LabInitOptions {
-  std::string folder;
-  std::string pods;
-  int speed = 200;
-  bool full_size = false;
-};
-ExitCode run_lab_init(const LabInitOptions& options, const Console& console);
-
-struct LabServeOptions {
-  FaultOptions faults;
-  std::string policy;
-  bool effects = false;
-  bool own_scheduler = false;
-  /// "DEVICE=KIND".
-  std::vector<std::string> defects;
-  std::vector<std::string> swaps;
-};
-ExitCode run_lab_serve(const LabServeOptions& options, const Console& console);
-
-struct LabTruthOptions {};
-ExitCode run_lab_truth(const LabTruthOptions& options, const Console& console);
 
 }  // namespace podwave::cli

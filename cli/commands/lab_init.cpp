@@ -9,7 +9,7 @@
 #include "cli/app/lab.hpp"
 #include "cli/app/lab_releases.hpp"
 #include "cli/app/site.hpp"
-#include "cli/commands/commands.hpp"
+#include "cli/commands/emulation.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/load.hpp"

@@ -2,7 +2,7 @@
 
 #include "adapters/transports/transports.hpp"
 #include "cli/app/lab.hpp"
-#include "cli/commands/commands.hpp"
+#include "cli/commands/emulation.hpp"
 #include "cli/render/truth_view.hpp"
 
 namespace podwave::cli {

@@ -75,6 +75,9 @@ class Visit {
   void run_due_steps();
   void heed_halt();
   void compile_from_survey();
+  [[nodiscard]] std::optional<std::string> find_objection(const std::vector<DeviceWork>& work) const;
+  /// The join that ends the step's leg, unless that is the last.
+  [[nodiscard]] std::optional<StepId> end_of_leg(StepId id) const;
   void consider(StepId id);
   void consider_join(StepId id);
   void reach(StepId id);
@@ -162,6 +165,7 @@ class Visit {
 
   // Recalls, repairs and quarantine.
   [[nodiscard]] std::vector<DeviceWork> work_to_undo() const;
+  [[nodiscard]] std::optional<std::string> find_dead_end(const std::vector<DeviceWork>& work) const;
   /// Drains what is in quarantine, unless the visit has drained the whole pod. Returns whether it added that step.
   bool keep_out();
   void begin_quarantine_work();
@@ -221,6 +225,8 @@ class Visit {
   std::optional<StepId> fatal_;
   /// Not stored: a restart reads the devices again.
   std::map<DeviceId, std::vector<ChangeId>> surveyed_;
+  /// What the survey found, if the plan has rules to hold it against.
+  std::map<DeviceId, Observation> found_;
 };
 
 /// A step that changes a device, as opposed to one that prepares, measures, or speaks to the scheduler.

@@ -7,19 +7,14 @@
 #include "plans/planner/visit_steps.hpp"
 
 namespace podwave {
-namespace {
-
-/// Names a component that cannot go back, if there is one.
-std::optional<std::string> find_dead_end(const Plan& plan, const std::vector<DeviceWork>& work) {
+std::optional<std::string> Visit::find_dead_end(const std::vector<DeviceWork>& work) const {
   for (const DeviceWork& member : work) {
     for (const ChangeId change : member.changes) {
-      if (plan.way_back_of(change) == nullptr) return "there is no way back for " + plan.target_of(change).component;
+      if (plan_.way_back_of(change) == nullptr) return "there is no way back for " + plan_.target_of(change).component;
     }
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::vector<DeviceWork> Visit::work_to_undo() const {
   std::vector<DeviceWork> work;
@@ -52,7 +47,7 @@ void Visit::begin_rollback(const Visit& update) {
   out_.changes.emplace_back(record_);
   PodWork work = work_on(update.work_to_undo());
   reach_ = update.reach_;
-  if (const auto dead_end = find_dead_end(plan_, work.devices))
+  if (const auto dead_end = find_dead_end(work.devices))
     return retreat(Retreat::quarantine, fmt::format("{}; {}", rollout_.pod(record_.position).note, *dead_end));
   if (update.reach_ == Disruption::none) {
     work.is_serving = true;
@@ -71,7 +66,7 @@ void Visit::begin_recall() {
     const auto found = replanned.find(member.planned->name);
     work.push_back({member.id, found == replanned.end() ? member.planned->changes : found->second});
   }
-  auto bar = find_dead_end(plan_, work);
+  auto bar = find_dead_end(work);
   if (!bar && ledger_.is_overtaken(pod(), record_.rollout)) bar = "a later rollout has been there";
   if (!bar) bar = find_unplanned(fleet_, plan_, planned_, [&](DeviceId device) { return ledger_.is_usable(device); });
   for (const std::string& tray : planned_.left_behind) {

@@ -15,15 +15,6 @@
 namespace podwave {
 namespace {
 
-bool is_for_same_part(const Target& one, const Target& other) {
-  const auto cards = [](const Target& target) {
-    const auto psid = target.match.find(psid_key);
-    return psid == target.match.end() ? std::string_view{} : psid->second;
-  };
-  const bool are_other_cards = !cards(one).empty() && !cards(other).empty() && cards(one) != cards(other);
-  return one.platform == other.platform && one.component == other.component && !are_other_cards;
-}
-
 class Planner {
  public:
   Planner(const PlanRequest& request, const Observations& observations, Purpose purpose)

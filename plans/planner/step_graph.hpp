@@ -40,6 +40,8 @@ struct PodWork {
   Disruption reach = Disruption::pod;
   /// As opposed to being down already.
   bool is_serving = true;
+  /// The changes are taken back, the last leg first.
+  bool is_undoing = false;
 };
 
 // Pure functions, each giving a whole visit from its drain to its return.

@@ -1,0 +1,126 @@
+#include "cli/usage/command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "cli/commands/justification.hpp"
+#include "plans/selector.hpp"
+
+namespace podwave::cli {
+
+Argument Argument::required() {
+  return Argument{option_->required()};
+}
+
+Argument Argument::named(const char* value) {
+  return Argument{option_->type_name(value)};
+}
+
+Argument Argument::excludes(const char* flag) {
+  return Argument{option_->excludes(flag)};
+}
+
+Argument Argument::needs(const char* flag) {
+  return Argument{option_->needs(flag)};
+}
+
+Command Command::add_runnable(const char* name, const char* help, std::function<ExitCode(const Console&)> run) {
+  Command added{*app_->add_subcommand(name, help)->footer(std::string{}), *choice_};
+  added.flag("--json", choice_->json, "Print the result as JSON");
+  added.app_->callback([choice = choice_, run = std::move(run)] { choice->run = run; });
+  return added;
+}
+
+Command Command::family(const char* name, const char* help) {
+  return {*app_->add_subcommand(name, help)->require_subcommand(1)->footer(std::string{}), *choice_};
+}
+
+void Command::group(const char* heading) {
+  app_->group(heading);
+}
+
+Argument Command::text(const char* name, std::string& value, const char* help) {
+  return Argument{app_->add_option(name, value, help)};
+}
+
+Argument Command::texts(const char* name, std::vector<std::string>& values, const char* help) {
+  if (name[0] != '-') return Argument{app_->add_option(name, values, help)};
+  // One string each time: CLI11 would take a range in brackets for a list of its own.
+  const auto take = [&values](const std::string& value) { values.push_back(value); };
+  return Argument{app_->add_option_function<std::string>(name, take, help)->trigger_on_parse()};
+}
+
+Argument Command::flag(const char* name, bool& value, const char* help) {
+  return Argument{app_->add_flag(name, value, help)};
+}
+
+Argument Command::number(const char* name, int& value, int least, int most, const char* help) {
+  return Argument{app_->add_option(name, value, help)->check(CLI::Range(least, most))->capture_default_str()};
+}
+
+Argument Command::parsed(const char* name, const char* example, std::function<bool(const std::string&)> read,
+                         const char* help) {
+  const auto take = [name, example, read = std::move(read)](const std::string& text) {
+    if (!read(text)) throw CLI::ValidationError{name, fmt::format("{} should be like {}", text, example)};
+  };
+  return Argument{app_->add_option_function<std::string>(name, take, help)}.named(example);
+}
+
+Argument Command::one_of(const char* name, const std::vector<std::string>& words,
+                         const std::function<void(const std::string&)>& take, const std::string& help) {
+  return Argument{app_->add_option_function<std::string>(name, take, help)->check(CLI::IsMember(words))};
+}
+
+void Command::selector(Selector& selector) {
+  texts("--pod", selector.pods, "Only these pods; takes ranges such as 'r[001-020]'").named("NAME");
+  texts("--device", selector.devices, "Only these devices; takes ranges").named("NAME");
+  texts("--platform", selector.platforms, "Only pods of this platform").named("NAME");
+  texts("--label", selector.labels, "Only pods with this label").named("KEY=VALUE");
+}
+
+void Command::policy(std::string& file) {
+  text("--policy", file, "Use this file in place of policy.yaml").named("FILE");
+}
+
+void Command::rollout(std::string& name, const char* help) {
+  text("--rollout", name, help).named("NAME");
+}
+
+/// Digits only: CLI11 would wrap a negative number round.
+void Command::seed(std::optional<std::uint64_t>& seed, const char* help) {
+  const auto is_number = [](const std::string& text) {
+    const bool fits = !text.empty() && text.size() < 20 && text.find_first_not_of("0123456789") == std::string::npos;
+    return fits ? std::string{} : text + " is not a whole number of up to 19 digits";
+  };
+  const auto take = [&seed](const std::string& text) { seed = std::stoull(text); };
+  app_->add_option_function<std::string>("--seed", take, help)->type_name("N")->check(is_number);
+}
+
+void Command::yes(bool& yes) {
+  flag("-y,--yes", yes, "Do not ask for confirmation");
+}
+
+void Command::justification(Justification& why) {
+  text("--reason", why.reason, "Why, for the history");
+  text("--ticket", why.ticket, "A ticket, for the history");
+}
+
+std::optional<ExitCode> parse(const Program& program, int argc, const char* const* argv, Choice& choice) {
+  CLI::App app{program.description, "podwave"};
+  app.footer(std::string{program.footer});
+  app.set_version_flag("--version", "podwave " PODWAVE_VERSION);
+  app.require_subcommand(0, 1);
+  Command root{app, choice};
+  root.flag("--json", choice.json, "Print the result as JSON");
+  program.declare(root);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::done : ExitCode::bad_input;
+  }
+  if (choice.run) return std::nullopt;
+  fmt::print(stderr, "{}", app.help());
+  return ExitCode::bad_input;
+}
+
+}  // namespace podwave::cli

@@ -1,0 +1,7 @@
+#include "cli/usage/usage.hpp"
+
+namespace podwave::cli {
+
+void declare_import(Command& /*root*/) {}
+
+}  // namespace podwave::cli

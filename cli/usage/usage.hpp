@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/usage/command.hpp"
+
+// Each declares a few commands and their arguments, in the file of its name.
+namespace podwave::cli {
+
+void declare_files(Command& root);
+void declare_import(Command& root);
+void declare_releases(Command& root);
+void declare_rollouts(Command& root);
+void declare_drift(Command& root);
+void declare_queries(Command& root);
+void declare_steering(Command& root);
+void declare_recovery(Command& root);
+void declare_emulation(Command& root);
+
+}  // namespace podwave::cli
