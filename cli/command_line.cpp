@@ -54,6 +54,7 @@ ExitCode run(int argc, const char* const* argv) {
     declare_files(root);
     declare_import(root);
     declare_releases(root);
+    declare_images(root);
     declare_rollouts(root);
     declare_drift(root);
     declare_queries(root);

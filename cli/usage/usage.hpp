@@ -8,6 +8,7 @@ namespace podwave::cli {
 void declare_files(Command& root);
 void declare_import(Command& root);
 void declare_releases(Command& root);
+void declare_images(Command& root);
 void declare_rollouts(Command& root);
 void declare_drift(Command& root);
 void declare_queries(Command& root);

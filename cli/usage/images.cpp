@@ -1,0 +1,7 @@
+#include "cli/usage/usage.hpp"
+
+namespace podwave::cli {
+
+void declare_images(Command& /*root*/) {}
+
+}  // namespace podwave::cli
