@@ -2,13 +2,38 @@
 
 namespace podwave::emulator {
 
+const std::string& Releases::version(Generation generation) const {
+  if (generation == Generation::oldest_release) return oldest_version;
+  if (generation == Generation::older_release) return older_version;
+  return generation == Generation::old_release ? old_version : new_version;
+}
+
+std::optional<Generation> Releases::generation_of(std::string_view text) const {
+  using enum Generation;
+  for (const Generation generation : {old_release, new_release, older_release, oldest_release}) {
+    if (version(generation) == text) return generation;
+  }
+  return {};
+}
+
+std::optional<std::uint32_t> Releases::stamp_of(std::string_view text) const {
+  const auto generation = generation_of(text);
+  if (!generation) return {};
+  return 1 + static_cast<std::uint32_t>(*generation);
+}
+
+bool Item::skips_stepping_stone(std::string_view running, std::string_view offered) const {
+  if (!has_stepping_stone() || running == older_version || offered == older_version) return false;
+  return (running == oldest_version) != (offered == oldest_version);
+}
+
 void Items::add(const std::string& pattern, Component component, std::uint16_t identifier, const Releases& releases,
                 const Twins& twins) {
   const std::size_t star = pattern.find('*');
   for (const std::string& twin : twins) {
     std::string id = pattern;
     if (star != std::string::npos) id.replace(star, 1, twin);
-    list.push_back({std::move(id), pattern, component, identifier, releases.old_version, releases.new_version});
+    list.push_back({releases, std::move(id), pattern, component, identifier});
   }
 }
 

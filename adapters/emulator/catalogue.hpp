@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@
 
 #include "adapters/emulator/lab_images.hpp"
 
-// The entries of a device's inventory, in the two releases that a lab knows.
+// The entries of a device's inventory, in the releases that a lab knows.
 namespace podwave::emulator {
 
 /// What one image or one set of packages updates.
@@ -49,24 +50,30 @@ constexpr bool needs_validation(Component component) {
 struct Releases {
   std::string old_version;
   std::string new_version = old_version;
+  std::string older_version = old_version;
+  std::string oldest_version = older_version;
+
+  [[nodiscard]] const std::string& version(Generation generation) const;
+  /// Of several that have it, the nearest to the old one. Empty for a version that no lab release has.
+  [[nodiscard]] std::optional<Generation> generation_of(std::string_view text) const;
+  /// Empty for such a version too. The lab's stamps are tiny, so that no real package is older than what it runs.
+  [[nodiscard]] std::optional<std::uint32_t> stamp_of(std::string_view text) const;
 };
 
 /// One inventory entry.
-struct Item {
+struct Item : Releases {
   std::string id;
   /// Names this entry and its twins.
   std::string pattern;
   Component component{};
   /// PLDM's component identifier, or 0 for a part that a package names only in words.
   std::uint16_t identifier = 0;
-  std::string old_version;
-  std::string new_version;
   /// Only the host's programs see it, so no BMC lists it.
   bool is_in_band = false;
 
-  [[nodiscard]] const std::string& version(Generation generation) const {
-    return generation == Generation::old_release ? old_version : new_version;
-  }
+  /// Our own model: a chip that a BMC writes leaves its oldest version, and returns to it, only by way of the older.
+  [[nodiscard]] bool has_stepping_stone() const { return !is_in_band && oldest_version != older_version; }
+  [[nodiscard]] bool skips_stepping_stone(std::string_view running, std::string_view offered) const;
 };
 
 /// A device's inventory. A component's main entry comes before its others.
@@ -97,10 +104,5 @@ struct Sort {
 
 /// "0", "1" and so on.
 Items::Twins numbers(int count, int first = 0);
-
-/// The lab's stamps are tiny, so that no real package is older than what a lab device runs.
-constexpr std::uint32_t stamp_of(Generation generation) {
-  return generation == Generation::old_release ? 1 : 2;
-}
 
 }  // namespace podwave::emulator

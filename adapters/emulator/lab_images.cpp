@@ -31,6 +31,13 @@ std::vector<LabRelease::Entry> entries_for(Model model, std::span<const PodSpec>
   return entries;
 }
 
+void add_stepping_stones(Versions& stones, Model model, const DeviceSpec& device) {
+  for (const Item& item : blueprint_of(model).items_of(device)) {
+    Versions::value_type stone{item.pattern, item.older_version};
+    if (item.has_stepping_stone() && std::ranges::count(stones, stone) == 0) stones.push_back(std::move(stone));
+  }
+}
+
 }  // namespace
 
 std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model,
@@ -57,10 +64,14 @@ std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, 
 }
 
 void learn_lab_images(SiteSpec& site) {
+  using enum Generation;
   std::set<Model> models;
-  for (const PodSpec& pod : site.pods) models.insert(pod.model);
+  for (const PodSpec& pod : site.pods) {
+    if (!models.insert(pod.model).second) continue;
+    for (const DeviceSpec& device : pod.devices) add_stepping_stones(site.stepping_stones, pod.model, device);
+  }
   for (const Model model : models) {
-    for (const Generation generation : {Generation::old_release, Generation::new_release}) {
+    for (const Generation generation : {oldest_release, older_release, old_release, new_release}) {
       for (const auto& [component, file] : entries_for(model, site.pods, generation, ImageSize::small)) {
         if (file) site.known_images.try_emplace(file->name, component.versions);
       }

@@ -9,8 +9,11 @@
 
 namespace podwave::emulator {
 
-/// Emulated devices start on the old release.
-enum class Generation { old_release, new_release };
+/// Emulated devices start on the old release unless they are told otherwise.
+enum class Generation { oldest_release, older_release, old_release, new_release };
+constexpr auto enum_names(Generation /*tag*/) {
+  return words("oldest", "older", "old", "new");
+}
 
 /// Small images are at most 64 KiB. Full ones are sparse files of the real size.
 enum class ImageSize { small, full };
@@ -29,13 +32,13 @@ struct LabComponent {
 };
 
 /// Writes the images for those of `pods` that are of `model` into `folder`. Every component differs between the
-/// generations.
+/// old and the new generation.
 std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model,
                                            std::span<const PodSpec> pods, Generation generation, ImageSize size);
 /// For a pod whose devices have no oddities.
 std::vector<LabComponent> write_lab_images(const std::filesystem::path& folder, Model model, Generation generation,
                                            ImageSize size);
-/// Adds the lab's images of both generations to the site's known ones.
+/// Tells the site of the lab's images and stepping stones.
 void learn_lab_images(SiteSpec& site);
 
 }  // namespace podwave::emulator

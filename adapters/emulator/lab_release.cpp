@@ -28,6 +28,15 @@ Versions LabRelease::versions_of(Component component) const {
   return versions;
 }
 
+Generation LabRelease::generation_of(Component component) const {
+  if (generation == Generation::new_release) return generation;
+  Generation earliest = Generation::old_release;
+  for (const Item* item : changed_items(component)) {
+    earliest = std::min(earliest, item->generation_of(item->version(generation)).value());
+  }
+  return earliest;
+}
+
 std::uint64_t LabRelease::bytes_for(std::uint64_t full_size) const {
   return size == ImageSize::small ? std::min(small_image_bytes, full_size) : full_size;
 }

@@ -9,7 +9,7 @@ namespace podwave::emulator {
 class LabRelease {
  public:
   struct File {
-    /// Unlike that of any other image with other content, in both generations and on every model.
+    /// Unlike that of any other image with other content, in any generation and on every model.
     std::string name;
     /// All that is not zeros.
     std::string header;
@@ -21,10 +21,12 @@ class LabRelease {
     std::optional<File> file;
   };
 
-  /// One of each set of twins that differs between the generations.
+  /// One of each set of twins that differs between the old and the new generation.
   [[nodiscard]] std::vector<const Item*> changed_items(Component component) const;
   /// Their patterns, and their versions in this generation.
   [[nodiscard]] Versions versions_of(Component component) const;
+  /// The generation that names its image: one that changes nothing in it has the image of the next.
+  [[nodiscard]] Generation generation_of(Component component) const;
   [[nodiscard]] std::uint64_t bytes_for(std::uint64_t full_size) const;
 
   /// These fill in `versions_of`, and return the entry for more to be set.

@@ -76,6 +76,18 @@ struct CommandComponent {
   NamedTexts settings;
 };
 
+/// How often a device has been taken out of service or restarted.
+struct Outages {
+  /// A new reason for a node that is drained is no further drain.
+  int drains = 0;
+  /// Of a compute tray's host.
+  int boots = 0;
+  /// AUX or AC cycles.
+  int power_cycles = 0;
+  /// Of a BMC or an HMC by itself, of a switch tray, or of a shelf's controller.
+  int restarts = 0;
+};
+
 struct DeviceSpec {
   /// Also the scheduler's name for a compute tray.
   std::string name;
@@ -101,6 +113,8 @@ struct DeviceSpec {
   std::shared_ptr<const NamedTexts> traits;
   /// May be null.
   std::shared_ptr<const std::vector<CommandComponent>> commands;
+  /// What an earlier run of the same lab left.
+  Outages outages;
 
   /// Empty if it has none of that name.
   [[nodiscard]] std::string_view trait(std::string_view key) const;
@@ -180,6 +194,8 @@ struct SiteSpec {
   FabricProbe fabric_probe;
   /// By file name: what the images hold that a device cannot look into, or is told to fetch from a mirror.
   std::map<std::string, Versions, std::less<>> known_images;
+  /// Versions on the way to the new release, which a bad release leaves sound.
+  Versions stepping_stones;
 
   // What the site's owner has promised, so that breaches can be counted.
   std::vector<DownLimit> down_limits;
@@ -256,6 +272,7 @@ struct DeviceTruth {
   std::map<std::string, int> flashes;
   /// Every entry, in the form that `DeviceSpec::running` takes.
   Versions inventory;
+  Outages outages;
 };
 
 /// Emulated racks and their scheduler, on a runtime's time. Destroyed after the runtime's `shutdown`.

@@ -52,11 +52,9 @@ Fitting instinct_bundle(std::string_view family, const Releases& versions) {
               },
           .release =
               [family, versions](LabRelease& release) {
-                const bool is_old = release.generation == Generation::old_release;
-                release.add_opaque(
-                    Component::bundle,
-                    fmt::format("AMD_{}_{}.76.pldm", family, is_old ? versions.old_version : versions.new_version),
-                    benchmark::tray_package_bytes);
+                release.add_opaque(Component::bundle,
+                                   fmt::format("AMD_{}_{}.76.pldm", family, versions.version(release.generation)),
+                                   benchmark::tray_package_bytes);
               }};
 }
 

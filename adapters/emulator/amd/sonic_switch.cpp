@@ -149,7 +149,7 @@ shell::Job SonicSwitch::reboot(shell::Call& call) {
   if (has(SonicQuirk::never_restarts)) co_return call.fail(21, "Failed to verify next image");
   if (state_ != State::stopping) {
     judge_restart();
-    record(Effect::Kind::restart, "switch");
+    record_restart("switch");
     state_ = State::stopping;
     world().agenda().after(stopping_time, [this] { restart(luck_.vary(restart_time) - stopping_time); });
   }

@@ -135,6 +135,10 @@ void Flasher::sift(Order& order) const {
   Task::Result reason = Task::Result::no_targets;
   std::erase_if(order.writes, [&](const Write& write) {
     const Image& running = tray_.running(write.item);
+    if (tray_.items()[write.item].skips_stepping_stone(running.version, write.image->version)) {
+      reason = Task::Result::bad_image;
+      return true;
+    }
     const bool is_older = write.image->stamp && write.image->stamp < running.stamp;
     if (is_older && (is_choosy || service_.has(Quirk::bans_downgrades))) {
       reason = Task::Result::too_old;

@@ -216,7 +216,7 @@ Reply reset(Service& service, const Request& request) {
   }
   if (request.path != action_path(service.manager_path(), manager_reset)) return redfish::not_found(request.path);
   if (!is_among(service.manner().manager_resets)) return not_offered;
-  service.tray().record(Effect::Kind::restart, name_of(Component::tray_bmc));
+  service.tray().record_restart(name_of(Component::tray_bmc));
   service.go_down();
   return {.status = no_content};
 }

@@ -119,11 +119,7 @@ Result<std::vector<std::size_t>, Reply> aim(const Service& service, const std::v
 
 const Image* image_for(World& world, const Item& item, const Versions& versions, const Part& file) {
   for (const auto& [pattern, version] : versions) {
-    if (!matches_pattern(pattern, item.id)) continue;
-    for (const Generation generation : {Generation::old_release, Generation::new_release}) {
-      if (version == item.version(generation)) return world.image(version, stamp_of(generation));
-    }
-    return world.image(version);
+    if (matches_pattern(pattern, item.id)) return world.image(version, item.stamp_of(version));
   }
   if (!versions.empty() || !file.package || item.identifier == 0) return nullptr;
   const auto& parts = file.package->components;

@@ -84,6 +84,7 @@ bool ComputeTray::suffers(BadRelease flaw) const {
 void ComputeTray::cycle_power(std::string_view what) {
   judge_disruption(what);
   record(Effect::Kind::aux_cycle);
+  ++outages().power_cycles;
   host_.lose_power();
   for (TrayPart* part : host_.parts()) part->on_power_cycle();
 }

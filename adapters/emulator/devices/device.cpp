@@ -19,11 +19,10 @@ std::optional<std::string_view> given_version(const Item& item, const Versions* 
   return version;
 }
 
-const Image* first_image(World& world, const Item& item, std::string_view version) {
-  for (const Generation generation : {Generation::old_release, Generation::new_release}) {
-    if (version == item.version(generation)) return world.image(version, stamp_of(generation));
-  }
-  return world.image(version);
+bool is_stepping_stone(const SiteSpec& site, const Item& item, std::string_view version) {
+  return std::ranges::any_of(site.stepping_stones, [&](const auto& stone) {
+    return stone.second == version && matches_pattern(stone.first, item.id);
+  });
 }
 
 }  // namespace
@@ -40,7 +39,8 @@ Device::Device(Pod& pod, const DeviceSpec& spec)
     const auto given = given_version(item, spec.running.get());
     telling_[running_.size()] = given.has_value();
     if (given) named |= bit_of(item.component);
-    running_.push_back(first_image(pod.world(), item, given.value_or(item.old_version)));
+    const std::string_view version = given.value_or(item.old_version);
+    running_.push_back(pod.world().image(version, item.stamp_of(version)));
   }
   // A site's own release may name only some of a component's parts, and flashing it back says nothing of the others.
   for (std::size_t item = 0; item < items_.size(); ++item) {
@@ -71,7 +71,8 @@ const std::string& Device::version_of(std::string_view id) const {
 }
 
 void Device::activate(std::size_t item, const Image* image) {
-  updated_[item] = telling_[item] && image->version != as_found(item).version;
+  updated_[item] = telling_[item] && image->version != as_found(item).version &&
+                   !is_stepping_stone(world().spec(), items_[item], image->version);
   if (updated_[item] && pod_.flaw() == BadRelease::wrong_version) {
     image = world().image(image->version + "1", image->stamp);
   }
@@ -83,8 +84,14 @@ void Device::activate(std::size_t item, const Image* image) {
   }
 }
 
+void Device::record_restart(std::string_view detail) {
+  ++spec_.outages.restarts;
+  record(Effect::Kind::restart, detail);
+}
+
 DeviceTruth Device::truth() const {
   DeviceTruth truth{.name = name(), .pod = pod_.name(), .in_service = is_up() && pod_.serving_trays() > 0};
+  truth.outages = spec_.outages;
   truth.inventory.reserve(items_.size());
   for (std::size_t item = 0; item < items_.size(); ++item) {
     truth.inventory.emplace_back(items_[item].id, running(item).version);

@@ -63,6 +63,8 @@ class Device {
   [[nodiscard]] std::optional<Instant> changed_at() const { return changed_at_; }
   void note_change() { changed_at_ = now(); }
   void count_flash(Component component) { ++flashes_.at(static_cast<std::size_t>(component)); }
+  Outages& outages() { return spec_.outages; }
+  void record_restart(std::string_view detail = {});
   void record(Effect::Kind kind, std::string_view detail = {}) const { world().record(kind, name(), detail); }
   void count(Violation::Kind kind, std::string detail) const { world().count(kind, name(), std::move(detail)); }
 

@@ -14,8 +14,11 @@ struct AmdRelease {
   std::string_view folder;
   std::string_view package;
 };
+/// In the order of `Releases`.
 constexpr std::array amd_releases{AmdRelease{"6.16.13", "30.30.1", "1:6.16.13.30300100-2303411.24.04"},
-                                  AmdRelease{"6.19.0", "31.20", "1:6.19.0.31200000-2307534.24.04"}};
+                                  AmdRelease{"6.19.0", "31.20", "1:6.19.0.31200000-2307534.24.04"},
+                                  AmdRelease{"6.16.6", "30.20.1", "1:6.16.6.30200100-2255209.24.04"},
+                                  AmdRelease{"6.14.14", "30.10", "1:6.14.14.30100000-2204008.24.04"}};
 
 Fitting fitting_of(Distribution distribution, Releases versions) {
   const auto shared = std::make_shared<const Distribution>(std::move(distribution));
@@ -60,8 +63,8 @@ Fitting amdgpu_driver() {
     return Versions{{"amdgpu-dkms", package}, {"amdgpu-dkms-firmware", package}};
   };
   for (const AmdRelease& release : amd_releases) distribution.folders.emplace_back(release.package, release.folder);
-  return fitting_of(std::move(distribution),
-                    {std::string(amd_releases[0].module), std::string(amd_releases[1].module)});
+  const auto module = [](std::size_t index) { return std::string(amd_releases.at(index).module); };
+  return fitting_of(std::move(distribution), {module(0), module(1), module(2), module(3)});
 }
 
 Fitting linux_without_driver() {

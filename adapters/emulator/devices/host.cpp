@@ -63,6 +63,7 @@ void Host::power_on() {
 
 void Host::begin_boot() {
   enter(State::booting);
+  ++tray_.outages().boots;
   powered_on_at_ = tray_.now();
   tray_.pod().fabric().on_power_on(tray_);
   for (TrayPart* part : parts_) part->on_power_on();

@@ -49,6 +49,7 @@ void take_out(ComputeTray& tray, Change change, const std::string& reason) {
     tray.judge_disruption("State=DOWN");
     tray.end_job();
   }
+  if (!node.is_down && !node.is_drained) ++tray.outages().drains;
   (change == Change::down ? node.is_down : node.is_drained) = true;
   node.reason = reason;
   node.reason_set_at = tray.now();

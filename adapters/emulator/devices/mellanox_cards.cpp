@@ -21,8 +21,10 @@ struct Family {
 };
 
 Family connectx(int generation, int cards) {
-  if (generation == 7) return {"ConnectX", Component::nic, cards, 0x03, "MT_0000001121", {"28.46.3048", "28.47.2526"}};
-  if (generation == 8) return {"ConnectX", Component::nic, cards, 0x03, "MT_0000001167", {"40.46.3048", "40.47.2526"}};
+  if (generation == 7)
+    return {"ConnectX", Component::nic, cards, 0x03, "MT_0000001121", {"28.46.3048", "28.47.2526", "28.45.1200"}};
+  if (generation == 8)
+    return {"ConnectX", Component::nic, cards, 0x03, "MT_0000001167", {"40.46.3048", "40.47.2526", "40.45.1200"}};
   return {"ConnectX", Component::nic, cards, 0x03, "MT_0000001513", {"82.48.0756", "82.48.1000"}};
 }
 

@@ -20,7 +20,7 @@ ShelfMaker maker_of(const DeviceSpec& device, ShelfMaker otherwise) {
 }
 
 void add_images(LabRelease& release, const ShelfModel& model) {
-  const std::string_view age = release.generation == Generation::old_release ? "old" : "new";
+  const std::string_view age = release.generation == Generation::new_release ? "new" : "old";
   const NamedTexts match{{"manufacturer", std::string(model.manufacturer)}, {"model", std::string(model.model)}};
   release.add_opaque(Component::shelf_pmc, fmt::format("{}-pmc-{}.tar", model.model, age), controller_image_bytes)
       .match = match;

@@ -12,8 +12,8 @@ namespace podwave::emulator::models {
 /// AMD has published neither its bundles' numbers nor the GPUs' watts. They and the bandwidth are our own.
 Blueprint helios() {
   return {.trays = {18,
-                    {instinct_bundle("MI455X", {"01.26.02.01", "01.26.03.04"}), instinct_tools(), amdgpu_driver(),
-                     linux_kernel(), mpi_tests(GpuRuntime::hip), vulcano_cards()}},
+                    {instinct_bundle("MI455X", {"01.26.02.01", "01.26.03.04", "01.26.01.03", "01.26.00.02"}),
+                     instinct_tools(), amdgpu_driver(), linux_kernel(), mpi_tests(GpuRuntime::hip), vulcano_cards()}},
           .switches = {6, {sonic_image()}},
           .gpu = {"AMD Instinct MI455X", "75c1", 4, 2000, 1998, 300, 36, 50, 840},
           .host_boot = std::chrono::minutes{6},

@@ -32,7 +32,7 @@ void add_items(Items& items, const DeviceSpec& /*device*/) {
 }
 
 void add_images(LabRelease& release) {
-  const char* date = release.generation == Generation::old_release ? "231215.1.0" : "241004.1.0";
+  const char* date = release.generation == Generation::new_release ? "241004.1.0" : "231215.1.0";
   release.add_opaque(motherboard, fmt::format("nvfw_DGX_{}.fwpkg", date), benchmark::tray_package_bytes);
   release.add_opaque(tray_hmc, fmt::format("nvfw_HGX_DGXH100_{}.fwpkg", date), benchmark::tray_package_bytes);
 }

@@ -18,8 +18,8 @@ void choose_maker(DeviceSpec& device, std::size_t pod) {
 
 Blueprint mi355x_ubb() {
   return {.trays = {1,
-                    {instinct_bundle("MI350_355H", {"01.25.17.07", "01.26.00.02"}), instinct_tools(), amdgpu_driver(),
-                     linux_kernel(), mpi_tests(GpuRuntime::hip), pollara_cards()}},
+                    {instinct_bundle("MI350_355H", {"01.25.17.07", "01.26.00.02", "01.25.16.03", "01.25.13.01"}),
+                     instinct_tools(), amdgpu_driver(), linux_kernel(), mpi_tests(GpuRuntime::hip), pollara_cards()}},
           .gpu = {"AMD Instinct MI355X", "75a3", 8, 1400, 1398, 240, 7, 76, 380},
           .host_boot = std::chrono::minutes{6},
           .make_bmc = bmc::standard_bmc({.dialect = bmc::Dialect::aggregator,

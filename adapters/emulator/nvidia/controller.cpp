@@ -69,8 +69,8 @@ Slot Controller::spare_slot(std::size_t item) const {
   return slot(item);
 }
 
-TaskResult Controller::result_of(const UpdateOrder& order, const Package::Component& offered,
-                                 const Image& running) const {
+TaskResult Controller::result_of(const UpdateOrder& order, const Package::Component& offered, std::size_t item) const {
+  const Image& running = tray_.running(item);
   const bool is_older = offered.stamp && offered.stamp < running.stamp;
   if (!order.is_forced && offered.version == running.version) {
     return tray_.has(TrayQuirk::identical_at_verify) ? TaskResult::identical_at_verify : TaskResult::identical;
@@ -80,7 +80,9 @@ TaskResult Controller::result_of(const UpdateOrder& order, const Package::Compon
   if (has_failed_copy_) return TaskResult::blocked;
   if (is_older && tray_.has(TrayQuirk::security_floor)) return TaskResult::below_floor;
   if (tray_.has(TrayQuirk::wrong_sku)) return TaskResult::wrong_sku;
-  return order.is_debug_signed ? TaskResult::wrong_key : TaskResult::written;
+  // As if the signing key had changed, and only the stepping stone knew both.
+  const bool skips_stone = tray_.items()[item].skips_stepping_stone(running.version, offered.version);
+  return order.is_debug_signed || skips_stone ? TaskResult::wrong_key : TaskResult::written;
 }
 
 std::vector<UpdateTask::Write> Controller::plan_writes(const UpdateOrder& order) const {
@@ -89,7 +91,7 @@ std::vector<UpdateTask::Write> Controller::plan_writes(const UpdateOrder& order)
     if (!order.targets.empty() && std::ranges::count(order.targets, item) == 0) continue;
     const Package::Component* offered = image_for(*order.package, tray_.pod().model(), tray_.items()[item]);
     if (offered == nullptr) continue;
-    const TaskResult result = result_of(order, *offered, tray_.running(item));
+    const TaskResult result = result_of(order, *offered, item);
     writes.push_back({tray_.world().image(offered->version, offered->stamp), static_cast<std::uint8_t>(item), result});
   }
   return writes;

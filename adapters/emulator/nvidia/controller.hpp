@@ -94,7 +94,7 @@ class Controller {
 
  private:
   [[nodiscard]] UpdateTask::Result result_of(const UpdateOrder& order, const Package::Component& offered,
-                                             const Image& running) const;
+                                             std::size_t item) const;
   bool strikes_hmc_once(TrayQuirk quirk);
   [[nodiscard]] std::vector<UpdateTask::Write> plan_writes(const UpdateOrder& order) const;
   [[nodiscard]] bool holds_staged(const UpdateTask::Write& write) const;

@@ -16,17 +16,20 @@ void add_blackwell_tray_items(Items& items, Model model) {
   const auto by_model = [gb200](const Releases& of_gb200, const Releases& of_gb300) {
     return gb200 ? of_gb200 : of_gb300;
   };
-  const Releases controller = by_model({"GB200Nvl-24.12-8", "GB200Nvl-25.06-A"}, {"GB3-2503-04.0", "GB200Nvl-25.08-B"});
+  const Releases bmc = by_model({"GB200Nvl-24.12-8", "GB200Nvl-25.06-A", "GB200Nvl-24.10-L", "GB200Nvl-24.08-L"},
+                                {"GB3-2503-04.0", "GB200Nvl-25.08-B", "GB3-2502-03.0", "GB3-2501-02.0"});
   const Releases erot{"01.03.0262.0000_n04", "01.04.0031.0000_n04"};
   const auto two = numbers(2);
   const auto gpus = numbers(blueprint_of(model).gpu.per_tray);
-  items.add("FW_BMC_0", tray_bmc, 0x0010, controller);
+  items.add("FW_BMC_0", tray_bmc, 0x0010, bmc);
   // A new one would need an AUX cycle, and the lab's BMC package is to need only a restart.
   items.add("FW_ERoT_BMC_0", tray_bmc, erot_identifier, {erot.new_version});
   items.add("FW_CPLD_*", none, 0, by_model({"0x00 0x0b 0x03 0x04"}, {"0x00 0x0c 0x06 0x04"}), numbers(4));
-  items.add("HGX_FW_BMC_0", tray_hmc, 0x0010, controller);
+  items.add("HGX_FW_BMC_0", tray_hmc, 0x0010, {bmc.old_version, bmc.new_version, bmc.older_version});
   items.add("HGX_FW_GPU_*", tray_hmc, 0xC000,
-            by_model({"97.00.6C.00.03", "97.00.B9.00.99"}, {"97.10.3E.00.05", "97.10.4A.00.1F"}), gpus);
+            by_model({"97.00.6C.00.03", "97.00.B9.00.99", "97.00.5A.00.01"},
+                     {"97.10.3E.00.05", "97.10.4A.00.1F", "97.10.2C.00.02"}),
+            gpus);
   items.add("HGX_FW_CPU_*", tray_hmc, 0x0038, by_model({"02.03.13", "02.04.14"}, {"3.0.4_dot", "02.05.06_alt"}), two);
   items.add("HGX_FW_FPGA_*", tray_hmc, 0x0050, by_model({"1.1C", "1.60"}, {"0.30", "1.60"}), two);
   items.add("HGX_FW_ERoT_*", tray_hmc, erot_identifier, erot, {"BMC_0", "CPU_0", "CPU_1", "FPGA_0", "FPGA_1"});
@@ -75,8 +78,8 @@ void add_blackwell_switch_items(Items& items, Model model) {
   items.add("CPLD2", switch_cpld, 0, {"CPLD000377_REV0600", "CPLD000377_REV0800"});
   items.add("CPLD3", switch_cpld, 0, {"CPLD000373_REV0500", "CPLD000373_REV0800"});
   if (model != Model::gb300_nvl72) items.add("CPLD4", switch_cpld, 0, {"CPLD000390_REV0300"});
-  items.add("NVOS", switch_os, 0, {"25.02.2445", "25.02.2553"});
-  items.add("ASIC", switch_os, 0, {"35.2014.1652", "35.2014.1660"});
+  items.add("NVOS", switch_os, 0, {"25.02.2445", "25.02.2553", "25.02.2344"});
+  items.add("ASIC", switch_os, 0, {"35.2014.1652", "35.2014.1660", "35.2014.1610"});
   items.add("FPGA", none, 0, {"0.1A"});
   items.add("EROT*", none, 0, {"01.04.0026.0000_n04"}, {"", "-ASIC1", "-ASIC2", "-BMC", "-CPU", "-FPGA"});
 }
@@ -115,15 +118,16 @@ std::string_view word_for(const Item& item) {
 }
 
 void add_package(LabRelease& release, Component component, std::uint64_t full_size) {
-  const Generation generation = release.generation;
+  constexpr auto dates = words("250115.1.0", "250212.1.0", "250310.1.0", "260127.1.0");
   Package package;
   package.version =
       fmt::format("{}_{}_{}_custom", board_of(release.model, component), number_of(release.model, component),
-                  generation == Generation::old_release ? "250310.1.0" : "260127.1.0");
+                  dates.at(static_cast<std::size_t>(release.generation_of(component))));
   for (const Item* item : release.changed_items(component)) {
     const std::string name =
         item->identifier == erot_identifier ? "ERoT" : item->pattern.substr(0, item->pattern.find("_*"));
-    package.components.push_back({item->identifier, stamp_of(generation), item->version(generation), name});
+    const std::string& version = item->version(release.generation);
+    package.components.push_back({item->identifier, item->stamp_of(version), version, name});
   }
   const std::uint64_t bytes = release.bytes_for(full_size);
   release.add(component, LabRelease::File{fmt::format("nvfw_{}_prod-signed.fwpkg", package.version),

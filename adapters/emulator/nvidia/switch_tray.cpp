@@ -167,7 +167,7 @@ std::size_t SwitchTray::restart() {
   if (std::exchange(is_installing_, false)) {
     count(Violation::Kind::power_cut_during_flash, "a restart during an install");
   }
-  record(Effect::Kind::restart, "switch");
+  record_restart("switch");
   if (next_partition() != current_partition_) {
     current_partition_ = next_partition();
     other_partition_ = &running(position_of("NVOS").value());

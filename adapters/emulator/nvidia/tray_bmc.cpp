@@ -43,7 +43,7 @@ void NvidiaBmc::reset(Controller& controller) {
   constexpr std::string_view what = "a controller reset";
   if (controller.is_disruptive()) tray_.judge_disruption(what);
   judge_power_cut(controller, what);
-  tray_.record(Effect::Kind::restart, name_of(controller.component()));
+  tray_.record_restart(name_of(controller.component()));
   controller.restart(Controller::Restart::reset,
                      luck_.vary(&controller == &bmc_ ? benchmark::bmc_restart : benchmark::hmc_restart));
 }
