@@ -40,6 +40,8 @@ struct Operation {
   /// A probe has `probe`, and any other kind has `run`. Both throw Failed.
   io::Task<Success> (*run)(Attempt&) = nullptr;
   io::Task<> (*probe)(Probing) = nullptr;
+  /// A probe that visits leave out, and whose failure leaves a read whole.
+  bool is_extra = false;
 
   // What `preflight` checks. Any may be left out. Those of a pod's step are asked of each compute tray.
   /// The programs that it runs on the host, beyond a shell and the smallest of its companions; blanks part them.
