@@ -6,19 +6,11 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/release_image.hpp"
+#include "plans/target_differences.hpp"
 
 namespace podwave::loader {
 namespace {
-
-constexpr std::size_t longest_file_name = 200;
-
-std::vector<std::string> read_versions(const Value& value) {
-  std::vector<std::string> versions;
-  for (const Value& item : value.one_or_more()) {
-    if (auto version = item.text()) versions.push_back(std::move(*version));
-  }
-  return versions;
-}
 
 std::vector<Expectation> read_expectations(const Fields& fields, const Component& component) {
   fields.require_either("version", "expect");
@@ -29,32 +21,6 @@ std::vector<Expectation> read_expectations(const Fields& fields, const Component
     expect.push_back({entry.key(), read_versions(entry)});
   }
   return expect;
-}
-
-std::string read_digest(const Value& value) {
-  const auto text = value.text();
-  if (!text) return "";
-  std::string digest = lower_case(*text);
-  if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    value.error("`sha256` takes 64 hex digits, as `sha256sum IMAGE` prints them");
-  }
-  return digest;
-}
-
-std::optional<Image> read_image(const Fields& fields, NamedFiles named) {
-  if (!fields["image"]) {
-    fields.lacks("`image` is missing here; add the file to install, and its `sha256`");
-    return std::nullopt;
-  }
-  Image image{.file = fields["image"].file(named).value_or(""), .sha256 = read_digest(fields.required("sha256"))};
-  const std::string name = image.file.filename().string();
-  if (!image.file.empty() && (name.size() > longest_file_name || !is_word(name, "._+-"))) {
-    fields["image"].error(fmt::format(
-        "the file name `{}` is sent to devices; rename it to use up to {} letters, digits, `.`, `_`, `+` and `-`, "
-        "beginning with a letter or digit",
-        name, longest_file_name));
-  }
-  return image;
 }
 
 bool is_pinned_package(std::string_view text) {
@@ -157,7 +123,7 @@ std::vector<Target> read_variants(const Value& list, const Component& component,
     }
     if (variant.match.empty()) continue;
     if (variant.match.contains(psid_key)) expect_cards(fields, match[psid_key], component, variant);
-    if (std::ranges::count(variants, variant.match, &Target::match) > 0) {
+    if (std::ranges::any_of(variants, [&](const Target& earlier) { return is_same_variant(earlier, variant); })) {
       written.error("an earlier variant has the same `match`; keep one of them");
     } else if (!variants.empty() && variants.front().match.contains(psid_key) != variant.match.contains(psid_key)) {
       written.error("either every variant of a component has a `psid`, or none");
@@ -168,6 +134,14 @@ std::vector<Target> read_variants(const Value& list, const Component& component,
 }
 
 }  // namespace
+
+std::vector<std::string> read_versions(const Value& value) {
+  std::vector<std::string> versions;
+  for (const Value& item : value.one_or_more()) {
+    if (auto version = item.text()) versions.push_back(std::move(*version));
+  }
+  return versions;
+}
 
 std::vector<Target> read_targets(const Value& entry, const Component& component, NamedFiles named) {
   constexpr auto keys = words("variants", "version", "expect", "image", "sha256", "packages", "method", "downgrade");
