@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "plans/base/enum_names.hpp"
@@ -26,12 +27,18 @@ struct Observation {
   Traits traits;
   /// By component: why podwave has no way to update it on this device.
   std::map<std::string, std::string, std::less<>> obstacles;
-  /// By inventory id: a version that is staged or installed, and does not run yet.
+  /// By inventory id: a version that is staged or installed, and does not run yet. Empty if the device does not tell
+  /// which.
   std::map<std::string, std::string, std::less<>> inactive;
   /// By inventory id: the number by which a package names that component, as the device spells it.
   std::map<std::string, std::string, std::less<>> software_ids;
   /// The scale-up domain that it says it is in. Empty if it does not say.
   std::string domain;
+  /// Those of `inactive` that wait for a further request. A restart or a power cycle may start any of the others.
+  std::set<std::string, std::less<>> staged;
+  /// How many GPUs its driver lists, and how many it says its domain has. Only a scan asks, and neither is stored.
+  std::optional<int> gpus;
+  std::optional<int> domain_gpus;
 };
 constexpr auto enum_names(Observation::State /*tag*/) {
   return words("read", "incomplete", "unreachable");

@@ -131,8 +131,8 @@ struct Plan {
   std::vector<Wave> waves;
   /// In the order in which they go.
   std::vector<PlannedPod> pods;
-  /// How many of the selected pods already ran the release.
-  std::size_t current_pods = 0;
+  /// The selected pods that already ran the release. It becomes their baseline too.
+  std::vector<std::string> current;
   std::vector<LeftOut> left_out;
   Forecast forecast;
   std::vector<SplitJob> split_jobs;

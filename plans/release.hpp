@@ -99,5 +99,7 @@ bool is_for_same_part(const Target& one, const Target& other);
 
 /// Versions are text, and never ordered. Two are the same if they differ only in how devices and packages spell one.
 bool same_version(std::string_view left, std::string_view right);
+/// Whether it is the same as one of these, in which `*` stands for any run of characters.
+bool is_among(std::string_view version, const std::vector<std::string>& patterns);
 
 }  // namespace podwave

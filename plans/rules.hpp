@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "plans/profile.hpp"
 #include "plans/release.hpp"
 
 namespace podwave {
@@ -57,5 +58,12 @@ struct Rule {
 struct Rules {
   std::vector<Rule> all;
 };
+
+/// What the rule asks, in words: "compute.bmc goes before compute.hmc".
+std::string statement_of(const Rule& rule);
+/// The same, with where it is written and why.
+std::string describe(const Rule& rule);
+/// Those of either that are for these platforms, each once. Null if there are none, as either may be.
+std::shared_ptr<const Rules> rules_for(const Profiles& profiles, const Rules* some, const Rules* more = nullptr);
 
 }  // namespace podwave

@@ -62,4 +62,16 @@ bool same_version(std::string_view left, std::string_view right) {
   return spells(trim(left), trim(right)) || spells(trim(right), trim(left));
 }
 
+bool is_among(std::string_view version, const std::vector<std::string>& patterns) {
+  const auto plain = [](std::string_view text) {
+    std::string lower = lower_case(trim(text));
+    std::ranges::replace(lower, '_', '.');
+    return lower;
+  };
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return pattern.find('*') == std::string::npos ? same_version(pattern, version)
+                                                  : matches_pattern(plain(pattern), plain(version));
+  });
+}
+
 }  // namespace podwave

@@ -167,7 +167,7 @@ Lines describe_visits(const Plan& plan) {
             "These pods are taken back and put through the gates:",
             "This hardware is brought to its baseline, and returns if it passes the gates:",
             "This hardware is drained, and stays out of service until it is repaired:",
-            "This hardware returns to service untested:");
+            "This hardware returns to service untested:", "No device is touched. The release becomes the baseline of:");
   std::vector<std::string> names;
   for (const PlannedPod& pod : plan.pods) {
     if (pod.is_partial) {
@@ -223,7 +223,7 @@ Lines describe_left_out(const Plan& plan) {
 }
 
 std::string summary_of(const Plan& plan) {
-  constexpr auto verbs = words("update", "validate", "roll back", "repair", "quarantine", "reinstate");
+  constexpr auto verbs = words("update", "validate", "roll back", "repair", "quarantine", "reinstate", "adopt it");
   const auto partial = static_cast<std::size_t>(std::ranges::count_if(plan.pods, &PlannedPod::is_partial));
   std::size_t devices = 0;
   for (const PlannedPod& pod : plan.pods) devices += pod.is_partial ? pod.devices.size() : 0;
@@ -235,12 +235,13 @@ std::string summary_of(const Plan& plan) {
                        : fmt::format("{} to {} ({})", join(subjects, " and "),
                                      verbs.at(static_cast<std::size_t>(plan.purpose)), count_of(plan.gpus(), "GPU"));
   const bool has_release = plan.is_update() || plan.purpose == Purpose::rollback;
-  const std::string current = has_release ? with_commas(plan.current_pods) + " already current, " : "";
+  const std::string current = has_release ? with_commas(plan.current.size()) + " already current, " : "";
   return fmt::format("Plan: {}, {}{} left out.", work, current, with_commas(plan.left_out.size()));
 }
 
 std::string subject_of(const Plan& plan) {
-  constexpr auto subjects = words("Release ", "Validation", "Rollback ", "Repair", "Quarantine", "Reinstatement");
+  constexpr auto subjects =
+      words("Release ", "Validation", "Rollback ", "Repair", "Quarantine", "Reinstatement", "Adoption of ");
   const std::string subject{subjects.at(static_cast<std::size_t>(plan.purpose))};
   return subject.ends_with(' ') ? subject + plan.release : subject;
 }
@@ -259,7 +260,7 @@ json::array texts(const std::vector<std::string>& items) {
 }  // namespace
 
 bool only_moves_hardware(const Plan& plan) {
-  return plan.purpose == Purpose::quarantine || plan.purpose == Purpose::reinstatement;
+  return plan.purpose > Purpose::repair;
 }
 
 Lines describe_plan(const Plan& plan, const Fleet& fleet) {
@@ -333,7 +334,7 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
           {"purpose", name_of(plan.purpose)},
           {"pods", plan.pods.size()},
           {"gpus", plan.gpus()},
-          {"current_pods", plan.current_pods},
+          {"current_pods", plan.current.size()},
           {"changes", std::move(changes)},
           {"waves", std::move(waves)},
           {"keep_wave", std::move(keep_wave)},

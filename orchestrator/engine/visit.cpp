@@ -62,6 +62,11 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
 
 void Visit::begin_update() {
   out_.changes.emplace_back(record_);
+  if (plan_.purpose == Purpose::adoption) {
+    rollout_.move(record_.position, PodState::current);
+    set_baselines();
+    return close();
+  }
   if (!plan_.takes_serving_pods()) return begin_quarantine_work();
   if (ledger_.is_quarantined(pod())) return retreat(Retreat::skip, "it is quarantined");
   if (const auto shortfall = crew_.shortfall()) return retreat(Retreat::skip, *shortfall);

@@ -114,12 +114,23 @@ void read_limits(const Value& value, Policy& policy) {
   policy.stress_power_per_label = read_per_label(limits["stress_power_per_label"], &Value::power);
 }
 
+Ban read_ban(const Value& item) {
+  const Fields fields = item.fields(words("component", "versions", "platform", "because"));
+  Ban ban{.platform = lower_case(fields["platform"].name().value_or("")),
+          .component = lower_case(fields.required("component").name().value_or("")),
+          .because = fields["because"].text().value_or("")};
+  for (const Value& version : fields.required("versions").one_or_more()) {
+    if (auto text = version.text()) ban.versions.push_back(std::move(*text));
+  }
+  return ban;
+}
+
 Policy read_policy(Document& document) {
   Policy policy;
   policy.source = document.text();
   const Fields root =
       document.root().fields(words("format", "waves", "limits", "staging", "pod", "gates", "drain", "order",
-                                   "unreachable", "exclude", "windows", "freezes", "rollback"));
+                                   "unreachable", "exclude", "windows", "freezes", "rollback", "banned"));
   if (root["waves"]) policy.waves = read_waves(root["waves"]);
   read_limits(root["limits"], policy);
 
@@ -139,6 +150,7 @@ Policy read_policy(Document& document) {
   policy.min_healthy_gpus = pod["min_healthy_gpus"].share().value_or(policy.min_healthy_gpus);
   read_gates(root["gates"], policy);
   policy.rollback = root["rollback"].choice<RollbackScope>().value_or(policy.rollback);
+  for (const Value& item : root["banned"].list()) policy.banned.push_back(read_ban(item));
   return policy;
 }
 

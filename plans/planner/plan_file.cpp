@@ -8,63 +8,15 @@
 #include "plans/base/digest.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/load.hpp"
+#include "plans/planner/frozen.hpp"
 #include "plans/planner/plan_checker.hpp"
 
 namespace podwave {
 namespace {
 
-namespace json = boost::json;
+using namespace frozen;
 
 constexpr int plan_format = 1;
-
-template <class Item, class Write>
-json::array write_each(const std::vector<Item>& items, Write write) {
-  json::array written;
-  for (const Item& item : items) written.push_back(json::value(write(item)));
-  return written;
-}
-
-template <class Read>
-auto read_each(const json::value& items, Read read) {
-  std::vector<std::invoke_result_t<Read, const json::value&>> result;
-  for (const json::value& item : items.as_array()) result.push_back(read(item));
-  return result;
-}
-
-json::array write_texts(const std::vector<std::string>& texts) {
-  return write_each(texts, [](const std::string& item) { return json::string{item}; });
-}
-
-/// For a list that plans of earlier versions lack.
-template <class Read>
-auto read_each_if_there(const json::value& object, std::string_view key, Read read) {
-  const json::value* items = object.as_object().if_contains(key);
-  return items != nullptr ? read_each(*items, read) : read_each(json::array{}, read);
-}
-
-bool is_set(const json::value& object, std::string_view key) {
-  const json::value* flag = object.as_object().if_contains(key);
-  return flag != nullptr && flag->as_bool();
-}
-
-std::string text(const json::value& value) {
-  return std::string{value.as_string()};
-}
-
-/// Adds them only if there are any, since a plan may list half a million devices.
-void write_traits(json::object& object, std::string_view key, const Traits& traits) {
-  if (traits.empty()) return;
-  json::object& written = object[key].emplace_object();
-  for (const auto& [name, value] : traits) written[name] = value;
-}
-
-Traits read_traits(const json::value& object, std::string_view key) {
-  Traits traits;
-  if (const json::value* written = object.as_object().if_contains(key)) {
-    for (const auto& [name, value] : written->as_object()) traits.emplace(name, text(value));
-  }
-  return traits;
-}
 
 std::size_t number(const json::value& value) {
   return value.to_number<std::size_t>();
@@ -74,53 +26,33 @@ Duration milliseconds(const json::value& value) {
   return Duration{value.to_number<Duration::rep>()};
 }
 
-json::object write_target(const Target& target) {
-  const auto write_expectation = [](const Expectation& expectation) {
-    return json::object{{"entry", expectation.pattern},
-                        {"versions", write_texts(expectation.versions)},
-                        {"may_be_absent", expectation.may_be_absent}};
-  };
-  json::object written{{"release", target.release},
-                       {"platform", target.platform},
-                       {"component", target.component},
-                       {"expect", write_each(target.expect, write_expectation)},
-                       {"packages", write_texts(target.packages)},
-                       {"downgrade", target.downgrade},
-                       {"external", target.is_external}};
-  write_traits(written, "match", target.match);
-  if (target.image) {
-    written["image"] = target.image->file.string();
-    written["sha256"] = target.image->sha256;
-  }
-  return written;
-}
-
-Target read_target(const json::value& value) {
-  const auto read_expectation = [](const json::value& item) {
-    return Expectation{text(item.at("entry")), read_each(item.at("versions"), text), is_set(item, "may_be_absent")};
-  };
-  Target target{.release = text(value.at("release")),
-                .platform = text(value.at("platform")),
-                .component = text(value.at("component")),
-                .expect = read_each(value.at("expect"), read_expectation),
-                .packages = read_each(value.at("packages"), text),
-                .downgrade = value.at("downgrade").as_bool(),
-                .is_external = is_set(value, "external"),
-                .match = read_traits(value, "match")};
-  if (value.as_object().contains("image")) target.image = Image{text(value.at("image")), text(value.at("sha256"))};
-  return target;
-}
-
 json::object write_change(const Change& change) {
+  const auto position = [](std::optional<std::size_t> one) { return one ? json::value(*one) : json::value(); };
   return {{"target", change.target},
           {"found", write_texts(change.found)},
-          {"way_back", change.way_back ? json::value(*change.way_back) : json::value()}};
+          {"way_back", position(change.way_back)},
+          {"stone", position(change.stone)},
+          {"leg", change.leg},
+          {"keeps_up_with_firmware", change.keeps_up_with_firmware},
+          {"dead_end", change.dead_end}};
 }
 
 Change read_change(const json::value& value) {
-  Change change{number(value.at("target")), read_each(value.at("found"), text)};
-  if (!value.at("way_back").is_null()) change.way_back = number(value.at("way_back"));
-  return change;
+  const auto position = [](const json::value& one) {
+    return one.is_null() ? std::nullopt : std::optional{number(one)};
+  };
+  return {number(value.at("target")),     read_each(value.at("found"), text),
+          position(value.at("way_back")), position(value.at("stone")),
+          number(value.at("leg")),        is_set(value, "keeps_up_with_firmware"),
+          text(value.at("dead_end"))};
+}
+
+json::object write_release_file(const ReleaseFile& file) {
+  return {{"path", file.path.string()}, {"sha256", file.sha256}};
+}
+
+ReleaseFile read_release_file(const json::value& value) {
+  return {text(value.at("path")), text(value.at("sha256"))};
 }
 
 json::object write_pod(const PlannedPod& pod) {
@@ -156,7 +88,7 @@ PlannedPod read_pod(const json::value& value) {
           number(value.at("wave")),
           number(value.at("gpus")),
           read_each(value.at("devices"), read_device),
-          read_each_if_there(value, "left_behind", text),
+          read_each(value.at("left_behind"), text),
           is_set(value, "keeps_wave"),
           is_set(value, "partial"),
           {baseline.begin(), baseline.end()},
@@ -201,11 +133,13 @@ json::object write_content(const Plan& plan) {
           {"previous", write_each(plan.previous, write_target)},
           {"changes", write_each(plan.changes, write_change)},
           {"pods", write_each(plan.pods, write_pod)},
-          {"current_pods", plan.current_pods},
+          {"current", write_texts(plan.current)},
           {"left_out", write_each(plan.left_out, write_left_out)},
           {"split_jobs", write_each(plan.split_jobs, write_split_job)},
           {"purpose", name_of(plan.purpose)},
           {"all_or_nothing", plan.all_or_nothing},
+          {"rules", plan.rules ? write_each(plan.rules->all, write_rule) : json::array{}},
+          {"release_files", write_each(plan.release_files, write_release_file)},
           {"policy", plan.policy.source},
           {"profiles", std::move(profiles)}};
 }
@@ -232,12 +166,15 @@ Plan read_content(const json::value& value) {
             .changes = read_each(value.at("changes"), read_change),
             .waves = read_each(value.at("waves"), read_wave),
             .pods = read_each(value.at("pods"), read_pod),
-            .current_pods = number(value.at("current_pods")),
+            .current = read_each(value.at("current"), text),
             .left_out = read_each(value.at("left_out"), read_left_out),
             .forecast = read_forecast(value.at("forecast")),
-            .split_jobs = read_each_if_there(value, "split_jobs", read_split_job),
+            .split_jobs = read_each(value.at("split_jobs"), read_split_job),
             .purpose = parse_enum<Purpose>(text(value.at("purpose"))).value(),
-            .all_or_nothing = is_set(value, "all_or_nothing")};
+            .all_or_nothing = is_set(value, "all_or_nothing"),
+            .release_files = read_each(value.at("release_files"), read_release_file)};
+  if (auto rules = read_each(value.at("rules"), read_rule); !rules.empty())
+    plan.rules = std::make_shared<const Rules>(Rules{std::move(rules)});
   for (const auto& [name, source] : value.at("profiles").as_object()) {
     plan.profiles.emplace(
         name, std::make_shared<Profile>(parse_profile(text(source), "the plan's profile", {}, nullptr, problems)));

@@ -21,6 +21,7 @@ class Planner {
       : request_(request), observations_(observations), eligibility_(request, purpose) {
     plan_.purpose = purpose;
     plan_.all_or_nothing = request.release.all_or_nothing;
+    plan_.release_files = request.release.files;
   }
 
   Plan run(const std::string& release, const std::vector<WaveRule>& waves) && {
@@ -57,7 +58,7 @@ class Planner {
     if (plan_.only_validates() || !changed_targets(plan_, planned).empty()) {
       plan_.pods.push_back(std::move(planned));
     } else if (left_behind.empty()) {
-      ++plan_.current_pods;
+      plan_.current.push_back(pod.name);
     } else {
       plan_.left_out.push_back({pod.name, could_not_read(fleet, left_behind) + ", and the rest is current"});
     }

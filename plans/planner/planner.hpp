@@ -44,6 +44,9 @@ Plan make_plan(const PlanRequest& request, const Observations& observations);
 Plan make_rollback(const PlanRequest& request, const Observations& observations);
 std::vector<DeviceId> devices_to_roll_back(const PlanRequest& request);
 
+/// A plan of one wave that makes the release the baseline of those pods whose platform it has, and touches no device.
+Plan make_adoption(const PlanRequest& request);
+
 /// The devices that `make_validation` must have an observation of.
 std::vector<DeviceId> devices_to_validate(const PlanRequest& request);
 

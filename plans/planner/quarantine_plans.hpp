@@ -25,6 +25,8 @@ struct QuarantineRequest {
   const Profiles& profiles;
   const Policy& policy;
   std::vector<Hardware> hardware;
+  /// For a repair. May be null.
+  std::shared_ptr<const Rules> rules;
 };
 
 /// The devices that a visit would work on.

@@ -96,7 +96,7 @@ TEST_CASE("what is current is skipped, whatever its letter case") {
   set_version(site, "p1", "BMC", "gb200nvl-2");
   site.observations[site.device("p2-c1")].inventory["BMC"] = "GB200Nvl-2";
   const Plan plan = site.plan();
-  CHECK(plan.current_pods == 1);
+  CHECK(plan.current.size() == 1);
   REQUIRE(plan.pods.size() == 1);
   CHECK(plan.pods[0].devices[0].changes.empty());
   CHECK(plan.pods[0].devices[1].changes.size() == 1);
@@ -165,7 +165,7 @@ TEST_CASE("any mix of versions gives a plan that the checker accepts") {
     }
     const Plan plan = site.plan(site.request(*rc::gen::arbitrary<std::uint64_t>()));
     RC_ASSERT(find_flaws(plan).empty());
-    RC_ASSERT(plan.pods.size() + plan.current_pods == site.fleet.pods().size());
+    RC_ASSERT(plan.pods.size() + plan.current.size() == site.fleet.pods().size());
   });
 }
 
