@@ -10,7 +10,7 @@ include(cmake/targets.cmake)
 
 podwave_library(base FOLDERS plans/base USES fmt::fmt OpenSSL::Crypto)
 podwave_library(plans FOLDERS plans plans/import plans/loader plans/package plans/planner
-  USES podwave_base yaml-cpp Boost::json ${CCTZ})
+  USES podwave_base yaml-cpp Boost::json ${CCTZ} PkgConfig::icu)
 podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
 podwave_library(db FOLDERS db USES podwave_orchestrator SQLite::SQLite3 Boost::json PkgConfig::libzstd)

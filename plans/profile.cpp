@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plans/base/text.hpp"
+
 namespace podwave {
 namespace {
 
@@ -29,6 +31,10 @@ const Profile* find_profile(const Profiles& profiles, std::string_view name) {
   if (const auto found = profiles.find(name); found != profiles.end()) return found->second.get();
   for (const auto& [own_name, profile] : profiles) {
     if (std::ranges::count(profile->aliases, name) > 0) return profile.get();
+  }
+  const auto is_alike = [&](std::string_view other) { return equal_ignoring_case(name, other); };
+  for (const auto& [own_name, profile] : profiles) {
+    if (is_alike(own_name) || std::ranges::any_of(profile->aliases, is_alike)) return profile.get();
   }
   return nullptr;
 }

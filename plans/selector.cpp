@@ -9,6 +9,7 @@
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 #include "plans/fleet.hpp"
+#include "plans/loader/unicode.hpp"
 #include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
 
@@ -52,6 +53,14 @@ Index index_devices(const Fleet& fleet) {
   throw InputError{printable(fmt::format("no {} in the fleet matches `{}`; {}", kind, value, suggest(value, known)))};
 }
 
+/// No two of a fleet's platforms or labels differ only in letter case, or in how their accents are stored.
+std::string as_spelt_in(const Index& index, const std::string& value) {
+  if (index.contains(value)) return value;
+  const std::string wanted = loader::folded(value);
+  const auto found = std::ranges::find(index, wanted, [](const auto& entry) { return loader::folded(entry.first); });
+  return found == index.end() ? value : found->first;
+}
+
 enum class Ranges { expanded, literal };
 
 /// The devices that have met every condition so far.
@@ -65,7 +74,7 @@ class Selection {
     std::vector<bool> matched(chosen_.size());
     for (const std::string& value : values) {
       if (ranges == Ranges::literal) {
-        mark(kind, value, {value}, index, matched);
+        mark(kind, value, {as_spelt_in(index, value)}, index, matched);
         continue;
       }
       // A range may span gaps in the numbering, but each item of a list must match.
@@ -111,7 +120,8 @@ std::map<std::string, std::vector<std::string>> labels_by_key(const std::vector<
     if (equals == std::string::npos) {
       throw InputError{fmt::format("the label `{}` needs the form KEY=VALUE, such as building=b1", printable(label))};
     }
-    by_key[label.substr(0, equals)].push_back(label);
+    const std::string key = loader::tidy(label.substr(0, equals));
+    by_key[loader::folded(key)].push_back(fmt::format("{}={}", key, loader::tidy(label.substr(equals + 1))));
   }
   return by_key;
 }

@@ -39,9 +39,10 @@ std::string parse_host(std::string_view text) {
     throw InputError{fmt::format("`{}` is not a host; use only letters, digits, `.`, `_` and `-`", text)};
   }
   std::string host = lower_case(text);
-  // Resolvers take 10.0.0.010 for 10.0.0.8, and 10.1 for 10.0.0.1.
+  // Resolvers take 10.0.0.010 for 10.0.0.8, and 10.1 or 0xa000001 for 10.0.0.1.
   in_addr binary{};
-  if (host.find_first_not_of("0123456789.") == nowhere && inet_pton(AF_INET, host.c_str(), &binary) != 1) {
+  const bool is_numeric = host.find_first_not_of("0123456789.") == nowhere || inet_aton(host.c_str(), &binary) != 0;
+  if (is_numeric && inet_pton(AF_INET, host.c_str(), &binary) != 1) {
     throw InputError{
         fmt::format("`{}` is not an IPv4 address; write four numbers up to 255, with no leading zeros", text)};
   }
@@ -134,6 +135,13 @@ std::vector<WrittenAddress> read_addresses(const Value& value) {
 
 std::optional<WrittenAddress> read_one_address(const Value& value, std::string_view text) {
   return read_with(value, [&](std::string_view /*whole*/) { return std::optional{parse_one_address(text)}; });
+}
+
+std::string one_spelling_of(std::string_view host) {
+  constexpr std::string_view mapped = "::ffff:";
+  if (host.starts_with(mapped) && host.find('.') != nowhere) host.remove_prefix(mapped.size());
+  if (host.ends_with('.')) host.remove_suffix(1);
+  return std::string{host};
 }
 
 std::optional<Url> read_url(const Value& value, Words schemes) {

@@ -25,6 +25,9 @@ std::vector<WrittenAddress> read_addresses(const Value& value);
 /// The same for `text`, a part of the value that must be one address.
 std::optional<WrittenAddress> read_one_address(const Value& value, std::string_view text);
 
+/// For comparing hosts: a name without its final dot, and an IPv4 address without IPv6's wrapping.
+std::string one_spelling_of(std::string_view host);
+
 struct Url {
   std::string whole;
   std::string scheme;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
 #include "plans/loader/profile_parts.hpp"
 
 namespace podwave {
@@ -55,8 +56,8 @@ class Catalogue {
  private:
   static bool must_wait(Document& document, std::list<Document>& pending) {
     const std::string base = text_at(document, "extends");
-    return !base.empty() && base != text_at(document, "name") &&
-           std::ranges::any_of(pending, [&](Document& other) { return text_at(other, "name") == base; });
+    const auto is_base = [&](Document& other) { return equal_ignoring_case(text_at(other, "name"), base); };
+    return !base.empty() && !is_base(document) && std::ranges::any_of(pending, is_base);
   }
 
   void read(Document& document) {

@@ -1,96 +1,241 @@
 #include "plans/loader/csv.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <set>
 
+#include <fmt/core.h>
+
+#include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
+#include "plans/loader/csv_rows.hpp"
+#include "plans/loader/damage.hpp"
+#include "plans/loader/unicode.hpp"
 
 namespace podwave::loader {
 namespace {
 
-char separator_of(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n,;"), text.size()));
-  const std::string_view header = text.substr(0, text.find('\n'));
-  return std::ranges::max({',', ';', '\t'}, {}, [&](char each) { return std::ranges::count(header, each); });
+/// The header is among so many first rows.
+constexpr int most_rows_searched = 50;
+
+bool has_text(const Node& cell) {
+  return cell.kind == Node::Kind::text;
 }
 
-class CsvReader {
+class Titles {
  public:
-  CsvReader(std::string_view text, Source& source) : rest_(text), separator_(separator_of(text)), source_(source) {}
+  explicit Titles(std::span<const std::string_view> titles) {
+    for (const std::string_view title : titles) keys_.insert(column_key(title));
+  }
 
-  std::optional<std::vector<Node>> rows() {
-    std::vector<Node> all;
-    while (!rest_.empty()) {
-      Node row{.kind = Node::Kind::list, .at = at_};
-      do {
-        auto next = cell();
-        if (!next) return std::nullopt;
-        row.children.push_back(std::move(*next));
-      } while (take(separator_));
-      take('\n');
-      const auto has_text = [](const Node& each) { return each.kind == Node::Kind::text; };
-      if (std::ranges::any_of(row.children, has_text)) all.push_back(std::move(row));
-    }
-    return all;
+  [[nodiscard]] bool has(const Node& cell) const {
+    const std::string key = column_key(cell.text);
+    return keys_.contains(key) || (key.starts_with(label_prefix) && keys_.contains("label.key"));
   }
 
  private:
-  char take() {
-    const char letter = rest_.front();
-    rest_.remove_prefix(1);
-    at_ = letter == '\n' ? Position{at_.line + 1, 1} : Position{at_.line, at_.column + 1};
-    return letter;
-  }
+  std::set<std::string> keys_;
+};
 
-  bool take(char wanted) {
-    if (!rest_.starts_with(wanted)) return false;
-    take();
-    return true;
-  }
+struct Layout {
+  char separator = ',';
+  /// 0 if there are no rows.
+  int header_line = 0;
+};
 
-  void skip_spaces() {
-    while (rest_.starts_with(' ')) take();
-  }
-
-  [[nodiscard]] bool at_cell_end() const {
-    return rest_.empty() || rest_.front() == separator_ || rest_.front() == '\n';
-  }
-
-  /// Reads from after the opening quote to the end of the cell.
-  bool take_quoted(std::string& text) {
-    while (!rest_.empty()) {
-      const char letter = take();
-      if (letter == '"' && !take('"')) {
-        skip_spaces();
-        return at_cell_end();
+/// The first row with the most known titles, and then the most cells, whichever separator gives it those.
+Layout find_layout(std::string_view text, std::string_view separators, const Titles& titles) {
+  Layout layout;
+  std::pair<std::size_t, std::size_t> best;
+  for (const char separator : separators) {
+    CsvRows rows{text, separator};
+    for (int searched = 0; searched < most_rows_searched; ++searched) {
+      const auto row = rows.next();
+      if (!row) break;
+      std::set<std::string> known;
+      for (const Node& cell : row->cells) {
+        if (titles.has(cell)) known.insert(column_key(cell.text));
       }
-      text += letter;
+      if (const std::pair score{known.size(), row->filled()}; score > best) {
+        best = score;
+        layout = {separator, row->at.line};
+      }
     }
+  }
+  return layout;
+}
+
+/// Excel's `sep=;`.
+std::optional<char> named_separator(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || !equal_ignoring_case(line.substr(0, 4), "sep=")) return std::nullopt;
+  return line[4];
+}
+
+bool is_totals_row(const CsvRow& row) {
+  const auto first = std::ranges::find_if(row.cells, has_text);
+  const auto is_figure = [](std::string_view text) { return text.empty() || (text[0] >= '0' && text[0] <= '9'); };
+  if (!std::all_of(first + 1, row.cells.end(), [&](const Node& cell) { return is_figure(cell.text); })) return false;
+  const std::string text = folded(first->text);
+  return std::ranges::any_of(words("total", "totals", "grand total", "subtotal", "sum", "count"), [&](auto word) {
+    const auto rest = text.find_first_not_of(": ", word.size());
+    return text.starts_with(word) &&
+           (rest == std::string::npos || (rest > word.size() && is_figure(text.substr(rest))));
+  });
+}
+
+class SheetReader {
+ public:
+  SheetReader(Source& source, const Titles& titles, CsvRow header) : source_(source), header_(std::move(header)) {
+    check_quotes(header_);
+    std::set<std::string> seen;
+    for (const Node& cell : header_.cells) {
+      is_known_.push_back(titles.has(cell));
+      is_used_.push_back(has_text(cell));
+      if (has_text(cell)) width_ = is_used_.size();
+      if (is_known_.back() && !seen.insert(column_key(cell.text)).second) {
+        source_.error(cell.at,
+                      fmt::format("there is already a column `{}`; remove one of them", column_key(cell.text)));
+      }
+    }
+  }
+
+  Sheet read(const std::vector<CsvRow>& above, std::vector<CsvRow> rows) {
+    // Exports that were joined have a header each.
+    std::erase_if(rows, [&](const CsvRow& row) { return repeats_header(row); });
+    // Some writers end every row but the header with a separator.
+    std::size_t most_cells = std::numeric_limits<std::size_t>::max();
+    for (const CsvRow& row : rows) most_cells = std::min(most_cells, row.cells.size());
+    most_cells = std::max(most_cells, header_.cells.size());
+
+    for (CsvRow& row : rows) {
+      if (check_quotes(row) && check_shape(row, most_cells)) check_cells(row);
+      row.cells.resize(width_, Node{.at = row.at});
+    }
+    check_titles_above(above, rows);
+    Sheet sheet{.header = used_cells(std::move(header_))};
+    sheet.rows.reserve(rows.size());
+    for (CsvRow& row : rows) sheet.rows.push_back(used_cells(std::move(row)));
+    return sheet;
+  }
+
+ private:
+  [[nodiscard]] bool repeats_header(const CsvRow& row) const {
+    const auto alike = [](const Node& one, const Node& other) {
+      return column_key(one.text) == column_key(other.text);
+    };
+    return std::ranges::equal(row.cells, header_.cells, alike);
+  }
+
+  bool check_quotes(const CsvRow& row) {
+    if (!row.bad_quote) return true;
+    source_.error(*row.bad_quote,
+                  "this quote is not closed at the end of its cell; close it, and double any quote inside");
     return false;
   }
 
-  std::optional<Node> cell() {
-    skip_spaces();
-    const Position start = at_;
-    std::string text;
-    if (take('"') && !take_quoted(text)) {
-      source_.error(start, "this quote is not closed at the end of its cell; close it, and double any quote inside");
-      return std::nullopt;
+  bool check_shape(const CsvRow& row, std::size_t most_cells) {
+    if (is_totals_row(row)) {
+      source_.error(row.at, "this is a row of totals; remove it");
+      return false;
     }
-    while (!at_cell_end()) text += take();
-    text = std::string{trim(text)};
-    return Node{.kind = text.empty() ? Node::Kind::empty : Node::Kind::text, .at = start, .text = std::move(text)};
+    for (std::size_t at = width_; at < row.cells.size(); ++at) {
+      if (!has_text(row.cells[at]) && at < most_cells) continue;
+      source_.error(row.cells[at].at,
+                    "this row has more cells than the header; put quotes around a cell that holds the separator, or "
+                    "remove what is left over");
+      return false;
+    }
+    return true;
   }
 
-  std::string_view rest_;
-  char separator_;
+  void check_cells(const CsvRow& row) {
+    for (std::size_t at = 0; at < std::min(width_, row.cells.size()); ++at) {
+      const Node& cell = row.cells[at];
+      if (!has_text(cell)) continue;
+      is_used_[at] = true;
+      if (!is_known_[at] || std::ranges::count(row.marked, at) > 0) continue;
+      if (const auto damage = damage_to_cell(cell.text)) source_.error(cell.at, *damage);
+    }
+  }
+
+  /// Sorting a sheet together with its header leaves data above it, which must not pass for a title.
+  void check_titles_above(const std::vector<CsvRow>& above, const std::vector<CsvRow>& rows) {
+    if (above.empty()) return;
+    std::vector<std::size_t> always_filled;
+    for (std::size_t at = 0; at < width_; ++at) {
+      const auto fills = [&](const CsvRow& row) { return has_text(row.cells[at]); };
+      if (is_known_[at] && std::ranges::all_of(rows, fills)) always_filled.push_back(at);
+    }
+    const auto data = std::ranges::find_if(above, [&](const CsvRow& row) {
+      if (row.cells.size() < width_ || row.filled() < std::clamp<std::size_t>(always_filled.size(), 2, 3)) return false;
+      const auto fills = [&](std::size_t at) { return has_text(row.cells[at]); };
+      return rows.empty() || 2 * std::ranges::count_if(always_filled, fills) > std::ssize(always_filled);
+    });
+    if (data == above.end()) return;
+    source_.error(data->at, fmt::format("this row looks like data, but the header is on line {}; move the header above "
+                                        "it, or remove the row",
+                                        header_.at.line));
+  }
+
+  [[nodiscard]] Node used_cells(CsvRow row) const {
+    row.cells.resize(width_);
+    for (std::size_t at = width_; at-- > 0;) {
+      if (!is_used_[at]) row.cells.erase(row.cells.begin() + static_cast<std::ptrdiff_t>(at));
+    }
+    return {.kind = Node::Kind::list, .at = row.at, .children = std::move(row.cells)};
+  }
+
   Source& source_;
-  Position at_;
+  CsvRow header_;
+  /// Up to the last title.
+  std::size_t width_ = 0;
+  /// By column: whether the caller reads it; whether it has a title or any text.
+  std::vector<bool> is_known_;
+  std::vector<bool> is_used_;
 };
 
 }  // namespace
 
-std::optional<std::vector<Node>> parse_csv(std::string_view text, Source& source) {
-  return CsvReader{text, source}.rows();
+std::string column_key(std::string_view title) {
+  std::string key;
+  for (const char letter : folded(title)) {
+    const bool is_blank = letter == ' ' || letter == '\t' || letter == '\n';
+    if (!is_blank || !key.ends_with(' ')) key += is_blank ? ' ' : letter;
+  }
+  return key;
+}
+
+std::optional<Sheet> read_sheet(Source& source, std::span<const std::string_view> titles) {
+  const auto bytes = source.read();
+  return bytes ? parse_sheet(*bytes, source, titles) : std::nullopt;
+}
+
+std::optional<Sheet> parse_sheet(std::string_view bytes, Source& source, std::span<const std::string_view> titles) {
+  const std::size_t errors_before = source.errors();
+  const auto decoded = source.decode(bytes);
+  if (!decoded) return std::nullopt;
+  std::string_view text = *decoded;
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  const auto named = named_separator(first_line);
+  if (named) text.remove_prefix(first_line.size());
+
+  const Titles known{titles};
+  const Layout layout = find_layout(text, named ? std::string{*named} : ",;\t", known);
+  if (layout.header_line == 0) {
+    source.error({}, "the file is empty; it needs a header that names the columns");
+    return std::nullopt;
+  }
+  CsvRows reader{text, layout.separator};
+  std::vector<CsvRow> above;
+  auto header = reader.next();
+  for (; header->at.line < layout.header_line; header = reader.next()) above.push_back(std::move(*header));
+  std::vector<CsvRow> rows;
+  while (auto row = reader.next()) rows.push_back(std::move(*row));
+
+  Sheet sheet = SheetReader{source, known, std::move(*header)}.read(above, std::move(rows));
+  if (source.errors() > errors_before) return std::nullopt;
+  return sheet;
 }
 
 }  // namespace podwave::loader

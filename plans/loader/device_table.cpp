@@ -6,21 +6,27 @@
 
 #include "plans/base/text.hpp"
 #include "plans/loader/csv.hpp"
+#include "plans/loader/damage.hpp"
+#include "plans/loader/label_keys.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
 namespace {
 
-constexpr std::string_view label_prefix = "label.";
-constexpr auto known_columns = words("name", "role", "pod", "platform", "bmc", "os", "rack", "node", "serial", "state",
-                                     "scheduler", "pin", "label.KEY");
 constexpr auto required_columns = words("name", "role", "pod", "platform");
+/// The builder checks serials, and the other columns hold known words or free text.
+constexpr auto columns_of_names = words("name", "pod", "bmc", "os", "rack", "node");
+
+/// A pin is a release's name, which is spelt one way.
+bool is_same(const Value& one, const Value& other) {
+  return one.key() == "pin" ? one.written() == other.written() : equal_ignoring_case(one.written(), other.written());
+}
 
 /// Every row of a pod that gives `own` must give the same.
 void agree(Value& of_pod, const Value& own) {
   if (!of_pod) {
     of_pod = own;
-  } else if (own && own.written() != of_pod.written()) {
+  } else if (own && !is_same(own, of_pod)) {
     own.error(fmt::format("line {} gives this pod the {} `{}`; a pod has only one", of_pod.node().at.line, own.key(),
                           of_pod.written()));
   }
@@ -28,34 +34,26 @@ void agree(Value& of_pod, const Value& own) {
 
 }  // namespace
 
-DeviceTable::DeviceTable(const std::filesystem::path& file, Problems& problems) : source_(file, problems) {
-  const auto bytes = source_.read();
-  const auto text = bytes ? source_.decode(*bytes) : std::nullopt;
-  auto rows = text ? parse_csv(*text, source_) : std::nullopt;
-  if (!rows) return;
-  if (rows->empty()) {
-    source_.error({}, "the file is empty; it needs a header such as name,role,pod,platform,bmc,os");
-  } else if (read_header(rows->front())) {
-    rows_ = std::move(*rows);
-    rows_.erase(rows_.begin());
-    for (Node& row : rows_) name_cells(row);
-  }
+DeviceTable::DeviceTable(const std::filesystem::path& file, std::optional<std::string_view> bytes, Problems& problems)
+    : source_(file, problems) {
+  auto sheet = bytes ? parse_sheet(*bytes, source_, device_columns) : read_sheet(source_, device_columns);
+  if (!sheet || !read_header(sheet->header)) return;
+  rows_ = std::move(sheet->rows);
+  for (Node& row : rows_) name_cells(row);
+  if (source_.errors() > 0) rows_.clear();
 }
 
 bool DeviceTable::read_header(const Node& header) {
   const auto has = [&](std::string_view column) { return std::ranges::find(columns_, column) != columns_.end(); };
   for (const Node& title : header.children) {
-    std::string column = lower_case(title.text);
+    std::string column = column_key(title.text);
     if (column.starts_with(label_prefix)) {
-      check_name(column.substr(label_prefix.size()), Value{title, source_, "column"});
-    } else if (std::ranges::find(known_columns, column) == known_columns.end()) {
+      check_label_key(column.substr(label_prefix.size()), title.at, source_);
+    } else if (std::ranges::find(device_columns, column) == device_columns.end()) {
       source_.warning(title.at, column.empty() ? "a column with no name is ignored"
                                                : fmt::format("the unknown column `{}` is ignored; {}", title.text,
-                                                             suggest(column, known_columns)));
+                                                             suggest(column, device_columns)));
       column.clear();
-    }
-    if (!column.empty() && has(column)) {
-      source_.error(title.at, fmt::format("there is already a column `{}`; remove one of them", column));
     }
     columns_.push_back(std::move(column));
   }
@@ -67,22 +65,16 @@ bool DeviceTable::read_header(const Node& header) {
 }
 
 void DeviceTable::name_cells(Node& row) {
-  std::vector<Node> named;
-  for (std::size_t at = 0; at < row.children.size(); ++at) {
+  for (std::size_t at = 0; at < columns_.size(); ++at) {
     Node& each = row.children[at];
     if (each.kind == Node::Kind::empty) continue;
-    if (at >= columns_.size()) {
-      source_.error(each.at,
-                    "this row has more cells than the header; put quotes around a cell that holds the separator");
-      row.kind = Node::Kind::empty;  // Its cells may have slipped into the wrong columns.
-      return;
-    }
     each.key = columns_[at];
     each.key_at = each.at;
-    if (!each.key.empty()) named.push_back(std::move(each));
+    if (std::ranges::count(columns_of_names, each.key) == 0) continue;
+    if (const auto damage = damage_to_name(each.text)) source_.error(each.at, *damage);
   }
   row.kind = Node::Kind::map;
-  row.children = std::move(named);
+  std::erase_if(row.children, [](const Node& each) { return each.key.empty(); });
 }
 
 Value DeviceTable::cell(const Node& row, std::string_view column) {
@@ -102,7 +94,12 @@ void DeviceTable::add_row(const Node& row, PodEntry& pod) {
   agree(pod.pin, cell(row, "pin"));
   for (const Node& each : row.children) {
     if (!each.key.starts_with(label_prefix)) continue;
-    if (auto text = cell(row, each.key).text()) pod.labels.insert({each.key.substr(label_prefix.size()), *text});
+    const Value written = cell(row, each.key);
+    const std::string text = written.text().value_or("");
+    for (const std::string_view value : split(text, '|')) {
+      if (trim(value).empty()) continue;
+      pod.labels.try_emplace({each.key.substr(label_prefix.size()), std::string{trim(value)}}, written);
+    }
   }
   const DeviceEntry& device = pod.devices.emplace_back(DeviceEntry{.name = required_cell(row, "name"),
                                                                    .role = required_cell(row, "role"),
@@ -119,7 +116,6 @@ std::vector<PodEntry> DeviceTable::pods() {
   std::vector<PodEntry> entries;
   std::map<std::string_view, std::size_t> places;
   for (const Node& row : rows_) {
-    if (row.kind != Node::Kind::map) continue;
     const Value name = required_cell(row, "pod");
     if (!name) continue;
     const auto [place, is_new] = places.emplace(name.written(), entries.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,10 +9,14 @@
 
 namespace podwave::loader {
 
+constexpr auto device_columns = words("name", "role", "pod", "platform", "bmc", "os", "rack", "node", "serial", "state",
+                                      "scheduler", "pin", "label.KEY");
+
 /// The CSV file that `devices_from` names: a header, then a row per device.
 class DeviceTable {
  public:
-  DeviceTable(const std::filesystem::path& file, Problems& problems);
+  /// `bytes`, if given, stand for the file's.
+  DeviceTable(const std::filesystem::path& file, std::optional<std::string_view> bytes, Problems& problems);
 
   /// In the order of their first rows. They point into this table.
   std::vector<PodEntry> pods();

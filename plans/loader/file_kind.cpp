@@ -11,7 +11,7 @@ std::optional<FileKind> kind_by_keys(const loader::Node& root) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.find(key) != nullptr; });
   };
   if (has_any(words("pods", "devices_from", "schedulers", "credentials"))) return FileKind::fleet;
-  if (has_any(words("platforms", "previous"))) return FileKind::release;
+  if (has_any(words("platforms", "previous", "include", "rules"))) return FileKind::release;
   if (has_any(words("roles", "steps", "extends"))) return FileKind::profile;
   if (has_any(words("waves", "limits", "gates", "staging", "pod", "drain", "windows", "freezes")))
     return FileKind::policy;

@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/damage.hpp"
 #include "plans/loader/fleet_site.hpp"
+#include "plans/loader/unicode.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
@@ -19,17 +21,10 @@ std::vector<std::string> read_names(const Value& value) {
   return names;
 }
 
-/// "1.66E+12": what a spreadsheet makes of a long number.
-bool is_rounded_number(std::string_view text) {
-  const auto exponent = text.find_first_of("eE");
-  return exponent != std::string_view::npos && text.find_first_not_of("0123456789.,") == exponent &&
-         text.substr(exponent + 1).starts_with('+');
-}
-
 std::vector<std::string> read_serials(const Value& value) {
-  if (!is_rounded_number(value.written())) return read_ranges(value);
-  value.error(fmt::format("the serial `{}` was rounded by a spreadsheet; format the column as text and enter it again",
-                          value.written()));
+  const auto damage = damage_to_serial(value.written());
+  if (!damage) return read_ranges(value);
+  value.error(*damage);
   return {};
 }
 
@@ -77,7 +72,7 @@ void FleetBuilder::add(const PodEntry& entry) {
   Pod pod{.name = entry.name.name().value_or(""),
           .platform = std::string{entry.platform.written()},
           .scheduler = read_scheduler(entry),
-          .labels = {entry.labels.begin(), entry.labels.end()},
+          .labels = read_labels(entry),
           .state = entry.state.choice<HardwareState>().value_or(HardwareState::active),
           .pin = entry.pin.name().value_or(""),
           .mirror = entry.mirror ? read_mirror(entry.mirror) : site_.mirror};
@@ -85,7 +80,7 @@ void FleetBuilder::add(const PodEntry& entry) {
     pod.platform = profile->name;
     fleet_.platform_aliases.try_emplace(profile->name, profile->aliases);
   }
-  if (!pod.name.empty()) claim("pod name", pod.name, pod.name, entry.name);
+  if (!pod.name.empty()) claims_.take("pod name", pod.name, pod.name, entry.name);
   const PodId id = fleet_.add(std::move(pod));
 
   const Credentials credentials{entry.credentials, &site_.credentials, site_.named};
@@ -97,6 +92,17 @@ void FleetBuilder::add(const PodEntry& entry) {
   const bool is_sound = entry.whole.source().errors() == errors_before && entry.name && !entry.devices.empty() &&
                         std::ranges::all_of(entry.devices, is_complete);
   if (profile != nullptr && is_sound) compare_with_profile(entry, fleet_[id], *profile);
+}
+
+std::vector<Label> FleetBuilder::read_labels(const PodEntry& entry) {
+  std::set<Label> labels;
+  for (const auto& [label, written] : entry.labels) {
+    const std::string& key = label_keys_.try_emplace(folded(label.key), label.key).first->second;
+    // Two spellings would make two domains of one, each with a limit of its own.
+    claims_.share(key + " label", label.value, written);
+    labels.insert({key, label.value});
+  }
+  return {labels.begin(), labels.end()};
 }
 
 std::string FleetBuilder::read_scheduler(const PodEntry& entry) const {
@@ -127,6 +133,7 @@ void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profil
   const auto systems = one_each(read_endpoints(entry.os, "os", role, credentials), count, entry.os);
   if (spec != nullptr && entry.os) require_api_password(*spec, credentials);
   auto racks = read_names(entry.rack);
+  for (const std::string& rack : racks) claims_.share("rack", rack, entry.rack);
   if (racks.size() == 1) racks.resize(count, std::string{racks.front()});
   racks = one_each(std::move(racks), count, entry.rack);
   if (fleet_.devices().size() + count > most_devices) {
@@ -178,35 +185,29 @@ std::vector<Endpoint> FleetBuilder::read_endpoints(const Value& written, std::st
 
 bool FleetBuilder::claim_all(const Device& device, const DeviceEntry& entry) {
   const auto has = [&](std::string_view what, const std::string& key, const Value& written) {
-    return claim(what, key, device.name, written);
+    return claims_.take(what, key, device.name, written);
   };
   if (!has("device name", device.name, entry.name)) return false;
 
   // A map, since only another device's use of an address is a clash.
   std::map<Address, Value> addresses;
-  if (device.bmc) addresses.emplace(device.bmc->https(), entry.bmc);
-  if (device.os) addresses.emplace(device.os->ssh(), entry.os);
-  // A switch's operating system answers on HTTPS too.
-  if (device.os && device.role == Role::switch_tray) addresses.emplace(device.os->https(), entry.os);
+  const auto uses = [&](Address address, const Value& written) {
+    address.host = one_spelling_of(address.host);
+    addresses.emplace(std::move(address), written);
+  };
+  if (device.bmc) uses(device.bmc->https(), entry.bmc);
+  if (device.os) uses(device.os->ssh(), entry.os);
+  // A switch's operating system answers on HTTPS too. So may any host that is not behind a forwarded port, which
+  // makes one device's `os` clash with another's `bmc`.
+  if (device.os && (device.role == Role::switch_tray || device.os->ssh_port == site_.endpoint.ssh_port)) {
+    uses(device.os->https(), entry.os);
+  }
   for (const auto& [address, written] : addresses) {
     if (!has("address", to_string(address), written)) return false;
   }
   if (!device.serial.empty() && !has("serial", device.serial, entry.serial)) return false;
   return device.role != Role::compute ||
          has(fleet_[device.pod].scheduler + " node", device.node, entry.node ? entry.node : entry.name);
-}
-
-bool FleetBuilder::claim(std::string_view what, const std::string& key, const std::string& owner,
-                         const Value& written) {
-  auto kind = owners_.find(what);
-  if (kind == owners_.end()) kind = owners_.emplace(what, Owners{}).first;
-  const auto [first, is_new] = kind->second.try_emplace(key, Owner{owner, written});
-  if (is_new) return true;
-  const auto& [name, place] = first->second;
-  const std::string file = &place.source() == &written.source() ? "" : " of " + place.source().file().string();
-  written.error(fmt::format("the {} `{}` is already used{} on line {}{}; each needs its own", what, key,
-                            name == key ? "" : " by " + name, place.node().at.line, file));
-  return false;
 }
 
 void FleetBuilder::compare_with_profile(const PodEntry& entry, const Pod& pod, const Profile& profile) const {

@@ -2,10 +2,10 @@
 
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "plans/loader/addresses.hpp"
+#include "plans/loader/claims.hpp"
 #include "plans/loader/credentials.hpp"
 
 namespace podwave::loader {
@@ -21,7 +21,8 @@ struct DeviceEntry {
 /// The caller reports a missing name or platform.
 struct PodEntry {
   Value whole, name, platform, scheduler, state, credentials, via, pin, mirror;
-  std::set<Label> labels;
+  /// Each with the first place that gives it.
+  std::map<Label, Value> labels;
   std::vector<DeviceEntry> devices;
 };
 
@@ -43,13 +44,7 @@ class FleetBuilder {
   void add(const PodEntry& entry);
 
  private:
-  struct Owner {
-    std::string name;
-    /// A value that lives as long as the builder is used.
-    Value written;
-  };
-  using Owners = std::unordered_map<std::string, Owner>;
-
+  std::vector<Label> read_labels(const PodEntry& entry);
   [[nodiscard]] std::string read_scheduler(const PodEntry& entry) const;
   void add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod,
                    const std::shared_ptr<const Via>& via);
@@ -57,14 +52,14 @@ class FleetBuilder {
                                        const Credentials& credentials);
   /// Reports what another device already has.
   bool claim_all(const Device& device, const DeviceEntry& entry);
-  bool claim(std::string_view what, const std::string& key, const std::string& owner, const Value& written);
   void compare_with_profile(const PodEntry& entry, const Pod& pod, const Profile& profile) const;
 
   Fleet& fleet_;
   const Profiles& profiles_;
   const SiteDefaults& site_;
-  /// By the kind of thing that must be unique.
-  std::map<std::string, Owners, std::less<>> owners_;
+  Claims claims_;
+  /// Each label key's first spelling, by its lower case: a table's header has no case to go by.
+  std::map<std::string, std::string> label_keys_;
   std::set<std::string> missing_credentials_;
 };
 

@@ -2,7 +2,10 @@
 
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
+#include "plans/loader/fleet_draft.hpp"
 #include "plans/loader/fleet_site.hpp"
+#include "plans/loader/label_keys.hpp"
+#include "plans/loader/unicode.hpp"
 
 namespace podwave {
 namespace loader {
@@ -122,9 +125,9 @@ void read_pod(const Value& value, FleetBuilder& builder) {
                .pin = fields["pin"],
                .mirror = fields["mirror"]};
   for (const Value& label : fields["labels"].entries()) {
-    label.check_key_is_name();
+    check_label_key(label.key(), label.node().key_at, label.source());
     for (const Value& item : label.one_or_more()) {
-      if (auto text = item.text()) pod.labels.insert({label.key(), std::move(*text)});
+      if (const auto text = item.text()) pod.labels.try_emplace({label.key(), tidy(*text)}, item);
     }
   }
   const Value devices = fields.required("devices");
@@ -180,12 +183,9 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
   return clock;
 }
 
-}  // namespace
-}  // namespace loader
-
-Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems) {
-  using namespace loader;
-  Document document{file, problems};
+/// `table_bytes`, if given, stand for those of the file that `devices_from` names.
+Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes, const Profiles& profiles,
+                 NamedFiles named, Problems& problems) {
   const Fields root =
       document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers", "pods",
                                    "devices_from", "clock", "via", "mirror", "hooks", "notify", "prometheus"));
@@ -200,8 +200,8 @@ Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, Na
 
   FleetBuilder builder{fleet, profiles, site};
   for (const Value& pod : root["pods"].list()) read_pod(pod, builder);
-  if (const auto table_file = root["devices_from"].file(NamedFiles::must_exist)) {
-    DeviceTable table{document.source().name_for(*table_file), problems};
+  if (const auto table_file = root["devices_from"].file(table_bytes ? NamedFiles::unchecked : NamedFiles::must_exist)) {
+    DeviceTable table{document.source().name_for(*table_file), table_bytes, problems};
     for (const PodEntry& pod : table.pods()) builder.add(pod);
   }
   fleet.clock = read_clock(root["clock"], fleet);
@@ -213,6 +213,20 @@ Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, Na
     list.warning("the fleet has no pods yet; list them under `pods`, or in a CSV file named by `devices_from`");
   }
   return fleet;
+}
+
+}  // namespace
+}  // namespace loader
+
+Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems) {
+  loader::Document document{file, problems};
+  return loader::read_fleet(document, std::nullopt, profiles, named, problems);
+}
+
+Fleet load_fleet_draft(const std::filesystem::path& file, std::string_view fleet_text, std::string_view table_text,
+                       const Profiles& profiles, Problems& problems) {
+  loader::Document document{fleet_text, file.string(), problems};
+  return loader::read_fleet(document, table_text, profiles, NamedFiles::unchecked, problems);
 }
 
 }  // namespace podwave

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
@@ -54,7 +55,8 @@ void read_pulses(const Fields& fields, StressRule& rule) {
 /// For a gate that is written as `off`, or else as its settings.
 bool is_off(const Value& gate) {
   if (!gate.is(Node::Kind::text)) return false;
-  if (gate.written() != "off") gate.error(fmt::format("`{}` takes `off`, or `key: value` pairs", gate.key()));
+  if (!equal_ignoring_case(gate.written(), "off"))
+    gate.error(fmt::format("`{}` takes `off`, or `key: value` pairs", gate.key()));
   return true;
 }
 

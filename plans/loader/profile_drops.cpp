@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "plans/base/text.hpp"
 #include "plans/loader/profile_parts.hpp"
 
 namespace podwave::loader {
@@ -83,7 +84,7 @@ class Dropper {
  private:
   [[nodiscard]] bool says_none(const Path& path) const {
     const Node* node = node_at(std::as_const(profile_), path);
-    return node != nullptr && node->kind == Node::Kind::text && node->text == "none";
+    return node != nullptr && node->kind == Node::Kind::text && equal_ignoring_case(node->text, "none");
   }
 
   /// Puts the base's entry in the place of a `none`, since a step that goes must still pass its order on.

@@ -87,7 +87,7 @@ bool resolve_extends(Document& document, const Profiles& known) {
 
   const Position at = extends->at;
   const Node* name = root.find("name");
-  const bool keeps_name = name != nullptr && name->text == extends->text;
+  const bool keeps_name = name != nullptr && name->text == names[*index];
   std::erase_if(root.children, [](const Node& child) { return child.key == "extends"; });
   std::erase_if(base->children,
                 [&](const Node& child) { return child.key == "name" || (child.key == "aliases" && !keeps_name); });

@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t longest_name = 128;
 constexpr std::size_t longest_line = 4096;
 constexpr int largest_count = 10'000'000;
+constexpr auto homes_of_anchors = words("anchors", "common", "defaults", "definitions", "templates");
 
 bool is_letter_or_digit(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
@@ -220,6 +221,8 @@ std::optional<std::size_t> Value::one_of(Words allowed) const {
   if (!word) return std::nullopt;
   const auto found = std::ranges::find(allowed, *word);
   if (found != allowed.end()) return found - allowed.begin();
+  const auto is_alike = [&](std::string_view other) { return equal_ignoring_case(*word, other); };
+  if (std::ranges::count_if(allowed, is_alike) == 1) return std::ranges::find_if(allowed, is_alike) - allowed.begin();
   error(fmt::format("unknown {} `{}`; {}", label_, *word, suggest(*word, allowed)));
   return std::nullopt;
 }
@@ -265,6 +268,9 @@ Fields Value::fields(Words allowed) const {
     }
     if (entry.key() == "password") {
       entry.key_error("a password is never written here, as this file gets copied and shared; use `password_file`");
+    } else if (std::ranges::count(homes_of_anchors, entry.key()) > 0) {
+      entry.key_error(
+          fmt::format("unknown key `{0}`; one that only holds anchors goes at the top level, as `x-{0}`", entry.key()));
     } else {
       entry.key_error(fmt::format("unknown key `{}`; {}", printable(entry.key(), 100), suggest(entry.key(), allowed)));
     }

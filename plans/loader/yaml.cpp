@@ -11,6 +11,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/loader/tree.hpp"
+#include "plans/loader/unicode.hpp"
 
 namespace podwave::loader {
 namespace {
@@ -76,6 +77,13 @@ std::string_view likely_fix(const std::string& complaint, std::string_view line)
   return "check the indentation and the colons here and on the line before, and quote text that holds `: `";
 }
 
+/// As a word processor or a chat makes of straight ones.
+bool is_in_curly_quotes(std::string_view text) {
+  constexpr auto quotes = words("“", "”", "„", "‘", "’");
+  return std::ranges::any_of(quotes, [&](std::string_view quote) { return text.starts_with(quote); }) &&
+         std::ranges::any_of(quotes, [&](std::string_view quote) { return text.ends_with(quote); });
+}
+
 struct Extent {
   std::size_t weight = 0;
   std::size_t depth = 0;
@@ -113,7 +121,10 @@ class TreeBuilder : public YAML::EventHandler {
                 const std::string& value) override {
     note(mark, tag);
     if (tag == "!") check_quote();
-    finish({.kind = Node::Kind::text, .at = position_of(mark), .text = value}, anchor);
+    if (tag == "?" && is_in_curly_quotes(value)) {
+      source_.error(position_of(mark), "these curly quotes would be part of the value; use straight ones");
+    }
+    finish({.kind = Node::Kind::text, .at = position_of(mark), .text = std::string{trim(value)}}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -143,6 +154,7 @@ class TreeBuilder : public YAML::EventHandler {
     Node node;
     YAML::anchor_t anchor = YAML::NullAnchor;
     std::optional<Node> pending_key;
+    std::size_t anchors_before_value = 0;
     std::map<std::string, int, std::less<>> key_lines;
     std::vector<Node> merged;
   };
@@ -207,7 +219,9 @@ class TreeBuilder : public YAML::EventHandler {
       if (node.kind == Node::Kind::empty) node.at = parent.node.at;
       parent.node.children.push_back(std::move(node));
     } else if (!parent.pending_key) {
+      node.text = tidy(node.text);
       parent.pending_key = std::move(node);
+      parent.anchors_before_value = anchors_.size();
     } else {
       add_entry(parent, *parent.pending_key, std::move(node));
       parent.pending_key.reset();
@@ -224,6 +238,8 @@ class TreeBuilder : public YAML::EventHandler {
       source_.error(key.at, fmt::format("`{}` is already set on line {}; keep one of them", key.text, first->second));
       return;
     }
+    // A place for anchors, as in Compose files. What they hold is judged where it is used.
+    if (open_.size() == 1 && key.text.starts_with("x-") && anchors_.size() > map.anchors_before_value) return;
     if (value.kind == Node::Kind::empty) value.at = key.at;
     if (key.text != "<<") {
       value.key = key.text;

@@ -45,14 +45,14 @@ TEST_CASE("a file of interruptions with mistakes is refused, by line and cause")
   CHECK_THAT(refusal(""), Contains("the file is empty"));
   CHECK_THAT(refusal("time,host\n"), Contains("events.csv:1:6") && Contains("no column `host`"));
   CHECK_THAT(refusal("job\n"), Contains("`time` is missing") && Contains("a column `device` or"));
-  CHECK_THAT(refusal("time,node\n1,nowhere\n"), Contains("events.csv:2:3: error: `nowhere` is no node"));
-  CHECK_THAT(
-      refusal("time,device\n1,p001-c01\nnoon,p001-c01\n2020-02-31T00:00:00Z,p9\n9999-01-01T00:00:00Z,p001-c01\n1\n"),
-      !Contains("events.csv:2:") && Contains("events.csv:3:1: error: `noon` is no time") &&
-          Contains("events.csv:4:1") && Contains("`p9` is no device") && Contains("is in the future") &&
-          Contains("events.csv:6:1: error: this row has 1 cell"));
+  CHECK_THAT(refusal("time,node\n1600000000,nowhere\n"), Contains("events.csv:2:12: error: `nowhere` is no node"));
+  CHECK_THAT(refusal("time,device\n1600000000,p001-c01\nnoon,p001-c01\n2020-02-31T00:00:00Z,p9\n9999-01-01T00:00:00Z,"
+                     "p001-c01\n1\n"),
+             !Contains("events.csv:2:") && Contains("events.csv:3:1: error: `noon` is no time") &&
+                 Contains("events.csv:4:1") && Contains("`p9` is no device") && Contains("is in the future") &&
+                 Contains("events.csv:6:1: error: this row has no `device`"));
   CHECK_THAT(refusal("time,device\n2020-03-01 12:00:00,p001-c01\n"), Contains("is no time"));
-  CHECK_THAT(refusal("time,device\n1,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
+  CHECK_THAT(refusal("time,device\n1600000000,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
              Contains("no update is under way"));
 }
 

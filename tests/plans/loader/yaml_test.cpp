@@ -66,7 +66,9 @@ TEST_CASE("what yaml-cpp would let pass, or explain badly, is refused at its pla
       {"a: {name: c[01-18], b: 1}\n", ":2:", "quotes around a range"},
       {"a: [1, 2\n", ":2:", "missing comma or bracket"},
       {"a: 1\n  b: 2\n", ":3:", "indentation"},
-      {"a: caf\xe9\n", ":2:7:", "UTF-8"},
+      {"a: é caf\xe9\n", ":2:10:", "neither UTF-8 nor Windows-1252"},
+      {"a: “1.10”\n", ":2:4:", "curly quotes"},
+      {"é: 1\ne\u0301: 2\n", ":3:1:", "already set on line 2"},
       {std::string{"a: \0\n", 5}, ":2:4:", "0x00"},
       {"a: " + std::string(1000, '[') + std::string(1000, ']'), ":2:35:", "nested"},
   }));
