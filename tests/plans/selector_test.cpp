@@ -53,7 +53,8 @@ TEST_CASE("a range may span gaps, but each item of a list must match") {
 }
 
 TEST_CASE("a selector that matches nothing says why") {
-  CHECK_THROWS_WITH(pods({.platforms = {"GB300"}}), Contains("did you mean `gb300`?"));
+  CHECK_THROWS_WITH(pods({.platforms = {"gb30"}}), Contains("did you mean `gb300`?"));
+  CHECK(pods({.platforms = {"GB300"}}) == pods({.platforms = {"gb300"}}));
   CHECK_THROWS_WITH(pods({.devices = {"r1-c[7-8]"}}), Contains("no device"));
   CHECK_THROWS_WITH(pods({.labels = {"bulding=b1"}}), Contains("did you mean `building=b1`?"));
   CHECK_THROWS_WITH(pods({.labels = {"b1"}}), Contains("KEY=VALUE"));
