@@ -6,6 +6,7 @@
 #include "adapters/host/delivery.hpp"
 #include "adapters/host/jobs.hpp"
 #include "adapters/host/site_command.hpp"
+#include "adapters/io/seal.hpp"
 #include "adapters/site/hooks.hpp"
 #include "plans/base/text.hpp"
 
@@ -20,6 +21,12 @@ constexpr const char* found_key = "found";
 
 std::string no_install_command(const Component& component) {
   return fmt::format("the profile gives {} no `install` command", component.name);
+}
+
+void require_unbroken_seal(const Image& image) {
+  if (!io::digest_in(image.file)) return;
+  if (const auto damage = io::find_damage(image.file, image.sha256))
+    refuse(io::describe_broken_seal(image.file, *damage));
 }
 
 /// One run of the install or the activation command.
@@ -91,11 +98,15 @@ class Change {
     const std::string effect = "run " + subject_;
     if (runner_) co_return co_await run_on_host(effect, before);
 
-    if (const auto& image = attempt_.action().target->image) {
+    const auto& image = attempt_.action().target->image;
+    if (image) {
+      require_unbroken_seal(*image);
       command_.environment["PODWAVE_IMAGE"] = std::filesystem::absolute(image->file).string();
     }
     co_await attempt_.intend(effect, before);
     io::CommandResult result = co_await command_.run_on_controller(attempt_, attempt_.action().allowed);
+    // The command opens the file itself, so a change under it can only be found afterwards.
+    if (result && image) require_unbroken_seal(*image);
     if (result) co_return std::move(*result);
     could_not_start_ = result.error().kind == io::Fault::Kind::unreachable;
     if (could_not_start_) refuse(result.error().message);

@@ -3,9 +3,8 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <fmt/core.h>
 
-#include "adapters/access/parsing.hpp"
+#include "adapters/redfish/mirror_url.hpp"
 
 namespace podwave::adapters::redfish {
 namespace {
@@ -37,19 +36,10 @@ std::string text_of(const json::object& object) {
   return object.empty() ? "" : json::serialize(object);
 }
 
-std::string url_of(const std::string& folder, const std::filesystem::path& file) {
-  std::string url = folder.ends_with('/') ? folder : folder + '/';
-  for (const char& letter : file.filename().string()) {
-    const std::string_view one{&letter, 1};
-    url += is_made_of(one, "-._~") ? std::string{one} : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return url;
-}
-
 std::string parameters_of(const Recipe& recipe, const std::filesystem::path& file, bool is_forced) {
   json::object parameters;
   if (recipe.push == Push::simple_update) {
-    parameters["ImageURI"] = url_of(recipe.mirror, file);
+    parameters["ImageURI"] = url_on_mirror(recipe.mirror, file);
     parameters["TransferProtocol"] = protocol_of(recipe.mirror);
   }
   if (recipe.targets) parameters["Targets"] = array_of(*recipe.targets);

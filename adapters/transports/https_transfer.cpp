@@ -16,6 +16,8 @@ namespace podwave::io {
 namespace {
 
 const Route direct_route;
+/// In bytes per second.
+constexpr long slowest_download = 1000;
 
 bool is_host_character(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_' || letter == ':';
@@ -71,7 +73,8 @@ HttpsTransfer::HttpsTransfer(HttpRequest request, const OwnTrust& trust, const L
   for (const auto& [name, value] : request_.headers) add_header(fmt::format("{}: {}", name, value).c_str());
   set_connection();
   set_trust(trust);
-  add_header("Accept: application/json");
+  if (std::ranges::count(request_.headers, "accept", &Headers::value_type::first) == 0)
+    add_header("Accept: application/json");
   add_header("Expect:");
   // Compression is understood but not asked for, since it changes some BMCs' ETags.
   set(CURLOPT_ACCEPT_ENCODING, "");
@@ -87,6 +90,14 @@ HttpsTransfer::HttpsTransfer(HttpRequest request, const OwnTrust& trust, const L
   set(CURLOPT_HEADERDATA, this);
   set(CURLOPT_WRITEFUNCTION, &on_body);
   set(CURLOPT_WRITEDATA, this);
+}
+
+void HttpsTransfer::stream_to(std::function<void(std::string_view)> take) {
+  take_ = std::move(take);
+  // Some servers call a .tar.gz an encoded .tar.
+  set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+  set(CURLOPT_LOW_SPEED_LIMIT, slowest_download);
+  set(CURLOPT_LOW_SPEED_TIME, whole_seconds(limits_.stalling));
 }
 
 void HttpsTransfer::add_header(const char* line) {
@@ -300,7 +311,8 @@ std::string HttpsTransfer::cause_of(CURLcode code) const {
     case CURLE_COULDNT_CONNECT:
       return system_error != 0 ? describe_errno(static_cast<int>(system_error)) : std::string{detail};
     case CURLE_OPERATION_TIMEDOUT:
-      return std::string{detail.starts_with("Operation too slow") ? upload_stalled : timed_out};
+      if (!detail.starts_with("Operation too slow")) return std::string{timed_out};
+      return std::string{take_ ? "the download stalled" : upload_stalled};
     case CURLE_SSL_CONNECT_ERROR:
       // Only a disagreement about TLS itself has an OpenSSL error code.
       if (detail.find("error:0") == std::string_view::npos) return std::string{closed_in_handshake};
@@ -349,6 +361,16 @@ std::size_t HttpsTransfer::on_header(char* data, std::size_t, std::size_t size, 
 
 std::size_t HttpsTransfer::on_body(char* data, std::size_t, std::size_t size, void* self) {
   auto& transfer = *static_cast<HttpsTransfer*>(self);
+  long status = 0;
+  if (transfer.take_) curl_easy_getinfo(transfer.handle(), CURLINFO_RESPONSE_CODE, &status);
+  if (status == 200) {
+    try {
+      transfer.take_({data, size});
+    } catch (...) {
+      transfer.failure_ = std::current_exception();
+    }
+    return transfer.failure_ ? 0 : size;
+  }
   if (!transfer.admit(size)) return 0;
   transfer.response_.body.append(data, size);
   return size;

@@ -24,6 +24,8 @@ class HttpsTransfer {
  public:
   HttpsTransfer(HttpRequest request, const OwnTrust& trust, const Limits& limits, int speed);
 
+  /// The body of a reply with status 200 goes to `take` as it comes, undecoded and with no limit on its size.
+  void stream_to(std::function<void(std::string_view)> take);
   /// Why the request must not be started, if so.
   [[nodiscard]] std::optional<Fault> objection() const;
   [[nodiscard]] CURL* handle() const { return easy_.get(); }
@@ -66,7 +68,8 @@ class HttpsTransfer {
   /// Null unless the peer's certificate is checked against a pin.
   const PinOf* pin_of_ = nullptr;
   std::optional<Fault> pin_fault_;
-  /// From `pin_of_`, and kept from passing through libcurl.
+  std::function<void(std::string_view)> take_;
+  /// From `pin_of_` or `take_`, and kept from passing through libcurl.
   std::exception_ptr failure_;
   HttpResponse response_;
   std::size_t received_ = 0;

@@ -21,25 +21,39 @@ SourceFile::SourceFile(std::filesystem::path path)
     fail(describe_errno(errno));
   } else if (!S_ISREG(facts.st_mode)) {
     fail("it is not a plain file");
+  } else if (auto digest = digest_in(path_)) {
+    seal_.emplace(file_.get(), *std::move(digest));
+    verify();
+    size_ = seal_->size();
   } else {
     size_ = static_cast<std::uint64_t>(facts.st_size);
   }
 }
 
 std::size_t SourceFile::read(std::span<char> buffer) {
-  if (at_end() || fault_) return 0;
   const std::size_t wanted = std::min<std::uint64_t>(buffer.size(), size_ - position_);
-  const ssize_t count = TEMP_FAILURE_RETRY(::read(file_.get(), buffer.data(), wanted));
-  if (count <= 0) {
-    fail(count < 0 ? describe_errno(errno) : "it shrank while it was being sent");
-    return 0;
+  while (!at_end() && !fault_) {
+    const ssize_t count = TEMP_FAILURE_RETRY(pread(file_.get(), buffer.data(), wanted, static_cast<off_t>(position_)));
+    if (seal_ && !seal_->holds()) {
+      // A new mode, a backup's link or a new file in its place breaks the seal too, and leaves these bytes good.
+      verify();
+    } else if (count <= 0) {
+      fail(count < 0 ? describe_errno(errno) : "it shrank while it was being sent");
+    } else {
+      position_ += static_cast<std::uint64_t>(count);
+      return static_cast<std::size_t>(count);
+    }
   }
-  position_ += static_cast<std::uint64_t>(count);
-  return static_cast<std::size_t>(count);
+  return 0;
+}
+
+void SourceFile::verify() {
+  if (const auto damage = seal_->verify()) fault_ = Fault{Fault::Kind::refused, describe_broken_seal(path_, *damage)};
 }
 
 void SourceFile::fail(std::string_view cause) {
-  fault_ = Fault{Fault::Kind::refused, fmt::format("cannot read {}: {}", path_.string(), cause)};
+  fault_ = Fault{Fault::Kind::refused, digest_in(path_) ? describe_broken_seal(path_, cause)
+                                                        : fmt::format("cannot read {}: {}", path_.string(), cause)};
 }
 
 }  // namespace podwave::io

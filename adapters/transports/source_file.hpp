@@ -7,11 +7,13 @@
 #include <string_view>
 
 #include "adapters/io/fault.hpp"
+#include "adapters/io/seal.hpp"
 #include "plans/base/files.hpp"
 
 namespace podwave::io {
 
 /// A file that is being sent. Its size is fixed when it is opened, because the peer is told it first.
+/// Of a sealed file it gives only verified bytes, so an upload of any others falls short of that size.
 class SourceFile {
  public:
   explicit SourceFile(std::filesystem::path path);
@@ -27,9 +29,11 @@ class SourceFile {
 
  private:
   void fail(std::string_view cause);
+  void verify();
 
   std::filesystem::path path_;
   Descriptor file_;
+  std::optional<Seal> seal_;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
   std::optional<Fault> fault_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/images/images.hpp"
+#include "cli/app/mirrors.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
 #include "orchestrator/engine/engine.hpp"
@@ -129,6 +130,7 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
   if (const auto problems = world.adapters().check_readiness(plan, devices); !problems.empty()) {
     throw DeviceTrouble{as_message("these devices are not ready, so nothing was started:", indented(problems))};
   }
+  check_mirrors(fleet, plan, console);
 }
 
 }  // namespace podwave::cli

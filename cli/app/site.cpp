@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "adapters/adapters.hpp"
+#include "adapters/images/signatures.hpp"
 #include "cli/commands/commands.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
@@ -46,6 +47,14 @@ Policy load_site_policy(const std::string& file) {
 Site::Site(NamedFiles secrets) : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets)) {}
 
 Release Site::release(const std::string& file, NamedFiles images) const {
+  Release loaded = draft_release(file, images);
+  Problems problems;
+  ReleaseKeys{fleet_.trust.release_keys, problems}.check(loaded, problems);
+  throw_if_errors(problems);
+  return loaded;
+}
+
+Release Site::draft_release(const std::string& file, NamedFiles images) const {
   return load_or_throw([&](Problems& problems) { return load_release(file, profiles_, images, problems); });
 }
 

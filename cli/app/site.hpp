@@ -11,6 +11,7 @@ constexpr std::string_view fleet_file = "fleet.yaml";
 constexpr std::string_view policy_file = "policy.yaml";
 constexpr std::string_view profile_folder = "profiles";
 constexpr std::string_view release_folder = "releases";
+constexpr std::string_view default_image_cache = "image-cache";
 constexpr std::string_view database_file = "podwave.db";
 
 /// Throws InputError with all of their mistakes.
@@ -27,7 +28,10 @@ class Site {
   [[nodiscard]] const Profiles& profiles() const { return profiles_; }
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
   [[nodiscard]] Instant now() const { return fleet_.clock.now(); }
+  /// To install or adopt: its files must be signed if the site has `trust.release_keys`.
   [[nodiscard]] Release release(const std::string& file, NamedFiles images) const;
+  /// Only to look at, so it needs no signature.
+  [[nodiscard]] Release draft_release(const std::string& file, NamedFiles images) const;
 
   /// Creates the database, so a command that only reads asks `has_history` first.
   db::Database& database();

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "adapters/adapters.hpp"
+#include "adapters/images/signatures.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
 #include "plans/base/files.hpp"
@@ -20,6 +21,8 @@ struct Findings {
   std::size_t pods = 0;
   std::size_t devices = 0;
   std::size_t gpus = 0;
+  /// Those of the last fleet file that was checked, or else the site's.
+  std::optional<ReleaseKeys> keys;
 };
 
 std::vector<std::pair<fs::path, FileKind>> site_files() {
@@ -44,17 +47,32 @@ void count_hardware(const Fleet& fleet, Findings& findings) {
   }
 }
 
+void check_fleet(const fs::path& file, const Profiles& profiles, Findings& findings) {
+  const Fleet fleet = load_fleet(file, profiles, NamedFiles::must_exist, findings.problems);
+  count_hardware(fleet, findings);
+  findings.keys.emplace(fleet.trust.release_keys, findings.problems);
+}
+
+void check_release(const fs::path& file, const Profiles& profiles, Findings& findings) {
+  const Release release = load_release(file, profiles, NamedFiles::must_exist, findings.problems);
+  if (!findings.keys && fs::exists(fleet_file)) {
+    Problems not_asked_about;
+    findings.keys.emplace(load_fleet(fleet_file, profiles, NamedFiles::unchecked, not_asked_about).trust.release_keys,
+                          findings.problems);
+  }
+  if (findings.keys) findings.keys->check(release, findings.problems);
+}
+
 void check_file(const fs::path& file, FileKind kind, const Profiles& profiles, Findings& findings) {
   ++findings.files;
   switch (kind) {
     case FileKind::fleet:
-      return count_hardware(load_fleet(file, profiles, NamedFiles::must_exist, findings.problems), findings);
+      return check_fleet(file, profiles, findings);
     case FileKind::policy:
       load_policy(file, findings.problems);
       return;
     case FileKind::release:
-      load_release(file, profiles, NamedFiles::must_exist, findings.problems);
-      return;
+      return check_release(file, profiles, findings);
     case FileKind::profile:
       parse_profile(read_file(file), file.string(), profiles, &known_operations(), findings.problems);
       return;

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/steps.hpp"
 #include "cli/commands/commands.hpp"
@@ -42,7 +43,7 @@ Observations read_site(Site& site, PlanRequest& request, const Console& console)
 ExitCode run_plan(const PlanOptions& options, const Console& console) {
   Site site{options.no_scan ? NamedFiles::unchecked : NamedFiles::must_exist};
   const Fleet& fleet = site.fleet();
-  const Release release = site.release(options.release, NamedFiles::unchecked);
+  Release release = site.release(options.release, NamedFiles::unchecked);
   const Policy policy = load_site_policy(options.policy);
   require_queries(fleet, policy);
   require_free_for_plan(options.out);
@@ -61,9 +62,11 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
 
   const Observations observations =
       options.no_scan ? site.last_seen(devices_to_read(request)) : read_site(site, request, console);
-  const Plan plan = finish_plan(make_plan(request, observations), request, observations, person(), site.now());
-  require_images(plan);
+  const Plan plan = finish_plan(cache_images(site, make_plan(request, observations), console), request, observations,
+                                person(), site.now());
   if (shown && !plan.pods.empty()) {
+    // The steps are recorded on a twin, which reads the release's images.
+    release = with_images_at_hand(site, std::move(release));
     console.wants_json() ? console.result(steps_json(request, observations, *shown))
                          : console.result(describe_steps(request, observations, *shown));
     return ExitCode::done;

@@ -1,6 +1,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/commands/commands.hpp"
 #include "plans/base/files.hpp"
@@ -13,7 +14,8 @@ ExitCode run_preflight(const PreflightOptions& options, const Console& console) 
   Site site{NamedFiles::must_exist};
   const Plan plan = read_plan(read_file(options.plan), options.plan);
   require_fit(site, plan);
-  require_images(plan);
+  admit_plan_file(site, plan);
+  require_images(site, plan, console);
   preflight(site, *make_real_world(site), plan, console);
   if (console.wants_json()) {
     console.result(boost::json::object{{"plan", plan.id}, {"ready", true}});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/conductor.hpp"
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/repair_planning.hpp"
 #include "cli/commands/commands.hpp"
@@ -79,9 +80,9 @@ class QuarantineOrder {
     const Release none;
     const PlanRequest site{fleet_, site_.profiles(), none, policy_, {}, site_.quarantined()};
     Observations repaired = once_repaired(fleet_, draft);
-    const Plan plan = finish_plan(std::move(draft), site, std::move(repaired), person(), site_.now());
+    const Plan plan =
+        finish_plan(cache_images(site_, std::move(draft), console_), site, std::move(repaired), person(), site_.now());
     require_fit(site_, plan);
-    require_images(plan);
     console_.say(describe_plan(plan, fleet_));
     warn_of_unfinished(site_, console_);
     if (!options_.yes) console_.confirm(question);

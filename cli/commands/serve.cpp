@@ -6,6 +6,7 @@
 #include "cli/app/conductor.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
+#include "cli/app/plan_images.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/progress_view.hpp"
 #include "db/site_lock.hpp"
@@ -24,6 +25,18 @@ std::filesystem::file_time_type fleet_file_time() {
 bool take_soon(db::SiteLock& lock) {
   for (int tries = 0; tries < 10 && !lock.try_take(); ++tries) std::this_thread::sleep_for(Follower::interval);
   return lock.try_take();
+}
+
+/// A rollout whose image is lost must not keep the others, or its own way back, from being served.
+void restore_images(Site& site, const Console& console) {
+  for (const db::RolloutListing& listing : site.database().rollouts()) {
+    try {
+      if (!listing.has_ended()) require_images(site, *site.database().plan_of(listing.id), console);
+    } catch (const std::runtime_error& trouble) {
+      console.error(
+          fmt::format("rollout {} will wait wherever it needs one of these; {}", listing.name, trouble.what()));
+    }
+  }
 }
 
 class Server {
@@ -101,6 +114,7 @@ ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
+  restore_images(*site, console);
   Server server{std::move(site), console};
   console.say(greeting);
   server.run();

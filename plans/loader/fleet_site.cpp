@@ -46,6 +46,17 @@ std::string read_proxy(const Value& value) {
   return "";
 }
 
+void check_url_beginning(const Value& entry) {
+  constexpr std::string_view scheme = "https://";
+  const std::string_view url = entry.key();
+  const auto is_odd = [](unsigned char letter) { return letter <= ' ' || letter >= 0x7f; };
+  // The key is not quoted, as it may hold a password.
+  if (!url.starts_with(scheme) || url.find_first_not_of('/', scheme.size()) != scheme.size() ||
+      url.find_first_of("@?#*\\") != nowhere || std::ranges::any_of(url, is_odd)) {
+    entry.key_error("name the URLs that the token is for as https://HOST/ or https://HOST/FOLDER/");
+  }
+}
+
 std::string read_webhook(const Value& value) {
   const auto url = read_url(value, words("https", "http"));
   if (!url) return "";
@@ -103,6 +114,32 @@ std::shared_ptr<const Via> read_via(const Value& value, const Credentials& crede
   Via via{.jump = {.port = ssh_port}, .proxy = read_proxy(fields["proxy"])};
   read_jump(fields["ssh_jump"], credentials, via);
   return std::make_shared<const Via>(std::move(via));
+}
+
+Trust read_site_trust(const Value& value, NamedFiles named) {
+  const Fields fields = value.fields(words("ca_file", "tls", "known_hosts", "release_keys"));
+  if (fields["ca_file"]) fields["tls"].refuse("`ca_file` and `tls` cannot go together; keep one of them");
+  Trust trust{.ca_file = fields["ca_file"].file(named).value_or(""),
+              .known_hosts = fields["known_hosts"].file(named).value_or(""),
+              .pin_on_first_use = fields["tls"].one_of(words("pin-on-first-use")).has_value()};
+  for (const Value& key : fields["release_keys"].one_or_more()) {
+    if (const auto file = key.file(named)) trust.release_keys.push_back(*file);
+  }
+  return trust;
+}
+
+ImageStore read_images(const Value& value, NamedFiles named) {
+  const Fields fields = value.fields(words("cache", "ca_file", "token_files", "proxy"));
+  ImageStore store{.cache = fields["cache"].file(NamedFiles::unchecked).value_or(""),
+                   .ca_file = fields["ca_file"].file(named).value_or(""),
+                   .proxy = read_proxy(fields["proxy"])};
+  if (std::error_code absent; std::filesystem::is_regular_file(store.cache, absent))
+    fields["cache"].error("`cache` names a folder, and this is a file");
+  for (const Value& entry : fields["token_files"].some_entries()) {
+    check_url_beginning(entry);
+    store.token_files[entry.key()] = entry.file(named).value_or("");
+  }
+  return store;
 }
 
 std::string read_mirror(const Value& value) {

@@ -41,10 +41,12 @@ TEST_CASE("what would fail a rollout is named by plan and by apply, before any p
     check_refusal(4, "p001-c", "host key");
   }
   SECTION("a missing image") {
+    std::filesystem::remove_all(lab / "image-cache");
     std::filesystem::remove(image);
     check_refusal(2, image.filename(), "No such file");
   }
   SECTION("a wrong digest") {
+    std::filesystem::remove_all(lab / "image-cache");
     write_file(image, read_file(image) + "x");
     check_refusal(2, image.filename(), "expected sha256");
   }
