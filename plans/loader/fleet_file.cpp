@@ -27,14 +27,6 @@ SiteDefaults read_defaults(const Fields& root, NamedFiles named) {
   return site;
 }
 
-Trust read_trust(const Value& value, NamedFiles named) {
-  const Fields trust = value.fields(words("ca_file", "tls", "known_hosts"));
-  if (trust["ca_file"]) trust["tls"].refuse("`ca_file` and `tls` cannot go together; keep one of them");
-  return {.ca_file = trust["ca_file"].file(named).value_or(""),
-          .known_hosts = trust["known_hosts"].file(named).value_or(""),
-          .pin_on_first_use = trust["tls"].one_of(words("pin-on-first-use")).has_value()};
-}
-
 /// Has an empty host if the address is wrong.
 Endpoint read_login(const Value& value, const SiteDefaults& site) {
   Endpoint login = site.endpoint;
@@ -186,13 +178,14 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
 /// `table_bytes`, if given, stand for those of the file that `devices_from` names.
 Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes, const Profiles& profiles,
                  NamedFiles named, Problems& problems) {
-  const Fields root =
-      document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers", "pods",
-                                   "devices_from", "clock", "via", "mirror", "hooks", "notify", "prometheus"));
+  const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
+                                                   "pods", "devices_from", "clock", "via", "mirror", "hooks", "notify",
+                                                   "prometheus", "images"));
   const SiteDefaults site = read_defaults(root, named);
   Fleet fleet;
-  fleet.name = root["name"].name().value_or(document.source().folder().filename().string());
-  fleet.trust = read_trust(root["trust"], named);
+  fleet.name = tidy(root["name"].text().value_or(document.source().folder().filename().string()));
+  fleet.trust = read_site_trust(root["trust"], named);
+  fleet.images = read_images(root["images"], named);
   read_schedulers(root, site, fleet);
   fleet.hooks = read_hooks(root["hooks"], named);
   fleet.notify = read_recipients(root["notify"], named);
