@@ -20,7 +20,9 @@ constexpr std::size_t scheduler_reads_at_once = 4;
 constexpr int inventory_tries = 4;
 constexpr Duration inventory_pause = 10s;
 
-io::Task<Observation> observe(Errand& errand, const Device& device, const Profile& profile) {
+enum class Extras { left_out, included };
+
+io::Task<Observation> observe(Errand& errand, const Device& device, const Profile& profile, Extras extras) {
   Observation found;
   std::vector<std::string> errors;
   const RoleSpec* role = profile.role(device.role);
@@ -29,13 +31,15 @@ io::Task<Observation> observe(Errand& errand, const Device& device, const Profil
     const Operation* operation = find_operation(name);
     if (operation == nullptr || operation->probe == nullptr) {
       errors.push_back(fmt::format("{} is not a probe", name));
-    } else if ((device.bmc || !operation->info.uses_bmc) && (device.os || !operation->info.uses_os)) {
-      try {
-        const Probing probing{errand, device, profile, found};
-        co_await operation->probe(probing);
-      } catch (const Failed& failed) {
-        errors.emplace_back(failed.what());
-      }
+      continue;
+    }
+    if (operation->is_extra && extras == Extras::left_out) continue;
+    if ((!device.bmc && operation->info.uses_bmc) || (!device.os && operation->info.uses_os)) continue;
+    try {
+      const Probing probing{errand, device, profile, found};
+      co_await operation->probe(probing);
+    } catch (const Failed& failed) {
+      if (!operation->is_extra) errors.emplace_back(failed.what());
     }
   }
   if (errors.empty() && found.inventory.empty()) errors.emplace_back("it has no address that its platform can read");
@@ -68,7 +72,7 @@ io::Task<> scan_one(Errand& errand, DeviceId id, const Profiles& profiles,
   const std::string& platform = fleet[fleet[id].pod].platform;
   const auto profile = profiles.find(platform);
   if (profile == profiles.end()) throw InputError(fmt::format("there is no profile for the platform {}", platform));
-  Observation observation = co_await observe(errand, fleet[id], *profile->second);
+  Observation observation = co_await observe(errand, fleet[id], *profile->second, Extras::included);
   found(id, std::move(observation));
 }
 
@@ -104,7 +108,7 @@ io::Task<Success> take_inventory(Attempt& attempt) {
   attempt.set_patience(0s);
   Observation found;
   for (int tries = 1;; ++tries) {
-    found = co_await observe(attempt, attempt.device(), *attempt.action().profile);
+    found = co_await observe(attempt, attempt.device(), *attempt.action().profile, Extras::left_out);
     if (found.state == Observation::State::read || tries == inventory_tries) break;
     co_await attempt.sleep_for(inventory_pause);
   }

@@ -219,7 +219,10 @@ CREATE TABLE inventories (
   entries TEXT NOT NULL,
   traits TEXT NOT NULL,
   obstacles TEXT NOT NULL,
-  UNIQUE (entries, traits, obstacles)
+  inactive TEXT NOT NULL,
+  staged TEXT NOT NULL,
+  software_ids TEXT NOT NULL,
+  UNIQUE (entries, traits, obstacles, inactive, staged, software_ids)
 ) STRICT;
 
 CREATE TABLE sightings (
@@ -228,7 +231,8 @@ CREATE TABLE sightings (
   serial TEXT NOT NULL,
   inventory INTEGER NOT NULL REFERENCES inventories,
   first_seen_at INTEGER NOT NULL,
-  last_seen_at INTEGER NOT NULL
+  last_seen_at INTEGER NOT NULL,
+  domain TEXT NOT NULL
 ) STRICT;
 CREATE INDEX sightings_by_device ON sightings (device, id);
 

@@ -147,7 +147,14 @@ std::vector<Stint> stints_of(Connection& connection, std::string_view device, st
   std::string entries;
   for (Stint stint; rows.next(stint.device, stint.serial, entries, stint.first_seen, stint.last_seen);) {
     stint.inventory = decode_inventory(entries);
-    found.push_back(stint);
+    // A sighting also ends when only something that does not run has changed.
+    Stint* last = found.empty() ? nullptr : &found.back();
+    if (last != nullptr && last->device == stint.device && last->serial == stint.serial &&
+        last->inventory == stint.inventory) {
+      last->last_seen = stint.last_seen;
+    } else {
+      found.push_back(stint);
+    }
   }
   return found;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <utility>
+#include <vector>
+
 #include "db/sqlite.hpp"
 #include "plans/inventory.hpp"
 
@@ -11,8 +14,11 @@ class Sightings {
   explicit Sightings(Connection& connection) : connection_(connection) {}
 
   /// An observation that is not whole says nothing certain, and is not kept.
+  /// A device keeps the domain that it last named until it names another, or shows another serial.
   void record(std::string_view device, const Observation& seen, Instant at);
   std::optional<Observation> latest(std::string_view device);
+  /// By device, for all that have one.
+  std::vector<std::pair<std::string, std::string>> latest_domains();
 
  private:
   Connection& connection_;

@@ -2,6 +2,7 @@
 
 #include "adapters/amd/agfhc.hpp"
 #include "adapters/amd/boot.hpp"
+#include "adapters/amd/domain.hpp"
 #include "adapters/amd/health.hpp"
 #include "adapters/amd/links.hpp"
 #include "adapters/amd/rvs.hpp"
@@ -39,6 +40,8 @@ OperationTable offered_operations() {
   using enum OperationInfo::Kind;
   return {
       {"amd.versions", {.info = {.kind = probe, .settings = {"in_band_as"}, .uses_os = true}, .probe = probe_versions}},
+      {"amd.domain",
+       {.info = {.kind = probe, .settings = {"fabric"}, .uses_os = true}, .probe = probe_domain, .is_extra = true}},
       {"amd.await_gpus",
        {.info = {.kind = device_step,
                  .settings = {"fabric", "modprobe", "driver_wait", "fabric_wait"},

@@ -33,7 +33,7 @@ std::optional<std::string> driver_version(const System& system, const PackageSet
 
 io::Task<> probe_host(Probing probing) {
   std::vector<std::pair<const Component*, PackageSettings>> components;
-  Question question;
+  Question question{.about_module_files = true};
   for (const Component& component : probing.profile.components) {
     if (component.role != probing.device.role || component.source != Component::Source::packages) continue;
     const PackageSettings& settings =
@@ -60,7 +60,13 @@ io::Task<> probe_host(Probing probing) {
     } else if (!settings.module.empty()) {
       list_packages(system, std::vector{settings.source_package()}, inventory);
       inventory[component->inventory_id] = driver_version(system, settings);
-      if (!system.loaded.contains(settings.module)) absent.push_back(settings.module);
+      const auto loaded = system.loaded.find(settings.module);
+      const auto file = system.on_disk.find(settings.module);
+      if (loaded == system.loaded.end()) {
+        absent.push_back(settings.module);
+      } else if (file != system.on_disk.end() && file->second != loaded->second) {
+        probing.found.inactive[component->inventory_id] = file->second;
+      }
     }
   }
   if (!absent.empty()) fail(fmt::format("no {} driver that tells its version is loaded", join(absent, " or ")));

@@ -32,6 +32,10 @@ std::string script_for(const Question& question) {
   std::string script = part("os", "cat /etc/os-release") + part("kernel", "uname -r");
   for (const std::string& module : question.modules) {
     script += part("module-" + module, "cat " + quote(fmt::format("/sys/module/{}/version", module)));
+    if (!question.about_module_files) continue;
+    const std::string ask = fmt::format("modinfo -F version {} 2>/dev/null", quote(module));
+    // Only root has it on the path everywhere.
+    script += part("file-" + module, fmt::format("{0} || /sbin/{0}", ask));
   }
   if (!question.repository.empty()) {
     script += part("repository", "grep -H . " + command_line(repository_files(question.repository)));
@@ -115,6 +119,8 @@ io::Task<System> read_system(Shell& shell, const Question& question) {
   for (const std::string& module : question.modules) {
     const std::string_view version = parts["module-" + module];
     if (!version.empty()) system.loaded.emplace(module, printable(version, 200));
+    const std::string_view file = parts["file-" + module];
+    if (!file.empty()) system.on_disk.emplace(module, printable(file, 200));
   }
   system.repository = find_repository(question.repository, parts["repository"]);
   for (const PackageManager* manager : {&apt(), &dnf()}) {

@@ -23,6 +23,8 @@ struct Question {
   bool about_next_boot = false;
   /// To be tried without changing anything. May be null.
   const Order* trial = nullptr;
+  /// The modules' files for the kernel that runs.
+  bool about_module_files = false;
 };
 
 /// A line of `dkms status`.
@@ -43,6 +45,8 @@ struct System {
   Holdings packages;
   /// The versions of those modules that are loaded, by name.
   std::map<std::string, std::string, std::less<>> loaded;
+  /// Likewise of their files, where those tell.
+  std::map<std::string, std::string, std::less<>> on_disk;
   std::optional<Repository> repository;
   BootMenu boot;
   std::vector<Build> builds;

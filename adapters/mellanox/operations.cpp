@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/versions.hpp"
 #include "adapters/host/delivery.hpp"
 #include "adapters/mellanox/burn.hpp"
 #include "adapters/mellanox/cards.hpp"
@@ -20,6 +21,7 @@ io::Task<> probe_cards(Probing probing) {
   const Cards cards = co_await read_cards(shell);
   for (const Card& card : cards.list) {
     probing.found.inventory[card.id()] = card.firmware.is_read() ? std::optional{card.firmware.running} : std::nullopt;
+    if (card.firmware.is_read()) note_inactive(probing.found, card.id(), card.firmware.version);
   }
   for (const auto& [component, step] : probing.handled_by(burn_name)) {
     if (!cards.trouble.empty()) probing.found.obstacles[component->name] = cards.trouble;

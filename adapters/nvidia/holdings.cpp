@@ -5,6 +5,7 @@
 #include "adapters/access/versions.hpp"
 #include "adapters/nvidia/tray.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/firmware.hpp"
 #include "adapters/redfish/update_verdict.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -17,16 +18,12 @@ Holdings::Holdings(const std::vector<Json>& entries, const std::vector<redfish::
     last_failure_ = failure_of(task);
   }
   for (const Json& entry : entries) {
-    const Json slot = nvidia_oem(entry)["InactiveFirmwareSlot"];
-    if (!slot) continue;
+    if (!nvidia_oem(entry)["InactiveFirmwareSlot"]) continue;
     shows_slots_ = true;
     const std::string id{redfish::id_of(entry)};
     pending_.erase(id);
     staged_.erase(id);
-    // An erased slot can claim to be pending, but has no version.
-    const auto version = known_version(slot["Version"].text());
-    if (version && slot["FirmwareState"].text() == "PendingActivation") pending_[id] = version;
-    if (version && slot["FirmwareState"].text() == "Staged") staged_[id] = version;
+    if (const auto slot = redfish::waiting_slot(entry)) (slot->is_staged ? staged_ : pending_)[id] = slot->version;
   }
 }
 

@@ -103,6 +103,7 @@ io::Task<> probe_switch_os(Probing probing) {
   Web web{probing.errand, os_of(probing.device)};
   const Json images = co_await web.read("/nvue_v1/system/image");
   probing.found.inventory["NVOS"] = nvos_version(images, "current");
+  if (const auto next = nvos_version(images, "next")) note_inactive(probing.found, "NVOS", *next);
 }
 
 }  // namespace podwave::adapters::nvidia

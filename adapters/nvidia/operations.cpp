@@ -2,6 +2,7 @@
 
 #include "adapters/loads/bandwidth.hpp"
 #include "adapters/nvidia/aux_cycle.hpp"
+#include "adapters/nvidia/domain.hpp"
 #include "adapters/nvidia/fabric_manager.hpp"
 #include "adapters/nvidia/gpus.hpp"
 #include "adapters/nvidia/nvue.hpp"
@@ -70,6 +71,7 @@ OperationTable offered_operations() {
       {"nvue.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch}},
       {"nvue.os_version", {.info = {.kind = probe, .uses_os = true}, .probe = probe_switch_os}},
       {"nvidia.update_method", {.info = {.kind = probe, .uses_bmc = true}, .probe = probe_update_method}},
+      {"nvidia.domain", {.info = {.kind = probe, .uses_os = true}, .probe = probe_domain, .is_extra = true}},
 
       {"nvidia.check_package", {.info = {.kind = component_step}, .run = check_package, .check = check_package_files}},
       {"nvidia.stage", {{.kind = component_step, .settings = {"targets"}, .uses_bmc = true}, stage_package}},

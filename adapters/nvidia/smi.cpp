@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/access/versions.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -125,6 +126,14 @@ std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output
   }
   health.complaint = printable(join(table.other_lines, "; "), 500);
   return health;
+}
+
+void add_domain(std::string_view csv, Observation& found) {
+  const Table table{csv};
+  if (!table.rows.empty()) found.gpus = static_cast<int>(table.rows.size());
+  for (const Cells& row : table.rows) {
+    if (found.domain.empty()) found.domain = known_domain(table.cell(row, "fabric.clusterUuid"));
+  }
 }
 
 std::vector<PowerSetting> parse_power_settings(std::string_view csv) {

@@ -40,6 +40,10 @@ std::optional<std::string_view> unknown_field(const io::CommandOutput& output);
 /// A failed nvidia-smi is a finding: the GPUs that it did list, and its complaint. Nothing if it made no sense.
 std::optional<HealthMeasurement> parse_gpu_state(const io::CommandOutput& output);
 
+constexpr std::string_view domain_fields = "index,fabric.clusterUuid";
+/// Adds how many GPUs are listed, and their NVLink domain.
+void add_domain(std::string_view csv, Observation& found);
+
 using loads::PowerSample;
 using loads::PowerSamples;
 using loads::PowerSetting;

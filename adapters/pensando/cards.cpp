@@ -25,6 +25,7 @@ std::string entry_in(std::string_view family, const Card& card) {
 
 void list_under(std::string_view family, const Card& card, Observation& found) {
   found.inventory[entry_in(family, card)] = known_version(card.version);
+  if (card.is_pending) found.inactive[entry_in(family, card)] = "";
   found.traits[lower_case(family) + "_product"] = card.product;
 }
 

@@ -26,10 +26,14 @@ bool is_number(std::string_view id) {
   return !is_hash(id) && parse_integer(id).has_value();
 }
 
+std::string first_related(const Json& entry) {
+  const std::vector<Json> related = entry["RelatedItem"].items();
+  return std::string{related.empty() ? "" : related.front()["@odata.id"].text()};
+}
+
 /// The stable id of an entry whose own is a hash of its version; empty if nothing tells what it is for.
 std::string purpose_of(const Json& entry) {
-  const std::vector<Json> related = entry["RelatedItem"].items();
-  const std::string_view link = related.empty() ? "" : related.front()["@odata.id"].text();
+  const std::string link = first_related(entry);
   const std::string_view description = entry["Description"].text();
   if (contains(link, "/Managers/") || description == "BMC image") return bmc_entry;
   if (link.ends_with("/Bios") || description == "Host image") return bios_entry;
@@ -84,6 +88,27 @@ std::optional<std::string> version_of(const Json& entry) {
   return known_version((release && id_of(entry).starts_with("bundle") ? release : entry["Version"]).text());
 }
 
+/// OpenBMC lists the image before and the image to come alike, so a spare one of its says nothing.
+bool is_waiting(const Json& entry) {
+  const bool is_told = !is_hash(id_of(entry)) || entry["Staged"].flag() == true;
+  return is_told && bank_of(entry, Json()) == Bank::staged && !is_being_written(entry);
+}
+
+/// The running entry that a waiting one is to replace: "BMC" for "Staging_BMC", or else the only one of the same
+/// part. Failing both, it goes under its own id.
+std::string replaced_by(const Json& waiting, const Firmware& firmware) {
+  const std::string own = stable_id(waiting);
+  const std::string part = first_related(waiting);
+  std::string namesake;
+  std::vector<std::string> of_same_part;
+  for (const auto& [id, entry] : firmware.running_entries) {
+    if (contains(own, id) && id.size() > namesake.size()) namesake = id;
+    if (!part.empty() && first_related(entry) == part) of_same_part.push_back(id);
+  }
+  if (!namesake.empty()) return namesake;
+  return of_same_part.size() == 1 ? of_same_part.front() : own;
+}
+
 }  // namespace
 
 Firmware::Firmware(Collection listed, const Json& manager, const Json& system)
@@ -104,6 +129,29 @@ Firmware::Firmware(Collection listed, const Json& manager, const Json& system)
   }
   if (manager) running.try_emplace(bmc_entry, known_version(manager["FirmwareVersion"].text()));
   if (system["BiosVersion"]) running.try_emplace(bios_entry, known_version(system["BiosVersion"].text()));
+}
+
+void add_firmware(const Firmware& firmware, Observation& found) {
+  for (const auto& [id, version] : firmware.running) found.inventory[id] = version;
+  for (const auto& [id, entry] : firmware.running_entries) {
+    if (const auto number = known_version(entry["SoftwareId"].text())) found.software_ids[id] = *number;
+    const auto slot = waiting_slot(entry);
+    if (slot && note_inactive(found, id, slot->version) && slot->is_staged) found.staged.insert(id);
+  }
+  for (const Json& entry : firmware.entries) {
+    if (!is_waiting(entry)) continue;
+    if (const auto version = version_of(entry)) note_inactive(found, replaced_by(entry, firmware), *version);
+  }
+}
+
+std::optional<WaitingSlot> waiting_slot(const Json& entry) {
+  const Json slot = entry["Oem"]["Nvidia"]["InactiveFirmwareSlot"];
+  const std::string_view state = slot["FirmwareState"].text();
+  if (state != "Staged" && state != "PendingActivation") return std::nullopt;
+  // An erased slot can claim to be pending, but has no version.
+  const auto version = known_version(slot["Version"].text());
+  if (!version) return std::nullopt;
+  return WaitingSlot{*version, state == "Staged"};
 }
 
 bool is_being_written(const Json& entry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,17 @@ struct Firmware {
   /// Why some may be missing; empty if none is.
   std::string gap;
 };
+
+/// Adds the running versions, their software ids, and the images that the BMC tells to be waiting.
+void add_firmware(const Firmware& firmware, Observation& found);
+
+/// What NVIDIA's spare slot of an entry holds, if that is to run later.
+struct WaitingSlot {
+  std::string version;
+  /// It waits for another upload, and not for a power cycle.
+  bool is_staged = false;
+};
+std::optional<WaitingSlot> waiting_slot(const Json& entry);
 
 bool is_being_written(const Json& entry);
 

@@ -42,16 +42,12 @@ void require_whole(const Firmware& firmware) {
   if (firmware.entries.empty()) fail("its BMC lists no firmware");
 }
 
-void add_versions(const Firmware& firmware, Observation& found) {
-  for (const auto& [id, version] : firmware.running) found.inventory[id] = version;
-}
-
 /// Two requests, for devices that other adapters update: a fleet has tens of thousands of them.
 io::Task<> read_briefly(Probing probing) {
   Web bmc = connect(probing.errand, probing.device, probing.profile);
   Collection entries = co_await read_collection(bmc, firmware_inventory_path);
   const Firmware firmware(std::move(entries));
-  add_versions(firmware, probing.found);
+  add_firmware(firmware, probing.found);
   const Json chassis = co_await read_main_chassis(bmc);
   note_identity(chassis, probing.found);
   require_whole(firmware);
@@ -102,7 +98,7 @@ io::Task<> read_server(Probing probing, std::vector<StepSettings> components) {
   }
   const bool lacks_licence = tells_of_licence(entries.gap);
   const Firmware firmware(std::move(entries), server.manager, server.system);
-  add_versions(firmware, found);
+  add_firmware(firmware, found);
 
   const std::map<Part, std::string> inactive = co_await survey_activation(probing, server);
   std::vector<std::string> pushes;

@@ -54,7 +54,7 @@ io::Task<> probe_tray(Probing probing) {
   const auto images = parse_images(listed.out);
   if (!images)
     note_obstacle(probing, fmt::format("cannot list its images, which needs root ({})", host::describe(listed)));
-  if (images && images->next != images->current) found.traits["next_boot"] = version_in(images->next);
+  if (images && images->next != images->current) found.inactive[os_entry] = version_in(images->next);
 
   try {
     co_await look_for_instance(probing);

@@ -11,7 +11,7 @@ roles:
   compute:
     count: 18
     gpus: {count: 4, watts: 1200, links: 18, link_speed: 53.125GB/s, least_bandwidth: 700GB/s}
-    probes: [redfish.inventory, nvidia.update_method, host.inventory, mlx.inventory]
+    probes: [redfish.inventory, nvidia.update_method, host.inventory, mlx.inventory, nvidia.domain]
     components:
       bmc: {inventory: FW_BMC_0, disrupts: none}
       hmc: {inventory: HGX_FW_BMC_0, with: {targets: /redfish/v1/Chassis/HGX_Chassis_0}}

@@ -11,7 +11,7 @@ roles:
   compute:
     count: 18
     gpus: {count: 4, watts: 2000, links: 36, link_speed: 50GB/s, least_bandwidth: 700GB/s}
-    probes: [redfish.inventory, host.inventory, amd.versions, nicctl.inventory]
+    probes: [redfish.inventory, host.inventory, amd.versions, nicctl.inventory, amd.domain]
     with: {login: session, fabric: ifoe, agent: inb-node-agent}
     components:
       bundle: {inventory: bundle_active, with: {in_band_as: PLDM_BUNDLE}}

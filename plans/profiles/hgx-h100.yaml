@@ -10,7 +10,7 @@ roles:
   compute:
     count: 1
     gpus: {count: 8, watts: 700, links: 18, link_speed: 26.562GB/s, least_bandwidth: 300GB/s}
-    probes: [redfish.inventory, host.inventory]
+    probes: [redfish.inventory, host.inventory, nvidia.domain]
     with: {login: session}
     components:
       # The BMC, the BIOS and the rest of the motherboard's tray come in one package.

@@ -11,7 +11,7 @@ roles:
   compute:
     count: 1
     gpus: {count: 8, watts: 1400, links: 7, link_speed: 76GB/s, least_bandwidth: 300GB/s}
-    probes: [redfish.inventory, host.inventory, amd.versions, nicctl.inventory]
+    probes: [redfish.inventory, host.inventory, amd.versions, nicctl.inventory, amd.domain]
     with: {login: session, fabric: xgmi}
     components:
       bundle: {inventory: bundle_active, with: {in_band_as: PLDM_BUNDLE}}

@@ -98,7 +98,7 @@ TEST_CASE("a SONiC tray that someone restarts during its install is taken back t
   for (int attempt = 0; attempt < 2; ++attempt) {
     CHECK_THAT(rig.fail(rig.step("install", "s2")).message, Contains("half-installed"));
   }
-  CHECK(rig.scan("s2").traits.contains("next_boot"));
+  CHECK(rig.scan("s2").inactive.contains("SONiC"));
   rig.roll_back("s2");
   CHECK(rig.stays_on("s2", old_release));
   CHECK(rig.count(flash) == 1);

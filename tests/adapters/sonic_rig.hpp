@@ -26,7 +26,7 @@ struct SonicRig : Rig {
   }
   /// It runs that release, and its next boot would too.
   bool stays_on(const std::string& tray, Generation generation) {
-    return runs(tray, "switch.os", generation) && !scan(tray).traits.contains("next_boot");
+    return runs(tray, "switch.os", generation) && scan(tray).inactive.empty();
   }
 
   bool is_serving;

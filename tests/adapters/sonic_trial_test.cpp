@@ -34,7 +34,7 @@ TEST_CASE("a SONiC trial restarts the tray once, wherever the controller dies") 
   const auto again = die_at(rig, rig.step("restart", "s1"), intent, unless_negative(seconds));
   REQUIRE(again);
   // Until it has been checked, a power cycle would bring the old image back.
-  if (intent == 1 && seconds == 1800) CHECK(rig.scan("s1").traits.at("next_boot").starts_with("202505"));
+  if (intent == 1 && seconds == 1800) CHECK(rig.scan("s1").inactive.at("SONiC").starts_with("202505"));
   // An attempt that has ended badly passes on no Reading.
   rig.succeed(seconds == 1800 && GENERATE(false, true) ? rig.step("restart", "s1") : *again);
   CHECK(rig.stays_on("s1", new_release));

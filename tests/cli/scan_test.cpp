@@ -72,8 +72,13 @@ pods:
 
   const Finished finished = scan->wait();
   INFO(finished.err);
-  REQUIRE(finished.status == 0);
-  return boost::json::parse(finished.out).at("devices").at(0);
+  const auto result = boost::json::parse(finished.out);
+  // One tray is not a whole rack.
+  const bool is_whole = platform == "redfish";
+  REQUIRE(finished.status == (is_whole ? 0 : 4));
+  REQUIRE(result.at("mismatches").as_array().size() == (is_whole ? 0 : 1));
+  if (!is_whole) CHECK(result.at("mismatches").at(0).at("kind") == "count");
+  return result.at("devices").at(0);
 }
 
 TEST_CASE("scan reads a real Dell's running images over HTTPS, and not the previous ones") {
@@ -95,6 +100,7 @@ TEST_CASE("scan reads a real GB200 tray's versions over HTTPS") {
   const auto& inventory = tray.at("inventory").as_object();
   CHECK(tray.at("state") == "read");
   CHECK(tray.at("serial") == "1333024020524");
+  CHECK(tray.at("software_ids").at("HGX_FW_GPU_0") == "0xC000");
   CHECK(inventory.size() == 30);
   CHECK(inventory.at("FW_BMC_0") == "GB200Nvl-24.12-8");
   CHECK(inventory.at("HGX_FW_GPU_0") == "97.00.6C.00.03");

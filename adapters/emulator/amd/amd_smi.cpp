@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/amd/amdgpu.hpp"
+#include "adapters/emulator/devices/pod.hpp"
+#include "plans/base/random.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -114,6 +116,9 @@ class Smi {
     if (asks("static", "--limit")) record["limit"] = limits(gpu);
     if (asks("static", "--ras"))
       record["ras"] = is_old_ ? value(unknown) : object{{"bad_page_threshold_exceeded", "False"}};
+    // It came with ROCm 7.14, which is taken to be the first that knows a rack's fabric.
+    if (asks("fabric", "") && !is_old_ && (driver_.has_ifoe() || driver_.has(smi_of_2026)))
+      record["fabric"] = fabric(gpu);
     if (asks("firmware", "")) record["fw_list"] = firmware(gpu);
     if (asks("metric", "--power")) {
       record["power"] =
@@ -154,6 +159,19 @@ class Smi {
                             {"fw_version", (is_stale ? tray.as_found(item) : tray.running(item)).version}});
     }
     return list;
+  }
+
+  [[nodiscard]] value fabric(int gpu) const {
+    object all{
+        {"gpu", gpu}, {"bdf", Amdgpu::slot(gpu) + ".0"}, {"fabric_info", unknown}, {"fabric_telemetry", unknown}};
+    if (!driver_.has_ifoe()) return all;
+    const Pod& pod = driver_.tray().pod();
+    const bool has_joined = driver_.host().is_in_fabric();
+    const std::string id = shell::uuid_from(Random(0, pod.name()).next());
+    all["fabric_info"] = object{{"ppod_id", has_joined ? id : "99999999-9999-9999-9999-999999999999"},
+                                {"ppod_size", has_joined ? std::ssize(pod.trays()) * gpus_.model().per_tray : 0},
+                                {"accel_state", has_joined ? "ACTIVE" : "UNCONFIGURED"}};
+    return all;
   }
 
   [[nodiscard]] value link_errors(int gpu) const {

@@ -154,9 +154,11 @@ shell::Job Amdgpu::modprobe(shell::Call& call) {
 }
 
 int Amdgpu::modinfo(shell::Call& call) const {
-  if (call.take_value("-F") != "srcversion" || call.take() != "amdgpu")
-    return call.reject(1, "anything but amdgpu's srcversion");
-  call.print(source_digest(host_.find<Packages>()->driver_on_disk()));
+  const auto field = call.take_value("-F");
+  if ((field != "srcversion" && field != "version") || call.take() != "amdgpu")
+    return call.reject(1, "anything but amdgpu's version or srcversion");
+  const std::string& version = host_.find<Packages>()->driver_on_disk();
+  call.print(field == "version" ? version + '\n' : source_digest(version));
   return 0;
 }
 

@@ -16,6 +16,7 @@ constexpr auto edac_files =
           "/sys/devices/system/edac/mc/mc1/ce_count", "/sys/devices/system/edac/mc/mc1/ue_count");
 
 shell::Job dmesg(Host& host, shell::Call& call);
+int modinfo(const Host& host, shell::Call& call);
 
 bool has_nvidia_module(const Host& host) {
   return host.kernel_file("/sys/module/nvidia/version").has_value();
@@ -25,8 +26,11 @@ class Kernel final : public HostSoftware {
  public:
   explicit Kernel(Host& host) : host_(host) {}
 
-  [[nodiscard]] bool has_program(std::string_view name) const override { return name == "dmesg"; }
-  shell::Job start(shell::Call& call) override { return dmesg(host_, call); }
+  [[nodiscard]] bool has_program(std::string_view name) const override { return name == "dmesg" || name == "modinfo"; }
+  shell::Job start(shell::Call& call) override {
+    if (call.program == "modinfo") return shell::ended_with(modinfo(host_, call));
+    return dmesg(host_, call);
+  }
   [[nodiscard]] std::span<const std::string_view> kernel_paths() const override { return edac_files; }
   [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
 
@@ -60,6 +64,17 @@ shell::Job dmesg(Host& host, shell::Call& call) {
                            Gpus::bus_id(xid.gpu).substr(4, 10), xid.number, xid.text));
   }
   co_return 0;
+}
+
+int modinfo(const Host& host, shell::Call& call) {
+  if (call.take_value("-F") != "version" || call.arguments.size() != 1)
+    return call.reject(1, "anything but the version of one module");
+  const std::string name = call.take();
+  const Packages* packages = host.find<Packages>();
+  if (name != "nvidia" || packages == nullptr || !has_nvidia_module(host))
+    return call.fail(1, fmt::format("modinfo: ERROR: Module {} not found.", name));
+  call.print(packages->driver_on_disk() + '\n');
+  return 0;
 }
 
 }  // namespace
