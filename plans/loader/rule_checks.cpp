@@ -12,12 +12,6 @@
 namespace podwave::loader {
 namespace {
 
-bool is_among(const std::string& version, std::span<const std::string> patterns) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return same_version(pattern, version) || matches_pattern(lower_case(pattern), lower_case(version));
-  });
-}
-
 void check_stone(const Target& stone, const VersionTest& from, const Value& via) {
   bool is_judged = false;
   for (const Expectation& expectation : stone.expect) {
