@@ -84,7 +84,9 @@ std::string rounded(std::string_view text) {
 
 std::optional<std::string> damage_to_cell(std::string_view text) {
   if (has_exponent(text)) return rounded(text);
-  if (is_day_and_month(text)) {
+  // A label may well be a date, but only in ISO's order is it known which.
+  const bool is_local_date = is_whole_date(text) && text.find_first_of("- ") == nowhere;
+  if (is_day_and_month(text) || is_local_date) {
     return fmt::format(
         "`{0}` looks like a date that a spreadsheet made of a name such as 1-2; {1}, or write =\"{0}\" "
         "if it is meant",

@@ -8,7 +8,7 @@
 // so each of these gives the message with which to refuse it.
 namespace podwave::loader {
 
-/// What is wrong in any column: `1.66E+12`, `2-Jan`, `#REF!`, `=A1`.
+/// What is wrong in any column: `1.66E+12`, `2-Jan`, `01/02/26`, `#REF!`, `=A1`.
 std::optional<std::string> damage_to_cell(std::string_view text);
 
 /// What a label may be, but no name is: a whole date, or a word such as `n/a` for a cell that should be empty.

@@ -27,7 +27,7 @@ bool is_name(std::string_view text) {
 
 std::string not_a_name(std::string_view text) {
   return fmt::format(
-      "`{}` cannot be a name; use up to {} letters, digits, `.`, `_` and `-`, and begin with a letter or digit",
+      "`{}` cannot be a name; use up to {} ASCII letters, digits, `.`, `_` and `-`, and begin with a letter or digit",
       printable(text, longest_name), longest_name);
 }
 

@@ -51,6 +51,10 @@ TEST_CASE("a file of interruptions with mistakes is refused, by line and cause")
              !Contains("events.csv:2:") && Contains("events.csv:3:1: error: `noon` is no time") &&
                  Contains("events.csv:4:1") && Contains("`p9` is no device") && Contains("is in the future") &&
                  Contains("events.csv:6:1: error: this row has no `device`"));
+  CHECK_THAT(refusal("time,device\n46082.5,p001-c01\n"), Contains("a spreadsheet's count of days"));
+  CHECK_THAT(refusal("time,device\n1.6E+09,p001-c01\n"), Contains("events.csv:2:1") && Contains("was rounded"));
+  CHECK_THAT(refusal("sep=;\r\nEvents of March\r\n\r\nTime ;NODE;\r\n'1600000000; P001-C01;\r\n"),
+             Contains("no update is under way"));
   CHECK_THAT(refusal("time,device\n2020-03-01 12:00:00,p001-c01\n"), Contains("is no time"));
   CHECK_THAT(refusal("time,device\n1600000000,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
              Contains("no update is under way"));
