@@ -17,6 +17,7 @@ namespace {
 
 /// The header is among so many first rows.
 constexpr int most_rows_searched = 50;
+constexpr std::size_t most_columns = 1000;
 
 bool has_text(const Node& cell) {
   return cell.kind == Node::Kind::text;
@@ -86,13 +87,13 @@ bool is_totals_row(const CsvRow& row) {
 
 class SheetReader {
  public:
-  SheetReader(Source& source, const Titles& titles, CsvRow header) : source_(source), header_(std::move(header)) {
+  SheetReader(Source& source, const Titles& titles, CsvRow header)
+      : source_(source), header_(std::move(header)), width_(header_.cells.size()) {
     check_quotes(header_);
     std::set<std::string> seen;
     for (const Node& cell : header_.cells) {
       is_known_.push_back(titles.has(cell));
       is_used_.push_back(has_text(cell));
-      if (has_text(cell)) width_ = is_used_.size();
       if (is_known_.back() && !seen.insert(column_key(cell.text)).second) {
         source_.error(cell.at,
                       fmt::format("there is already a column `{}`; remove one of them", column_key(cell.text)));
@@ -105,11 +106,12 @@ class SheetReader {
     std::erase_if(rows, [&](const CsvRow& row) { return repeats_header(row); });
     // Some writers end every row but the header with a separator.
     std::size_t most_cells = std::numeric_limits<std::size_t>::max();
-    for (const CsvRow& row : rows) most_cells = std::min(most_cells, row.cells.size());
-    most_cells = std::max(most_cells, header_.cells.size());
+    for (const CsvRow& row : rows) most_cells = std::min(most_cells, row.width);
+    most_cells = std::max(most_cells, header_.width);
 
     for (CsvRow& row : rows) {
       if (check_quotes(row) && check_shape(row, most_cells)) check_cells(row);
+      row.cells.reserve(width_);
       row.cells.resize(width_, Node{.at = row.at});
     }
     check_titles_above(above, rows);
@@ -139,18 +141,15 @@ class SheetReader {
       source_.error(row.at, "this is a row of totals; remove it");
       return false;
     }
-    for (std::size_t at = width_; at < row.cells.size(); ++at) {
-      if (!has_text(row.cells[at]) && at < most_cells) continue;
-      source_.error(row.cells[at].at,
-                    "this row has more cells than the header; put quotes around a cell that holds the separator, or "
-                    "remove what is left over");
-      return false;
-    }
-    return true;
+    if (row.cells.size() <= width_ && row.width <= most_cells) return true;
+    source_.error(row.cells.back().at,
+                  "this row has more cells than the header; put quotes around a cell that holds the separator, or "
+                  "remove what is left over");
+    return false;
   }
 
   void check_cells(const CsvRow& row) {
-    for (std::size_t at = 0; at < std::min(width_, row.cells.size()); ++at) {
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
       const Node& cell = row.cells[at];
       if (!has_text(cell)) continue;
       is_used_[at] = true;
@@ -168,8 +167,8 @@ class SheetReader {
       if (is_known_[at] && std::ranges::all_of(rows, fills)) always_filled.push_back(at);
     }
     const auto data = std::ranges::find_if(above, [&](const CsvRow& row) {
-      if (row.cells.size() < width_ || row.filled() < std::clamp<std::size_t>(always_filled.size(), 2, 3)) return false;
-      const auto fills = [&](std::size_t at) { return has_text(row.cells[at]); };
+      if (row.width < width_ || row.filled() < std::clamp<std::size_t>(always_filled.size(), 2, 3)) return false;
+      const auto fills = [&](std::size_t at) { return at < row.cells.size() && has_text(row.cells[at]); };
       return rows.empty() || 2 * std::ranges::count_if(always_filled, fills) > std::ssize(always_filled);
     });
     if (data == above.end()) return;
@@ -179,7 +178,6 @@ class SheetReader {
   }
 
   [[nodiscard]] Node used_cells(CsvRow row) const {
-    row.cells.resize(width_);
     for (std::size_t at = width_; at-- > 0;) {
       if (!is_used_[at]) row.cells.erase(row.cells.begin() + static_cast<std::ptrdiff_t>(at));
     }
@@ -189,7 +187,7 @@ class SheetReader {
   Source& source_;
   CsvRow header_;
   /// Up to the last title.
-  std::size_t width_ = 0;
+  std::size_t width_;
   /// By column: whether the caller reads it; whether it has a title or any text.
   std::vector<bool> is_known_;
   std::vector<bool> is_used_;
@@ -230,6 +228,10 @@ std::optional<Sheet> parse_sheet(std::string_view bytes, Source& source, std::sp
   std::vector<CsvRow> above;
   auto header = reader.next();
   for (; header->at.line < layout.header_line; header = reader.next()) above.push_back(std::move(*header));
+  if (header->cells.size() > most_columns) {
+    source.error(header->at, fmt::format("a table has at most {} columns", with_commas(most_columns)));
+    return std::nullopt;
+  }
   std::vector<CsvRow> rows;
   while (auto row = reader.next()) rows.push_back(std::move(*row));
 

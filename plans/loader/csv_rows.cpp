@@ -33,13 +33,14 @@ std::size_t CsvRow::filled() const {
 std::optional<CsvRow> CsvRows::next() {
   while (!rest_.empty()) {
     CsvRow row{.at = at_};
-    row.cells.reserve(width_);
     do {
       take_cell(row);
     } while (take(separator_));
     take('\n');
-    width_ = row.cells.size();
-    if (row.filled() > 0) return row;
+    row.width = row.cells.size();
+    while (!row.cells.empty() && row.cells.back().kind == Node::Kind::empty) row.cells.pop_back();
+    row.cells.shrink_to_fit();
+    if (!row.cells.empty()) return row;
   }
   return std::nullopt;
 }

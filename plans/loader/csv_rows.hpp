@@ -10,7 +10,10 @@ namespace podwave::loader {
 
 struct CsvRow {
   Position at;
+  /// Up to the last that has text: a sheet with formatted rows saves thousands of empty ones after it.
   std::vector<Node> cells;
+  /// With those.
+  std::size_t width = 0;
   /// The places of the cells that were marked as text: ="007" or '007.
   std::vector<std::size_t> marked;
   /// The first quote that does not close at the end of its cell.
@@ -39,8 +42,6 @@ class CsvRows {
   std::string_view rest_;
   char separator_;
   Position at_;
-  /// Of the last row, as the next is likely as wide.
-  std::size_t width_ = 0;
 };
 
 }  // namespace podwave::loader

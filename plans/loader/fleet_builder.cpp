@@ -8,6 +8,7 @@
 #include "plans/loader/damage.hpp"
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/unicode.hpp"
+#include "plans/mismatches.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
@@ -212,13 +213,7 @@ bool FleetBuilder::claim_all(const Device& device, const DeviceEntry& entry) {
 
 void FleetBuilder::compare_with_profile(const PodEntry& entry, const Pod& pod, const Profile& profile) const {
   if (pod.state == HardwareState::absent) return;
-  std::vector<std::string> differences;
-  for (const RoleSpec& spec : profile.roles) {
-    const auto count = std::ranges::count(pod.devices, spec.role, [&](DeviceId id) { return fleet_[id].role; });
-    // Shelves are often another team's, and left out.
-    if (count != spec.count && (count > 0 || spec.role != Role::power))
-      differences.push_back(fmt::format("{} {}, not {}", name_of(spec.role), count, spec.count));
-  }
+  const auto differences = miscounts(fleet_, pod, profile);
   if (differences.empty()) return;
   entry.name.warning(
       fmt::format("{} has other numbers of devices than a whole {} ({}); podwave handles only those listed", pod.name,

@@ -1,7 +1,9 @@
 // Files as editors and spreadsheets save them.
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
+#include <rapidcheck.h>
 
+#include "plans/loader/csv.hpp"
 #include "plans/loader/fleet_draft.hpp"
 #include "plans/selector.hpp"
 #include "tests/plans/loader/support.hpp"
@@ -98,6 +100,7 @@ TEST_CASE_METHOD(SavedSite, "a table means the same however it was saved") {
       {"names of groups", "Device,,Place,,,Network,,,,Labels,\n" + table},
       {"empty rows", everywhere(table, "\n", "\n \n,,,,,,,,,,\n")},
       {"empty columns at both ends", "," + everywhere(table, "\n", ",,\n,")},
+      {"all of a sheet's columns", everywhere(table, "\n", std::string(16'373, ',') + "\n")},
       {"a separator after each row but the header", header + everywhere(rows, "\n", ",\n")},
       {"the header twice", replaced(table, "h1,compute", header + "h1,compute")},
       {"titles in capitals", "NAME,Role,POD,Platform,Rack,BMC,OS,Serial,State,Label.Hall,LABEL.ROW\n" + rows},
@@ -169,6 +172,7 @@ TEST_CASE_METHOD(SavedSite, "what is ambiguous in a table is refused with its ca
       {table, header + "\xcc\xee\xf1\xea\xe2\xe0\n", {":2:1:", "neither UTF-8 nor Windows-1252"}},
       {"Zürich", "Z\ufffdrich", {":2:", "a character was lost"}},
       {table, "\xff\xfe" + widened(table, 2, 0) + "x", {":6:1:", "a character was lost"}},
+      {"label.row", std::string(1000, ',') + "label.row", {":1:1:", "at most 1,000 columns"}},
       {table, "PK\x03\x04", {"a workbook"}},
       {table, "```csv\n" + table + "```\n", {"code fence"}},
   }));
@@ -177,6 +181,21 @@ TEST_CASE_METHOD(SavedSite, "what is ambiguous in a table is refused with its ca
   std::vector<std::string> said = mistake.said;
   said.emplace_back(": error: ");
   check_only_problem(problems, said);
+}
+
+TEST_CASE("any jumble of a table's marks gives rows as wide as the header, or an error") {
+  CHECK(rc::check([](const std::vector<unsigned char>& draws) {
+    constexpr auto marks =
+        words("a", "b", "1", ",", ",", ";", "\t", "\n", "\n", "\"", "=", "'", " ", "sep=", "total", "é");
+    std::string text;
+    for (const unsigned char draw : draws) text += marks.at(draw % marks.size());
+    Problems problems;
+    loader::Source source{"t.csv", problems};
+    const auto sheet = loader::parse_sheet(text, source, words("a", "b"));
+    RC_ASSERT(sheet.has_value() != has_errors(problems));
+    if (!sheet) return;
+    for (const loader::Node& row : sheet->rows) RC_ASSERT(row.children.size() == sheet->header.children.size());
+  }));
 }
 
 TEST_CASE_METHOD(SavedSite, "a cell that is marked as text may look like a date, and a label may be one") {
