@@ -10,6 +10,7 @@
 #include "db/baselines.hpp"
 #include "db/service_record.hpp"
 #include "plans/base/text.hpp"
+#include "plans/rules.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -34,8 +35,14 @@ class RepairPlanner {
     seen_ = scan_and_record(site_, world, devices, console);
     tell_of_patients(console);
     std::map<PodId, PodBaseline> baselines;
-    for (const Hardware& hardware : request_.hardware) baselines.emplace(hardware.pod, baseline_of(hardware));
-    return make_repair(request_, baselines, seen_);
+    std::vector<PodId> pods;
+    for (const Hardware& hardware : request_.hardware) {
+      baselines.emplace(hardware.pod, baseline_of(hardware));
+      pods.push_back(hardware.pod);
+    }
+    QuarantineRequest with_rules = request_;
+    with_rules.rules = rules_for(request_.profiles, fallback_.rules.get(), baselines_.rules_of(pods).get());
+    return make_repair(with_rules, baselines, seen_);
   }
 
  private:
@@ -69,13 +76,12 @@ class RepairPlanner {
       console.say(warning, Tone::warning);
   }
 
-  [[nodiscard]] std::vector<const Inventory*> inventories(const std::vector<DeviceId>& devices,
-                                                          const Component& component) const {
-    std::vector<const Inventory*> found;
+  [[nodiscard]] std::vector<const Observation*> readings(const std::vector<DeviceId>& devices,
+                                                         const Component& component) const {
+    std::vector<const Observation*> found;
     for (const DeviceId device : devices) {
       const Observation& seen = seen_.at(device);
-      if (fleet_[device].role == component.role && seen.state == Observation::State::read)
-        found.push_back(&seen.inventory);
+      if (fleet_[device].role == component.role && seen.state == Observation::State::read) found.push_back(&seen);
     }
     return found;
   }
@@ -86,19 +92,16 @@ class RepairPlanner {
     PodBaseline baseline = baselines_.of(hardware.pod, profile, fallback_);
     for (const Component& component : profile.components) {
       const auto serving =
-          inventories(hardware.trays.empty() ? std::vector<DeviceId>{} : peers_.at(hardware.pod), component);
+          readings(hardware.trays.empty() ? std::vector<DeviceId>{} : peers_.at(hardware.pod), component);
       if (std::ranges::count(baseline.targets, component.name, &Target::component) > 0) {
         if (!hardware.trays.empty()) require_peers_on(baseline, component, hardware.pod);
         continue;
       }
       // Shelves need not agree with one another.
       if (component.role == Role::power) continue;
-      const Target* known = serving.empty() ? nullptr : baselines_.known_target(pod.platform, component.name, serving);
-      if (known != nullptr) {
-        baseline.targets.push_back(*known);
-        continue;
-      }
-      require_alike(hardware, component);
+      const std::vector<Target> known = baselines_.known_targets(pod.platform, component.name, serving);
+      baseline.targets.insert(baseline.targets.end(), known.begin(), known.end());
+      if (known.empty()) require_alike(hardware, component);
     }
     return baseline;
   }

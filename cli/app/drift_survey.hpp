@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cli/app/site.hpp"
+#include "cli/render/console.hpp"
+#include "plans/drift.hpp"
+
+namespace podwave::cli {
+
+struct DriftQuestion {
+  /// Null for the pods' baselines.
+  const Release* release = nullptr;
+  const Policy& policy;
+  std::vector<DeviceId> devices;
+  /// Set to go by stored readings.
+  std::optional<Duration> max_age;
+};
+
+struct StoredReadings {
+  Duration max_age{};
+  /// Empty if no device was ever read.
+  std::optional<Instant> oldest;
+  std::optional<Instant> newest;
+};
+
+struct DriftSurvey {
+  /// Empty for the pods' baselines.
+  std::string release;
+  Instant at;
+  /// Empty after a scan.
+  std::optional<StoredReadings> stored;
+  drift::Report report;
+};
+
+/// Reads the devices, or their last readings, and judges them. Changes nothing on a device.
+DriftSurvey survey_drift(Site& site, const DriftQuestion& question, const Console& console);
+
+/// The pods that an unfinished rollout has still to finish with, and the name of the oldest such.
+std::map<PodId, std::string> pods_in_rollouts(Site& site);
+
+}  // namespace podwave::cli
