@@ -1,5 +1,6 @@
 #include "plans/rules.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -38,6 +39,17 @@ std::string words_for(const OneWay& rule) {
 }
 
 }  // namespace
+
+std::vector<const VersionTest*> tests_of(const Rule& rule) {
+  if (const auto* stone = std::get_if<SteppingStone>(&rule.kind)) return {&stone->from};
+  if (const auto* one_way = std::get_if<OneWay>(&rule.kind)) return {&one_way->to};
+  std::vector<const VersionTest*> tests;
+  if (const auto* compatibility = std::get_if<Compatibility>(&rule.kind)) {
+    for (const auto* side : {&compatibility->when, &compatibility->needs})
+      std::ranges::transform(*side, std::back_inserter(tests), [](const VersionTest& test) { return &test; });
+  }
+  return tests;
+}
 
 std::string statement_of(const Rule& rule) {
   return std::visit([](const auto& kind) { return words_for(kind); }, rule.kind);

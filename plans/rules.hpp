@@ -59,6 +59,9 @@ struct Rules {
   std::vector<Rule> all;
 };
 
+/// For a compatibility rule, those of `when` come first.
+std::vector<const VersionTest*> tests_of(const Rule& rule);
+
 /// What the rule asks, in words: "compute.bmc goes before compute.hmc".
 std::string statement_of(const Rule& rule);
 /// The same, with where it is written and why.

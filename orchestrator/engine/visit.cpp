@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "plans/bans.hpp"
+#include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
 #include "plans/planner/visit_steps.hpp"
 
@@ -179,6 +181,9 @@ void Visit::compile_from_survey() {
     set_baselines();
     return close();
   }
+  const auto objection = find_objection(work);
+  found_.clear();
+  if (objection) return retreat(Retreat::skip, printable(*objection + "; plan again"));
   PodRecord course = rollout_.pod(record_.position);
   for (const DeviceWork& member : work) {
     const PlannedDevice& planned = *std::ranges::find(crew_.members(), member.device, &Crew::Member::id)->planned;
@@ -189,6 +194,26 @@ void Visit::compile_from_survey() {
   PodWork needed = work_on(std::move(work));
   narrow(needed, OptIn::heeded);
   follow(needed, compile(needed, runner_.graph()));
+}
+
+/// The pod, or the policy, may have changed since the plan was made.
+std::optional<std::string> Visit::find_objection(const std::vector<DeviceWork>& work) const {
+  std::map<DeviceId, std::vector<ChangeId>> changes;
+  for (const DeviceWork& member : work) {
+    if (auto cause = find_banned(rollout_.policy(), plan_, member.changes)) return cause;
+    if (plan_.rules) changes.emplace(member.device, member.changes);
+  }
+  return find_broken_rule(fleet_, plan_, planned_, changes, found_);
+}
+
+std::optional<StepId> Visit::end_of_leg(StepId id) const {
+  const StepSpec* restored = &visit_steps::restored();
+  const StepSpec* stepped = &visit_steps::stepped();
+  const StepGraph& graph = runner_.graph();
+  for (std::size_t index = id.index(); index < graph.size(); ++index) {
+    if (graph[index].spec == restored || graph[index].spec == stepped) return StepId{index};
+  }
+  return std::nullopt;
 }
 
 void Visit::consider(StepId id) {
@@ -396,7 +421,8 @@ PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
           plan_.profile_of(planned_),
           std::move(devices),
           planned_.is_partial ? Disruption::tray : Disruption::pod,
-          record_.kind != VisitKind::rollback && plan_.takes_serving_pods()};
+          record_.kind != VisitKind::rollback && plan_.takes_serving_pods(),
+          record_.kind != VisitKind::update};
 }
 
 void Visit::follow(const PodWork& work, StepGraph graph) {

@@ -122,15 +122,16 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
   return members;
 }
 
-/// A rollback's second leg does not count during its first.
+/// Later legs do not count, nor does a stepping stone that has been left.
 std::vector<const Target*> Visit::changes_around(StepId id) const {
-  const auto second_leg = runner_.find(visit_steps::restored());
-  const std::size_t end = second_leg > id ? second_leg->index() : runner_.graph().size();
+  const std::size_t end = end_of_leg(id).value_or(StepId{runner_.graph().size()}).index();
   std::vector<const Target*> targets;
   for (const Step& step : std::span{runner_.graph()}.first(end)) {
     if (step.device != runner_.step(id).device || !step.spec->installs()) continue;
     const Target* target = target_of(*step.change);
-    if (std::ranges::count(targets, target) == 0) targets.push_back(target);
+    const auto is_same_part = [&](const Target* other) { return is_for_same_part(*other, *target); };
+    const auto earlier = std::ranges::find_if(targets, is_same_part);
+    (earlier == targets.end() ? targets.emplace_back() : *earlier) = target;
   }
   return targets;
 }
@@ -236,6 +237,7 @@ void Visit::take_survey(StepId id, const Observation& seen) {
                                          ledger_.superseded(pod(), record_.rollout));
   if (!changes) return retreat(Retreat::skip, printable(fmt::format("{}: {}", fleet_[device].name, changes.error())));
   surveyed_[device] = std::move(*changes);
+  if (plan_.rules) found_[device] = seen;
   note_entries(id, seen);
 }
 

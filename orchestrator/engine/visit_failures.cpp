@@ -38,11 +38,14 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause, keep_reading);
 
   // A host may not come up whole until a rollback's second leg has restored its software. That leg's gates decide.
-  if (const auto second_leg = runner_.find(visit_steps::restored()); spec.retry_from && second_leg > id) {
+  if (const auto second_leg = end_of_leg(id);
+      spec.retry_from && second_leg && runner_.step(*second_leg).spec == &visit_steps::restored()) {
     const auto restores_it = [&](const Step& later) {
       return later.device == runner_.step(id).device && later.spec->installs();
     };
-    if (std::ranges::any_of(std::span{runner_.graph()}.subspan(second_leg->index()), restores_it))
+    const std::size_t end =
+        end_of_leg(StepId{second_leg->index() + 1}).value_or(StepId{runner_.graph().size()}).index();
+    if (std::ranges::any_of(std::span{runner_.graph()}.first(end).subspan(second_leg->index()), restores_it))
       return runner_.settle(id, StepState::done, cause);
   }
 
@@ -145,16 +148,18 @@ void Visit::weigh_evidence() {
   std::set<std::size_t> untried;
   std::set<std::size_t> tried;
   bool is_fabric_changed = false;
+  const auto fatal_leg_ends = fatal_ ? end_of_leg(*fatal_) : std::nullopt;
   const auto is_tray = [&](DeviceId device) { return fleet_[device].role == Role::compute; };
   for (const StepId id :
        runner_.select([](const Step& step, const StepProgress&) { return step.device.has_value(); })) {
     const Step& step = runner_.step(id);
-    const bool had_its_chance = !fatal_ || bears_on_blame(step);
+    const bool had_its_chance =
+        !fatal_ || (bears_on_blame(step) && id < fatal_leg_ends.value_or(StepId{runner_.graph().size()}));
     if (runner_.progress(id).state != StepState::done && had_its_chance) unproven.insert(*step.device);
     if (!step.spec->installs()) continue;
     exposed.insert(*step.device);
     is_fabric_changed |= !is_tray(*step.device);
-    (crew_.has_failed(*step.device) ? untried : tried).insert(plan_.changes[step.change->index()].target);
+    (crew_.has_failed(*step.device) ? untried : tried).insert(plan_.position_of(*step.change));
   }
   const bool trays_were_tried = !fatal_ || is_tray(*runner_.step(*fatal_).device);
   const auto passed = std::ranges::count_if(crew_.members(), [&](const Crew::Member& member) {

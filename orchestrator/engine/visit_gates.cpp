@@ -25,7 +25,7 @@ void Visit::take_measurement(StepId id, const Success& success) {
   if (step.device) {
     standard.gpus = plan_.profile_of(planned_).role(fleet_[*step.device].role)->gpus;
     if (gate == Gate::versions) standard.targets = targets = targets_to_confirm(id);
-    standard.has_every_variant = plan_.purpose == Purpose::repair;
+    standard.has_every_variant = plan_.purpose == Purpose::repair && !end_of_leg(id);
     if (const auto* configuration = std::get_if<ConfigurationMeasurement>(&success.measurement)) {
       if (gate == Gate::before) note_configuration(*step.device, configuration->values);
       const auto& noted = rollout_.pod(record_.position).configurations;
@@ -82,7 +82,7 @@ void Visit::note_test_size(StepId id, const std::vector<DeviceId>& members) {
 }
 
 std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
-  if (plan_.purpose != Purpose::repair) return changes_around(id);
+  if (plan_.purpose != Purpose::repair || end_of_leg(id)) return changes_around(id);
   // Nobody knows what was done to it while it was out.
   std::vector<const Target*> targets;
   for (const std::size_t position : planned_.targets) {

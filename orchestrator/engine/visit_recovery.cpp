@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/engine/visit.hpp"
+#include "plans/bans.hpp"
 #include "plans/planner/plan_checker.hpp"
 #include "plans/planner/visit_steps.hpp"
 
@@ -10,7 +11,12 @@ namespace podwave {
 std::optional<std::string> Visit::find_dead_end(const std::vector<DeviceWork>& work) const {
   for (const DeviceWork& member : work) {
     for (const ChangeId change : member.changes) {
-      if (plan_.way_back_of(change) == nullptr) return "there is no way back for " + plan_.target_of(change).component;
+      const Target* way_back = plan_.way_back_of(change);
+      const auto cause =
+          way_back == nullptr ? plan_.changes[change.index()].dead_end : why_banned(rollout_.policy(), *way_back);
+      if (!cause) continue;
+      return fmt::format("there is no way back for {}{}{}", plan_.target_of(change).component,
+                         cause->empty() ? "" : ": ", *cause);
     }
   }
   return std::nullopt;
@@ -21,10 +27,13 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
   for (const auto& member : crew_.members()) {
     if (reach_ == Disruption::tray && !is_taken(member.id)) continue;
     DeviceWork undo{member.id};
+    // Only the last leg that the device began can have been left half-way.
+    std::optional<StepId> leg_ends;
     bool is_whole = true;
     for (const StepId id : runner_.select(
              [&](const Step& step, const StepProgress&) { return step.device == member.id && disturbs(step); })) {
       const Step& step = runner_.step(id);
+      if (const auto ends = end_of_leg(id); std::exchange(leg_ends, ends) != ends && is_whole) undo.unfinished.clear();
       is_whole &= runner_.progress(id).state == StepState::done;
       // An install may have found its image already waiting, which the restart then activated.
       const bool was_installed = step.change && runner_.progress(id).state == StepState::done;

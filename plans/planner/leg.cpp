@@ -102,6 +102,7 @@ bool Leg::suits_visit(const StepSpec& spec) const {
     return spec.live ? options_.first : options_.notes_configuration;
   }
   if (!spec.gate && !spec.op.empty()) return true;
+  if (spec.gate == Gate::versions && spec.role) return options_.reads_back;
   if (work_.reach == Disruption::none) {
     if (spec.gate != Gate::versions && spec.under_jobs == StepSpec::UnderJobs::no) return false;
   } else if (work_.reach == Disruption::tray && spec.gate && !spec.role) {

@@ -19,6 +19,8 @@ class Leg {
     bool first = false;
     /// The gates judge the result.
     bool last = false;
+    /// The versions are read back.
+    bool reads_back = last;
     bool looks_for_hazards = first;
     /// What must stay as it is gets read, by the devices' `before` gates that are not live.
     bool notes_configuration = first;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "plans/planner/eligibility.hpp"
+#include "plans/planner/way.hpp"
 
 namespace podwave {
 namespace {
@@ -29,11 +30,15 @@ void check_targets(const Plan& plan, const std::vector<Target>& targets, Lines& 
 
 void check_changes(const Plan& plan, Lines& flaws) {
   for (const Change& change : plan.changes) {
-    if (change.target >= plan.targets.size() || (change.way_back && *change.way_back >= plan.previous.size())) {
+    if (change.target >= plan.targets.size() || change.way_back >= plan.previous.size() ||
+        change.stone >= plan.previous.size()) {
       flaws.emplace_back("a change refers to a target that is not there");
       continue;
     }
-    const Target& target = plan.targets[change.target];
+    const Target& target = change.stone ? plan.previous[*change.stone] : plan.targets[change.target];
+    if (!is_for_same_part(target, plan.targets[change.target]))
+      flaws.push_back(
+          fmt::format("a stepping stone of {} is for another component", plan.targets[change.target].component));
     if (change.found.size() != target.expect.size()) {
       flaws.push_back(fmt::format("a change of {} does not say what was found", target.component));
     }
@@ -42,6 +47,18 @@ void check_changes(const Plan& plan, Lines& flaws) {
     if (back.platform != target.platform || back.component != target.component) {
       flaws.push_back(fmt::format("the way back of {} is for another component", target.component));
     }
+  }
+}
+
+void check_rules(const Plan& plan, Lines& flaws) {
+  if (!plan.rules) return;
+  for (const Rule& rule : plan.rules->all) {
+    const auto profile = plan.profiles.find(rule.platform);
+    const auto is_known = [&](const VersionTest* test) {
+      return profile->second->component(test->component) != nullptr;
+    };
+    if (profile == plan.profiles.end() || !std::ranges::all_of(tests_of(rule), is_known))
+      flaws.push_back(fmt::format("the rule of {} is for a component that is in none of its profiles", rule.place));
   }
 }
 
@@ -82,6 +99,7 @@ std::vector<std::string> find_flaws(const Plan& plan) {
   check_targets(plan, plan.targets, flaws);
   check_targets(plan, plan.previous, flaws);
   check_changes(plan, flaws);
+  check_rules(plan, flaws);
   if (plan.only_validates() && !plan.targets.empty()) flaws.emplace_back("it only validates, and yet has targets");
   for (const SplitJob& job : plan.split_jobs) {
     if (job.rounds < 2 || job.rounds > job.pods || job.pods > plan.pods.size()) {
@@ -119,6 +137,17 @@ std::vector<std::string> find_misfits(const Plan& plan, const Fleet& fleet) {
     }
   }
   return misfits;
+}
+
+std::optional<std::string> find_broken_rule(const Fleet& fleet, const Plan& plan, const PlannedPod& pod,
+                                            const std::map<DeviceId, std::vector<ChangeId>>& changes,
+                                            const std::map<DeviceId, Observation>& observations) {
+  if (!plan.rules) return std::nullopt;
+  std::vector<Traveller> travellers;
+  travellers.reserve(changes.size());
+  for (const auto& [device, own] : changes)
+    travellers.push_back(traveller_in(plan, fleet[device].role, observations.at(device), own));
+  return check_way(Terrain{plan, plan.profile_of(pod)}, travellers);
 }
 
 std::optional<std::string> find_unplanned(const Fleet& fleet, const Plan& plan, const PlannedPod& pod,

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "plans/bans.hpp"
 #include "plans/base/text.hpp"
+#include "plans/planner/change_book.hpp"
 #include "plans/planner/eligibility.hpp"
 #include "plans/planner/policy_fit.hpp"
 #include "plans/planner/split_jobs.hpp"
@@ -30,8 +32,11 @@ class Planner {
     plan_.seed = request_.seed;
     plan_.policy = request_.policy;
     require_known_opt_ins(request_.profiles, request_.policy);
+    require_known_bans(request_.profiles, request_.policy);
+    if (!plan_.only_validates()) plan_.rules = request_.release.rules;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
+    plan_.rules = rules_for(plan_.profiles, plan_.rules.get());
     if (plan_.is_update()) {
       allow_for_previous_release();
       require_canaries();
@@ -53,7 +58,7 @@ class Planner {
     const auto& [members, left_behind] = *participants;
     freeze_platform(pod.platform);
     PlannedPod planned{.name = pod.name, .platform = pod.platform, .gpus = fleet.gpus(id)};
-    for (const DeviceId member : members) planned.devices.push_back(plan_device(member, pod.platform));
+    plan_devices(planned, members);
     for (const DeviceId tray : left_behind) planned.left_behind.push_back(fleet[tray].name);
     if (plan_.only_validates() || !changed_targets(plan_, planned).empty()) {
       plan_.pods.push_back(std::move(planned));
@@ -70,14 +75,34 @@ class Planner {
                          [&](const Target& target) { return target.platform == platform; });
   }
 
-  PlannedDevice plan_device(DeviceId id, const std::string& platform) {
+  void plan_devices(PlannedPod& pod, const std::vector<DeviceId>& members) {
+    const std::size_t objected = objection_count_;
+    std::vector<Traveller> travellers;
+    travellers.reserve(members.size());
+    for (const DeviceId member : members) travellers.push_back(plan_device(member, pod));
+    if (objection_count_ > objected) return;
+    auto changes = book_.enter(plan_.profile_of(pod), std::move(travellers));
+    if (!changes) return add_objection(pod.name, printable("there is no way: " + changes.error()));
+    for (std::size_t index = 0; index < members.size(); ++index)
+      pod.devices[index].changes = std::move((*changes)[index]);
+  }
+
+  void add_objection(const std::string& name, const std::string& cause) {
+    objections_[cause].push_back(name);
+    ++objection_count_;
+  }
+
+  /// Adds the device to the pod, and returns its direct moves.
+  Traveller plan_device(DeviceId id, PlannedPod& pod) {
     const Device& device = request_.fleet[id];
-    PlannedDevice planned{.name = device.name};
-    const auto object = [&](const std::string& cause) { objections_[cause].push_back(device.name); };
+    const std::string& platform = pod.platform;
+    PlannedDevice& planned = pod.devices.emplace_back(PlannedDevice{.name = device.name});
+    const auto object = [&](const std::string& cause) { add_objection(device.name, cause); };
     const Observation* seen = find_whole(observations_, id);
+    Traveller traveller{device.role, seen};
     if (seen == nullptr) {
       object("no scan has read it whole; run `podwave scan`, or set `unreachable` in the policy");
-      return planned;
+      return traveller;
     }
     const std::string& serial = seen->serial;
     const Inventory& inventory = seen->inventory;
@@ -104,51 +129,41 @@ class Planner {
         object(
             fmt::format("cannot tell what {} runs: {}", target->component, printable(join(target->misses(inventory)))));
       } else {
-        const auto position = static_cast<std::size_t>(target - plan_.targets.data());
-        planned.changes.push_back(intern({position, target->running_versions(inventory), way_back(*target, *seen)}));
+        traveller.moves.push_back({target, target->running_versions(inventory), way_back(*target, *seen)});
       }
     }
-    return planned;
+    return traveller;
   }
 
-  std::optional<std::size_t> way_back(const Target& target, const Observation& seen) {
+  [[nodiscard]] const Target* way_back(const Target& target, const Observation& seen) const {
     const auto restores = [&](const Target& old) {
       return is_for_same_part(old, target) && old.applies_to(seen) && old.is_met_by(seen.inventory);
     };
     const auto known = std::ranges::find_if(request_.release.previous, restores);
-    if (known == request_.release.previous.end()) return std::nullopt;
-    return freeze(*known);
-  }
-
-  std::size_t freeze(const Target& old) {
-    const auto [entry, is_new] = frozen_previous_.emplace(&old, plan_.previous.size());
-    if (is_new) plan_.previous.push_back(old);
-    return entry->second;
+    return known == request_.release.previous.end() ? nullptr : &*known;
   }
 
   /// The nearest previous release may still be rolling out, and reach a device before this plan does.
   void allow_for_previous_release() {
-    std::set<std::size_t> changed;
-    for (const Change& change : plan_.changes) changed.insert(change.target);
-    for (const std::size_t index : changed) {
+    std::map<std::size_t, std::size_t> leg_of_target;
+    for (const Change& change : plan_.changes) {
+      if (!change.stone) leg_of_target.emplace(change.target, change.leg);
+    }
+    for (const auto& [index, leg] : leg_of_target) {
       const Target& target = plan_.targets[index];
       const auto nearest = std::ranges::find_if(request_.release.previous, [&](const Target& old) {
         return is_for_same_part(old, target) && old.match == target.match;
       });
-      if (nearest == request_.release.previous.end() || frozen_previous_.contains(&*nearest)) continue;
-      intern({index, std::vector(target.expect.size(), "as in " + nearest->release), freeze(*nearest)});
+      if (nearest == request_.release.previous.end() || book_.has_way_back(*nearest) ||
+          why_banned(plan_.policy, *nearest))
+        continue;
+      book_.enter({&target, std::vector(target.expect.size(), "as in " + nearest->release), &*nearest, nullptr, leg});
     }
-  }
-
-  ChangeId intern(const Change& change) {
-    const auto [entry, is_new] = change_ids_.emplace(change, ChangeId{plan_.changes.size()});
-    if (is_new) plan_.changes.push_back(change);
-    return entry->second;
   }
 
   void throw_if_unplannable() const {
     if (objections_.empty()) return;
-    std::string message = "cannot plan for these devices:";
+    std::string message = "cannot plan for this hardware:";
     for (const auto& [cause, names] : objections_) {
       message += fmt::format("\n  {}: {}", printable(fold_ranges(names), 200), cause);
     }
@@ -171,9 +186,9 @@ class Planner {
   const Observations& observations_;
   Eligibility eligibility_;
   Plan plan_;
-  std::map<Change, ChangeId> change_ids_;
-  std::map<const Target*, std::size_t> frozen_previous_;
+  ChangeBook book_{plan_};
   std::map<std::string, std::vector<std::string>> objections_;
+  std::size_t objection_count_ = 0;
 };
 
 std::vector<DeviceId> members_of_all(const PlanRequest& request, Purpose purpose) {
@@ -201,7 +216,9 @@ Plan make_plan(const PlanRequest& request, const Observations& observations) {
 }
 
 Plan make_rollback(const PlanRequest& request, const Observations& observations) {
-  Release release{.name = request.release.name, .targets = request.release.targets};
+  Release release = request.release;
+  release.previous.clear();
+  release.all_or_nothing = false;
   for (Target& target : release.targets) target.downgrade = true;
   const PlanRequest back{request.fleet, request.profiles,    release,      request.policy,
                          request.pods,  request.quarantined, request.seed, request.workload};

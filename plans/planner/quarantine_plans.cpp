@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "plans/bans.hpp"
 #include "plans/base/text.hpp"
+#include "plans/planner/change_book.hpp"
 #include "plans/planner/eligibility.hpp"
 #include "plans/planner/variants.hpp"
 
@@ -35,7 +37,8 @@ std::vector<const Target*> targets_for(const Plan& plan, const PlannedPod& pod, 
   return targets;
 }
 
-void plan_changes(Plan& plan, const PlannedPod& pod, PlannedDevice& device, Role role, const Observation& seen) {
+Traveller plan_device(const Plan& plan, const PlannedPod& pod, PlannedDevice& device, Role role,
+                      const Observation& seen) {
   const auto refuse = [&](const std::string& cause) {
     return InputError{printable(fmt::format("{} cannot be repaired: {}", device.name, cause))};
   };
@@ -44,6 +47,7 @@ void plan_changes(Plan& plan, const PlannedPod& pod, PlannedDevice& device, Role
   device.traits = traits_for_steps(profile, seen);
   device.traits.merge(Traits{seen.traits});
   const auto targets = targets_for(plan, pod, role);
+  Traveller traveller{role, &seen};
   for (const Target* target : targets) {
     const Component& component = *profile.component(target->component);
     // The cards of a host that is down are unknown. They are judged once it is up.
@@ -52,10 +56,9 @@ void plan_changes(Plan& plan, const PlannedPod& pod, PlannedDevice& device, Role
       throw refuse(*problem);
     if (!target->applies_to(seen) || target->is_met_by(seen.inventory)) continue;
     if (const auto obstacle = obstacle_to(component.name, seen)) throw refuse(*obstacle);
-    const Change change{static_cast<std::size_t>(target - plan.targets.data()),
-                        target->running_versions(seen.inventory)};
-    device.changes.emplace_back(position_in(plan.changes, change, std::equal_to{}));
+    traveller.moves.push_back({target, target->running_versions(seen.inventory)});
   }
+  return traveller;
 }
 
 }  // namespace
@@ -92,6 +95,9 @@ Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBase
                  const Observations& observations) {
   const Fleet& fleet = request.fleet;
   Plan plan = make_quarantine_plan(request, Purpose::repair);
+  require_known_bans(request.profiles, request.policy);
+  plan.rules = rules_for(plan.profiles, request.rules.get());
+  ChangeBook book{plan};
   for (PlannedPod& pod : plan.pods) {
     const PodBaseline& baseline = baselines.at(*fleet.find_pod(pod.name));
     pod.baseline = baseline.rollouts;
@@ -104,8 +110,16 @@ Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBase
     std::erase_if(pod.devices, [&](const PlannedDevice& device) {
       return !takes_part(plan.profile_of(pod), role_of(device), baseline.targets);
     });
+    std::vector<Traveller> travellers;
+    travellers.reserve(pod.devices.size());
     for (PlannedDevice& device : pod.devices)
-      plan_changes(plan, pod, device, role_of(device), observations.at(*fleet.find_device(device.name)));
+      travellers.push_back(
+          plan_device(plan, pod, device, role_of(device), observations.at(*fleet.find_device(device.name))));
+    auto changes = book.enter(plan.profile_of(pod), std::move(travellers));
+    if (!changes)
+      throw InputError{printable(fmt::format("there is no way to repair {}: {}", pod.name, changes.error()))};
+    for (std::size_t index = 0; index < pod.devices.size(); ++index)
+      pod.devices[index].changes = std::move((*changes)[index]);
   }
   return plan;
 }

@@ -29,7 +29,8 @@ void narrow(PodWork& work, OptIn opt_in) {
   if (widest == Disruption::pod) return;
   if (widest == Disruption::none) {
     work.reach = Disruption::none;
-    if (Leg{work, {.first = true, .last = true}}.has_harmful_step()) work.reach = Disruption::pod;
+    const auto harms = [](const PodWork& leg) { return Leg{leg, {.first = true, .last = true}}.has_harmful_step(); };
+    if (std::ranges::any_of(legs_of(work), harms)) work.reach = Disruption::pod;
     return;
   }
   const auto is_tray = [&](const DeviceWork& member) { return work.fleet[member.device].role == Role::compute; };

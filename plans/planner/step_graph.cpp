@@ -46,13 +46,15 @@ void add_return(StepGraph& graph, const Fleet& fleet, StepId start, Disruption r
   add_step(graph, {.spec = &visit_steps::giving_back(), .after = {validated}});
 }
 
-PodWork part_of(const PodWork& whole, bool in_band) {
+PodWork part_of(const PodWork& whole, bool is_software) {
   PodWork part = whole;
   for (DeviceWork& member : part.devices) {
     std::erase_if(member.changes, [&](ChangeId change) {
-      return whole.profile.component(whole.plan.target_of(change).component)->in_band != in_band;
+      // A host that was left half-way may be down until its firmware is back, whatever the rules ask.
+      const bool keeps_up = whole.plan.changes[change.index()].keeps_up_with_firmware && member.unfinished.empty();
+      return (whole.profile.component(whole.plan.target_of(change).component)->in_band && !keeps_up) != is_software;
     });
-    if (in_band) member.unfinished.clear();
+    if (is_software) member.unfinished.clear();
   }
   return part;
 }
@@ -61,19 +63,38 @@ bool has_changes(const PodWork& work) {
   return std::ranges::any_of(work.devices, [](const DeviceWork& member) { return !member.changes.empty(); });
 }
 
+/// What the earlier legs wrote is judged in the last.
+void leave_gates_to(PodWork& last, const PodWork& whole) {
+  const Leg all{whole, {.last = true}};
+  for (DeviceWork& member : last.devices) {
+    const auto gates = all.gates_on(member.device);
+    member.unfinished.insert(member.unfinished.end(), gates.begin(), gates.end());
+  }
+}
+
 void add_restoration(StepGraph& graph, const PodWork& work, bool looks_for_hazards) {
-  const PodWork firmware = part_of(work, false);
-  PodWork software = part_of(work, true);
+  struct Part {
+    PodWork work;
+    bool ends_leg = true;
+  };
+  std::vector<Part> parts;
+  for (const PodWork& leg : legs_of(work)) {
+    PodWork software = part_of(leg, true);
+    parts.push_back({part_of(leg, false), !has_changes(software)});
+    if (has_changes(software)) parts.push_back({std::move(software)});
+  }
+  if (parts.size() > 1) leave_gates_to(parts.back().work, work);
   StepId start = add_taking(graph, work, add_join(graph, visit_steps::admitted(), graph.size()));
-  const Leg::Options options{
-      .last = !has_changes(software), .looks_for_hazards = looks_for_hazards, .notes_configuration = work.is_serving};
-  Leg{firmware, options}.add_steps_after(start, graph);
-  if (has_changes(software)) {
-    // What the first leg wrote is judged in the second.
-    const Leg whole{work, {.last = true}};
-    for (DeviceWork& member : software.devices) member.unfinished = whole.gates_on(member.device);
-    start = add_join(graph, visit_steps::restored(), start.index());
-    Leg{software, {.last = true}}.add_steps_after(start, graph);
+  for (const Part& part : parts) {
+    const bool is_first = &part == &parts.front();
+    const bool is_last = &part == &parts.back();
+    const Leg::Options options{.last = is_last,
+                               .reads_back = part.ends_leg,
+                               .looks_for_hazards = is_first && looks_for_hazards,
+                               .notes_configuration = is_first && work.is_serving};
+    Leg{part.work, options}.add_steps_after(start, graph);
+    if (!is_last)
+      start = add_join(graph, part.ends_leg ? visit_steps::stepped() : visit_steps::restored(), start.index());
   }
   add_return(graph, work.fleet, start, work.reach);
 }
@@ -99,13 +120,40 @@ Duration critical_path(const StepGraph& graph, StepId start) {
   return std::ranges::max(ends);
 }
 
+std::vector<PodWork> legs_of(const PodWork& work) {
+  const auto leg_of = [&](ChangeId change) { return work.plan.changes[change.index()].leg; };
+  std::set<std::size_t> numbers;
+  for (const DeviceWork& member : work.devices)
+    std::ranges::transform(member.changes, std::inserter(numbers, numbers.end()), leg_of);
+  if (numbers.size() < 2) return {work};
+  std::vector<std::size_t> order{numbers.begin(), numbers.end()};
+  if (work.is_undoing) std::ranges::reverse(order);
+  std::vector<PodWork> legs;
+  legs.reserve(order.size());
+  for (const std::size_t number : order) {
+    for (DeviceWork& member : legs.emplace_back(work).devices) {
+      std::erase_if(member.changes, [&](ChangeId change) { return leg_of(change) != number; });
+      if (number != order.front()) member.unfinished.clear();
+    }
+  }
+  return legs;
+}
+
 StepGraph compile_update(const PodWork& work, StepGraph graph) {
   const std::size_t first = graph.size();
-  const bool staged = work.policy.staging == Staging::under_jobs;
-  Leg leg{work, {.staged = staged, .first = true, .last = true}};
-  if (staged) leg.add_live_steps(graph);
-  const StepId start = add_taking(graph, work, add_join(graph, visit_steps::admitted(), first));
-  leg.add_steps_after(start, graph);
+  std::vector<PodWork> legs = legs_of(work);
+  if (legs.size() > 1) leave_gates_to(legs.back(), work);
+  StepId start;
+  for (const PodWork& part : legs) {
+    const bool is_first = &part == &legs.front();
+    // A later leg's images are for devices that run the earlier legs, so they are not sent ahead.
+    const bool staged = is_first && work.policy.staging == Staging::under_jobs;
+    Leg leg{part, {.staged = staged, .first = is_first, .last = &part == &legs.back(), .reads_back = true}};
+    if (staged) leg.add_live_steps(graph);
+    start = is_first ? add_taking(graph, work, add_join(graph, visit_steps::admitted(), first))
+                     : add_join(graph, visit_steps::stepped(), start.index());
+    leg.add_steps_after(start, graph);
+  }
   add_return(graph, work.fleet, start, work.reach);
   return graph;
 }

@@ -44,6 +44,9 @@ struct PodWork {
   bool is_undoing = false;
 };
 
+/// The work cut into its legs, in the order in which they go. Never empty.
+std::vector<PodWork> legs_of(const PodWork& work);
+
 // Pure functions, each giving a whole visit from its drain to its return.
 
 /// Adds the update to `graph`, whose steps are all done by then.

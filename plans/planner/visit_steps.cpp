@@ -42,6 +42,7 @@ std::vector<StepSpec> make_all() {
                              .retry_from = "pod.drain"},
                             {.name = "pod.admitted", .takes = {0s}},
                             {.name = "pod.trays_only", .takes = {0s}},
+                            {.name = "pod.stepped", .takes = {0s}},
                             {.name = "pod.restored", .patience = 5min, .takes = {0s}},
                             {.name = "pod.validated", .patience = 60s, .takes = {0s}}};
   add_hooks(all, std::nullopt);
@@ -99,6 +100,10 @@ const StepSpec& empty() {
 
 const StepSpec& restored() {
   return *named("pod.restored");
+}
+
+const StepSpec& stepped() {
+  return *named("pod.stepped");
 }
 
 const StepSpec& validated() {

@@ -19,6 +19,8 @@ const StepSpec& trays_only();
 const StepSpec& keep_out();
 /// Joins a rollback's firmware to the rest of it.
 const StepSpec& restored();
+/// Joins one leg of a way to the next. It waits for every device.
+const StepSpec& stepped();
 /// Once this is done the pod will return as it is, whatever happens to the rollout.
 const StepSpec& validated();
 /// With a role, these are for a tray that the pod went on without.

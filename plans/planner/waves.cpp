@@ -215,7 +215,7 @@ class WaveFiller {
 std::set<std::size_t> changed_targets(const Plan& plan, const PlannedPod& pod) {
   std::set<std::size_t> targets;
   for (const PlannedDevice& device : pod.devices) {
-    for (const ChangeId change : device.changes) targets.insert(plan.changes[change.index()].target);
+    for (const ChangeId change : device.changes) targets.insert(plan.position_of(change));
   }
   return targets;
 }

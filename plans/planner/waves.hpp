@@ -6,7 +6,7 @@
 
 namespace podwave {
 
-/// The positions in `Plan::targets` that the pod moves to.
+/// What the pod gets, stepping stones too, as `Plan::position_of` numbers it.
 std::set<std::size_t> changed_targets(const Plan& plan, const PlannedPod& pod);
 
 /// Draws the canaries, deals the other pods into waves in the policy's `order`, and puts `plan.pods` in that order.
