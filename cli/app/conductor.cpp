@@ -6,6 +6,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/ban_guard.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
 #include "cli/render/report_view.hpp"
@@ -76,7 +77,8 @@ bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& cons
     std::this_thread::sleep_for(Follower::interval);
   }
   if (!interrupt.was_asked() && lock.try_take()) {
-    Controller controller{site.fleet(), database, world.adapters(), world};
+    BanGuard executor{world.adapters()};
+    Controller controller{site.fleet(), database, executor, world};
     while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) {
       if (controller.is_idle() && vigil.is_over()) break;
       attend();

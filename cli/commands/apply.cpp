@@ -1,14 +1,20 @@
+#include <algorithm>
+
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/app/ban_guard.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/changes_view.hpp"
+#include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
 #include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
 #include "plans/planner/plan_file.hpp"
 
 namespace podwave::cli {
@@ -37,6 +43,27 @@ Manner manner_of(const Site& site, const ApplyOptions& options, const std::optio
   return manner;
 }
 
+/// Throws unless a new rollout's changes without a way back are each accepted. That goes on the record with the reason.
+Asker asker_who_accepts(const Plan& plan, const ApplyOptions& options, bool is_new) {
+  const auto lacking = components_without_way_back(plan);
+  const auto& accepted = options.without_way_back;
+  for (const std::string& component : accepted) {
+    if (std::ranges::count(lacking, component) > 0) continue;
+    throw InputError{fmt::format("--accept-no-way-back {}: {}", component,
+                                 lacking.empty() ? "every change of this plan has a way back"
+                                                 : "what has no way back in this plan is " + join(lacking))};
+  }
+  Asker asker = asker_for(options.why);
+  if (!is_new || lacking.empty()) return asker;
+  if (!std::ranges::all_of(lacking, [&](const std::string& one) { return std::ranges::count(accepted, one) > 0; })) {
+    Lines lines = describe_way_back(plan);
+    lines.erase(lines.begin(), lines.begin() + 2);
+    throw InputError{as_message("nothing was started, as a pod that fails could not be rolled back:", lines)};
+  }
+  asker.reason += fmt::format("{}accepts no way back for {}", asker.reason.empty() ? "" : "; ", join(lacking));
+  return asker;
+}
+
 ExitCode hand_over(Site& site, const Plan& plan, const Asker& asker, Manner manner, const Console& console) {
   site.database().submit(plan, asker, manner);
   const std::string name = listing_of(site, plan)->name;
@@ -61,6 +88,9 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
   }
   const Manner manner = manner_of(site, options, so_far);
   require_fit(site, *plan);
+  // A rollout that has begun must be able to go on with what it has in hand. Its steps are guarded one by one.
+  if (!so_far) require_unbanned(*plan);
+  const Asker asker = asker_who_accepts(*plan, options, !known);
   if (plan->pods.empty()) {
     console.say("The plan changes nothing.");
     return report_rest(
@@ -79,8 +109,8 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
   }
   console.say("");
   if (!options.yes) console.confirm(so_far ? "Continue this rollout?" : "Drain and update these pods?");
-  if (options.detach) return hand_over(site, *plan, asker_for(options.why), manner, console);
-  return conduct(site, *world, *plan, asker_for(options.why), manner, console);
+  if (options.detach) return hand_over(site, *plan, asker, manner, console);
+  return conduct(site, *world, *plan, asker, manner, console);
 }
 
 }  // namespace podwave::cli

@@ -8,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
+#include "plans/bans.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -72,19 +73,30 @@ void preview(const Choice& choice, const Console& console) {
   std::map<ChangeId, std::size_t> devices;
   std::vector<std::string> names;
   NamesByText dead_ends;
+  NamesByText banned;
+  const Policy policy = load_site_policy({});
   for (const std::size_t position : choice.positions) {
     const PlannedPod& pod = plan.pods[position];
     const auto& replanned = choice.rollout.pods[position].replanned;
     std::set<std::string> stuck;
+    std::optional<std::string> ban;
     for (const PlannedDevice& device : pod.devices) {
       const auto found = replanned.find(device.name);
       for (const ChangeId change : found == replanned.end() ? device.changes : found->second) {
-        if (plan.way_back_of(change) == nullptr) stuck.insert(plan.target_of(change).component);
+        const Target* way_back = plan.way_back_of(change);
+        if (way_back == nullptr) stuck.insert(plan.target_of(change).component);
+        if (!ban && way_back != nullptr) ban = why_banned(policy, *way_back);
         ++devices[change];
       }
     }
     names.push_back(pod.name);
     if (!stuck.empty()) dead_ends.add("no way back for " + join(std::vector(stuck.begin(), stuck.end())), pod.name);
+    if (stuck.empty() && ban) banned.add(*ban, pod.name);
+  }
+  if (!banned.empty()) {
+    throw InputError{
+        as_message("nothing was done, as these pods would go back to a banned version:", banned.lines(Tone::plain),
+                   "Select other pods, or name a release with --to. To only halt a rollout: podwave abort")};
   }
   Table table;
   table.add({"Platform", "Component", "Devices", "From", "Back to"});

@@ -5,43 +5,18 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/changes_view.hpp"
 #include "cli/render/detection_view.hpp"
 #include "cli/render/drains_view.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_rules_view.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
 #include "plans/base/text.hpp"
-#include "plans/planner/variants.hpp"
 
 namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-/// One change, and how far it reaches.
-struct Reach {
-  ChangeId change;
-  std::size_t devices = 0;
-  std::vector<std::string> pods;
-};
-
-/// In the release's order.
-std::vector<Reach> reaches_of(const Plan& plan) {
-  std::vector<Reach> reaches(plan.changes.size());
-  for (const PlannedPod& pod : plan.pods) {
-    for (const PlannedDevice& device : pod.devices) {
-      for (const ChangeId change : device.changes) {
-        Reach& reach = reaches[change.index()];
-        reach.change = change;
-        ++reach.devices;
-        if (reach.pods.empty() || reach.pods.back() != pod.name) reach.pods.push_back(pod.name);
-      }
-    }
-  }
-  std::erase_if(reaches, [](const Reach& reach) { return reach.devices == 0; });
-  std::ranges::stable_sort(reaches, {}, [&](const Reach& reach) { return plan.changes[reach.change.index()].target; });
-  return reaches;
-}
 
 std::vector<std::string> pods_of_wave(const Plan& plan, std::size_t wave) {
   std::vector<std::string> names;
@@ -49,60 +24,6 @@ std::vector<std::string> pods_of_wave(const Plan& plan, std::size_t wave) {
     if (pod.wave == wave) names.push_back(pod.name);
   }
   return names;
-}
-
-void add_change(const Plan& plan, const Reach& reach, Table& table) {
-  const Target& target = plan.target_of(reach.change);
-  const auto& found = plan.changes[reach.change.index()].found;
-  const auto wanted = target.wanted_versions();
-  std::string name = "~ " + target.component;
-  if (!target.match.empty()) name += fmt::format(" ({})", describe_match(target.match));
-  if (target.is_external) name += " (by the site's hook)";
-  const std::string devices = count_of(reach.devices, "device");
-  if (found.size() == 1) return table.add({name, devices, fmt::format("{} -> {}", found[0], wanted[0])});
-
-  table.add({name, devices, ""});
-  for (std::size_t index = 0; index < found.size(); ++index) {
-    const bool stays = std::ranges::any_of(
-        target.expect[index].versions, [&](const std::string& version) { return same_version(version, found[index]); });
-    if (!stays)
-      table.add({"    " + target.expect[index].pattern, "", fmt::format("{} -> {}", found[index], wanted[index])});
-  }
-}
-
-Lines describe_changes(const Plan& plan, const std::vector<Reach>& reaches) {
-  Lines lines;
-  for (const auto& [platform, profile] : plan.profiles) {
-    const auto pods = static_cast<std::size_t>(std::ranges::count(plan.pods, platform, &PlannedPod::platform));
-    Table table;
-    for (const Reach& reach : reaches) {
-      if (plan.target_of(reach.change).platform == platform) add_change(plan, reach, table);
-    }
-    if (table.lines().empty()) continue;
-    append(lines, {{}, {fmt::format("On {} of {}:", count_of(pods, "pod"), platform), Tone::strong}});
-    append(lines, table.lines());
-  }
-  return lines;
-}
-
-Lines describe_way_back(const Plan& plan, const std::vector<Reach>& reaches) {
-  Lines lacking;
-  for (const Reach& reach : reaches) {
-    if (plan.way_back_of(reach.change) != nullptr) continue;
-    lacking.push_back({fmt::format("  ! {} on {}: no previous release has {}", plan.target_of(reach.change).component,
-                                   brief_names(reach.pods), join(plan.changes[reach.change.index()].found)),
-                       Tone::warning});
-  }
-  if (!lacking.empty()) {
-    Lines lines{{}, {"No way back. If one of these pods fails, it is quarantined, not rolled back:", Tone::warning}};
-    append(lines, shortened(lacking));
-    return lines;
-  }
-  std::vector<std::string> releases;
-  for (const Target& old : plan.previous) {
-    if (std::ranges::count(releases, old.release) == 0) releases.push_back(old.release);
-  }
-  return {{}, {fmt::format("Every change has a way back, with the images of release {}.", join(releases))}};
 }
 
 Approval approval_of(const Plan& plan, const Wave& wave) {
@@ -266,12 +187,12 @@ bool only_moves_hardware(const Plan& plan) {
 Lines describe_plan(const Plan& plan, const Fleet& fleet) {
   Lines lines{{fmt::format("{} on site {}", subject_of(plan), plan.site), Tone::strong}};
   if (!plan.pods.empty()) {
-    const auto reaches = reaches_of(plan);
     if (!plan.is_update()) append(lines, describe_visits(plan));
-    append(lines, describe_changes(plan, reaches));
+    append(lines, describe_changes(plan));
+    append(lines, describe_legs(plan));
     append(lines, describe_drains(plan, fleet));
     if (plan.is_update()) {
-      append(lines, describe_way_back(plan, reaches));
+      append(lines, describe_way_back(plan));
       append(lines, describe_waves(plan));
     }
     append(lines, describe_split_jobs(plan));
@@ -288,21 +209,6 @@ Lines describe_plan(const Plan& plan, const Fleet& fleet) {
 }
 
 json::object plan_json(const Plan& plan, const Fleet& fleet) {
-  json::array changes;
-  for (const Reach& reach : reaches_of(plan)) {
-    const Target& target = plan.target_of(reach.change);
-    const Target* way_back = plan.way_back_of(reach.change);
-    json::object variant;
-    for (const auto& [key, value] : target.match) variant[key] = value;
-    changes.push_back(json::object{{"platform", target.platform},
-                                   {"component", target.component},
-                                   {"variant", std::move(variant)},
-                                   {"from", texts(plan.changes[reach.change.index()].found)},
-                                   {"to", texts(target.wanted_versions())},
-                                   {"devices", reach.devices},
-                                   {"pods", reach.pods.size()},
-                                   {"way_back", way_back != nullptr ? json::value(way_back->release) : json::value()}});
-  }
   json::array waves;
   for (const Wave& wave : plan.waves) {
     waves.push_back(
@@ -335,7 +241,9 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
           {"pods", plan.pods.size()},
           {"gpus", plan.gpus()},
           {"current_pods", plan.current.size()},
-          {"changes", std::move(changes)},
+          {"changes", changes_json(plan)},
+          {"legs", legs_json(plan)},
+          {"no_way_back", texts(components_without_way_back(plan))},
           {"waves", std::move(waves)},
           {"keep_wave", std::move(keep_wave)},
           {"drains", drains_json(plan, fleet)},

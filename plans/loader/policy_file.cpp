@@ -5,6 +5,7 @@
 #include "plans/base/text.hpp"
 #include "plans/loader/addresses.hpp"
 #include "plans/loader/document.hpp"
+#include "plans/loader/label_keys.hpp"
 #include "plans/loader/policy_calendar.hpp"
 #include "plans/loader/policy_gates.hpp"
 
@@ -95,7 +96,7 @@ template <class Item>
 std::map<std::string, Item> read_per_label(const Value& value, std::optional<Item> (Value::*read)() const) {
   std::map<std::string, Item> by_key;
   for (const Value& entry : value.entries()) {
-    entry.check_key_is_name();
+    check_label_key(entry.key(), entry.node().key_at, entry.source());
     if (const auto item = (entry.*read)()) by_key.emplace(entry.key(), *item);
   }
   return by_key;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "plans/bans.hpp"
-#include "plans/planner/planner.hpp"
+#include "plans/planner/eligibility.hpp"
 #include "plans/rules.hpp"
 
 namespace podwave {
@@ -19,6 +19,7 @@ std::optional<std::string> find_bar(const Pod& pod, const Release& release) {
 
 Plan make_adoption(const PlanRequest& request) {
   const Release& release = request.release;
+  require_targets(release);
   Plan plan{.site = request.fleet.name,
             .release = release.name,
             .policy = request.policy,

@@ -89,6 +89,10 @@ bool takes_part(const Profile& profile, Role role, const std::vector<Target>& ta
                                      }));
 }
 
+void require_targets(const Release& release) {
+  if (release.targets.empty()) throw InputError{"this file names no versions; `include` it in a release that does"};
+}
+
 const Observation* find_whole(const Observations& observations, DeviceId id) {
   const auto seen = observations.find(id);
   return seen != observations.end() && seen->second.state == Observation::State::read ? &seen->second : nullptr;

@@ -31,6 +31,9 @@ class Eligibility {
   std::set<PodId> excluded_by_policy_;
 };
 
+/// Throws InputError for a file that holds only rules.
+void require_targets(const Release& release);
+
 /// Null unless the device was read whole.
 const Observation* find_whole(const Observations& observations, DeviceId id);
 /// "p1-c[1-2] could not be read".

@@ -33,6 +33,7 @@ class Planner {
     plan_.policy = request_.policy;
     require_known_opt_ins(request_.profiles, request_.policy);
     require_known_bans(request_.profiles, request_.policy);
+    if (!plan_.only_validates()) require_targets(request_.release);
     if (!plan_.only_validates()) plan_.rules = request_.release.rules;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();

@@ -1,0 +1,173 @@
+#include "plans/loader/load.hpp"
+#include "plans/planner/plan_file.hpp"
+#include "tests/orchestrator/ruled_site.hpp"
+
+namespace podwave::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Catch::Contains;
+
+/// Its trays run BMC 0, and reach 2 only through 1.
+RuledSite far_behind(std::size_t pods = 1) {
+  RuledSite site{pods};
+  site.start_on("*", "BMC", "0");
+  site.add_stone("compute.bmc", {"0"}, "1");
+  return site;
+}
+
+/// What was installed on the device, and when it booted and was read back.
+Texts course_of(const World& world, std::string_view device) {
+  Texts course;
+  for (const auto& begun : world.devices.begun(device, "*")) {
+    if (begun.step == "compute.install" || begun.step == "compute.driver") course.push_back(begun.what);
+    if (begun.step == "compute.boot") course.emplace_back("boot");
+    if (begun.step == "compute.versions") course.emplace_back("read");
+  }
+  return course;
+}
+
+void fail_on_version(World& world, const std::string& step, const std::string& version, const Reply& reply) {
+  world.devices.fault = [=, &world](const Action& action) -> std::optional<Reply> {
+    const bool is_hit =
+        action.step->name == step && world.devices.devices().at(*action.device).inventory.at("BMC") == version;
+    return is_hit ? std::optional{reply} : std::nullopt;
+  };
+}
+
+TEST_CASE("a stepping stone is activated and read back before the release, in one drain and with one round of gates") {
+  const RuledSite site = far_behind();
+  World world{site};
+  CHECK(states_of(world.apply(site.plan())) == Texts{"updated"});
+  CHECK(course_of(world, "p1-c1") ==
+        Texts{"compute.bmc 1", "boot", "read", "compute.bmc 2", "compute.driver 2", "boot", "read"});
+  CHECK(world.devices.begun("p1", "pod.drain").size() == 1);
+  CHECK(world.devices.begun("p1-c1", "compute.health").size() == 1);
+  CHECK(world.devices.begun("p1-c1", "compute.stage").size() == 1);
+  CHECK(world.devices.versions("*") == Versions{"2"});
+  CHECK(world.devices.jobs_hurt == 0);
+}
+
+TEST_CASE("on a rack, a stepping stone of the BMC restarts no host") {
+  RuledSite site{1, {}, "gb300-nvl72"};
+  site.start_on("*", "FW_BMC_0", "0");
+  site.add_stone("compute.bmc", {"0"}, "1");
+  World world{site};
+  CHECK(states_of(world.apply(site.plan())) == Texts{"updated"});
+  for (const auto* step : {"compute.bmc_restart", "compute.aux", "compute.boot", "compute.stress"})
+    CHECK(world.devices.begun("p1-c1", step).size() == 1);
+  CHECK(world.devices.versions("p1-c*") == Versions{"2"});
+}
+
+TEST_CASE("a pod goes back the way it came") {
+  const RuledSite site = far_behind();
+  World world{site};
+  const bool is_recalled = GENERATE(false, true);
+  if (!is_recalled) fail_on_version(world, "compute.health", "2", one_gpu_short);
+  const RolloutId id = world.apply(site.plan()).record.id;
+  if (is_recalled) {
+    REQUIRE_FALSE(world.ask(id, Recall{}).is_refusal);
+    world.run();
+  }
+  CHECK(states_of(world.rollout(id)) == Texts{"rolled-back"});
+  const Texts course = course_of(world, "p1-c1");
+  CHECK(Texts(course.begin() + 7, course.end()) ==
+        Texts{"compute.bmc 1", "boot", "compute.driver 1", "boot", "read", "compute.bmc 0", "boot", "read"});
+}
+
+TEST_CASE("a pod that fails on its stepping stone never gets the release") {
+  const RuledSite site = far_behind(2);
+  World world{site};
+  fail_on_version(world, "compute.boot", "1", hangs);
+  const RolloutSnapshot rollout = world.apply(site.plan());
+  CHECK(states_of(rollout) == Texts{"rolled-back", "not-started"});
+  CHECK(std::ranges::none_of(world.devices.log, [](const auto& begun) { return begun.what.ends_with(" 2"); }));
+  CHECK(world.devices.versions("*-c*") == Versions{"0", "1"});
+  CHECK(world.devices.drained.empty());
+}
+
+TEST_CASE("a rollback keeps software with the firmware that it needs, unless the host is down") {
+  RuledSite site;
+  site.add_need("compute.driver", "2", "compute.bmc", {"2"});
+  World world{site};
+  const bool is_host_down = GENERATE(false, true);
+  is_host_down ? fail_on_version(world, "compute.boot", "2", hangs)
+               : fail_on_version(world, "compute.health", "2", one_gpu_short);
+  CHECK(states_of(world.apply(site.plan())) == Texts{"rolled-back"});
+  const Texts course = course_of(world, "p1-c1");
+  CHECK(Texts(std::ranges::find(course, "compute.bmc 1"), course.end()) ==
+        (is_host_down ? Texts{"compute.bmc 1", "boot", "compute.driver 1", "boot", "read"}
+                      : Texts{"compute.bmc 1", "compute.driver 1", "boot", "read"}));
+}
+
+TEST_CASE("a controller killed anywhere on a way of two legs ends it with one install of each") {
+  const RuledSite site = far_behind();
+  const Plan plan = site.plan();
+  for (std::size_t boundary = 0;; boundary += 3) {
+    World world{site};
+    const RolloutId id = world.submit(plan);
+    if (!world.run_and_kill_at(boundary)) break;
+    world.run();
+    CAPTURE(boundary);
+    REQUIRE(states_of(world.rollout(id)) == Texts{"updated"});
+    Texts installs = course_of(world, "p1-c1");
+    std::erase(installs, "read");
+    REQUIRE(installs == Texts{"compute.bmc 1", "boot", "compute.bmc 2", "compute.driver 2", "boot"});
+  }
+}
+
+TEST_CASE("a tray that has reached its stepping stone since the plan goes on from there") {
+  RuledSite site = far_behind();
+  const Plan plan = site.plan();
+  site.start_on("p1-c1", "BMC", "1");
+  World world{site};
+  CHECK(states_of(world.apply(plan)) == Texts{"updated"});
+  CHECK(world.devices.begun("p1-c1", "compute.install").size() == 1);
+  CHECK(world.devices.begun("p1-c2", "compute.install").size() == 2);
+}
+
+TEST_CASE("a pod that has left the rules since the plan is not drained") {
+  RuledSite site;
+  site.add_need("compute.driver", "2", "compute.bmc", {"1"});
+  site.keep_only({"compute.driver"});
+  const Plan plan = site.plan();
+  site.start_on("p1-c3", "BMC", "0");
+  World world{site};
+  const RolloutSnapshot rollout = world.apply(plan);
+  CHECK(states_of(rollout) == Texts{"skipped"});
+  CHECK_THAT(rollout.pods[0].note, Contains("would have driver 2, BMC 0"));
+  CHECK(world.devices.begun("*", "pod.drain").empty());
+}
+
+TEST_CASE("a ban that is added to a running rollout keeps its pods from that version") {
+  const RuledSite site{2};
+  World world{site};
+  const RolloutId id = world.submit(site.plan());
+  world.run_until([&] { return world.rollout(id).record.bake_ends.has_value(); });
+  Problems problems;
+  const auto policy = std::make_shared<const Policy>(
+      parse_policy(site.policy.source + "\nbanned: [{component: compute.bmc, versions: 1}]", "policy", problems));
+  REQUIRE_FALSE(world.ask(id, Amend{policy}).is_refusal);
+  world.finish();
+  CHECK(states_of(world.rollout(id)) == Texts{"updated", "skipped"});
+  CHECK_THAT(world.rollout(id).pods[1].note, Contains("which was to be the way back"));
+
+  REQUIRE_FALSE(world.ask(id, Recall{}).is_refusal);
+  world.run();
+  CHECK_THAT(world.rollout(id).pods[0].note, Contains("no way back for compute.bmc: the policy bans compute.bmc 1"));
+  CHECK(std::ranges::count(world.devices.log, "compute.bmc 1", &WatchedFleet::Begun::what) == 0);
+}
+
+TEST_CASE("an adoption sets the baselines and touches no device") {
+  const RuledSite site{5};
+  Plan plan = make_adoption(site.request());
+  plan.forecast.wave_starts = {0s};
+  plan.id = digest_of(plan);
+  World world{site};
+  CHECK(states_of(world.apply(plan)) == Texts(5, "current"));
+  CHECK(world.open().baselines().size() == 15);
+  CHECK(world.devices.log.empty());
+}
+
+}  // namespace
+}  // namespace podwave::test
