@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "adapters/emulator/nvidia/quirks.hpp"
+#include "adapters/emulator/package.hpp"
 #include "tests/adapters/rig.hpp"
 
 namespace podwave::test {
@@ -116,9 +117,9 @@ TEST_CASE("a recovery package is never sent, under whatever name") {
   if (GENERATE(true, false)) {
     rig.rename_image(component, "nvfw_GB200_0004_recovery_prod-signed.fwpkg");
   } else {
-    const std::string name = "GB200-P4975_0004_Recovery";
-    write_file(rig.target(new_release, component).image.value().file,
-               std::string(35, '\1') + static_cast<char>(name.size()) + name);
+    std::string bytes = emulator::package_header({"GB200-P4975_0004_Recovery", {{0x10, 1, "1.0", "HMC"}}}, 1000);
+    bytes.resize(1000);
+    write_file(rig.target(new_release, component).image.value().file, bytes);
   }
   const Failure failure = rig.fail(rig.action(step, device, component));
   CHECK(failure.kind == Failure::Kind::rejected);
