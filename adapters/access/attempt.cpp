@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/io/seal.hpp"
 #include "adapters/schedulers/schedulers.hpp"
 
 namespace podwave::adapters {
@@ -29,7 +30,12 @@ const Device& Attempt::device() const {
 
 const Image& Attempt::image() const {
   if (action_.target == nullptr || !action_.target->image) refuse("the release names no image for this component");
-  return *action_.target->image;
+  const Image& image = *action_.target->image;
+  // A damaged copy's size or header must not be held against the release. What may be under way is still followed.
+  if (!may_have_acted_) {
+    if (const auto broken = io::find_broken_seal(image.file)) refuse(*broken);
+  }
+  return image;
 }
 
 std::string Attempt::setting(std::string_view key, std::string_view otherwise) const {

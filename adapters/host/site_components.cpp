@@ -24,9 +24,7 @@ std::string no_install_command(const Component& component) {
 }
 
 void require_unbroken_seal(const Image& image) {
-  if (!io::digest_in(image.file)) return;
-  if (const auto damage = io::find_damage(image.file, image.sha256))
-    refuse(io::describe_broken_seal(image.file, *damage));
+  if (const auto broken = io::find_broken_seal(image.file)) refuse(*broken);
 }
 
 /// One run of the install or the activation command.

@@ -99,6 +99,13 @@ std::optional<std::string> find_damage(const std::filesystem::path& file, const 
   return Seal{opened.get(), digest}.verify();
 }
 
+std::optional<std::string> find_broken_seal(const std::filesystem::path& file) {
+  const std::optional<std::string> digest = digest_in(file);
+  const std::optional<std::string> damage = digest ? find_damage(file, *digest) : std::nullopt;
+  if (!damage) return std::nullopt;
+  return describe_broken_seal(file, *damage);
+}
+
 std::string describe_broken_seal(const std::filesystem::path& file, std::string_view damage) {
   return fmt::format("the cached copy of {} is damaged ({}); `podwave images verify` restores it",
                      file.filename().string(), damage);

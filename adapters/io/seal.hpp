@@ -47,6 +47,8 @@ class Seal {
 
 /// Why the file cannot be read or does not have the digest, if so.
 std::optional<std::string> find_damage(const std::filesystem::path& file, const std::string& digest);
+/// The same for a sealed file, as `describe_broken_seal` tells it. Any other file passes.
+std::optional<std::string> find_broken_seal(const std::filesystem::path& file);
 /// What an operator is told of a sealed file that is found damaged during a rollout.
 std::string describe_broken_seal(const std::filesystem::path& file, std::string_view damage);
 

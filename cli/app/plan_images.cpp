@@ -88,7 +88,8 @@ Release with_images_at_hand(const Site& site, Release release) {
   const ImageCache cache{cache_folder_of(site.fleet()), nullptr};
   edit_images(release, [&](Image& image) {
     std::error_code absent;
-    if (is_url(image.origin) || fs::is_regular_file(cache.path_of(image), absent)) image.file = cache.path_of(image);
+    const fs::path copy = cache.path_of(image);
+    if (is_url(image.origin) || (!fs::exists(image.file, absent) && fs::exists(copy, absent))) image.file = copy;
   });
   return release;
 }

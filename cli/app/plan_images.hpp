@@ -17,7 +17,7 @@ void require_images(const Site& site, const std::vector<Target>& targets, const 
 /// wants signatures, it installs only what a signed release says.
 void admit_plan_file(const Site& site, const Plan& plan);
 
-/// For a rehearsal, which fetches, writes and hashes nothing: points each image at its cached copy if there is one.
+/// For a rehearsal, which fetches and writes nothing: points each image that has no original here at the cache.
 Release with_images_at_hand(const Site& site, Release release);
 /// For a plan of such a release.
 void require_at_hand(const Plan& plan);

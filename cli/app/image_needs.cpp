@@ -1,0 +1,118 @@
+#include "cli/app/image_needs.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "adapters/images/uses.hpp"
+#include "cli/render/layout.hpp"
+#include "db/baselines.hpp"
+
+namespace podwave::cli {
+namespace {
+
+using PodsOfRollouts = std::set<std::pair<RolloutId, PodId>>;
+
+/// Those where a later rollout has settled one of the same components, and so must be taken back first.
+PodsOfRollouts find_overtaken(const std::vector<Baseline>& baselines) {
+  std::map<std::pair<PodId, std::string_view>, RolloutId> latest;
+  for (const Baseline& entry : baselines) {
+    RolloutId& known = latest.try_emplace({entry.pod, entry.component}, entry.rollout).first->second;
+    known = std::max(known, entry.rollout);
+  }
+  PodsOfRollouts overtaken;
+  for (const Baseline& entry : baselines) {
+    if (latest.at({entry.pod, entry.component}) != entry.rollout) overtaken.emplace(entry.rollout, entry.pod);
+  }
+  return overtaken;
+}
+
+class NeedFinder {
+ public:
+  explicit NeedFinder(Site& site)
+      : site_(site), fleet_(site.fleet()), database_(site.database()), listings_(database_.rollouts()) {}
+
+  std::map<std::string, ImageNeed> run() {
+    const PodsOfRollouts overtaken = find_overtaken(database_.baselines());
+    for (const db::RolloutListing& listing : listings_) {
+      const auto plan = database_.plan_of(listing.id);
+      if (!listing.has_ended()) {
+        add(targets_sent_by(*plan), fmt::format("rollout {} is unfinished", listing.name));
+      } else if (plan->is_update()) {
+        add(ways_back(*database_.rollout(listing.id), overtaken),
+            fmt::format("the way back of rollout {}", listing.name));
+      }
+    }
+    add_baselines();
+    return std::move(needs_);
+  }
+
+ private:
+  void add(const std::vector<Target>& targets, const std::string& reason) {
+    for (const Image& image : images_of(targets)) {
+      ImageNeed& need = needs_[image.sha256];
+      need.copies.insert_or_assign(image.file, image);
+      if (std::ranges::count(need.reasons, reason) == 0) need.reasons.push_back(reason);
+    }
+  }
+
+  [[nodiscard]] std::vector<Target> ways_back(const RolloutSnapshot& rollout, const PodsOfRollouts& overtaken) const {
+    const Plan& plan = *rollout.record.plan;
+    std::set<std::string> platforms;
+    for (const PodRecord& record : rollout.pods) {
+      const PlannedPod& pod = plan.pods[record.position];
+      const auto id = fleet_.find_pod(pod.name);
+      if (id && record.state == PodState::updated && !overtaken.contains({rollout.record.id, *id}))
+        platforms.insert(pod.platform);
+    }
+    std::vector<Target> targets = plan.previous;
+    std::erase_if(targets, [&](const Target& target) { return !platforms.contains(target.platform); });
+    return targets;
+  }
+
+  void add_baselines() {
+    db::Baselines baselines{database_, fleet_};
+    const Release none;
+    std::map<std::string, std::pair<std::vector<Target>, std::vector<std::string>>> pods_by_digest;
+    // Platform, component and release.
+    std::set<std::tuple<std::string, std::string, std::string>> held;
+    for (const Pod& pod : fleet_.pods()) {
+      if (pod.state == HardwareState::absent) continue;
+      const PodId id = *fleet_.find_pod(pod.name);
+      for (const Target& target : baselines.of(id, *site_.profiles().at(pod.platform), none).targets) {
+        const bool is_new = held.emplace(target.platform, target.component, target.release).second;
+        if (!target.image) continue;
+        auto& [targets, pods] = pods_by_digest[target.image->sha256];
+        if (is_new || targets.empty()) targets.push_back(target);
+        if (pods.empty() || pods.back() != pod.name) pods.push_back(pod.name);
+      }
+    }
+    for (const auto& [digest, use] : pods_by_digest) add(use.first, "the baseline of " + brief_names(use.second));
+
+    // A spare tray may come with firmware from which a baseline is reached only over a stone.
+    for (const db::RolloutListing& listing : listings_) {
+      const auto plan = database_.plan_of(listing.id);
+      std::vector<Target> stones = stones_in(plan->rules.get());
+      std::erase_if(stones, [&](const Target& stone) {
+        return !held.contains({stone.platform, stone.component, plan->release});
+      });
+      add(stones, "a stepping stone to release " + plan->release);
+    }
+  }
+
+  Site& site_;
+  const Fleet& fleet_;
+  db::Database& database_;
+  std::vector<db::RolloutListing> listings_;
+  std::map<std::string, ImageNeed> needs_;
+};
+
+}  // namespace
+
+std::map<std::string, ImageNeed> find_image_needs(Site& site) {
+  if (!site.has_history()) return {};
+  const auto reading = site.database().transaction(db::Transaction::Mode::read);
+  return NeedFinder{site}.run();
+}
+
+}  // namespace podwave::cli
