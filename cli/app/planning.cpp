@@ -4,6 +4,7 @@
 
 #include "adapters/images/images.hpp"
 #include "cli/app/mirrors.hpp"
+#include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
 #include "orchestrator/engine/engine.hpp"
@@ -114,6 +115,7 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
 
   const Observations observations = scan_and_record(site, world, devices, console);
   heed_unreachable(fleet, plan.policy, observations, "nothing was started", console);
+  require_whole_domains(site, plan, observations);
   std::erase_if(devices, [&](DeviceId id) { return observations.at(id).state != Observation::State::read; });
   for (const DeviceId id : devices) {
     const Observation& seen = observations.at(id);

@@ -5,6 +5,7 @@
 
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
+#include "cli/app/pod_bounds.hpp"
 #include "cli/app/steps.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/plan_view.hpp"
@@ -62,8 +63,10 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
 
   const Observations observations =
       options.no_scan ? site.last_seen(devices_to_read(request)) : read_site(site, request, console);
-  const Plan plan = finish_plan(cache_images(site, make_plan(request, observations), console), request, observations,
-                                person(), site.now());
+  Plan draft = make_plan(request, observations);
+  require_whole_domains(site, draft, observations);
+  const Plan plan =
+      finish_plan(cache_images(site, std::move(draft), console), request, observations, person(), site.now());
   if (shown && !plan.pods.empty()) {
     // The steps are recorded on a twin, which reads the release's images.
     release = with_images_at_hand(site, std::move(release));
