@@ -71,32 +71,35 @@ class NeedFinder {
   }
 
   void add_baselines() {
-    db::Baselines baselines{database_, fleet_};
-    const Release none;
-    std::map<std::string, std::pair<std::vector<Target>, std::vector<std::string>>> pods_by_digest;
-    // Platform, component and release.
-    std::set<std::tuple<std::string, std::string, std::string>> held;
+    const db::Baselines baselines{database_, fleet_};
+    std::map<const Target*, std::vector<std::string>> pods_by_target;
+    // By the rollout: its platforms and components that are still some pod's baseline.
+    std::map<RolloutId, std::set<std::pair<std::string, std::string>>> held;
     for (const Pod& pod : fleet_.pods()) {
       if (pod.state == HardwareState::absent) continue;
-      const PodId id = *fleet_.find_pod(pod.name);
-      for (const Target& target : baselines.of(id, *site_.profiles().at(pod.platform), none).targets) {
-        const bool is_new = held.emplace(target.platform, target.component, target.release).second;
-        if (!target.image) continue;
-        auto& [targets, pods] = pods_by_digest[target.image->sha256];
-        if (is_new || targets.empty()) targets.push_back(target);
-        if (pods.empty() || pods.back() != pod.name) pods.push_back(pod.name);
+      for (const auto& part : baselines.parts_of(*fleet_.find_pod(pod.name), *site_.profiles().at(pod.platform))) {
+        held[part.rollout].emplace(pod.platform, part.targets.front()->component);
+        for (const Target* target : part.targets) pods_by_target[target].push_back(pod.name);
       }
     }
-    for (const auto& [digest, use] : pods_by_digest) add(use.first, "the baseline of " + brief_names(use.second));
+    std::map<std::string, std::pair<std::vector<Target>, std::set<std::string>>> by_digest;
+    for (const auto& [target, names] : pods_by_target) {
+      if (!target->image) continue;
+      auto& [targets, pods] = by_digest[target->image->sha256];
+      targets.push_back(*target);
+      pods.insert(names.begin(), names.end());
+    }
+    for (const auto& [digest, use] : by_digest)
+      add(use.first, "the baseline of " + brief_names({use.second.begin(), use.second.end()}));
 
     // A spare tray may come with firmware from which a baseline is reached only over a stone.
-    for (const db::RolloutListing& listing : listings_) {
-      const auto plan = database_.plan_of(listing.id);
-      std::vector<Target> stones = stones_in(plan->rules.get());
+    for (const auto& entry : held) {
+      const Plan& plan = *baselines.plans().at(entry.first);
+      std::vector<Target> stones = stones_in(plan.rules.get());
       std::erase_if(stones, [&](const Target& stone) {
-        return !held.contains({stone.platform, stone.component, plan->release});
+        return !entry.second.contains({stone.platform, stone.component});
       });
-      add(stones, "a stepping stone to release " + plan->release);
+      add(stones, "a stepping stone to release " + plan.release);
     }
   }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/images/images.hpp"
+#include "cli/app/ban_guard.hpp"
 #include "cli/app/mirrors.hpp"
 #include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
@@ -33,6 +33,24 @@ std::set<std::string> pods_being_visited(Site& site) {
     }
   }
   return names;
+}
+
+using ChangesByDevice = std::map<DeviceId, std::vector<ChangeId>>;
+
+bool is_bound_by_rules(const Plan& plan) {
+  return plan.rules && plan.takes_serving_pods();
+}
+
+void check_planned_ways(const Fleet& fleet, const Plan& plan, const Observations& observations) {
+  for (const PlannedPod& pod : plan.pods) {
+    ChangesByDevice changes;
+    for (const PlannedDevice& device : pod.devices) {
+      const DeviceId id = *fleet.find_device(device.name);
+      if (observations.contains(id)) changes.emplace(id, device.changes);
+    }
+    if (const auto broken = find_broken_rule(fleet, plan, pod, changes, observations))
+      throw std::logic_error{fmt::format("the planner went wrong: {}: {}", pod.name, *broken)};
+  }
 }
 
 }  // namespace
@@ -72,6 +90,7 @@ void require_fit(Site& site, const Plan& plan) {
 Plan finish_plan(Plan plan, const PlanRequest& request, Observations observations, std::string author, Instant now) {
   plan.author = std::move(author);
   plan.created = now;
+  if (is_bound_by_rules(plan)) check_planned_ways(request.fleet, plan, observations);
   plan.forecast = forecast(request.fleet, plan, std::move(observations), request.quarantined);
   plan.id = digest_of(plan);
   if (const auto flaws = find_flaws(plan); !flaws.empty())
@@ -79,19 +98,8 @@ Plan finish_plan(Plan plan, const PlanRequest& request, Observations observation
   return plan;
 }
 
-void require_images(const Plan& plan) {
-  std::vector<Target> used = plan.previous;
-  for (const Change& change : plan.changes) used.push_back(plan.targets[change.target]);
-  require_images(used);
-}
-
-void require_images(const std::vector<Target>& targets) {
-  if (const auto problems = check_images(targets); !problems.empty()) {
-    throw InputError{as_message("these images cannot be used:", indented(problems))};
-  }
-}
-
 void preflight(Site& site, World& world, const Plan& plan, const Console& console) {
+  require_unbanned(plan);
   const Fleet& fleet = site.fleet();
   const std::set<std::string> visited = pods_being_visited(site);
   const Quarantined quarantined = site.quarantined();
@@ -117,11 +125,21 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
   heed_unreachable(fleet, plan.policy, observations, "nothing was started", console);
   require_whole_domains(site, plan, observations);
   std::erase_if(devices, [&](DeviceId id) { return observations.at(id).state != Observation::State::read; });
+  std::map<const PlannedPod*, ChangesByDevice> remaining;
+  std::set<const PlannedPod*> misfits;
   for (const DeviceId id : devices) {
     const Observation& seen = observations.at(id);
     const auto [pod, device] = planned.at(id);
-    if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen); !left)
+    if (const auto left = plan.remaining_changes(*pod, *device, fleet[id].role, seen)) {
+      remaining[pod].emplace(id, *left);
+    } else {
       changed.add(left.error(), device->name);
+      misfits.insert(pod);
+    }
+  }
+  for (const auto& [pod, changes] : remaining) {
+    if (!is_bound_by_rules(plan) || misfits.contains(pod)) continue;
+    if (const auto broken = find_broken_rule(fleet, plan, *pod, changes, observations)) changed.add(*broken, pod->name);
   }
   // First, because a lack of access can also hide what a device runs.
   if (const auto problems = world.adapters().check_access(devices); !problems.empty()) {

@@ -16,11 +16,6 @@ void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observatio
 /// Adds the forecast and the id, and checks the plan.
 Plan finish_plan(Plan plan, const PlanRequest& request, Observations observations, std::string author, Instant now);
 
-/// Throws InputError unless every image that the plan may send, on its way back too, is there with its digest.
-void require_images(const Plan& plan);
-
-void require_images(const std::vector<Target>& targets);
-
 /// Throws InputError unless the plan, and every unfinished rollout, fits the fleet file.
 void require_fit(Site& site, const Plan& plan);
 

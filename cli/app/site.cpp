@@ -40,8 +40,14 @@ Profiles load_site_profiles() {
 }
 
 Policy load_site_policy(const std::string& file) {
-  if (file.empty() && !std::filesystem::exists(std::filesystem::symlink_status(policy_file))) return {};
-  return load_or_throw([&](Problems& problems) { return load_policy(file.empty() ? policy_file : file, problems); });
+  const auto load = [](const std::filesystem::path& path) {
+    return load_or_throw([&](Problems& problems) { return load_policy(path, problems); });
+  };
+  Policy own = std::filesystem::exists(std::filesystem::symlink_status(policy_file)) ? load(policy_file) : Policy{};
+  if (std::error_code absent; file.empty() || std::filesystem::equivalent(file, policy_file, absent)) return own;
+  Policy other = load(file);
+  other.banned.insert(other.banned.end(), own.banned.begin(), own.banned.end());
+  return other;
 }
 
 Site::Site(NamedFiles secrets) : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets)) {}

@@ -16,7 +16,7 @@ constexpr std::string_view database_file = "podwave.db";
 
 /// Throws InputError with all of their mistakes.
 Profiles load_site_profiles();
-/// `file`, or if that is empty the site's, or the defaults if it has none.
+/// `file`, or if that is empty the site's, or the defaults if it has none. The site's bans hold in any case.
 Policy load_site_policy(const std::string& file);
 
 /// The site in the current folder.

@@ -6,6 +6,7 @@
 
 #include "cli/app/ban_guard.hpp"
 #include "cli/app/conductor.hpp"
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/changes_view.hpp"
@@ -97,7 +98,8 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
         site, {{.name = plan->release, .plan = plan, .state = RolloutState::completed, .ended = Instant{}}}, console);
   }
 
-  require_images(*plan);
+  if (!known) admit_plan_file(site, *plan);
+  require_images(site, *plan, console);
   const auto world = make_real_world(site);
   if (so_far) {
     // No preflight: its devices may be half-way through a restart.

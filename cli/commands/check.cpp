@@ -7,6 +7,7 @@
 #include "adapters/images/signatures.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
+#include "plans/bans.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 
@@ -53,6 +54,17 @@ void check_fleet(const fs::path& file, const Profiles& profiles, Findings& findi
   findings.keys.emplace(fleet.trust.release_keys, findings.problems);
 }
 
+void check_policy(const fs::path& file, const Profiles& profiles, Findings& findings) {
+  Problems problems;
+  const Policy policy = load_policy(file, problems);
+  try {
+    if (!has_errors(problems)) require_known_bans(profiles, policy);
+  } catch (const InputError& mistake) {
+    problems.push_back({.file = file.string(), .message = mistake.what()});
+  }
+  findings.problems.insert(findings.problems.end(), problems.begin(), problems.end());
+}
+
 void check_release(const fs::path& file, const Profiles& profiles, Findings& findings) {
   const Release release = load_release(file, profiles, NamedFiles::must_exist, findings.problems);
   if (!findings.keys && fs::exists(fleet_file)) {
@@ -69,8 +81,7 @@ void check_file(const fs::path& file, FileKind kind, const Profiles& profiles, F
     case FileKind::fleet:
       return check_fleet(file, profiles, findings);
     case FileKind::policy:
-      load_policy(file, findings.problems);
-      return;
+      return check_policy(file, profiles, findings);
     case FileKind::release:
       return check_release(file, profiles, findings);
     case FileKind::profile:

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"
@@ -67,6 +68,7 @@ ExitCode run_plan(const PlanOptions& options, const Console& console) {
   require_whole_domains(site, draft, observations);
   const Plan plan =
       finish_plan(cache_images(site, std::move(draft), console), request, observations, person(), site.now());
+  require_fitting_packages(plan, fleet, observations, console);
   if (shown && !plan.pods.empty()) {
     // The steps are recorded on a twin, which reads the release's images.
     release = with_images_at_hand(site, std::move(release));

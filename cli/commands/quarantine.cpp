@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/conductor.hpp"
+#include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/repair_planning.hpp"
@@ -76,6 +77,14 @@ class QuarantineOrder {
 
   void add_tray(DeviceId tray) { entry_for(fleet_[tray].pod).trays.push_back(tray); }
 
+  Observations last_seen_in(const Plan& plan) {
+    std::vector<DeviceId> devices;
+    for (const PlannedPod& pod : plan.pods) {
+      for (const PlannedDevice& device : pod.devices) devices.push_back(*fleet_.find_device(device.name));
+    }
+    return site_.last_seen(devices);
+  }
+
   ExitCode carry_out(Plan draft, std::string_view question) {
     const Release none;
     const PlanRequest site{fleet_, site_.profiles(), none, policy_, {}, site_.quarantined()};
@@ -83,6 +92,7 @@ class QuarantineOrder {
     const Plan plan =
         finish_plan(cache_images(site_, std::move(draft), console_), site, std::move(repaired), person(), site_.now());
     require_fit(site_, plan);
+    if (!plan.changes.empty()) require_fitting_packages(plan, fleet_, last_seen_in(plan), console_);
     console_.say(describe_plan(plan, fleet_));
     warn_of_unfinished(site_, console_);
     if (!options_.yes) console_.confirm(question);

@@ -4,12 +4,16 @@
 
 #include "cli/app/asking.hpp"
 #include "cli/app/conductor.hpp"
+#include "cli/app/package_guard.hpp"
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
+#include "db/baselines.hpp"
 #include "plans/bans.hpp"
 #include "plans/base/text.hpp"
+#include "plans/rules.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -68,7 +72,7 @@ Choice choose(Site& site, const RollbackOptions& options) {
 }
 
 /// Says what would go back, and throws if an image is not there.
-void preview(const Choice& choice, const Console& console) {
+void preview(const Site& site, const Choice& choice, const Console& console) {
   const Plan& plan = choice.plan();
   std::map<ChangeId, std::size_t> devices;
   std::vector<std::string> names;
@@ -109,7 +113,7 @@ void preview(const Choice& choice, const Console& console) {
                plan.target_of(change).wanted_versions().front(),
                fmt::format("{} ({})", way_back->wanted_versions().front(), way_back->release)});
   }
-  require_images(images);
+  require_images(site, images, console);
   const std::string& name = choice.rollout.record.name;
   if (!names.empty()) {
     console.say(
@@ -148,7 +152,7 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
     return ExitCode::done;
   }
   require_fit(site, choice.plan());
-  preview(choice, console);
+  preview(site, choice, console);
   halts ? console.say(fmt::format("Rollout {} is halted for good.", record.name), Tone::warning)
         : warn_of_unfinished(site, console);
   const auto world = make_real_world(site);
@@ -183,14 +187,20 @@ std::vector<PodId> pods_to_move(Site& site, const RollbackOptions& options) {
 }
 
 ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console& console) {
-  const Release release = site.release(options.to, NamedFiles::unchecked);
+  Release release = site.release(options.to, NamedFiles::unchecked);
   const Policy policy = load_site_policy(options.policy);
   const PlanRequest request{site.fleet(),      site.profiles(), release, policy, pods_to_move(site, options),
                             site.quarantined()};
+  if (site.has_history()) {
+    // An older release knows nothing of the one-way steps and stepping stones that the pods have come over since.
+    const auto later = db::Baselines{site.database(), site.fleet()}.rules_of(request.pods);
+    release.rules = rules_for(site.profiles(), release.rules.get(), later.get());
+  }
   const auto world = make_real_world(site);
   const Observations observations = scan_and_record(site, *world, devices_to_roll_back(request), console);
   heed_unreachable(site.fleet(), policy, observations, "nothing was started", console);
-  const Plan plan = finish_plan(make_rollback(request, observations), request, observations, person(), site.now());
+  const Plan plan = finish_plan(cache_images(site, make_rollback(request, observations), console), request,
+                                observations, person(), site.now());
   console.say(describe_plan(plan, site.fleet()));
   if (plan.pods.empty()) {
     report_rest(site,
@@ -202,7 +212,7 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
     return plan.left_out.empty() ? ExitCode::done : ExitCode::exceptions;
   }
   require_fit(site, plan);
-  require_images(plan);
+  require_fitting_packages(plan, site.fleet(), observations, console);
   preflight(site, *world, plan, console);
   warn_of_unfinished(site, console);
   if (!options.yes) console.confirm("Roll these pods back?");

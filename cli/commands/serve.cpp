@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/ban_guard.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
@@ -55,7 +56,8 @@ class Server {
   /// Null if interrupted.
   std::unique_ptr<Site> control_until_fleet_changes() {
     const auto world = make_real_world(*site_);
-    Controller controller{site_->fleet(), site_->database(), world->adapters(), *world};
+    BanGuard executor{world->adapters()};
+    Controller controller{site_->fleet(), site_->database(), executor, *world};
     while (!interrupt_.was_asked()) {
       const bool is_busy = controller.turn(world->now() + Follower::interval * site_->fleet().clock.speed);
       print_news();
