@@ -76,6 +76,8 @@ emulator::DeviceTruth read_device(const json::value& value) {
     device.flashes.emplace(component, count.to_number<int>());
   for (const auto& [entry, version] : value.at("inventory").as_object())
     device.inventory.emplace_back(entry, text(version));
+  const auto count = [&](std::string_view key) { return value.at(key).to_number<int>(); };
+  device.outages = {count("drains"), count("boots"), count("power_cycles"), count("restarts")};
   return device;
 }
 
@@ -94,6 +96,10 @@ Lab Lab::load() {
     for (const auto& [model, count] : value.at("pods").as_object()) {
       lab.pods.emplace_back(parse_enum<emulator::Model>(model).value(), count.to_number<std::uint16_t>());
     }
+    if (const json::value* starts = value.as_object().if_contains("starts")) {
+      for (const auto& [pod, release] : starts->as_object())
+        lab.starts.emplace(pod, parse_enum<emulator::Generation>(text(release)).value());
+    }
     return lab;
   });
 }
@@ -101,8 +107,11 @@ Lab Lab::load() {
 void Lab::save(const std::filesystem::path& site) const {
   json::object counts;
   for (const auto& [model, count] : pods) counts[name_of(model)] = count;
+  json::object releases;
+  for (const auto& [pod, generation] : starts) releases[pod] = name_of(generation);
   const json::object content{{"format", 1},
                              {"pods", counts},
+                             {"starts", releases},
                              {"https_port", ports.https},
                              {"ssh_port", ports.ssh},
                              {"bmc_password", bmc_password.reveal()},
@@ -124,6 +133,7 @@ emulator::SiteSpec Lab::racks() const {
       spec.pods.push_back(pod_at(spec.pods.size(), digits, model, added));
   }
   emulator::learn_lab_images(spec);
+  apply_starts(starts, spec.pods);
   return spec;
 }
 
@@ -169,6 +179,7 @@ void LabState::restore_into(emulator::SiteSpec& spec) const {
       if (kept == by_name.end()) continue;
       device.running = versions.of(kept->second->inventory);
       device.flashes = kept->second->flashes;
+      device.outages = kept->second->outages;
       device.drain_reason = kept->second->drain_reason;
     }
   }

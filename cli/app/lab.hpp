@@ -4,6 +4,7 @@
 
 #include "adapters/emulator/servers/servers.hpp"
 #include "adapters/emulator/site.hpp"
+#include "cli/app/lab_starts.hpp"
 
 namespace podwave::cli {
 
@@ -20,12 +21,13 @@ struct Lab {
   emulator::Ports ports;
   Secret bmc_password;
   Secret switch_password;
+  LabStarts starts;
 
   /// Throws InputError if the current folder is no lab.
   static Lab load();
   void save(const std::filesystem::path& site) const;
 
-  /// Every device with its name and addresses, and the accounts.
+  /// Every device with its name, addresses and first versions, and the accounts.
   [[nodiscard]] emulator::SiteSpec racks() const;
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/blueprint.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
@@ -40,7 +41,7 @@ Texts target_lines(const LabComponent& target, const Component* component, Gener
   if (target.image.empty()) return lines;
   lines.push_back("image: images/" + target.image.filename().string());
   lines.push_back(fmt::format(R"(sha256: "{}")", sha256_of_file(target.image)));
-  if (generation == Generation::old_release) lines.emplace_back("downgrade: true");
+  if (generation != Generation::new_release) lines.emplace_back("downgrade: true");
   return lines;
 }
 
@@ -68,31 +69,72 @@ PlatformText platform_text(const std::vector<LabComponent>& targets, const Profi
   return whole;
 }
 
+struct Platforms {
+  std::string without_shelves = "platforms:\n";
+  std::string whole = without_shelves;
+};
+
+/// The first pod of each model.
+std::vector<const emulator::PodSpec*> samples_of(std::span<const emulator::PodSpec> pods) {
+  std::vector<const emulator::PodSpec*> samples;
+  for (const emulator::PodSpec& pod : pods) {
+    if (std::ranges::count(samples, pod.model, &emulator::PodSpec::model) == 0) samples.push_back(&pod);
+  }
+  return samples;
+}
+
+/// What the emulated devices insist on. Empty if that is nothing.
+std::string rules_text(std::span<const emulator::PodSpec* const> samples) {
+  std::string text;
+  for (const emulator::PodSpec* pod : samples) {
+    Texts rules;
+    for (const emulator::DeviceSpec& device : pod->devices) {
+      for (const emulator::Item& item : emulator::blueprint_of(pod->model).items_of(device)) {
+        std::string rule = fmt::format("    - {{stepping_stone: {}, from: [\"{}\"], via: older.yaml}}\n",
+                                       name_of(item.component), item.oldest_version);
+        if (item.has_stepping_stone() && std::ranges::count(rules, rule) == 0) rules.push_back(std::move(rule));
+      }
+    }
+    if (!rules.empty()) text += fmt::format("  {}:\n{}", name_of(pod->model), join(rules, ""));
+  }
+  return text.empty() ? text : "rules:\n" + text;
+}
+
 }  // namespace
 
 void write_lab_releases(const std::filesystem::path& folder, std::span<const emulator::PodSpec> pods,
-                        const Profiles& profiles, emulator::ImageSize size) {
-  std::string old_text = "# What the racks run at first.\nformat: 1\nname: old\nplatforms:\n";
-  std::string new_text = "# All but the power shelves.\nformat: 1\nname: new\nprevious: [old.yaml]\nplatforms:\n";
-  std::string sprint_text =
-      "# new.yaml, and the power shelves.\nformat: 1\nname: sprint\nprevious: [old.yaml]\nplatforms:\n";
-  std::vector<emulator::Model> done;
-  for (const emulator::PodSpec& pod : pods) {
-    if (std::ranges::count(done, pod.model) > 0) continue;
-    done.push_back(pod.model);
-    const auto text_of = [&](Generation generation) {
-      return platform_text(emulator::write_lab_images(folder / "images", pod.model, pods, generation, size),
-                           *profiles.find(name_of(pod.model))->second, generation);
-    };
-    const PlatformText before = text_of(Generation::old_release);
-    const PlatformText after = text_of(Generation::new_release);
-    old_text.append(before.trays).append(before.shelves);
-    new_text.append(after.trays);
-    sprint_text.append(after.trays).append(after.shelves);
+                        const Profiles& profiles, Generation earliest, emulator::ImageSize size) {
+  const auto samples = samples_of(pods);
+  const auto platforms_of = [&](Generation generation) {
+    Platforms all;
+    for (const emulator::PodSpec* pod : samples) {
+      const PlatformText text =
+          platform_text(emulator::write_lab_images(folder / "images", pod->model, pods, generation, size),
+                        *profiles.find(name_of(pod->model))->second, generation);
+      all.without_shelves.append(text.trays);
+      all.whole.append(text.trays).append(text.shelves);
+    }
+    return all;
+  };
+  const auto write = [&](std::string_view name, std::string_view comment, const std::string& body) {
+    write_file(folder / fmt::format("{}.yaml", name),
+               fmt::format("# {}\nformat: 1\nname: {}\n{}", comment, name, body));
+  };
+
+  using enum Generation;
+  Texts previous;
+  for (const Generation generation : {old_release, older_release, oldest_release}) {
+    if (generation < earliest) break;
+    write(name_of(generation),
+          earliest == old_release ? "What the racks run at first." : "What racks may run at first.",
+          platforms_of(generation).whole);
+    previous.push_back(fmt::format("{}.yaml", name_of(generation)));
   }
-  write_file(folder / "old.yaml", old_text);
-  write_file(folder / "new.yaml", new_text);
-  write_file(folder / "sprint.yaml", sprint_text);
+  const std::string head =
+      fmt::format("previous: [{}]\n{}", join(previous), earliest == oldest_release ? rules_text(samples) : "");
+  const Platforms newest = platforms_of(new_release);
+  write("new", "All but the power shelves.", head + newest.without_shelves);
+  write("sprint", "new.yaml, and the power shelves.", head + newest.whole);
 }
 
 }  // namespace podwave::cli

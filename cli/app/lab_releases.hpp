@@ -5,8 +5,9 @@
 
 namespace podwave::cli {
 
-/// Writes old.yaml, new.yaml and sprint.yaml for the pods, and their images. `profiles` has one for each pod's model.
+/// Writes the pods' releases from `earliest` to new.yaml, sprint.yaml, and their images. `profiles` has one for each
+/// pod's model.
 void write_lab_releases(const std::filesystem::path& folder, std::span<const emulator::PodSpec> pods,
-                        const Profiles& profiles, emulator::ImageSize size);
+                        const Profiles& profiles, emulator::Generation earliest, emulator::ImageSize size);
 
 }  // namespace podwave::cli

@@ -29,6 +29,8 @@ void swap_devices(std::span<const std::string> names, emulator::SiteSpec& spec, 
     emulator::DeviceSpec& device = device_named(spec, name, "--swap");
     device.running.reset();
     device.flashes.clear();
+    // Drains are of the node, which stays.
+    device.outages = {.drains = device.outages.drains};
     device.swaps = ++state.swaps[name];
   }
 }

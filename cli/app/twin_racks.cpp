@@ -6,6 +6,7 @@
 
 #include "cli/app/shared_copies.hpp"
 #include "plans/base/text.hpp"
+#include "plans/rules.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -23,6 +24,26 @@ emulator::Model model_of(const Pod& pod, const Profile& profile) {
 
 void add_versions(emulator::Versions& versions, const Target& target) {
   for (const Expectation& expected : target.expect) versions.emplace_back(expected.pattern, expected.versions.front());
+}
+
+void learn_images(emulator::SiteSpec& spec, std::span<const Target> targets) {
+  for (const Target& target : targets) {
+    if (target.image) add_versions(spec.known_images[target.image->file.filename().string()], target);
+  }
+}
+
+void learn_stepping_stones(emulator::SiteSpec& spec, const Release& release) {
+  if (!release.rules) return;
+  for (const Rule& rule : release.rules->all) {
+    const auto* stone = std::get_if<SteppingStone>(&rule.kind);
+    if (stone == nullptr) continue;
+    learn_images(spec, stone->via);
+    for (const Target& target : stone->via) add_versions(spec.stepping_stones, target);
+  }
+  // A release may end on a stone, and can then be bad.
+  emulator::Versions ends;
+  for (const Target& target : release.targets) add_versions(ends, target);
+  std::erase_if(spec.stepping_stones, [&](const auto& stone) { return std::ranges::count(ends, stone) > 0; });
 }
 
 /// The twin answers the health probe that the profile sends to its switch trays, if it has one.
@@ -139,11 +160,9 @@ void describe_racks(emulator::SiteSpec& spec, const PlanRequest& request, const 
     spec.pods.push_back(describer.describe(pod));
     learn_fabric_probe(spec.fabric_probe, *request.profiles.at(request.fleet[pod].platform));
   }
-  for (const auto* targets : {&request.release.targets, &request.release.previous}) {
-    for (const Target& target : *targets) {
-      if (target.image) add_versions(spec.known_images[target.image->file.filename().string()], target);
-    }
-  }
+  learn_images(spec, request.release.targets);
+  learn_images(spec, request.release.previous);
+  learn_stepping_stones(spec, request.release);
 }
 
 }  // namespace podwave::cli

@@ -26,6 +26,8 @@ struct LabInitOptions {
   std::string pods;
   int speed = 200;
   bool full_size = false;
+  /// "PODS=RELEASE".
+  std::vector<std::string> starts;
 };
 ExitCode run_lab_init(const LabInitOptions& options, const Console& console);
 

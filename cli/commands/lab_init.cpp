@@ -174,14 +174,15 @@ void write_secrets(const fs::path& site, const Lab& lab) {
 ExitCode run_lab_init(const LabInitOptions& options, const Console& console) {
   const fs::path site = options.folder;
   const Profiles profiles = built_in_profiles();
-  const Lab lab{parse_pods(options.pods, profiles), emulator::find_free_ports(), new_password(), new_password()};
+  Lab lab{parse_pods(options.pods, profiles), emulator::find_free_ports(), new_password(), new_password()};
   if (fs::exists(site) && !(fs::is_directory(site) && fs::is_empty(site))) {
     throw InputError{fmt::format("{} is there already and is not an empty folder; nothing was written", site.string())};
   }
   const emulator::SiteSpec racks = lab.racks();
+  lab.starts = parse_starts(options.starts, racks.pods);
   lab.save(site);
   write_secrets(site, lab);
-  write_lab_releases(site / release_folder, racks.pods, profiles,
+  write_lab_releases(site / release_folder, racks.pods, profiles, earliest_of(lab.starts),
                      options.full_size ? emulator::ImageSize::full : emulator::ImageSize::small);
   if (has(lab, emulator::Model::helios))
     write_file(site / profile_folder / "helios.yaml", helios_profile_text(racks.fabric_probe));

@@ -10,6 +10,31 @@ namespace podwave::cli {
 
 namespace json = boost::json;
 
+namespace {
+
+/// Nothing if no device has had one.
+Lines describe_outages(std::span<const emulator::DeviceTruth> devices) {
+  using Counts = std::array<int, 4>;
+  std::map<Counts, std::vector<std::string>> alike;
+  for (const emulator::DeviceTruth& device : devices) {
+    const auto [drains, boots, power_cycles, restarts] = device.outages;
+    alike[{drains, boots, power_cycles, restarts}].push_back(device.name);
+  }
+  alike.erase(Counts{});
+  if (alike.empty()) return {};
+  Table table;
+  table.add({"Drains", "Boots", "Power cycles", "Restarts", "Devices"}, Tone::strong);
+  for (const auto& [counts, names] : alike) {
+    table.add({std::to_string(counts[0]), std::to_string(counts[1]), std::to_string(counts[2]),
+               std::to_string(counts[3]), fmt::format("{}: {}", with_commas(names.size()), brief_names(names))});
+  }
+  Lines lines = table.lines(0);
+  lines.emplace_back();
+  return lines;
+}
+
+}  // namespace
+
 Lines describe_truth(std::span<const emulator::DeviceTruth> devices) {
   std::map<std::tuple<std::string, std::string, int>, std::vector<std::string>> alike;
   NamesByText out_of_service;
@@ -30,6 +55,7 @@ Lines describe_truth(std::span<const emulator::DeviceTruth> devices) {
   }
   Lines lines = table.lines(0);
   lines.emplace_back();
+  append(lines, describe_outages(devices));
   append(lines, out_of_service.lines(Tone::warning));
   if (out_of_service.empty())
     lines.push_back({fmt::format("All {} are in service.", count_of(devices.size(), "device"))});
@@ -68,7 +94,11 @@ json::object truth_json(const emulator::DeviceTruth& device) {
           {"in_service", device.in_service},
           {"drain_reason", device.drain_reason},
           {"running", json::value_from(device.running)},
-          {"flashes", json::value_from(device.flashes)}};
+          {"flashes", json::value_from(device.flashes)},
+          {"drains", device.outages.drains},
+          {"boots", device.outages.boots},
+          {"power_cycles", device.outages.power_cycles},
+          {"restarts", device.outages.restarts}};
 }
 
 json::array violations_json(std::span<const emulator::Violation> violations) {

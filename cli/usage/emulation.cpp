@@ -64,6 +64,8 @@ void declare_emulation(Command& root) {
       lab.add("init", "Write a site of emulated racks, with an old and a new release", run_lab_init);
   init.text("DIR", init_options.folder, "A new or empty folder").required();
   init.text("--pods", init_options.pods, "How many of each platform").named("PLATFORM=N,...").required();
+  init.texts("--start", init_options.starts, "Have pods run oldest, older or new at first, rather than old")
+      .named("PODS=RELEASE");
   init.number("--speed", init_options.speed, 1, 10'000, "How many times faster than real time the site runs");
   init.flag("--full-size", init_options.full_size, "Write sparse images of the real size");
 

@@ -54,6 +54,12 @@ LabOperator::LabOperator(const std::string& pods, int speed) {
   ask({"lab", "init", ".", "--pods", pods, "--speed", std::to_string(speed)});
 }
 
+LabOperator::LabOperator(const std::string& pods, const Words& starts) {
+  Words arguments{"lab", "init", ".", "--pods", pods, "--speed", "300"};
+  for (const std::string& start : starts) arguments.insert(arguments.end(), {"--start", start});
+  ask(arguments);
+}
+
 Process& LabOperator::serve(const Words& arguments) {
   server_.reset();
   server_ = start(joined({"lab", "serve", "--effects"}, arguments));

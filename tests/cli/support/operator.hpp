@@ -34,6 +34,8 @@ class Operator {
 class LabOperator : public Operator {
  public:
   explicit LabOperator(const std::string& pods, int speed = 300);
+  /// Each start is "PODS=RELEASE".
+  LabOperator(const std::string& pods, const Words& starts);
 
   /// The server prints every effect.
   Process& serve(const Words& arguments = {});
