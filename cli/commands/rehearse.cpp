@@ -3,6 +3,7 @@
 
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
+#include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"
 #include "cli/app/twin.hpp"
@@ -34,6 +35,7 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request) {
   require_read(twin.fleet(), observations, "the rehearsal could not plan");
   request.workload = twin.adapters().workload();
   Plan plan = make_plan(request, observations);
+  require_at_hand(plan);
   return finish_plan(std::move(plan), request, std::move(observations), "rehearsal", twin.now());
 }
 
@@ -57,7 +59,7 @@ std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
 ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   Site site{NamedFiles::unchecked};
   const Fleet& fleet = site.fleet();
-  const Release release = site.release(options.release, NamedFiles::must_exist);
+  const Release release = with_images_at_hand(site, site.draft_release(options.release, NamedFiles::unchecked));
   const Policy site_policy = load_site_policy(options.policy);
   const Policy policy = rehearsable(site_policy);
   const PlanRequest request{fleet,
