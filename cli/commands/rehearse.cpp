@@ -3,6 +3,7 @@
 
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
+#include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"
@@ -28,7 +29,7 @@ Observations scan_patiently(Twin& twin, const Profiles& profiles, std::vector<De
   return observations;
 }
 
-Plan plan_for(Twin& twin, const PlanRequest& site_request) {
+Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& console) {
   PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
                       site_request.pods, site_request.quarantined, site_request.seed};
   Observations observations = scan_patiently(twin, request.profiles, devices_to_read(request));
@@ -36,6 +37,7 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request) {
   request.workload = twin.adapters().workload();
   Plan plan = make_plan(request, observations);
   require_at_hand(plan);
+  require_fitting_packages(plan, twin.fleet(), observations, console);
   return finish_plan(std::move(plan), request, std::move(observations), "rehearsal", twin.now());
 }
 
@@ -79,7 +81,7 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   const bool has_calendar = !policy.calendar.windows.empty() || !policy.calendar.freezes.empty();
   const Instant start = has_calendar ? site.now() : Instant{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
   const auto twin = make_twin(request, site.last_seen(devices_to_read(request)), options.faults, start);
-  const auto rollout = roll_out(*twin, plan_for(*twin, request));
+  const auto rollout = roll_out(*twin, plan_for(*twin, request, console));
   if (!rollout) return ExitCode::interrupted;
 
   const auto& violations = twin->racks().violations();

@@ -88,7 +88,7 @@ Reply PowerShelf::command(const Request& request) {
   }
   const std::string_view what = is_reset ? "a reset of the controller" : "switching the output off";
   if (write_) count(Violation::Kind::power_cut_during_flash, fmt::format("{} while it was being written", what));
-  is_reset ? record_restart() : record(Effect::Kind::power_off);
+  record(is_reset ? Effect::Kind::restart : Effect::Kind::power_off);
   if (is_reset) {
     restart(luck_.vary(controller_restart), std::exchange(pending_, nullptr));
   } else {
@@ -205,6 +205,7 @@ void PowerShelf::end_task(State state) {
 }
 
 void PowerShelf::restart(Duration away, const Image* image) {
+  ++outages().restarts;
   tasks_.clear();
   next_task_ = 0;
   started_at_ = back_at_ = now() + away;
