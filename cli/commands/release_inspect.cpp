@@ -132,7 +132,8 @@ void describe_records(const std::vector<DeviceRecord>& records, std::string_view
     if (record.package_data_size > 0) table.add({"package data", count_of(record.package_data_size, "byte")});
     if (record.manifest_size > 0) table.add({"reference manifest", count_of(record.manifest_size, "byte")});
     lines.emplace_back();
-    lines.push_back({fmt::format("{} {}: {}", kind, index, record.version), Tone::strong});
+    lines.push_back(
+        {fmt::format("{} {}{}{}", kind, index, record.version.empty() ? "" : ": ", record.version), Tone::strong});
     append(lines, table.lines());
   }
 }

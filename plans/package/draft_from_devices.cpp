@@ -117,17 +117,20 @@ std::optional<std::set<std::string>> entries_running(const Contents& contents, c
   return entries.empty() ? std::nullopt : std::optional{entries};
 }
 
-/// With no package to tell more. An HMC's own version can stay the same while its GPUs' firmware moves.
+/// With no package to tell more. An HMC's own version can stay the same while its GPUs' firmware moves, and
+/// a first CPLD's while the others' do.
 std::vector<DraftExpectation> expect_unpackaged(const Component& component, const Profile& profile,
                                                 const Variant& variant) {
   std::vector<DraftExpectation> expect{running(variant.pattern, variant.devices)};
   expect.front().pattern = component.inventory_id;
-  if (PartKind{component.inventory_id} != PartKind{"HMC"}) return expect;
+  const PartKind own{component.inventory_id};
+  const bool is_hmc = own == PartKind{"HMC"};
+  if (!is_hmc && !own.spells_freely()) return expect;
   const Inventory& inventory = variant.devices.front()->seen->inventory;
   for (const auto& [entry, version] : inventory) {
     const PartKind kind{entry};
-    if (kind.is_well_known() && !kind.spells_freely() && is_within_reach(entry, component, profile))
-      expect.push_back(running(entry, variant.devices));
+    const bool comes_with_it = is_hmc ? kind.is_well_known() && !kind.spells_freely() : kind == own;
+    if (comes_with_it && is_within_reach(entry, component, profile)) expect.push_back(running(entry, variant.devices));
   }
   return fold_entries(std::move(expect), component, inventory);
 }

@@ -28,6 +28,7 @@ constexpr std::size_t opening_size = identifier_size + 3;
 
 /// A file that nearly starts with an identifier is a damaged package rather than an image of another kind.
 int revision_of(std::string_view opening) {
+  if (opening.empty()) throw Refusal{not_a_package, "it is empty"};
   const std::string_view start = opening.substr(0, identifier_size);
   for (std::size_t index = 0; index < identifiers.size(); ++index) {
     const std::size_t wrong = std::inner_product(start.begin(), start.end(), identifiers.at(index).begin(),
