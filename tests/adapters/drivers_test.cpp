@@ -81,8 +81,8 @@ TEST_CASE("one command reads a host's distribution, kernel and driver") {
   CHECK(seen.traits.at("os") == "ubuntu-24.04");
   CHECK(seen.inventory.at("kernel") == old_kernel);
   CHECK(seen.inventory.at("driver") == "580.105.08");
-  // The other is for its cards.
-  CHECK(rig.shell.requests.size() == 2);
+  // The others are for its cards and its domain.
+  CHECK(rig.shell.requests.size() == 3);
 }
 
 TEST_CASE("an answer that is cut short, or a package list that fails, reads as incomplete") {
