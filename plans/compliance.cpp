@@ -6,6 +6,7 @@
 
 #include "plans/bans.hpp"
 #include "plans/base/text.hpp"
+#include "plans/mismatches.hpp"
 #include "plans/planner/variants.hpp"
 
 namespace podwave::drift {
@@ -45,14 +46,25 @@ class Examiner {
     if (std::ranges::count(verdict_.findings, finding) == 0) verdict_.findings.push_back(std::move(finding));
   }
 
+  /// Shelves, for one, are not read by a rollout that has nothing for them.
+  [[nodiscard]] bool has_something_to_prove() const {
+    const auto is_its = [&](const std::string& name) {
+      const Component* component = standard_.profile.component(name);
+      return component != nullptr && component->role == device_.role;
+    };
+    return std::ranges::any_of(standard_.targets, is_its, &Target::component) ||
+           std::ranges::any_of(standard_.policy.banned, is_its, &Ban::component);
+  }
+
   void doubt_reading() {
+    if ((seen_ == nullptr || evidence_.age != Evidence::Age::fresh) && !has_something_to_prove()) return;
     if (!evidence_.seen) return add({.kind = Kind::never_scanned, .note = "no scan has read it whole"});
     if (seen_ == nullptr) return add({.kind = Kind::stale, .note = "podwave has written to it since it was last read"});
     if (evidence_.age == Evidence::Age::old) add({.kind = Kind::stale, .note = "its reading is older than --max-age"});
     if (!is_whole()) {
       const bool has_answered = seen_->state == Observation::State::incomplete;
       add({.kind = has_answered ? Kind::incomplete : Kind::unreachable, .note = seen_->error});
-    } else if (!device_.serial.empty() && device_.serial != seen_->serial) {
+    } else if (is_other_serial(device_.serial, seen_->serial)) {
       add({.kind = Kind::other_serial,
            .note = fmt::format("its serial is {}, but the fleet file says {}", seen_->serial, device_.serial)});
     }

@@ -55,14 +55,14 @@ DriftSurvey survey_drift(Site& site, const DriftQuestion& question, const Consol
   return survey;
 }
 
-std::map<PodId, std::string> pods_in_rollouts(Site& site) {
+std::map<PodId, std::string> pods_in_rollouts(Site& site, FinishedPods finished) {
   std::map<PodId, std::string> pods;
   if (!site.has_history()) return pods;
   db::Database& database = site.database();
   const auto reading = database.transaction(db::Transaction::Mode::read);
   for (const db::RolloutListing& listing : database.rollouts()) {
     if (listing.state ? listing.has_ended() : !listing.is_asked_for) continue;
-    const auto begun = database.rollout(listing.id);
+    const auto begun = finished == FinishedPods::left_out ? database.rollout(listing.id) : std::nullopt;
     const Plan& plan = *database.plan_of(listing.id);
     for (std::size_t position = 0; position < plan.pods.size(); ++position) {
       const auto pod = site.fleet().find_pod(plan.pods[position].name);

@@ -34,7 +34,8 @@ struct DriftSurvey {
 /// Reads the devices, or their last readings, and judges them. Changes nothing on a device.
 DriftSurvey survey_drift(Site& site, const DriftQuestion& question, const Console& console);
 
-/// The pods that an unfinished rollout has still to finish with, and the name of the oldest such.
-std::map<PodId, std::string> pods_in_rollouts(Site& site);
+enum class FinishedPods { left_out, included };
+/// The pods of the unfinished rollouts, each with the name of the oldest that has it.
+std::map<PodId, std::string> pods_in_rollouts(Site& site, FinishedPods finished = FinishedPods::left_out);
 
 }  // namespace podwave::cli

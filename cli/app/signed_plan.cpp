@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 
 #include "adapters/images/uses.hpp"
+#include "db/baselines.hpp"
 #include "plans/target_differences.hpp"
 
 namespace podwave::cli {
 namespace {
+
+constexpr std::string_view no_files = "the plan does not say which files its release was read from";
 
 [[noreturn]] void refuse(std::string_view cause) {
   throw InputError{fmt::format("this site takes only signed releases, and {}; plan again", cause)};
@@ -21,18 +24,46 @@ bool installs_the_same(const Target& one, const Target& other) {
          });
 }
 
-void require_among(const std::vector<Target>& planned, const std::vector<Target>& released) {
+void require_among(const std::vector<Target>& planned, const std::vector<Target>& released,
+                   std::string_view whose = "its release's") {
   for (const Target& target : planned) {
     if (std::ranges::none_of(released, [&](const Target& known) { return installs_the_same(target, known); }))
-      refuse(fmt::format("the plan's {} for {} is not its release's", target.component, target.platform));
+      refuse(fmt::format("the plan's {} for {} is not {}", target.component, target.platform, whose));
   }
+}
+
+/// What the history holds was admitted before.
+void require_baselines(const Site& site, const Plan& plan) {
+  if (!site.has_history()) refuse(no_files);
+  const Fleet& fleet = site.fleet();
+  db::Database database{database_file, fleet};
+  const db::Baselines baselines{database, fleet};
+  std::vector<std::string> names = plan.current;
+  std::ranges::transform(plan.pods, std::back_inserter(names), &PlannedPod::name);
+  for (const std::string& name : names) {
+    const auto pod = fleet.find_pod(name);
+    if (!pod) continue;
+    const std::string& platform = fleet[*pod].platform;
+    std::vector<Target> planned;
+    std::ranges::copy_if(plan.targets, std::back_inserter(planned),
+                         [&](const Target& target) { return target.platform == platform; });
+    require_among(planned, baselines.of(*pod, *site.profiles().at(platform), {}).targets,
+                  fmt::format("the baseline of {}, and {}", name, no_files));
+  }
+  std::vector<Target> known;
+  for (const auto& [rollout, earlier] : baselines.plans()) {
+    const Release release{.targets = earlier->targets, .previous = earlier->previous, .rules = earlier->rules};
+    std::ranges::move(all_targets_of(release), std::back_inserter(known));
+  }
+  require_among(plan.previous, known, "in the history");
+  require_among(stones_in(plan.rules.get()), known, "in the history");
 }
 
 }  // namespace
 
 void require_signed_release(const Site& site, const Plan& plan) {
   if (site.fleet().trust.release_keys.empty()) return;
-  if (plan.release_files.empty()) refuse("the plan does not say which files its release was read from");
+  if (plan.release_files.empty()) return require_baselines(site, plan);
   const std::string file = plan.release_files.front().path.string();
   if (!std::filesystem::exists(file)) refuse(fmt::format("the plan's release is no longer at {}", file));
   const Release release = site.release(file, NamedFiles::unchecked);

@@ -7,6 +7,8 @@
 
 namespace podwave::cli {
 
+constexpr Duration usual_max_age = std::chrono::days{1};
+
 struct DriftOptions {
   /// A release file. Empty for the pods' baselines.
   std::string release;
@@ -14,7 +16,7 @@ struct DriftOptions {
   std::string policy;
   bool no_scan = false;
   /// Without a scan, an older reading shows no compliance.
-  Duration max_age = std::chrono::days{1};
+  Duration max_age = usual_max_age;
   /// Keys of labels. Empty for all.
   std::vector<std::string> by;
 };

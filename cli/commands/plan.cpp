@@ -1,3 +1,5 @@
+#include "cli/commands/plan.hpp"
+
 #include <random>
 
 #include <boost/json/value.hpp>
@@ -8,7 +10,6 @@
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"
 #include "cli/app/steps.hpp"
-#include "cli/commands/commands.hpp"
 #include "cli/render/plan_view.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
@@ -44,8 +45,11 @@ Observations read_site(Site& site, PlanRequest& request, const Console& console)
 
 ExitCode run_plan(const PlanOptions& options, const Console& console) {
   Site site{options.no_scan ? NamedFiles::unchecked : NamedFiles::must_exist};
+  return plan_release(site, site.release(options.release, NamedFiles::unchecked), options, console);
+}
+
+ExitCode plan_release(Site& site, Release release, const PlanOptions& options, const Console& console) {
   const Fleet& fleet = site.fleet();
-  Release release = site.release(options.release, NamedFiles::unchecked);
   const Policy policy = load_site_policy(options.policy);
   require_queries(fleet, policy);
   require_free_for_plan(options.out);

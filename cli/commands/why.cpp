@@ -60,6 +60,11 @@ class Explainer {
       if (!subject_.pod && (pod.state == PodState::pending || pod.state == PodState::staged)) continue;
       Answer answer{record.name, name, words_for(pod.state), pod.note, engine_.holds(record.id, *id, site_.now())};
       if (pod.state == PodState::not_started) answer.note = "the rollout halted: " + record.halts.front().reason;
+      if (record.plan->purpose == Purpose::adoption && pod.state == PodState::current) {
+        answer.state = "adopted";
+        answer.note = fmt::format("release {} became its baseline; `podwave drift --pod {}` shows whether it runs that",
+                                  record.plan->release, name);
+      }
       if (subject_.device) narrow_to_device(answer);
       if (subject_.pod || !answer.holds.empty()) answers.push_back(with_remedy(std::move(answer), record));
     }

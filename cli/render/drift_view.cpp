@@ -50,22 +50,42 @@ Lines describe_components(const Report& report) {
   return table.lines();
 }
 
-/// If there are more than `most`, the worst.
-Lines describe_groups(const std::string& key, const std::map<std::string, GroupTally>& groups, std::size_t most) {
-  std::vector<std::pair<std::string, GroupTally>> rows{groups.begin(), groups.end()};
-  if (rows.size() > most) {
-    std::ranges::stable_sort(rows, std::greater{}, [](const auto& row) {
-      return std::pair{row.second.pods[Compliance::drifted], row.second.pods[Compliance::unknown]};
-    });
-    rows.resize(most);
-  }
+Table table_of_pods(const std::string& subject) {
   Table table;
-  table.add({key, "Pods", "Comply", "Drifted", "Unknown", "Not judged"});
-  for (const auto& [value, group] : rows)
-    table.add(with_counts({value.empty() ? "(none)" : value}, group.pods), tone_of(group.pods));
+  table.add({subject, "Pods", "Comply", "Drifted", "Unknown", "Not judged"});
+  return table;
+}
+
+Lines describe_platforms(const Fleet& fleet, const Report& report) {
+  Table table = table_of_pods("Platform");
+  for (const auto& [platform, group] : drift::by_platform(fleet, report))
+    table.add(with_counts({platform}, group.pods), tone_of(group.pods));
+  return table.lines();
+}
+
+Lines describe_labels(const Fleet& fleet, const Report& report, const LabelKeys& labels) {
+  constexpr std::size_t most = 6;
+  if (labels.keys.empty()) return {};
+  Table table = table_of_pods("Label");
+  Lines cuts;
+  for (const std::string& key : labels.keys) {
+    const auto groups = drift::by_label(fleet, report, key);
+    std::vector<std::pair<std::string, GroupTally>> rows{groups.begin(), groups.end()};
+    if (!labels.were_asked_for && rows.size() > most) {
+      std::ranges::stable_sort(rows, std::greater{}, [](const auto& row) {
+        return std::pair{row.second.pods[Compliance::drifted], row.second.pods[Compliance::unknown]};
+      });
+      cuts.push_back({fmt::format("  These are the worst of {1} values of {0}; --by {0} lists all.", key,
+                                  with_commas(rows.size()))});
+      rows.resize(most);
+    }
+    for (const auto& [value, group] : rows) {
+      table.add(with_counts({value.empty() ? "no " + key : fmt::format("{}={}", key, value)}, group.pods),
+                tone_of(group.pods));
+    }
+  }
   Lines lines = table.lines();
-  if (groups.size() > most)
-    lines.push_back({fmt::format("  and {} more; --by {} lists all", with_commas(groups.size() - most), key)});
+  append(lines, cuts);
   return lines;
 }
 
@@ -89,7 +109,9 @@ Lines describe_differences(const Fleet& fleet, const Report& report) {
                findings.size() > 1 ? fmt::format("{} +{}", first.entry, findings.size() - 1) : first.entry,
                first.running, first.wanted, first.note.empty() ? names : fmt::format("{} ({})", names, first.note)});
   }
-  return shortened(table.lines());
+  // A whole stack on a few platforms is still worth seeing at once.
+  constexpr std::size_t most_whole = 60;
+  return rows.size() > most_whole ? shortened(table.lines()) : table.lines();
 }
 
 std::string describe(const Finding& finding) {
@@ -197,17 +219,12 @@ std::string describe_tally(const Tally& tally, std::string_view noun) {
 }  // namespace
 
 Lines describe_drift(const Fleet& fleet, const DriftSurvey& survey, const LabelKeys& labels) {
-  constexpr std::size_t usual_values = 6;
-  constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
   const Report& report = survey.report;
   Lines lines{{fmt::format("{} against {}", count_of(report.pods.size(), "pod"), standard_of(survey)), Tone::strong}};
   if (survey.stored) lines.push_back(describe_readings(*survey.stored, survey.at));
   add_section(lines, "By component:", Tone::strong, describe_components(report));
-  add_section(lines, "By platform:", Tone::strong, describe_groups("Platform", drift::by_platform(fleet, report), all));
-  for (const std::string& key : labels.keys) {
-    add_section(lines, fmt::format("By {}:", key), Tone::strong,
-                describe_groups(key, drift::by_label(fleet, report, key), labels.were_asked_for ? all : usual_values));
-  }
+  add_section(lines, "By platform:", Tone::strong, describe_platforms(fleet, report));
+  add_section(lines, "By label:", Tone::strong, describe_labels(fleet, report, labels));
   const auto those = [&](Finding::Kind kind) {
     return describe_findings(fleet, report, [&](const Finding& finding) { return finding.kind == kind; });
   };

@@ -22,6 +22,7 @@ std::string words_in(Purpose purpose, PodState state) {
   if (purpose == Purpose::rollback && state == PodState::updated) return "taken back";
   if (purpose == Purpose::repair && state == PodState::updating) return "being repaired";
   if (purpose == Purpose::repair && state == PodState::validated) return "repaired";
+  if (purpose == Purpose::adoption && state == PodState::current) return "adopted";
   return words_for(state);
 }
 

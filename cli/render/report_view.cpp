@@ -78,6 +78,8 @@ Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
   facts.add({"Pods", fmt::format("{} ({}): {}", with_commas(summary.pods), count_of(summary.gpus, "GPU"),
                                  describe_counts(summary, record.plan->purpose))});
   const bool has_forecast = !only_moves_hardware(*record.plan);
+  if (record.plan->purpose == Purpose::adoption)
+    facts.add({"Baseline", record.plan->release + "; no device was changed. `podwave drift` shows what differs"});
   if (has_forecast) {
     facts.add({"Duration", fmt::format("{} (forecast {})", format_duration(duration_of(record, now)),
                                        format_duration(forecast.duration))});
