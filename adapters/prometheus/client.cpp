@@ -15,15 +15,6 @@ namespace {
 constexpr std::chrono::seconds query_timeout{50};
 constexpr std::chrono::seconds request_timeout{60};
 
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char& letter : text) {
-    encoded += is_made_of({&letter, 1}, "-._~") ? std::string{letter}
-                                                : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return encoded;
-}
-
 std::string seconds_of(Instant instant) {
   return fmt::format("{:.3f}", to_seconds(instant.time_since_epoch()));
 }

@@ -4,20 +4,19 @@
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
 #include "plans/base/files.hpp"
+#include "plans/import/site_files.hpp"
 
 namespace podwave::cli {
 namespace {
 
-constexpr std::string_view fleet_text =
+constexpr std::string_view fleet_opening =
     R"yaml(# What exists. `podwave check` finds mistakes here, and `podwave scan` tries every address and login.
 format: 1
 
 # A secret is never written here: it is read from a file, relative to this one.
-# credentials:
-#   bmc: {user: root, password_file: secrets/bmc}
-#   os: {user: ops, key_file: secrets/id_ed25519, sudo: true}
-#   switch.os: {user: admin, password_file: secrets/switch}
+)yaml";
 
+constexpr std::string_view fleet_rest = R"yaml(
 # Without these, the system's certificate authorities and your known hosts are trusted.
 # trust: {ca_file: secrets/bmc-ca.pem, known_hosts: secrets/known_hosts}
 
@@ -26,7 +25,7 @@ schedulers:
   train: {type: slurm}
 
 # A pod is one NVLink domain. Ranges expand side by side: c01 gets c01-bmc.
-# `podwave platforms` lists the platforms.
+# `podwave platforms` lists the platforms. `podwave import` writes a table of pods from CSV, NetBox or Slurm.
 pods: []
 #  - name: p001
 #    platform: gb300-nvl72
@@ -102,7 +101,7 @@ platforms:
       packages: [nvidia-driver-580-open=580.126.20-1ubuntu1, nvidia-imex=580.126.20-1]
 )";
 
-constexpr std::string_view ignore_text = "/secrets/\n/podwave.db*\n*.plan\n";
+constexpr std::string_view ignore_text = "/secrets/\n/podwave.db*\n*.plan\n*.previous\n";
 
 }  // namespace
 
@@ -111,9 +110,10 @@ ExitCode run_init(const InitOptions& options, const Console& console) {
   if (std::filesystem::exists(folder / fleet_file)) {
     throw InputError{fmt::format("{} is there already; nothing was written", (folder / fleet_file).string())};
   }
+  const std::string fleet_text = fmt::format("{}{}{}", fleet_opening, importing::sample_credentials, fleet_rest);
   Lines lines;
   boost::json::array written;
-  for (const auto& [file, text] : {std::pair{folder / fleet_file, fleet_text},
+  for (const auto& [file, text] : {std::pair{folder / fleet_file, std::string_view{fleet_text}},
                                    {folder / policy_file, policy_text},
                                    {folder / release_folder / "release.yaml.example", release_text},
                                    {folder / ".gitignore", ignore_text}}) {
@@ -122,7 +122,8 @@ ExitCode run_init(const InitOptions& options, const Console& console) {
     lines.push_back({"Wrote " + file.lexically_normal().string()});
     written.emplace_back(file.lexically_normal().string());
   }
-  lines.push_back({"Describe your pods in fleet.yaml, then run `podwave check` and `podwave scan`."});
+  lines.push_back(
+      {"Describe your pods in fleet.yaml or `podwave import` them, then run `podwave check` and `podwave scan`."});
   console.wants_json() ? console.result(boost::json::object{{"files", written}}) : console.result(lines);
   return ExitCode::done;
 }
