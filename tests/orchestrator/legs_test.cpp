@@ -143,7 +143,8 @@ TEST_CASE("a ban that is added to a running rollout keeps its pods from that ver
   const RuledSite site{2};
   World world{site};
   const RolloutId id = world.submit(site.plan());
-  world.run_until([&] { return world.rollout(id).record.bake_ends.has_value(); });
+  world.run_for(40min);
+  REQUIRE(world.rollout(id).record.bake_ends);
   Problems problems;
   const auto policy = std::make_shared<const Policy>(
       parse_policy(site.policy.source + "\nbanned: [{component: compute.bmc, versions: 1}]", "policy", problems));
