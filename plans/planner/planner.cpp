@@ -6,6 +6,7 @@
 
 #include "plans/bans.hpp"
 #include "plans/base/text.hpp"
+#include "plans/mismatches.hpp"
 #include "plans/planner/change_book.hpp"
 #include "plans/planner/eligibility.hpp"
 #include "plans/planner/policy_fit.hpp"
@@ -108,7 +109,7 @@ class Planner {
     const std::string& serial = seen->serial;
     const Inventory& inventory = seen->inventory;
     planned.serial = serial;
-    if (!device.serial.empty() && device.serial != serial) {
+    if (is_other_serial(device.serial, serial)) {
       object(fmt::format("its serial is {}, but the fleet file says {}", printable(serial), device.serial));
     }
     const Profile& profile = *plan_.profiles.at(platform);
