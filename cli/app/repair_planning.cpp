@@ -10,6 +10,7 @@
 #include "db/baselines.hpp"
 #include "db/service_record.hpp"
 #include "plans/base/text.hpp"
+#include "plans/mismatches.hpp"
 #include "plans/rules.hpp"
 
 namespace podwave::cli {
@@ -61,7 +62,7 @@ class RepairPlanner {
         throw DeviceTrouble{fmt::format("{} cannot be reached, so nothing was started: {}", device.name, seen.error)};
       if (seen.state != Observation::State::read) unread.add(seen.error, device.name);
       if (seen.serial.empty()) continue;
-      if (!device.serial.empty() && device.serial != seen.serial) {
+      if (is_other_serial(device.serial, seen.serial)) {
         throw InputError{
             fmt::format("{} has the serial {}, but the fleet file says {}; if it was swapped, correct the file",
                         device.name, seen.serial, device.serial)};
