@@ -64,8 +64,12 @@ class AcCycle : public Restartable {
   io::Task<Answer> request() override {
     const char* body = cycle_.kind == Kind::full ? R"({"ResetType":"FullPowerCycle"})"
                                                  : R"({"ResetType":"PowerCycle","FinalPowerState":"On"})";
-    return server_.bmc.send(io::Method::post, cycle_.path, body);
+    Answer answer = co_await server_.bmc.send(io::Method::post, cycle_.path, body);
+    sent_at_ = attempt_.now();
+    co_return answer;
   }
+  /// Empty if it was an earlier attempt that asked.
+  [[nodiscard]] std::optional<Instant> sent_at() const { return sent_at_; }
 
   /// Empty for a host that is off behind a BMC that tells no times.
   io::Task<std::optional<std::string>> boot_mark() override {
@@ -89,6 +93,7 @@ class AcCycle : public Restartable {
   Server& server_;
   Activity& activity_;
   PowerCycle cycle_;
+  std::optional<Instant> sent_at_;
 };
 
 io::Task<> cycle_dc(Attempt& attempt, Server& server, Activity& activity) {
@@ -109,18 +114,20 @@ bool is_up(const Json& baseboard) {
   return baseboard && state != "Starting" && state != "Updating" && state != "UnavailableOffline" && state != "Absent";
 }
 
-io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity& activity, bool starts_now) {
-  const Instant due = starts_now ? attempt.now() + attempt.action().takes : attempt.action().due;
+/// `due` counts from the cycle itself, which may have had to wait.
+io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity& activity, Instant due,
+                                      bool starts_now) {
   const Instant overdue = std::max(due, attempt.now()) + baseboard_overdue;
   Watch watch = starts_now ? Watch::for_effect(attempt, attempt.action().takes) : Watch::until_due(attempt);
   watch.look_at_once();
   bool was_updating = false;
   while (co_await watch.next()) {
+    const Instant look_began = attempt.now();
     const Json baseboard = co_await server.glance_at_baseboard();
     if (is_up(baseboard))
       co_return attempt.seen(Restartable::boot) ? "the baseboard answered after a restart of the BMC" : "";
     was_updating = was_updating || baseboard["Status"]["State"].text() == "Updating";
-    if (was_updating || attempt.now() < overdue || attempt.seen(Restartable::boot)) continue;
+    if (was_updating || look_began < overdue || attempt.seen(Restartable::boot)) continue;
     co_await restart_manager(attempt, server, activity);
     watch = Watch::for_state(attempt, attempt.action().takes);
   }
@@ -160,6 +167,7 @@ io::Task<Success> cycle_power(Attempt& attempt) {
   co_await server.discover();
   Activity activity(attempt, server);
   bool was_held_off = false;
+  Instant due = attempt.action().due;
   if (attempt.seen(Restartable::boot)) {
     co_await restart_manager(attempt, server, activity);
   } else {
@@ -174,9 +182,11 @@ io::Task<Success> cycle_power(Attempt& attempt) {
       const std::string effect = fmt::format("cycle the power: {}", name_of(cycle->kind));
       if (!is_done) co_await restart_once(attempt, standby, effect, cycle_key);
     }
+    const std::optional<Instant> began = was_held_off ? attempt.now() : standby.sent_at();
+    if (began) due = *began + attempt.action().takes;
   }
   std::string note;
-  if (server.expects_baseboard()) note = co_await await_baseboard(attempt, server, activity, was_held_off);
+  if (server.expects_baseboard()) note = co_await await_baseboard(attempt, server, activity, due, was_held_off);
   const std::string misses = co_await activity.await_versions(written_targets(attempt, Part::baseboard), version_wait);
   co_return noted(misses.empty() ? note : misses);
 }

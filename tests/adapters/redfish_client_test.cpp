@@ -172,6 +172,15 @@ TEST_CASE("redfish: a baseboard is started by the power cycle that its BMC offer
   CHECK(rig.violations() == none);
 }
 
+TEST_CASE("redfish: a baseboard has its full time after a cycle that had to wait") {
+  DrainedRig rig{with_baseboard(Dialect::aggregator)};
+  rig.kill(rig.action("compute.write", "c1", "compute.bundle"), 2min);
+  CHECK(rig.succeed(changing(rig, "compute.cycle", "compute.bundle")).note.empty());
+  CHECK(sent(rig, Method::post, "Manager.Reset") == 0);
+  CHECK(rig.runs("c1", "compute.bundle", Generation::new_release));
+  CHECK(rig.violations() == none);
+}
+
 TEST_CASE("redfish: a baseboard's flash that goes out of sight keeps its power, over attempts too") {
   DrainedRig rig{with_baseboard(Dialect::supermicro)};
   rig.kill(rig.action("compute.write", "c1", "compute.bundle"), 4min);
