@@ -20,10 +20,20 @@ void StepRecorder::start(Action action) {
   if (!visit_) visit_ = action.id.visit;
   if (visit_ != action.id.visit && trouble_.empty()) trouble_ = "a gate failed";
   if (!trouble_.empty()) return;
+  note_leg(action);
   const bool is_for_scheduler = action.step->op == operations::resume;
   Lane& lane = lanes_[is_for_scheduler ? std::nullopt : action.device];
   lane.actions.push_back(std::move(action));
   if (lane.actions.size() == 1) twin_->adapters().start(lane.actions.front());
+}
+
+void StepRecorder::note_leg(const Action& action) {
+  if (action.target == nullptr) return;
+  for (std::size_t index = 0; index < plan_->changes.size(); ++index) {
+    const Target& installed = plan_->target_of(ChangeId{index});
+    if (installed.component != action.target->component) continue;
+    if (installed.wanted_versions() == action.target->wanted_versions()) leg_ = plan_->changes[index].leg;
+  }
 }
 
 StepRecorder::Lane* StepRecorder::lane_of(ActionId action) {
@@ -86,7 +96,9 @@ void StepRecorder::keep(Sending::Way way, std::optional<DeviceId> device, std::s
   for (auto at = text.find(action.name); at != std::string::npos; at = text.find(action.name, at + job_name.size())) {
     text.replace(at, action.name.size(), job_name);
   }
-  sent_.push_back({step_of(action), way, device, std::move(text)});
+  const bool has_legs = std::ranges::any_of(plan_->changes, [](const Change& change) { return change.leg > 0; });
+  const std::string leg = has_legs && action.device ? fmt::format("leg {}: ", leg_ + 1) : "";
+  sent_.push_back({leg + step_of(action), way, device, std::move(text)});
 }
 
 void StepRecorder::request(const io::HttpRequest& request) {

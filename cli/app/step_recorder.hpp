@@ -11,7 +11,7 @@ namespace podwave::cli {
 struct Sending {
   enum class Way { bmc_https, os_https, ssh, sftp, scheduler };
 
-  /// "compute.install (compute.hmc)".
+  /// "compute.install (compute.hmc)", after "leg 2: " if a device's step is of one of several legs.
   std::string step;
   Way way{};
   /// Empty for the scheduler.
@@ -29,6 +29,8 @@ class StepRecorder : public Executor, public Wiretap {
 
   /// Before anything is started.
   void attach(Twin& twin) { twin_ = &twin; }
+  /// The plan of one pod, which must outlast the visit.
+  void follow(const Plan& plan) { plan_ = &plan; }
   [[nodiscard]] const std::vector<Sending>& sent() const { return sent_; }
   /// Why the visit went no further; empty while all is well.
   [[nodiscard]] const std::string& trouble() const { return trouble_; }
@@ -56,10 +58,14 @@ class StepRecorder : public Executor, public Wiretap {
   /// Null if the action is not known.
   Lane* lane_of(ActionId action);
   [[nodiscard]] std::optional<DeviceId> device_at(const std::string& host) const;
+  /// No leg begins before the one before it has ended, and each begins with an image or a package.
+  void note_leg(const Action& action);
   void keep(Sending::Way way, std::optional<DeviceId> device, std::string text);
   void finish(ActionId action);
 
   Twin* twin_ = nullptr;
+  const Plan* plan_ = nullptr;
+  std::size_t leg_ = 0;
   std::optional<VisitId> visit_;
   std::map<std::optional<DeviceId>, Lane> lanes_;
   std::vector<Report> reports_;
