@@ -48,6 +48,7 @@ TEST_CASE("drift finds a swapped tray, and planning again flashes only that") {
   lab.plan();
   lab.ask({"apply", "new.plan", "--yes"});
   CHECK(lab.ask({"drift", "--no-scan", "--max-age", "300d"}).at("pods").at("compliant") == 2);
+  REQUIRE(lab.holdings("p001-c03") == lab.holdings("p001-c04"));
 
   lab.serve({"--swap", "p001-c03"});
   const auto before = flashes_in(lab);
