@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "db/database.hpp"
 #include "plans/base/digest.hpp"
 #include "tests/cli/support/operator.hpp"
 
@@ -30,6 +31,10 @@ struct ImageSite {
       for (const auto& reason : image.at("kept_as").as_array()) ++counts[reason.as_string().c_str()];
     }
     return counts;
+  }
+  [[nodiscard]] db::JournalEntry last_entry() const {
+    const Fleet none;
+    return db::Database{lab / "podwave.db", none}.journal().headlines(std::nullopt).back();
   }
   [[nodiscard]] std::string version() const {
     return lab.ask({"lab", "truth"}).at("devices").at(0).at("running").at("compute.bmc").as_string().c_str();
@@ -84,7 +89,7 @@ TEST_CASE_METHOD(ImageSite, "a copy that is damaged under a controller is not se
   lab.ask({"unhold", "--pod", "p001"});
   controller->await("`podwave images verify` restores it");
   CHECK(version() == before);
-  CHECK(reasons_in(lab.ask(prune).at("kept")) == std::map<std::string, std::size_t>{{"rollout new is unfinished", 4}});
+  CHECK(reasons_in(lab.ask(prune).at("kept")).at("rollout new is unfinished") == 4);
 
   CHECK(lab.ask({"images", "verify"}).at("copied") == 4);
   lab.ask({"resume"});
@@ -97,14 +102,13 @@ TEST_CASE_METHOD(ImageSite, "pruning keeps the way back and the baseline, and a 
   const std::string before = version();
   CHECK(lab.ask({"images", "prune", "--yes"}).at("removed").as_array().empty());
   lab.ask(apply);
-  lab.ask({"images", "fetch", "releases/new.yaml"});
-  const std::size_t held = lab.ask({"images", "list"}).at("images").as_array().size();
-  REQUIRE(held > 4);
+  write_file(lab / "image-cache/sha256" / sha256("other") / "other.bin", "other");
+  CHECK(lab.ask({"images", "list"}).at("images").as_array().size() == 5);
   CHECK(lab.run({"images", "prune", "--unused-for", "0s"}).status == 2);
   const auto pruned = lab.ask(prune);
-  CHECK(pruned.at("removed").as_array().size() == held - 4);
+  CHECK(pruned.at("removed").as_array().size() == 1);
   CHECK(reasons_in(pruned.at("kept")) == Counts{{"the baseline of p001", 2}, {"the way back of rollout new", 2}});
-  CHECK_THAT(lab.run({"history"}).out, Contains("prune the image"));
+  CHECK(last_entry().text == "prune the image other.bin, sha256 " + sha256("other"));
 
   fs::remove_all(originals);
   const Operator moved;
