@@ -156,6 +156,17 @@ TEST_CASE_METHOD(CommandRig, "an image that does not fit or does not arrive whol
   CHECK(installs() == 0);
 }
 
+TEST_CASE_METHOD(CommandRig, "a damaged cached image is given to no command, on the host or on the controller") {
+  wanted.image->file = folder / "sha256" / wanted.image->sha256 / "new.bin";
+  write_file(wanted.image->file, "another");
+  const Component component = chip({{"install", "true"}, {"runs_on", GENERATE("host", "controller")}});
+  Action install = step("compute.chip");
+  install.component = &component;
+  const Failure failure = fail(install);
+  CHECK(failure.kind == Failure::Kind::refused);
+  CHECK_THAT(failure.message, Contains("the cached copy of new.bin is damaged"));
+}
+
 TEST_CASE_METHOD(ScratchRoot,
                  "a real shell gets a site's image and version as words, on the host or on the controller") {
   if (!start({}, {})) return;

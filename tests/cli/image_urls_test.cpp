@@ -29,12 +29,12 @@ struct Store {
   [[nodiscard]] Finished fetch() const { return lab.run({"images", "fetch", "url.yaml"}); }
 
   LabOperator lab{"gb300-nvl72=1"};
-  ImageServer server{lab / "secrets"};
+  ImageServer server{lab / "lab"};
   fs::path copy = lab / "image-cache/sha256" / sha256("firmware") / "fw.bin";
 };
 
 TEST_CASE_METHOD(Store, "a download follows redirects, and a token goes only to the URLs that it is for") {
-  ImageServer other{lab / "secrets"};
+  ImageServer other{lab / "lab"};
   server.redirect("/team/fw.bin", "inner/a");
   server.redirect("/team/inner/a", "/team/../teams/b");
   server.redirect("/teams/b", other.url("/team/c?signature=1"));
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Store, "plan fetches an image with a URL, and a rehearsal only 
 
 TEST_CASE("preflight refuses a mirror that has other bytes, and says what it could not check") {
   LabOperator lab{"redfish=1"};
-  ImageServer mirror{lab / "secrets"};
+  ImageServer mirror{lab / "lab"};
   lab.edit("fleet.yaml", "https://mirror.invalid/images", mirror.url("/m") + "\nimages: {ca_file: secrets/ca.pem}");
   lab.serve();
   lab.plan();
