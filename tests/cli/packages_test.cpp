@@ -70,7 +70,7 @@ TEST_CASE("a package that is not what the release says is refused, on the way ba
     CHECK_THAT(refusal(lab, command),
                Contains("holds 97.00.B9.00.99 for HGX_FW_GPU_*, but the release expects 97.00.B9.00.98"));
   }
-  CHECK_THAT(refusal(lab, {"rollback", "--all", "--to", "releases/new.yaml", "--yes"}),
+  CHECK_THAT(refusal(lab, {"rollback", "--pod", "p001", "--to", "releases/new.yaml", "--yes"}),
              Contains("holds 97.00.B9.00.99"));
   write_file(lab / "releases/new.yaml", release);
 
