@@ -11,6 +11,7 @@
 #include "adapters/operations.hpp"
 #include "adapters/survey.hpp"
 #include "plans/base/text.hpp"
+#include "plans/planner/way.hpp"
 
 namespace podwave::adapters {
 namespace {
@@ -24,24 +25,30 @@ constexpr std::uint64_t room_for_packages = 2'000'000'000;
 /// What a plan's steps will ask of one device.
 struct Needs {
   Needs(const Plan& plan, const Profile& profile, const Device& device, std::span<const ChangeId> changes) {
-    targets.reserve(changes.size());
-    for (const ChangeId change : changes) targets.push_back(&plan.target_of(change));
+    const auto leg_of = [&](ChangeId change) { return plan.changes[change.index()].leg; };
+    targets_by_leg.try_emplace(0);
+    for (const ChangeId change : changes) targets_by_leg.try_emplace(leg_of(change));
+    for (auto& [leg, targets] : targets_by_leg) {
+      for (const ChangeId change : changes) {
+        if (leg_of(change) <= leg) note_latest(targets, plan.target_of(change));
+      }
+    }
     for (const StepSpec& step : profile.steps) {
       // Any compute tray may come to lead a step of the pod.
       if (step.role.value_or(Role::compute) != device.role) continue;
-      if (step.each.empty()) add({&profile, &step});
+      if (step.each.empty()) add({.profile = &profile, .step = &step, .changes = targets_by_leg.rbegin()->second});
       for (const ChangeId change : changes) {
         const Target& target = plan.target_of(change);
         if (std::ranges::count(step.each, target.component) == 0) continue;
-        add({&profile, &step, profile.component(target.component), &target, plan.way_back_of(change)});
+        add({&profile, &step, profile.component(target.component), &target, plan.way_back_of(change),
+             targets_by_leg.at(leg_of(change))});
         installs_packages |= !target.packages.empty();
       }
     }
     if (!device.os) tools.clear();
   }
 
-  void add(Prospect prospect) {
-    prospect.changes = targets;
+  void add(const Prospect& prospect) {
     const Operation* operation = find_operation(prospect.step->op);
     if (operation == nullptr) return;
     for (const std::string_view tool : words_of(operation->tools)) tools.emplace(tool);
@@ -51,8 +58,8 @@ struct Needs {
     if (operation->check != nullptr) to_check[prospect.step->op].push_back(prospect);
   }
 
-  /// The prospects point into it, which a move leaves in place.
-  std::vector<const Target*> targets;
+  /// What it has been given by the end of each leg. The prospects point into it, which a move leaves in place.
+  std::map<std::size_t, std::vector<const Target*>> targets_by_leg;
   std::set<std::string> tools;
   bool installs_packages = false;
   /// By operation.

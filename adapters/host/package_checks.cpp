@@ -92,7 +92,9 @@ io::Task<> check_packages(Errand& errand, const Device& device, std::span<const 
                           Problems& problems) {
   for (const Prospect& prospect : prospects) {
     require_external_install(errand.peers().fleet(), *prospect.target, prospect.way_back);
-    if (prospect.target->is_external) continue;
+    // A trial shows nothing of a host that will by then be on a stepping stone.
+    const bool is_first = &*std::ranges::find(prospects, prospect.component, &Prospect::component) == &prospect;
+    if (prospect.target->is_external || !is_first) continue;
     Shell shell{errand, os_of(device)};
     co_await check_install(shell, prospect, problems);
   }

@@ -92,9 +92,9 @@ Answer Engine::Parts::grant(const Request& request, const Recall& recall) {
     (ledger_.is_overtaken(pod, id) ? overtaken : pods).push_back(pod);
   }
   if (!overtaken.empty()) {
-    return refusal(
-        names_of(fleet_, overtaken) +
-        ": a later rollout has changed the same components; roll that back first, or name a release with --to");
+    return refusal(names_of(fleet_, overtaken) +
+                   ": a later rollout or adoption has set the same components; roll such a rollout back first, or name "
+                   "a release with --to");
   }
   if (pods.empty() && (!named.empty() || rollout->record().ended)) return refusal("none of these pods is updated");
 
@@ -133,6 +133,7 @@ Answer Engine::Parts::grant(Rollout& rollout, const Asker& asker, const Approve&
 Answer Engine::Parts::grant(Rollout& rollout, const Asker& asker, const Amend& wish) {
   Answer answer = rollout.amend(wish.policy, asker);
   update_limits();
+  if (!rollout.policy().banned.empty()) with_visits_of(rollout.record().id, &Visit::heed_bans);
   with_visits_of(rollout.record().id, &Visit::reconsider_all);
   return answer;
 }

@@ -60,6 +60,8 @@ class Visit {
   // What operators and other rollouts ask of it. Those that return a flag say whether they did anything.
   void give_way();
   void turn_back(const std::string& note);
+  /// The policy has been amended.
+  void heed_bans();
   /// Some of its pod has been put in quarantine.
   void heed_quarantine(const std::string& reason);
   bool skip(const std::string& note);
@@ -90,6 +92,8 @@ class Visit {
   [[nodiscard]] bool is_done(const StepSpec& spec) const;
   [[nodiscard]] bool had_effect(const StepSpec& spec) const;
   [[nodiscard]] bool is_surveying() const;
+  /// Whether it takes hardware back or mends it, and a later part of it installs more on the step's device.
+  [[nodiscard]] bool restores_more_after(StepId id) const;
   [[nodiscard]] bool can_withdraw() const;
   /// The same for a recall, which only an operator ends.
   [[nodiscard]] bool can_drop_recall() const;

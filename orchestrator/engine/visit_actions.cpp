@@ -5,6 +5,7 @@
 #include "orchestrator/engine/visit.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/visit_steps.hpp"
+#include "plans/planner/way.hpp"
 
 namespace podwave {
 
@@ -128,10 +129,7 @@ std::vector<const Target*> Visit::changes_around(StepId id) const {
   std::vector<const Target*> targets;
   for (const Step& step : std::span{runner_.graph()}.first(end)) {
     if (step.device != runner_.step(id).device || !step.spec->installs()) continue;
-    const Target* target = target_of(*step.change);
-    const auto is_same_part = [&](const Target* other) { return is_for_same_part(*other, *target); };
-    const auto earlier = std::ranges::find_if(targets, is_same_part);
-    (earlier == targets.end() ? targets.emplace_back() : *earlier) = target;
+    note_latest(targets, *target_of(*step.change));
   }
   return targets;
 }

@@ -37,17 +37,8 @@ void Visit::fail(StepId id, const Failure& failure) {
   const bool keep_reading = spec.gate == Gate::stress && failure.kind == Failure::Kind::unknown;
   if (is_draining || spec.gate || failure.kind == Failure::Kind::refused) return ask_person(id, cause, keep_reading);
 
-  // A host may not come up whole until a rollback's second leg has restored its software. That leg's gates decide.
-  if (const auto second_leg = end_of_leg(id);
-      spec.retry_from && second_leg && runner_.step(*second_leg).spec == &visit_steps::restored()) {
-    const auto restores_it = [&](const Step& later) {
-      return later.device == runner_.step(id).device && later.spec->installs();
-    };
-    const std::size_t end =
-        end_of_leg(StepId{second_leg->index() + 1}).value_or(StepId{runner_.graph().size()}).index();
-    if (std::ranges::any_of(std::span{runner_.graph()}.first(end).subspan(second_leg->index()), restores_it))
-      return runner_.settle(id, StepState::done, cause);
-  }
+  // A host may not come up whole until all of it is restored. The last gates decide.
+  if (spec.retry_from && restores_more_after(id)) return runner_.settle(id, StepState::done, cause);
 
   // Before anything is installed, only a device's rejection of an image can be the release's doing.
   const bool counts = !spec.live || failure.kind == Failure::Kind::rejected;

@@ -40,6 +40,12 @@ void Visit::take_measurement(StepId id, const Success& success) {
     standard.pod_gpus = static_cast<std::size_t>(mark_of(runner_.progress(id), gpus_mark).value_or(0));
   }
   Verdict verdict = judge(gate, success.measurement, standard);
+  if (const auto* seen = std::get_if<Observation>(&success.measurement);
+      seen != nullptr && verdict.kind == Verdict::Kind::undecided && restores_more_after(id) &&
+      std::ranges::all_of(targets, [&](const Target* target) { return target->is_met_by(seen->inventory); })) {
+    // Its host may be down until then.
+    verdict = {Verdict::Kind::pass, {}, "what was restored so far runs; " + verdict.detail};
+  }
   verdict.detail = printable(verdict.detail);
   // All of the pod's trays load a shelf or a switch, not only the one that reads it.
   if (const auto* stress = std::get_if<StressMeasurement>(&success.measurement)) {

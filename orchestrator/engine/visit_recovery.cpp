@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
 #include "orchestrator/engine/visit.hpp"
 #include "plans/bans.hpp"
+#include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
 #include "plans/planner/visit_steps.hpp"
 
@@ -45,11 +47,20 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
       }
     }
     if (is_whole) undo.unfinished.clear();
+    undo.may_be_down = !undo.unfinished.empty();
     work.push_back(std::move(undo));
   }
   // One that has failed may be down, and is then one of those that `at_once` allows.
   std::ranges::stable_partition(work, [&](const DeviceWork& member) { return crew_.has_failed(member.device); });
   return work;
+}
+
+bool Visit::restores_more_after(StepId id) const {
+  const auto later = end_of_leg(id);
+  if (!later || (record_.kind == VisitKind::update && plan_.is_update())) return false;
+  return std::ranges::any_of(std::span{runner_.graph()}.subspan(later->index()), [&](const Step& step) {
+    return step.device == runner_.step(id).device && step.spec->installs();
+  });
 }
 
 void Visit::begin_rollback(const Visit& update) {
@@ -103,6 +114,19 @@ void Visit::turn_back(const std::string& note) {
   rollout_.update(std::move(course));
   // One that is past its gates returns first.
   if (!is_done(visit_steps::validated())) retreat(Retreat::roll_back, note);
+}
+
+void Visit::heed_bans() {
+  if (record_.retreat || is_done(visit_steps::validated())) return;
+  for (const StepId id :
+       runner_.select([](const Step& step, const StepProgress&) { return step.change.has_value(); })) {
+    const ChangeId change = *runner_.step(id).change;
+    // Until it is disturbed, a pod is also spared an update that has lost its way back.
+    const auto cause = can_withdraw() ? find_banned(rollout_.policy(), plan_, std::array{change})
+                                      : why_banned(rollout_.policy(), *target_of(change));
+    const bool is_ahead = record_.kind == VisitKind::update || runner_.progress(id).state != StepState::done;
+    if (cause && is_ahead) return give_up_pod(printable(*cause));
+  }
 }
 
 void Visit::heed_quarantine(const std::string& reason) {

@@ -31,7 +31,8 @@ ChangeId ChangeBook::enter(Move move) {
                 .dead_end = std::move(move.dead_end)};
   if (move.stone != nullptr) {
     change.stone = freeze(*move.stone);
-    plan_.previous[*change.stone].downgrade |= move.goal->downgrade;
+    // Its own release may allow a downgrade, which the way up must not force.
+    plan_.previous[*change.stone].downgrade = move.goal->downgrade;
   }
   // Only an update is ever undone.
   if (move.way_back != nullptr && plan_.is_update()) {

@@ -11,6 +11,7 @@
 #include "plans/planner/eligibility.hpp"
 #include "plans/planner/policy_fit.hpp"
 #include "plans/planner/split_jobs.hpp"
+#include "plans/planner/stepping_stones.hpp"
 #include "plans/planner/variants.hpp"
 #include "plans/planner/waves.hpp"
 #include "plans/ranges.hpp"
@@ -38,7 +39,8 @@ class Planner {
     if (!plan_.only_validates()) plan_.rules = request_.release.rules;
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
-    plan_.rules = rules_for(plan_.profiles, plan_.rules.get());
+    const Rules taken = one_ways_taken(plan_);
+    plan_.rules = rules_for(plan_.profiles, plan_.rules.get(), &taken);
     if (plan_.is_update()) {
       allow_for_previous_release();
       require_canaries();

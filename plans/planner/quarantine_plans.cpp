@@ -46,6 +46,7 @@ Traveller plan_device(const Plan& plan, const PlannedPod& pod, PlannedDevice& de
   device.serial = seen.serial;
   device.traits = traits_for_steps(profile, seen);
   device.traits.merge(Traits{seen.traits});
+  if (seen.state != Observation::State::read) device.traits.emplace(unread_trait, name_of(seen.state));
   const auto targets = targets_for(plan, pod, role);
   Traveller traveller{role, &seen};
   for (const Target* target : targets) {
@@ -117,7 +118,9 @@ Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBase
           plan_device(plan, pod, device, role_of(device), observations.at(*fleet.find_device(device.name))));
     auto changes = book.enter(plan.profile_of(pod), std::move(travellers));
     if (!changes)
-      throw InputError{printable(fmt::format("there is no way to repair {}: {}", pod.name, changes.error()))};
+      throw InputError{
+          printable(fmt::format("there is no way to repair {}: {}; `podwave baseline adopt` gives it another baseline",
+                                pod.name, changes.error()))};
     for (std::size_t index = 0; index < pod.devices.size(); ++index)
       pod.devices[index].changes = std::move((*changes)[index]);
   }

@@ -1,8 +1,10 @@
 #include "plans/planner/step_graph.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "plans/planner/leg.hpp"
+#include "plans/planner/variants.hpp"
 #include "plans/planner/visit_steps.hpp"
 
 namespace podwave {
@@ -46,19 +48,6 @@ void add_return(StepGraph& graph, const Fleet& fleet, StepId start, Disruption r
   add_step(graph, {.spec = &visit_steps::giving_back(), .after = {validated}});
 }
 
-PodWork part_of(const PodWork& whole, bool is_software) {
-  PodWork part = whole;
-  for (DeviceWork& member : part.devices) {
-    std::erase_if(member.changes, [&](ChangeId change) {
-      // A host that was left half-way may be down until its firmware is back, whatever the rules ask.
-      const bool keeps_up = whole.plan.changes[change.index()].keeps_up_with_firmware && member.unfinished.empty();
-      return (whole.profile.component(whole.plan.target_of(change).component)->in_band && !keeps_up) != is_software;
-    });
-    if (is_software) member.unfinished.clear();
-  }
-  return part;
-}
-
 bool has_changes(const PodWork& work) {
   return std::ranges::any_of(work.devices, [](const DeviceWork& member) { return !member.changes.empty(); });
 }
@@ -72,17 +61,61 @@ void leave_gates_to(PodWork& last, const PodWork& whole) {
   }
 }
 
-void add_restoration(StepGraph& graph, const PodWork& work, bool looks_for_hazards) {
-  struct Part {
-    PodWork work;
-    bool ends_leg = true;
-  };
-  std::vector<Part> parts;
-  for (const PodWork& leg : legs_of(work)) {
-    PodWork software = part_of(leg, true);
-    parts.push_back({part_of(leg, false), !has_changes(software)});
-    if (has_changes(software)) parts.push_back({std::move(software)});
+/// By device, then in the order of the legs.
+using PutOff = std::vector<std::vector<std::vector<ChangeId>>>;
+
+/// A stretch of a restoration that ends with a restart.
+struct Part {
+  PodWork work;
+  bool ends_leg = true;
+};
+
+/// Moves the software out of a leg. Returns what goes right after its firmware; that of hosts which may be down is put
+/// off until all of their firmware is back, whatever the rules ask.
+PodWork take_software(PodWork& leg, PutOff& put_off) {
+  PodWork software = leg;
+  for (std::size_t index = 0; index < leg.devices.size(); ++index) {
+    DeviceWork& member = leg.devices[index];
+    const auto is_firmware = [&](ChangeId change) {
+      return !leg.profile.component(leg.plan.target_of(change).component)->in_band ||
+             (leg.plan.changes[change.index()].keeps_up_with_firmware && !member.may_be_down);
+    };
+    std::vector<ChangeId>& own = software.devices[index].changes;
+    std::erase_if(own, is_firmware);
+    std::erase_if(member.changes, std::not_fn(is_firmware));
+    software.devices[index].unfinished.clear();
+    if (member.may_be_down && !own.empty()) put_off[index].push_back(std::exchange(own, {}));
   }
+  return software;
+}
+
+std::vector<Part> parts_of(const PodWork& work) {
+  std::vector<Part> parts;
+  PutOff put_off(work.devices.size());
+  PodWork software = work;
+  const auto add_software = [&](std::optional<std::size_t> round) {
+    for (std::size_t index = 0; round && index < put_off.size(); ++index) {
+      if (*round < put_off[index].size()) software.devices[index].changes = put_off[index][*round];
+    }
+    if (!has_changes(software)) return false;
+    parts.push_back({software});
+    for (DeviceWork& member : software.devices) member.changes.clear();
+    return true;
+  };
+  std::vector<PodWork> legs = legs_of(work);
+  for (PodWork& leg : legs) {
+    software.devices = take_software(leg, put_off).devices;
+    const std::size_t firmware = parts.size();
+    parts.push_back({leg});
+    if (add_software(&leg == &legs.back() ? std::optional<std::size_t>{0} : std::nullopt))
+      parts[firmware].ends_leg = false;
+  }
+  for (std::size_t round = 1; add_software(round);) ++round;
+  return parts;
+}
+
+void add_restoration(StepGraph& graph, const PodWork& work, bool looks_for_hazards) {
+  std::vector<Part> parts = parts_of(work);
   if (parts.size() > 1) leave_gates_to(parts.back().work, work);
   StepId start = add_taking(graph, work, add_join(graph, visit_steps::admitted(), graph.size()));
   for (const Part& part : parts) {
@@ -130,10 +163,15 @@ std::vector<PodWork> legs_of(const PodWork& work) {
   if (work.is_undoing) std::ranges::reverse(order);
   std::vector<PodWork> legs;
   legs.reserve(order.size());
+  // What was left half-way is seen through in the last leg that the device began, and a repair's restart in the last.
+  const auto leg_to_finish_in = [&](const DeviceWork& member) {
+    if (!work.is_undoing || member.changes.empty()) return *numbers.rbegin();
+    return leg_of(std::ranges::max(member.changes, {}, leg_of));
+  };
   for (const std::size_t number : order) {
     for (DeviceWork& member : legs.emplace_back(work).devices) {
+      if (number != leg_to_finish_in(member)) member.unfinished.clear();
       std::erase_if(member.changes, [&](ChangeId change) { return leg_of(change) != number; });
-      if (number != order.front()) member.unfinished.clear();
     }
   }
   return legs;
@@ -171,6 +209,8 @@ StepGraph compile_repair(PodWork work) {
       if (spec.retry_from && spec.role == work.fleet[member.device].role)
         member.unfinished.push_back(work.profile.step(*spec.retry_from));
     }
+    member.may_be_down = std::ranges::find(work.pod.devices, work.fleet[member.device].name, &PlannedDevice::name)
+                             ->traits.contains(unread_trait);
   }
   StepGraph graph;
   add_restoration(graph, work, true);

@@ -27,6 +27,8 @@ struct DeviceWork {
   std::vector<ChangeId> changes;
   /// Steps that an abandoned update began and that must be seen through, such as a shutdown.
   std::vector<const StepSpec*> unfinished;
+  /// Its host may not answer until its firmware is restored.
+  bool may_be_down = false;
 };
 
 struct PodWork {

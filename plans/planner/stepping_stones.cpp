@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
 #include "plans/planner/way_states.hpp"
 
 namespace podwave {
@@ -13,6 +14,18 @@ using Stones = std::vector<const Target*>;
 
 bool are_alike(const Target* one, const Target* other) {
   return one->wanted_versions() == other->wanted_versions();
+}
+
+/// "1.0 and 1.1", as `Target::running_versions` writes several.
+std::set<std::string> versions_in(std::string_view found) {
+  constexpr std::string_view separator = " and ";
+  std::set<std::string> versions;
+  for (std::size_t end = found.find(separator); end != std::string_view::npos; end = found.find(separator)) {
+    versions.emplace(found.substr(0, end));
+    found.remove_prefix(end + separator.size());
+  }
+  versions.emplace(found);
+  return versions;
 }
 
 /// The stones of one device's way to one goal.
@@ -25,7 +38,7 @@ class StoneLayer {
   /// from the start towards the root until it meets the way from the goal, and down that.
   [[nodiscard]] Result<Stones, std::string> run() const {
     const Inventory at_goal = after(terrain_, goal_, seen_.inventory);
-    auto up = ladder_from(seen_.inventory, terrain_.needs_proof());
+    auto up = ladder_from(seen_.inventory, true);
     auto down = ladder_from(at_goal, false);
     if (!up) return up;
     if (!down) return down;
@@ -45,10 +58,10 @@ class StoneLayer {
     const Target* stone;
   };
 
-  [[nodiscard]] Result<Stones, std::string> ladder_from(Inventory inventory, bool needs_proof) const {
+  [[nodiscard]] Result<Stones, std::string> ladder_from(Inventory inventory, bool is_start) const {
     Stones ladder;
-    for (;; needs_proof = false) {
-      const auto rungs = rungs_from(inventory, needs_proof);
+    for (;; is_start = false) {
+      const auto rungs = rungs_from(inventory, is_start);
       if (!rungs) return rungs.error();
       if (rungs->empty()) return ladder;
       const auto next =
@@ -64,15 +77,17 @@ class StoneLayer {
     }
   }
 
-  [[nodiscard]] Result<std::vector<Rung>, std::string> rungs_from(const Inventory& inventory, bool needs_proof) const {
+  [[nodiscard]] Result<std::vector<Rung>, std::string> rungs_from(const Inventory& inventory, bool is_start) const {
     std::vector<Rung> rungs;
     std::string problem;
     terrain_.for_each<SteppingStone>([&](const Rule& rule, const SteppingStone& kind) {
       if (kind.from.component != goal_.component) return;
       const Truth applies = runs_any(kind.from, inventory, &goal_);
-      if (applies == Truth::unknown && needs_proof)
+      if (applies == Truth::no || (applies == Truth::unknown && !is_start)) return;
+      // A repair takes the stone if it cannot tell.
+      if (applies == Truth::unknown && terrain_.needs_proof())
         problem = fmt::format("it is not known what {} runs, and {}", kind.from.entry, describe(rule));
-      if (applies != Truth::yes) return;
+
       const auto stone = std::ranges::find_if(
           kind.via, [&](const Target& one) { return is_for_same_part(one, goal_) && one.applies_to(seen_); });
       if (stone == kind.via.end()) {
@@ -99,42 +114,71 @@ class StoneLayer {
   const Target& goal_;
 };
 
-/// Closes the move's way back if a rule says so. Returns why the move itself cannot be made.
-std::optional<std::string> heed_one_ways(const Terrain& terrain, const Inventory& from, const Inventory& to,
-                                         Move& move) {
+/// Closes the way back of each move that a rule says so of. Returns why the way itself cannot be gone. `states` has
+/// what the device runs before each move, and after the last.
+std::optional<std::string> heed_one_ways(const Terrain& terrain, std::span<const Inventory> states,
+                                         std::span<Move> moves) {
+  const Target* goal = moves.front().goal;
   std::optional<std::string> bar;
   terrain.for_each<OneWay>([&](const Rule& rule, const OneWay& kind) {
-    if (kind.to.component != move.goal->component) return;
+    if (kind.to.component != goal->component) return;
     const VersionTest earlier{kind.to.component, kind.to.entry, kind.from};
-    const auto on = [&](const VersionTest& test, const Inventory& where) { return runs_any(test, where, move.goal); };
-    const bool enters = on(kind.to, to) != Truth::no && on(kind.to, from) != Truth::yes;
-    if (enters && (kind.from.empty() || on(earlier, from) != Truth::no)) {
-      move.way_back = nullptr;
-      move.dead_end = describe(rule);
+    const auto is_beyond = [&](std::size_t state) { return runs_any(kind.to, states[state], goal); };
+    // A stepping stone in between opens no way round the rule.
+    const auto any_is_earlier = [&](std::span<const Inventory> some, Truth least) {
+      return std::ranges::any_of(some, [&](const Inventory& state) { return runs_any(earlier, state, goal) >= least; });
+    };
+    for (std::size_t from = 0; from < moves.size(); ++from) {
+      const bool enters = is_beyond(from + 1) != Truth::no && is_beyond(from) != Truth::yes;
+      if (enters && (kind.from.empty() || any_is_earlier(states.first(from + 1), Truth::unknown))) {
+        moves[from].way_back = nullptr;
+        moves[from].dead_end = describe(rule);
+      }
+      const bool leaves = is_beyond(from) == Truth::yes && is_beyond(from + 1) == Truth::no;
+      if (leaves && (kind.from.empty() ? terrain.purpose == Purpose::rollback
+                                       : any_is_earlier(states.subspan(from + 1), Truth::yes)))
+        bar = describe(rule);
     }
-    const bool leaves = on(kind.to, from) == Truth::yes && on(kind.to, to) == Truth::no;
-    if (leaves && (kind.from.empty() ? terrain.purpose == Purpose::rollback : on(earlier, to) == Truth::yes))
-      bar = describe(rule);
   });
   return bar;
 }
 
 }  // namespace
 
+Rules one_ways_taken(const Plan& plan) {
+  Rules taken;
+  for (const Rule& rule : plan.rules ? plan.rules->all : std::vector<Rule>{}) {
+    const auto* one_way = std::get_if<OneWay>(&rule.kind);
+    if (one_way == nullptr || !one_way->from.empty()) continue;
+    std::set<std::string> left;
+    for (std::size_t index = 0; index < plan.changes.size(); ++index) {
+      const Target& target = plan.target_of(ChangeId{index});
+      if (target.platform != rule.platform || plan.changes[index].dead_end != describe(rule)) continue;
+      for (std::size_t item = 0; item < target.expect.size(); ++item) {
+        const std::string& pattern = target.expect[item].pattern;
+        if (matches_pattern(one_way->to.entry, pattern) || matches_pattern(pattern, one_way->to.entry))
+          left.merge(versions_in(plan.changes[index].found[item]));
+      }
+    }
+    if (!left.empty())
+      taken.all.push_back({rule.platform, OneWay{one_way->to, {left.begin(), left.end()}}, rule.because, rule.place});
+  }
+  return taken;
+}
+
 Result<std::vector<Move>, std::string> lay_stones(const Terrain& terrain, const Observation& seen, const Move& direct) {
   auto stones = StoneLayer{terrain, seen, *direct.goal}.run();
   if (!stones) return stones.error();
   stones->push_back(nullptr);
   std::vector<Move> moves;
-  Inventory inventory = seen.inventory;
+  std::vector<Inventory> states{seen.inventory};
   for (const Target* stone : *stones) {
     Move move{.goal = direct.goal, .way_back = moves.empty() ? direct.way_back : moves.back().stone, .stone = stone};
-    move.found = move.installs().running_versions(inventory);
-    Inventory next = after(terrain, move.installs(), inventory);
-    if (auto bar = heed_one_ways(terrain, inventory, next, move)) return std::move(*bar);
-    inventory = std::move(next);
+    move.found = move.installs().running_versions(states.back());
+    states.push_back(after(terrain, move.installs(), states.back()));
     moves.push_back(std::move(move));
   }
+  if (auto bar = heed_one_ways(terrain, states, moves)) return std::move(*bar);
   return moves;
 }
 

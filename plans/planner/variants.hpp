@@ -7,6 +7,9 @@
 
 namespace podwave {
 
+/// A repair's plan gives this trait to a device that could not be read whole.
+constexpr std::string_view unread_trait = "unread";
+
 /// Why the component's variants among `targets` do not give the device, and each of its cards, exactly one image.
 std::optional<std::string> find_variant_problem(const Component& component, std::span<const Target* const> targets,
                                                 const Observation& seen);

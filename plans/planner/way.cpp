@@ -104,6 +104,12 @@ std::optional<std::string> check_way(const Terrain& terrain, std::span<const Tra
   return check_order(terrain, sorts.samples);
 }
 
+void note_latest(std::vector<const Target*>& given, const Target& target) {
+  const auto earlier =
+      std::ranges::find_if(given, [&](const Target* other) { return is_for_same_part(*other, target); });
+  (earlier == given.end() ? given.emplace_back() : *earlier) = &target;
+}
+
 Traveller traveller_in(const Plan& plan, Role role, const Observation& seen, std::span<const ChangeId> changes) {
   Traveller device{role, &seen};
   device.moves.reserve(changes.size());

@@ -57,6 +57,9 @@ std::optional<std::string> find_way(const Terrain& terrain, std::span<Traveller>
 /// Names a rule that the moves, as they stand, would break.
 std::optional<std::string> check_way(const Terrain& terrain, std::span<const Traveller> pod);
 
+/// Adds the target to what a device has been given, in place of an earlier one for the same part.
+void note_latest(std::vector<const Target*>& given, const Target& target);
+
 /// A device with the changes that a plan has for it.
 Traveller traveller_in(const Plan& plan, Role role, const Observation& seen, std::span<const ChangeId> changes);
 

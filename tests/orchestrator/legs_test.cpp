@@ -1,5 +1,6 @@
 #include "plans/loader/load.hpp"
 #include "plans/planner/plan_file.hpp"
+#include "plans/planner/quarantine_plans.hpp"
 #include "tests/orchestrator/ruled_site.hpp"
 
 namespace podwave::test {
@@ -98,6 +99,44 @@ TEST_CASE("a rollback keeps software with the firmware that it needs, unless the
   CHECK(Texts(std::ranges::find(course, "compute.bmc 1"), course.end()) ==
         (is_host_down ? Texts{"compute.bmc 1", "boot", "compute.driver 1", "boot", "read"}
                       : Texts{"compute.bmc 1", "compute.driver 1", "boot", "read"}));
+}
+
+TEST_CASE("a host that is down gets the firmware of every leg back before any software") {
+  RuledSite site;
+  site.add(Precedence{"compute.bmc", "compute.driver"});
+  World world{site};
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    const bool is_down = action.step->name == "compute.boot" &&
+                         world.devices.versions(world.devices.subject_of(action)) == Versions{"2"};
+    return is_down ? std::optional<Reply>{hangs} : std::nullopt;
+  };
+  CHECK(states_of(world.apply(site.plan())) == Texts{"rolled-back"});
+  const Texts course = course_of(world, "p1-c1");
+  CHECK(std::ranges::find(course, "compute.bmc 1") < std::ranges::find(course, "compute.driver 1"));
+  CHECK(world.devices.versions("*") == Versions{"1"});
+  CHECK(world.open().quarantines().empty());
+}
+
+TEST_CASE("a repair reaches the last leg of a host that does not boot before it") {
+  RuledSite site = far_behind();
+  site.add_stone("compute.driver", {"0"}, "1");
+  const DeviceId tray = site.device("p1-c1");
+  World world{site};
+  fail_on_version(world, "compute.boot", "1", hangs);
+  const auto run = [&](Plan plan) {
+    plan.forecast.wave_starts = {0s};
+    plan.id = digest_of(plan);
+    return states_of(world.apply(plan));
+  };
+  const QuarantineRequest request{
+      site.fleet, site.profiles, site.policy, {{site.pod("p1"), {tray}}}, site.release.rules};
+  run(make_quarantine_plan(request, Purpose::quarantine));
+  site.observations.at(tray).state = Observation::State::incomplete;
+  site.observations.at(tray).inventory.erase("driver");
+  CHECK(run(make_repair(request, {{site.pod("p1"), {site.release.targets}}}, site.observations)) == Texts{"validated"});
+  Texts installs = course_of(world, "p1-c1");
+  std::erase_if(installs, [](const std::string& item) { return !item.starts_with("compute."); });
+  CHECK(installs == Texts{"compute.bmc 1", "compute.bmc 2", "compute.driver 1", "compute.driver 2"});
 }
 
 TEST_CASE("a controller killed anywhere on a way of two legs ends it with one install of each") {

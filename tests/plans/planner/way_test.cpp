@@ -55,6 +55,16 @@ TEST_CASE("only devices that need a stepping stone take it, and all else waits f
   CHECK(write_plan(read_plan(write_plan(plan), "plan")) == write_plan(plan));
 }
 
+TEST_CASE("a stepping stone on the way up is not forced, whatever its own release allows") {
+  RuledSite site;
+  site.start_on("*", "BMC", "0");
+  Target stone = site.at(bmc, "1");
+  stone.downgrade = true;
+  site.add(SteppingStone{site.runs(bmc, {"0"}), {stone}});
+  const Plan plan = site.plan();
+  CHECK_FALSE(plan.target_of(plan.pods[0].devices[0].changes[0]).downgrade);
+}
+
 TEST_CASE("a canary tries each stepping stone") {
   RuledSite site{8};
   site.start_on("p5-c1", "BMC", "0");
@@ -183,6 +193,28 @@ TEST_CASE("a one-way step has no way back, and is not taken in reverse") {
   CHECK_THAT(plan.changes[first_change(0).index()].dead_end, Contains("cannot go back"));
   CHECK((plan.way_back_of(first_change(1)) != nullptr) == is_only_to_zero);
   CHECK_THROWS_WITH(rollback_to_zero(site), Contains("compute.bmc (BMC) 2 cannot go back"));
+}
+
+TEST_CASE("a stepping stone opens no way round a one-way rule") {
+  RuledSite site;
+  site.start_on("*", "BMC", "0");
+  site.add_stone(bmc, {"0"}, "1");
+  site.add(OneWay{site.runs(bmc, {"2"}), {"0"}});
+  const Plan plan = site.plan();
+  CHECK(plan.way_back_of(plan.pods[0].devices[0].changes[1]) == nullptr);
+  CHECK_THROWS_WITH(rollback_to_zero(site), Contains("cannot go back to 0"));
+}
+
+TEST_CASE("a repair does not go back over a one-way step that a rollout took, but may go ahead") {
+  RuledSite site;
+  site.add(OneWay{site.runs(bmc, {"2"})});
+  const QuarantineRequest request{site.fleet, site.profiles, site.policy, {{site.pod("p1")}}, site.plan().rules};
+  site.start_on("*", "BMC", "2");
+  const auto repair_to = [&](const std::string& version) {
+    return make_repair(request, {{site.pod("p1"), {{site.at(bmc, version)}}}}, site.observations);
+  };
+  CHECK_THROWS_WITH(repair_to("1"), Contains("cannot go back to 1"));
+  CHECK(way_of(repair_to("3"), "p1-c1") == Texts{"0 compute.bmc 2>3"});
 }
 
 TEST_CASE("a banned version is no target, no stepping stone and no way back") {
