@@ -12,7 +12,6 @@ namespace podwave::io {
 namespace {
 
 constexpr int most_redirects = 5;
-constexpr std::chrono::hours longest_download{6};
 
 /// A URL's parts, each spelt one way.
 struct Place {
@@ -71,7 +70,7 @@ HttpResult get(const Download& order, const Place& place, const std::function<vo
   HttpsTransfer transfer{
       {.address = place.address,
        .target = place.query.empty() ? place.path : place.path + '?' + place.query,
-       .timeout = longest_download,
+       .timeout = order.timeout,
        .route = std::make_shared<Route>(Route{.proxy = order.proxy, .plain = is_plain, .plain_anywhere = is_plain}),
        .token = token_for(order, place),
        .headers = {{"accept", "*/*"}}},

@@ -16,6 +16,8 @@ struct Download {
   /// By the beginning of the URLs that it is for: a bearer token, which is asked for only when it is to be sent.
   std::map<std::string, std::function<Secret()>> tokens;
   Limits limits;
+  /// For each request; a redirect makes another.
+  std::chrono::seconds timeout = std::chrono::hours{6};
 };
 
 /// Gets a file, and blocks meanwhile. Returns the last reply's status; only if that is 200 has `take` had its pieces.

@@ -73,12 +73,12 @@ class NeedFinder {
   void add_baselines() {
     const db::Baselines baselines{database_, fleet_};
     std::map<const Target*, std::vector<std::string>> pods_by_target;
-    // By the rollout: its platforms and components that are still some pod's baseline.
-    std::map<RolloutId, std::set<std::pair<std::string, std::string>>> held;
+    // By the rollout: the platforms on which it is still part of some pod's baseline. All its rules for those hold.
+    std::map<RolloutId, std::set<std::string>> held;
     for (const Pod& pod : fleet_.pods()) {
       if (pod.state == HardwareState::absent) continue;
       for (const auto& part : baselines.parts_of(*fleet_.find_pod(pod.name), *site_.profiles().at(pod.platform))) {
-        held[part.rollout].emplace(pod.platform, part.targets.front()->component);
+        held[part.rollout].insert(pod.platform);
         for (const Target* target : part.targets) pods_by_target[target].push_back(pod.name);
       }
     }
@@ -96,9 +96,7 @@ class NeedFinder {
     for (const auto& entry : held) {
       const Plan& plan = *baselines.plans().at(entry.first);
       std::vector<Target> stones = stones_in(plan.rules.get());
-      std::erase_if(stones, [&](const Target& stone) {
-        return !entry.second.contains({stone.platform, stone.component});
-      });
+      std::erase_if(stones, [&](const Target& stone) { return !entry.second.contains(stone.platform); });
       add(stones, "a stepping stone to release " + plan.release);
     }
   }

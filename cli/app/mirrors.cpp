@@ -17,8 +17,7 @@ namespace {
 /// The one operation that may tell a device to fetch.
 constexpr std::string_view fetching_operation = "redfish.update";
 
-/// By `Image::file`, the digest.
-using Images = std::map<std::filesystem::path, std::string>;
+using Clock = std::chrono::steady_clock;
 
 bool may_be_fetched(const Profile& profile, const Target& target) {
   return target.image && std::ranges::any_of(profile.steps, [&](const StepSpec& step) {
@@ -26,35 +25,41 @@ bool may_be_fetched(const Profile& profile, const Target& target) {
          });
 }
 
-std::map<std::string, Images> images_by_mirror(const Fleet& fleet, const Plan& plan) {
-  std::map<std::string, Images> found;
-  for (const PlannedPod& pod : plan.pods) {
-    const std::string& mirror = fleet[*fleet.find_pod(pod.name)].mirror;
-    if (mirror.empty()) continue;
-    std::set<ChangeId> changes;
-    for (const PlannedDevice& device : pod.devices) changes.insert(device.changes.begin(), device.changes.end());
-    for (const ChangeId change : changes) {
-      for (const Target* target : {&plan.target_of(change), plan.way_back_of(change)}) {
-        if (target != nullptr && may_be_fetched(plan.profile_of(pod), *target))
-          found[mirror].emplace(target->image->file, target->image->sha256);
-      }
-    }
+/// Its devices' own, and those that a visit adopts for a device that has come to run another known release.
+std::set<ChangeId> changes_open_to(const Plan& plan, const PlannedPod& pod) {
+  std::set<ChangeId> changes;
+  for (const PlannedDevice& device : pod.devices) changes.insert(device.changes.begin(), device.changes.end());
+  std::set<std::size_t> goals;
+  for (const ChangeId change : changes) goals.insert(plan.changes[change.index()].target);
+  for (std::size_t index = 0; index < plan.changes.size(); ++index) {
+    const Change& change = plan.changes[index];
+    const Target& goal = plan.targets[change.target];
+    const bool is_for_pod = goals.contains(change.target) || (goal.platform == pod.platform && goal.match.empty());
+    if (is_for_pod && change.way_back && !change.stone) changes.emplace(index);
   }
-  return found;
+  return changes;
 }
 
 struct TooLong : std::exception {};
 
 class MirrorCheck {
  public:
-  explicit MirrorCheck(const Fleet& fleet) : fleet_(fleet) {}
+  MirrorCheck(const Fleet& fleet, std::optional<std::chrono::seconds> patience) : fleet_(fleet), patience_(patience) {}
 
-  void check(const std::string& mirror, const Images& images) {
+  void check(const std::string& mirror, const auto& files) {
     // RFC 6761 reserves these names as never resolving, so no resolver is asked.
     if (loader::host_of_url(mirror).ends_with(".invalid")) return doubt(mirror, "no such host");
-    for (const auto& [file, digest] : images) {
-      if (const auto fault = check_copy(adapters::redfish::url_on_mirror(mirror, file), file, digest))
-        return doubt(mirror, fault->message);
+    for (const auto& [url, claims] : files) {
+      // As a BMC asks: with no token and no proxy.
+      io::Download order{.url = url, .ca_file = fleet_.images.ca_file};
+      order.limits.connecting = std::chrono::seconds{10};
+      if (patience_) {
+        const auto left = std::chrono::ceil<std::chrono::seconds>(began_ + *patience_ - Clock::now());
+        if (left.count() <= 0) return doubt(mirror, "there is no time to ask it");
+        order.timeout = left;
+      }
+      const auto& [digest, file] = *claims.begin();
+      if (const auto fault = check_copy(order, file, digest)) return doubt(mirror, fault->message);
     }
   }
 
@@ -67,8 +72,9 @@ class MirrorCheck {
   }
 
   /// Returns the fault if the mirror does not answer.
-  std::optional<io::Fault> check_copy(const std::string& url, const std::filesystem::path& file,
+  std::optional<io::Fault> check_copy(const io::Download& order, const std::filesystem::path& file,
                                       const std::string& digest) {
+    const std::string& url = order.url;
     const std::uintmax_t size = std::filesystem::file_size(file);
     std::uintmax_t received = 0;
     Hasher hasher;
@@ -77,9 +83,6 @@ class MirrorCheck {
       if (received > size) throw TooLong{};
       hasher.add(piece);
     };
-    // As a BMC asks: with no token and no proxy.
-    const io::Download order{
-        .url = url, .ca_file = fleet_.images.ca_file, .limits = {.connecting = std::chrono::seconds{10}}};
     try {
       const auto status = io::download(order, take);
       if (!status) return status.error();
@@ -95,13 +98,49 @@ class MirrorCheck {
   }
 
   const Fleet& fleet_;
+  std::optional<std::chrono::seconds> patience_;
+  Clock::time_point began_ = Clock::now();
 };
 
 }  // namespace
 
-void check_mirrors(const Fleet& fleet, const Plan& plan, const Console& console) {
-  MirrorCheck check{fleet};
-  for (const auto& [mirror, images] : images_by_mirror(fleet, plan)) check.check(mirror, images);
+MirrorFiles::MirrorFiles(const Fleet& fleet, const Plan& plan) : fleet_(fleet) {
+  for (const PlannedPod& pod : plan.pods) {
+    for (const ChangeId change : changes_open_to(plan, pod)) {
+      add(plan, pod, plan.target_of(change));
+      if (const Target* way_back = plan.way_back_of(change)) add(plan, pod, *way_back);
+    }
+  }
+}
+
+void MirrorFiles::add(const Plan& plan, const PlannedPod& pod, const Target& target) {
+  using adapters::redfish::url_on_mirror;
+  const std::string& mirror = fleet_[fleet_.find_pod(pod.name).value()].mirror;
+  if (mirror.empty() || !may_be_fetched(plan.profile_of(pod), target)) return;
+  const Image& image = target.image.value();
+  mirrors_[url_on_mirror(mirror, "")][url_on_mirror(mirror, image.file)].emplace(image.sha256, image.file);
+}
+
+std::set<std::filesystem::path> MirrorFiles::namesakes() const {
+  std::set<std::filesystem::path> found;
+  for (const auto& [mirror, files] : mirrors_) {
+    for (const auto& [url, claims] : files) {
+      if (claims.size() < 2) continue;
+      for (const auto& [digest, file] : claims) found.insert(file);
+    }
+  }
+  return found;
+}
+
+void MirrorFiles::check(const Console& console, std::optional<std::chrono::seconds> patience) const {
+  if (const auto files = namesakes(); !files.empty()) {
+    Lines lines;
+    for (const auto& file : files) lines.push_back({"  " + file.string()});
+    throw InputError{as_message("a mirror cannot hold different images under one name, so nothing was started:",
+                                shortened(std::move(lines)), "Give each its own file name, and plan again.")};
+  }
+  MirrorCheck check{fleet_, patience};
+  for (const auto& [mirror, files] : mirrors_) check.check(mirror, files);
   if (!check.wrong.empty()) {
     throw DeviceTrouble{as_message("a mirror has other files than the release's images, so nothing was started:",
                                    shortened(check.wrong))};

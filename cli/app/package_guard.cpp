@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/app/plan_trimming.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/package/fit.hpp"
 
@@ -60,6 +61,19 @@ class Guard {
     }
   }
 
+  /// As if the group had come to run the spare change's way back. Returns the first error.
+  std::optional<std::string> judge_spare(ChangeId spare, const Group& group) {
+    Observation seen = *group.seen;
+    const Target& old = *plan_.way_back_of(spare);
+    assume_installed(old, seen.inventory);
+    for (const Target* target : {&plan_.target_of(spare), &old}) {
+      if (const pldm::Fit fit = fit_of(*target, group, seen); !fit.errors.empty())
+        return fmt::format("{} {}", target->image.value().file.filename().string(), fit.errors.front());
+      assume_installed(*target, seen.inventory);
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] Lines errors() const { return lines_of(errors_, Tone::plain); }
   [[nodiscard]] Lines doubts() const { return lines_of(doubts_, Tone::warning); }
 
@@ -73,12 +87,18 @@ class Guard {
     return shortened(std::move(lines));
   }
 
-  void judge(const Target& target, const Group& group, const Observation& seen) {
-    if (!target.image) return;
+  pldm::Fit fit_of(const Target& target, const Group& group, const Observation& seen) {
+    if (!target.image) return {};
     const std::filesystem::path& file = target.image->file;
     auto read = packages_.find(file);
     if (read == packages_.end()) read = packages_.emplace(file, pldm::read_package(file)).first;
-    const pldm::Fit fit = pldm::judge_fit(read->second, target, *group.profile, seen);
+    return pldm::judge_fit(read->second, target, *group.profile, seen);
+  }
+
+  void judge(const Target& target, const Group& group, const Observation& seen) {
+    if (!target.image) return;
+    const std::filesystem::path& file = target.image->file;
+    const pldm::Fit fit = fit_of(target, group, seen);
     const auto note = [&](const std::vector<std::string>& texts, DevicesByText& found) {
       for (const std::string& text : texts) {
         found[fmt::format("{} of {}: {} {}", target.component, target.release, file.filename().string(), text)].insert(
@@ -110,6 +130,22 @@ void require_fitting_packages(const Plan& plan, const Fleet& fleet, const Observ
                 Tone::warning);
     console.say(doubts);
   }
+}
+
+void drop_unfit_spares(Plan& plan, const Fleet& fleet, const Observations& observations, const Console& console) {
+  Guard guard{plan};
+  const std::vector<Group> groups = group_devices(plan, fleet, observations);
+  const auto why_unfit = [&](ChangeId spare) -> std::optional<std::string> {
+    const auto has_same_goal = [&](ChangeId own) {
+      return plan.changes[own.index()].target == plan.changes[spare.index()].target;
+    };
+    for (const Group& group : groups) {
+      if (std::ranges::none_of(group.changes, has_same_goal)) continue;
+      if (auto error = guard.judge_spare(spare, group)) return error;
+    }
+    return std::nullopt;
+  };
+  drop_spare_changes(plan, why_unfit, console);
 }
 
 }  // namespace podwave::cli

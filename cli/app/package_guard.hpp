@@ -10,4 +10,7 @@ namespace podwave::cli {
 void require_fitting_packages(const Plan& plan, const Fleet& fleet, const Observations& observations,
                               const Console& console);
 
+/// For a plan that has no id yet: drops the spare changes that would send such a package.
+void drop_unfit_spares(Plan& plan, const Fleet& fleet, const Observations& observations, const Console& console);
+
 }  // namespace podwave::cli

@@ -6,9 +6,12 @@
 
 #include "adapters/images/uses.hpp"
 #include "adapters/io/seal.hpp"
+#include "cli/app/mirrors.hpp"
+#include "cli/app/plan_trimming.hpp"
 #include "cli/app/signed_plan.hpp"
 #include "cli/app/site_cache.hpp"
 #include "cli/render/layout.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -26,6 +29,32 @@ void compare_original(const Image& image, Lines& failures) {
     failures.push_back({fmt::format("  {} is not the release's image: {}", image.origin, *damage)});
 }
 
+bool is_absent(const fs::path& file) {
+  std::error_code in_the_type;
+  return fs::status(file, in_the_type).type() == fs::file_type::not_found;
+}
+
+/// A fleet may have come with firmware whose image nobody has. Any other trouble with an image can be mended.
+void drop_lost_ways_back(Plan& plan, const std::map<fs::path, fs::path>& former_copies = {}) {
+  drop_ways_back(plan, [&](ChangeId change) -> std::optional<std::string> {
+    const Target& old = *plan.way_back_of(change);
+    if (!old.image || is_url(old.image->origin) || !is_absent(old.image->origin) || !is_absent(old.image->file))
+      return std::nullopt;
+    const auto former = former_copies.find(old.image->file);
+    if (former != former_copies.end() && !is_absent(former->second)) return std::nullopt;
+    return fmt::format("the image of release {} is not cached, and {} does not exist", old.release, old.image->origin);
+  });
+}
+
+std::optional<std::string> why_not_at_hand(const Image& image) {
+  std::error_code cause;
+  if (fs::is_regular_file(image.file, cause)) return std::nullopt;
+  if (!is_url(image.origin))
+    return fmt::format("cannot use {}: {}", image.file.string(), cause ? cause.message() : "it is no file");
+  return fmt::format("{} is not cached, and a rehearsal fetches nothing; run `podwave images fetch RELEASE`",
+                     shown_origin(image.origin));
+}
+
 }  // namespace
 
 Plan cache_images(const Site& site, Plan plan, const Console& console) {
@@ -38,15 +67,31 @@ Plan cache_images(const Site& site, Plan plan, const Console& console) {
   });
   if (plan.changes.empty()) return plan;
 
+  drop_lost_ways_back(plan, former_copies);
+  const std::set<fs::path> namesakes = MirrorFiles{site.fleet(), plan}.namesakes();
+  const auto why_unusable = [&](ChangeId change) -> std::optional<std::string> {
+    const std::optional<Image>& image = plan.way_back_of(change)->image;
+    if (!image) return std::nullopt;
+    if (namesakes.contains(image->file))
+      return fmt::format("another image is named {} on a mirror too", image->file.filename().string());
+    Securing securing;
+    securing.add(cache, *image, former_copies[image->file], console);
+    if (securing.failures.empty()) return std::nullopt;
+    return std::string{trim(securing.failures.front().text)};
+  };
+  drop_spare_changes(plan, why_unusable, console);
+
+  // Only a release file can have a forgotten digest. What the history calls an origin may hold a later image by now.
   std::set<fs::path> goals;
-  for (const Image& image : images_of(goals_of(plan))) goals.insert(image.file);
+  if (plan.is_update() && !plan.release_files.empty()) {
+    for (const Image& image : images_of(goals_of(plan))) goals.insert(image.file);
+  }
   std::set<fs::path> done;
   Securing sent;
   for (const Image& image : images_of(targets_sent_by(plan))) {
     const std::size_t were_there = sent.were_there;
     sent.add(cache, image, former_copies[image.file], console);
-    if (plan.is_update() && sent.were_there > were_there && goals.contains(image.file))
-      compare_original(image, sent.failures);
+    if (sent.were_there > were_there && goals.contains(image.file)) compare_original(image, sent.failures);
     done.insert(image.file);
   }
   refuse_if_any(sent.failures);
@@ -74,6 +119,15 @@ void require_images(const Site& site, const std::vector<Target>& targets, const 
                 "with a release that says where they are now.");
 }
 
+Lines find_damaged_copies(const Plan& plan) {
+  Lines damaged;
+  if (plan.changes.empty()) return damaged;
+  for (const Image& image : images_of(targets_sent_by(plan))) {
+    if (const auto damage = io::find_broken_seal(image.file)) damaged.push_back({"  " + *damage});
+  }
+  return damaged;
+}
+
 void admit_plan_file(const Site& site, const Plan& plan) {
   const ImageCache cache{cache_folder_of(site.fleet()), nullptr};
   for (const Image& image : images_of(targets_sent_by(plan))) {
@@ -94,16 +148,16 @@ Release with_images_at_hand(const Site& site, Release release) {
   return release;
 }
 
-void require_at_hand(const Plan& plan) {
+void require_at_hand(Plan& plan, const Console& console) {
+  drop_lost_ways_back(plan);
+  const auto why_unusable = [&](ChangeId change) {
+    const std::optional<Image>& image = plan.way_back_of(change)->image;
+    return image ? why_not_at_hand(*image) : std::nullopt;
+  };
+  drop_spare_changes(plan, why_unusable, console);
   Lines failures;
   for (const Image& image : images_of(targets_sent_by(plan))) {
-    std::error_code cause;
-    if (fs::is_regular_file(image.file, cause)) continue;
-    failures.push_back(
-        {is_url(image.origin)
-             ? fmt::format("  {} is not cached, and a rehearsal fetches nothing; run `podwave images fetch RELEASE`",
-                           shown_origin(image.origin))
-             : fmt::format("  cannot use {}: {}", image.file.string(), cause ? cause.message() : "it is no file")});
+    if (const auto cause = why_not_at_hand(image)) failures.push_back({"  " + *cause});
   }
   refuse_if_any(failures);
 }

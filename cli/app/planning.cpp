@@ -150,7 +150,7 @@ void preflight(Site& site, World& world, const Plan& plan, const Console& consol
   if (const auto problems = world.adapters().check_readiness(plan, devices); !problems.empty()) {
     throw DeviceTrouble{as_message("these devices are not ready, so nothing was started:", indented(problems))};
   }
-  check_mirrors(fleet, plan, console);
+  MirrorFiles{fleet, plan}.check(console);
 }
 
 }  // namespace podwave::cli

@@ -70,8 +70,9 @@ ExitCode plan_release(Site& site, Release release, const PlanOptions& options, c
       options.no_scan ? site.last_seen(devices_to_read(request)) : read_site(site, request, console);
   Plan draft = make_plan(request, observations);
   require_whole_domains(site, draft, observations);
-  const Plan plan =
-      finish_plan(cache_images(site, std::move(draft), console), request, observations, person(), site.now());
+  draft = cache_images(site, std::move(draft), console);
+  drop_unfit_spares(draft, fleet, observations, console);
+  const Plan plan = finish_plan(std::move(draft), request, observations, person(), site.now());
   require_fitting_packages(plan, fleet, observations, console);
   if (shown && !plan.pods.empty()) {
     // The steps are recorded on a twin, which reads the release's images.

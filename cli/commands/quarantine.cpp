@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/conductor.hpp"
+#include "cli/app/mirrors.hpp"
 #include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
@@ -93,6 +94,7 @@ class QuarantineOrder {
         finish_plan(cache_images(site_, std::move(draft), console_), site, std::move(repaired), person(), site_.now());
     require_fit(site_, plan);
     if (!plan.changes.empty()) require_fitting_packages(plan, fleet_, last_seen_in(plan), console_);
+    MirrorFiles{fleet_, plan}.check(console_);
     console_.say(describe_plan(plan, fleet_));
     warn_of_unfinished(site_, console_);
     if (!options_.yes) console_.confirm(question);

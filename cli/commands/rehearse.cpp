@@ -36,7 +36,8 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& consol
   require_read(twin.fleet(), observations, "the rehearsal could not plan");
   request.workload = twin.adapters().workload();
   Plan plan = make_plan(request, observations);
-  require_at_hand(plan);
+  require_at_hand(plan, console);
+  drop_unfit_spares(plan, twin.fleet(), observations, console);
   require_fitting_packages(plan, twin.fleet(), observations, console);
   return finish_plan(std::move(plan), request, std::move(observations), "rehearsal", twin.now());
 }

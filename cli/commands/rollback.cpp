@@ -4,6 +4,7 @@
 
 #include "cli/app/asking.hpp"
 #include "cli/app/conductor.hpp"
+#include "cli/app/mirrors.hpp"
 #include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
@@ -17,6 +18,9 @@
 
 namespace podwave::cli {
 namespace {
+
+/// A rollout goes on while mirrors are asked, so one that is slow or silent must not put off its halt for long.
+constexpr std::chrono::seconds patience_before_halt{10};
 
 /// A rollout, and those of its pods that are to go back.
 struct Choice {
@@ -71,18 +75,20 @@ Choice choose(Site& site, const RollbackOptions& options) {
   throw InputError{"no rollout has updated these pods; to take them to a release, name it with --to"};
 }
 
-/// Says what would go back, and throws if an image is not there.
-void preview(const Site& site, const Choice& choice, const Console& console) {
+/// Says what would go back, and throws if an image is not there, or a mirror has another in its place.
+void preview(const Site& site, const Choice& choice, bool halts, const Console& console) {
   const Plan& plan = choice.plan();
   std::map<ChangeId, std::size_t> devices;
   std::vector<std::string> names;
   NamesByText dead_ends;
   NamesByText banned;
+  MirrorFiles mirrored{site.fleet()};
   const Policy policy = load_site_policy({});
   for (const std::size_t position : choice.positions) {
     const PlannedPod& pod = plan.pods[position];
     const auto& replanned = choice.rollout.pods[position].replanned;
     std::set<std::string> stuck;
+    std::set<const Target*> ways_back;
     std::optional<std::string> ban;
     for (const PlannedDevice& device : pod.devices) {
       const auto found = replanned.find(device.name);
@@ -90,9 +96,11 @@ void preview(const Site& site, const Choice& choice, const Console& console) {
         const Target* way_back = plan.way_back_of(change);
         if (way_back == nullptr) stuck.insert(plan.target_of(change).component);
         if (!ban && way_back != nullptr) ban = why_banned(policy, *way_back);
+        if (way_back != nullptr) ways_back.insert(way_back);
         ++devices[change];
       }
     }
+    for (const Target* way_back : ways_back) mirrored.add(plan, pod, *way_back);
     names.push_back(pod.name);
     if (!stuck.empty()) dead_ends.add("no way back for " + join(std::vector(stuck.begin(), stuck.end())), pod.name);
     if (stuck.empty() && ban) banned.add(*ban, pod.name);
@@ -114,6 +122,12 @@ void preview(const Site& site, const Choice& choice, const Console& console) {
                fmt::format("{} ({})", way_back->wanted_versions().front(), way_back->release)});
   }
   require_images(site, images, console);
+  try {
+    mirrored.check(console, halts ? std::optional{patience_before_halt} : std::nullopt);
+  } catch (const std::runtime_error&) {
+    if (halts) console.say("The rollout is not halted. To only halt it: podwave abort", Tone::warning);
+    throw;
+  }
   const std::string& name = choice.rollout.record.name;
   if (!names.empty()) {
     console.say(
@@ -152,7 +166,7 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
     return ExitCode::done;
   }
   require_fit(site, choice.plan());
-  preview(site, choice, console);
+  preview(site, choice, halts, console);
   halts ? console.say(fmt::format("Rollout {} is halted for good.", record.name), Tone::warning)
         : warn_of_unfinished(site, console);
   const auto world = make_real_world(site);

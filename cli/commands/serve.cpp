@@ -9,6 +9,7 @@
 #include "cli/app/interrupt.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/layout.hpp"
 #include "cli/render/progress_view.hpp"
 #include "db/site_lock.hpp"
 #include "orchestrator/controller.hpp"
@@ -28,15 +29,14 @@ bool take_soon(db::SiteLock& lock) {
   return lock.try_take();
 }
 
-/// A rollout whose image is lost must not keep the others, or its own way back, from being served.
-void restore_images(Site& site, const Console& console) {
+/// Nothing is restored here: pods that are half-way must not wait for a download.
+void warn_of_damaged_images(Site& site, const Console& console) {
   for (const db::RolloutListing& listing : site.database().rollouts()) {
-    try {
-      if (!listing.has_ended()) require_images(site, *site.database().plan_of(listing.id), console);
-    } catch (const std::runtime_error& trouble) {
-      console.error(
-          fmt::format("rollout {} will wait wherever it needs one of these; {}", listing.name, trouble.what()));
-    }
+    if (listing.has_ended()) continue;
+    const Lines damaged = find_damaged_copies(*site.database().plan_of(listing.id));
+    if (damaged.empty()) continue;
+    console.error(as_message(fmt::format("rollout {} will wait wherever it needs one of these:", listing.name),
+                             shortened(damaged)));
   }
 }
 
@@ -116,7 +116,7 @@ ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
-  restore_images(*site, console);
+  warn_of_damaged_images(*site, console);
   Server server{std::move(site), console};
   console.say(greeting);
   server.run();

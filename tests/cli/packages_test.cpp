@@ -86,6 +86,22 @@ TEST_CASE("a package that is not what the release says is refused, on the way ba
   CHECK_THAT(refusal(lab, plan), Contains("compute.bmc of old") && Contains("is truncated"));
 }
 
+TEST_CASE("a bad package of a release that no device runs is left out of the plan") {
+  LabOperator lab{"gb200-nvl72=1"};
+  lab.serve();
+  const std::string bytes = read_file(image_of(lab, "P4972", old_date)).substr(0, 1000);
+  write_file(lab / "releases/cut.fwpkg", bytes);
+  write_file(lab / "releases/between.yaml",
+             "format: 1\nname: between\nplatforms:\n  gb200-nvl72:\n"
+             "    compute.bmc: {version: b, image: cut.fwpkg, sha256: '" +
+                 sha256(bytes) + "'}\n");
+  lab.edit("releases/new.yaml", "[old.yaml]", "[between.yaml, old.yaml]");
+  const Finished planned = lab.run({"plan", "releases/new.yaml", "-o", "new.plan"});
+  CHECK(planned.status == 0);
+  CHECK_THAT(planned.err, Contains("compute.bmc of between: cut.fwpkg is truncated"));
+  CHECK_THAT(read_file(lab / "new.plan"), !Contains("cut.fwpkg"));
+}
+
 TEST_CASE("drafts from a pod and from new packages make a plan with a way back") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.serve();
