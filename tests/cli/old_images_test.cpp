@@ -78,6 +78,7 @@ TEST_CASE_METHOD(OldImages, "an old image that no device needs does not stop a p
   SECTION("it is lost") {
     put_between("b.bin");
     fs::remove(lab / "releases/b.bin");
+    lab.ask({"scan"});
     CHECK_THAT(told({"rehearse", "releases/new.yaml"}, 0), Contains(spare_dropped));
   }
   SECTION("it has another's name on a mirror") {
