@@ -83,15 +83,16 @@ Baselines::Baselines(Database& database, const Fleet& fleet) : fleet_(fleet), po
       if (const auto pod = fleet.find_pod(name)) pods_[pod->index()].current.insert(listing.id);
     }
   }
-  forget_overtaken_findings(database.connection());
+  note_touches(database.connection());
 }
 
 /// A pod that a plan found current may since have been changed, or taken back, by an earlier rollout.
-void Baselines::forget_overtaken_findings(Connection& connection) {
+void Baselines::note_touches(Connection& connection) {
   auto rows = connection.query("SELECT rollout, position, since FROM rollout_pods WHERE touched");
   for (PodRecord record; rows.next(record.rollout, record.position, record.since);) {
     const auto pod = fleet_.find_pod(plans_.at(record.rollout)->pods.at(record.position).name);
     if (!pod) continue;
+    pods_[pod->index()].touched_by.insert(record.rollout);
     std::erase_if(pods_[pod->index()].current,
                   [&](RolloutId later) { return record.rollout < later && record.since > plans_.at(later)->created; });
   }
@@ -146,6 +147,8 @@ std::shared_ptr<const Rules> Baselines::rules_of(std::span<const PodId> pods) co
   std::set<RolloutId> rollouts;
   for (const PodId pod : pods) {
     const PodHistory& history = pods_[pod.index()];
+    // A pod that failed after a one-way step has taken it all the same.
+    rollouts.insert(history.touched_by.begin(), history.touched_by.end());
     std::set<RolloutId> candidates = history.current;
     for (const auto& [rollout, planned] : history.planned) candidates.insert(rollout);
     // The latest first, since a profile may have gained components.

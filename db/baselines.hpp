@@ -28,7 +28,7 @@ class Baselines {
   /// All variants of the component in the latest release in the history that these devices run. Empty if there is none.
   [[nodiscard]] std::vector<Target> known_targets(const std::string& platform, const std::string& component,
                                                   const std::vector<const Observation*>& running) const;
-  /// Those of the rollouts that made these pods' baselines, for the pods' platforms. Null if there are none.
+  /// Those of the rollouts that made these pods' baselines or touched them, for the pods' platforms. Null if none.
   [[nodiscard]] std::shared_ptr<const Rules> rules_of(std::span<const PodId> pods) const;
   /// Of the rollouts that have begun.
   [[nodiscard]] const std::map<RolloutId, std::shared_ptr<const Plan>>& plans() const { return plans_; }
@@ -38,12 +38,13 @@ class Baselines {
     /// By component: the latest rollout that came through.
     std::map<std::string, RolloutId> settled;
     std::set<RolloutId> settled_by;
+    std::set<RolloutId> touched_by;
     std::map<RolloutId, const PlannedPod*> planned;
     /// The rollouts whose plans found it running their release.
     std::set<RolloutId> current;
   };
 
-  void forget_overtaken_findings(Connection& connection);
+  void note_touches(Connection& connection);
   [[nodiscard]] std::optional<BaselinePart> settled(const PodHistory& pod, const std::string& platform,
                                                     const std::string& component) const;
   [[nodiscard]] std::optional<BaselinePart> found_with(const PodHistory& pod, const std::string& platform,

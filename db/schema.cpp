@@ -232,7 +232,9 @@ CREATE TABLE sightings (
   inventory INTEGER NOT NULL REFERENCES inventories,
   first_seen_at INTEGER NOT NULL,
   last_seen_at INTEGER NOT NULL,
-  domain TEXT NOT NULL
+  domain TEXT NOT NULL,
+  -- A later scan did not hear the device name it.
+  is_domain_doubted INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX sightings_by_device ON sightings (device, id);
 

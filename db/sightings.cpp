@@ -36,16 +36,23 @@ void Sightings::record(std::string_view device, const Observation& seen, Instant
   bool is_same_unit = false;
   bool runs_the_same = false;
   std::string domain;
+  bool is_doubted = false;
   connection_
-      .query("SELECT id, serial = ?, inventory = ?, domain FROM sightings WHERE device = ? ORDER BY id DESC LIMIT 1",
-             seen.serial, inventory, device)
-      .next(latest, is_same_unit, runs_the_same, domain);
-  if (!seen.domain.empty() || !is_same_unit) domain = seen.domain;
+      .query(
+          "SELECT id, serial = ?, inventory = ?, domain, is_domain_doubted FROM sightings "
+          "WHERE device = ? ORDER BY id DESC LIMIT 1",
+          seen.serial, inventory, device)
+      .next(latest, is_same_unit, runs_the_same, domain, is_doubted);
+  if (!seen.domain.empty() || !is_same_unit) {
+    domain = seen.domain;
+    is_doubted = false;
+  }
   if (is_same_unit && runs_the_same) {
-    connection_.run("UPDATE sightings SET last_seen_at = ?, domain = ? WHERE id = ?", at, domain, latest);
+    connection_.run("UPDATE sightings SET last_seen_at = ?, domain = ?, is_domain_doubted = ? WHERE id = ?", at, domain,
+                    is_doubted, latest);
   } else {
-    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?)", device, seen.serial, inventory, at, at,
-                    domain);
+    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", device, seen.serial, inventory, at, at,
+                    domain, is_doubted);
   }
   transaction.commit();
 }
@@ -59,8 +66,9 @@ std::optional<Observation> Sightings::latest(std::string_view device) {
   std::string staged;
   std::string software_ids;
   auto rows = connection_.query(
-      "SELECT serial, domain, entries, traits, obstacles, inactive, staged, software_ids FROM sightings "
-      "JOIN inventories ON inventories.id = inventory WHERE device = ? ORDER BY sightings.id DESC LIMIT 1",
+      "SELECT serial, iif(is_domain_doubted, '', domain), entries, traits, obstacles, inactive, staged, software_ids "
+      "FROM sightings JOIN inventories ON inventories.id = inventory WHERE device = ? ORDER BY sightings.id DESC LIMIT "
+      "1",
       device);
   if (!rows.next(seen.serial, seen.domain, entries, traits, obstacles, inactive, staged, software_ids))
     return std::nullopt;

@@ -52,21 +52,28 @@ class Examiner {
       const Component* component = standard_.profile.component(name);
       return component != nullptr && component->role == device_.role;
     };
+    const auto binds_it = [&](const Ban& ban) {
+      return (ban.platform.empty() || ban.platform == standard_.profile.name) && is_its(ban.component);
+    };
     return std::ranges::any_of(standard_.targets, is_its, &Target::component) ||
-           std::ranges::any_of(standard_.policy.banned, is_its, &Ban::component);
+           std::ranges::any_of(standard_.policy.banned, binds_it);
   }
 
   void doubt_reading() {
-    if ((seen_ == nullptr || evidence_.age != Evidence::Age::fresh) && !has_something_to_prove()) return;
+    const bool is_excused = !has_something_to_prove();
+    if ((seen_ == nullptr || evidence_.age != Evidence::Age::fresh) && is_excused) return;
     if (!evidence_.seen) return add({.kind = Kind::never_scanned, .note = "no scan has read it whole"});
     if (seen_ == nullptr) return add({.kind = Kind::stale, .note = "podwave has written to it since it was last read"});
     if (evidence_.age == Evidence::Age::old) add({.kind = Kind::stale, .note = "its reading is older than --max-age"});
     if (!is_whole()) {
       const bool has_answered = seen_->state == Observation::State::incomplete;
-      add({.kind = has_answered ? Kind::incomplete : Kind::unreachable, .note = seen_->error});
+      add({.kind = has_answered ? Kind::incomplete : Kind::unreachable,
+           .note = seen_->error,
+           .is_excused = is_excused});
     } else if (is_other_serial(device_.serial, seen_->serial)) {
       add({.kind = Kind::other_serial,
-           .note = fmt::format("its serial is {}, but the fleet file says {}", seen_->serial, device_.serial)});
+           .note = fmt::format("its serial is {}, but the fleet file says {}", seen_->serial, device_.serial),
+           .is_excused = is_excused});
     }
   }
 
@@ -185,7 +192,7 @@ class Examiner {
 }  // namespace
 
 Compliance Finding::compliance() const {
-  if (kind == Kind::staged) return Compliance::unjudged;
+  if (kind == Kind::staged || is_excused) return Compliance::unjudged;
   return kind < Kind::staged ? Compliance::drifted : Compliance::unknown;
 }
 

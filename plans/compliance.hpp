@@ -53,6 +53,8 @@ struct Finding {
   std::string wanted;
   std::string inactive;
   std::string note;
+  /// It casts doubt on a device that has nothing to prove, and so decides nothing.
+  bool is_excused = false;
 
   auto operator<=>(const Finding&) const = default;
   [[nodiscard]] Compliance compliance() const;

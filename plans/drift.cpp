@@ -90,7 +90,7 @@ class Judge {
       row.releases.insert((*std::ranges::find(standard.targets, component->name, &Target::component))->release);
     }
     verdict.mixtures = find_mixtures(fleet_, members, standard);
-    if (!verdict.mixtures.empty()) verdict.compliance = Compliance::drifted;
+    if (!std::ranges::all_of(verdict.mixtures, &Mixture::is_excused)) verdict.compliance = Compliance::drifted;
     return verdict;
   }
 

@@ -132,6 +132,13 @@ bool is_other_serial(std::string_view one, std::string_view other) {
   return !one.empty() && !other.empty() && !equal_ignoring_case(one, other);
 }
 
+bool lacks_compute_trays(const Fleet& fleet, const Pod& pod, const Profile& profile) {
+  const auto is_present = [&](DeviceId id) { return fleet[id].state != HardwareState::absent; };
+  const auto is_present_tray = [&](DeviceId id) { return is_present(id) && fleet[id].role == Role::compute; };
+  return profile.role(Role::compute) != nullptr && std::ranges::any_of(pod.devices, is_present) &&
+         std::ranges::none_of(pod.devices, is_present_tray);
+}
+
 std::vector<std::string> miscounts(const Fleet& fleet, const Pod& pod, const Profile& profile) {
   std::vector<std::string> differences;
   for (const RoleSpec& spec : profile.roles) {

@@ -41,6 +41,10 @@ std::vector<Mismatch> find_domain_mismatches(const Fleet& fleet, const Observati
 /// Whether both are known, and differ in more than letter case.
 bool is_other_serial(std::string_view one, std::string_view other);
 
+/// Whether it has switch trays or shelves but none of the compute trays that its platform has, so that their update
+/// would drain nobody. Absent devices do not count.
+bool lacks_compute_trays(const Fleet& fleet, const Pod& pod, const Profile& profile);
+
 /// "compute 17, not 18", for each role of which the pod does not list the profile's number. Absent devices count.
 std::vector<std::string> miscounts(const Fleet& fleet, const Pod& pod, const Profile& profile);
 

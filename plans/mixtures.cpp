@@ -80,7 +80,8 @@ void compare_by_make(const Component& component, const Seen& devices, std::vecto
   }
   for (const auto& [make, comparisons] : by_make) {
     const auto mixed = std::ranges::find_if(comparisons, [](const auto& entry) { return entry.second.is_mixed(); });
-    if (mixed != comparisons.end()) mixtures.push_back({component.name, mixed->first, mixed->second.sides()});
+    if (mixed != comparisons.end())
+      mixtures.push_back({component.name, mixed->first, mixed->second.sides(), component.role == Role::power});
   }
 }
 

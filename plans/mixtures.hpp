@@ -18,6 +18,8 @@ struct Mixture {
   std::string entry;
   /// At least two, the commonest first.
   std::vector<Side> sides;
+  /// Shelves of which nothing is wanted need not agree, so this is no drift.
+  bool is_excused = false;
 };
 
 struct Member {

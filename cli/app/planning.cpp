@@ -7,6 +7,7 @@
 #include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
+#include "db/sightings_by_scan.hpp"
 #include "orchestrator/engine/engine.hpp"
 #include "orchestrator/forecast.hpp"
 #include "plans/base/text.hpp"
@@ -61,7 +62,7 @@ Observations scan_and_record(Site& site, World& world, std::span<const DeviceId>
   Observations observations = scan(world, site.profiles(), devices);
   auto writing = database.transaction(db::Transaction::Mode::write);
   for (const auto& [device, seen] : observations)
-    database.sightings().record(site.fleet()[device].name, seen, site.now());
+    db::record_scan(database, site.fleet()[device].name, seen, site.now());
   writing.commit();
   return observations;
 }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/planning.hpp"
+#include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
 #include "db/baselines.hpp"
@@ -35,6 +36,7 @@ class RepairPlanner {
     for (const auto& [pod, peers] : peers_) devices.insert(devices.end(), peers.begin(), peers.end());
     seen_ = scan_and_record(site_, world, devices, console);
     tell_of_patients(console);
+    require_whole_pods();
     std::map<PodId, PodBaseline> baselines;
     std::vector<PodId> pods;
     for (const Hardware& hardware : request_.hardware) {
@@ -47,6 +49,22 @@ class RepairPlanner {
   }
 
  private:
+  /// The repair of a tray restarts nothing that others depend on.
+  void require_whole_pods() {
+    std::vector<PodId> pods;
+    for (const Hardware& hardware : request_.hardware) {
+      if (!hardware.trays.empty()) continue;
+      const Pod& pod = fleet_[hardware.pod];
+      if (lacks_compute_trays(fleet_, pod, *request_.profiles.at(pod.platform))) {
+        throw InputError{fmt::format(
+            "{} lists no compute tray, so its repair could hit jobs that were never drained; mend the fleet file",
+            pod.name)};
+      }
+      pods.push_back(hardware.pod);
+    }
+    require_whole_domains(site_, pods, seen_);
+  }
+
   void tell_of_patients(const Console& console) {
     db::Connection& history = site_.database().connection();
     std::map<DeviceId, Instant> out_since;

@@ -9,6 +9,7 @@
 
 #include "adapters/adapters.hpp"
 #include "adapters/images/signatures.hpp"
+#include "cli/app/site_folder.hpp"
 #include "cli/commands/commands.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
@@ -25,11 +26,7 @@ auto load_or_throw(Load load) {
 }
 
 Fleet load_site_fleet(const Profiles& profiles, NamedFiles secrets) {
-  if (!std::filesystem::exists(fleet_file)) {
-    throw InputError{
-        fmt::format("there is no {} in {}; name the site's folder with -C, or start one with `podwave init`",
-                    fleet_file, std::filesystem::current_path().string())};
-  }
+  require_site_folder();
   return load_or_throw([&](Problems& problems) { return load_fleet(fleet_file, profiles, secrets, problems); });
 }
 

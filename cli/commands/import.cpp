@@ -6,6 +6,7 @@
 #include "cli/app/hardware_in_use.hpp"
 #include "cli/app/netbox_source.hpp"
 #include "cli/app/site.hpp"
+#include "cli/app/site_folder.hpp"
 #include "cli/render/import_view.hpp"
 #include "cli/render/layout.hpp"
 #include "db/site_lock.hpp"
@@ -79,11 +80,7 @@ Lines closing_words(const SiteFiles& files) {
 ExitCode run_import(const ImportOptions& options, const Console& console,
                     const std::function<Listing(const Mapping&)>& read) {
   const Mapping mapping{options.mapping};
-  if (!std::filesystem::exists(fleet_file)) {
-    throw InputError{
-        fmt::format("there is no {} in {}; name the site's folder with -C, or start one with `podwave init`",
-                    fleet_file, std::filesystem::current_path().string())};
-  }
+  require_site_folder();
   const Profiles profiles = load_site_profiles();
   const SiteFiles files{fleet_file};
   Proposal proposal{files, profiles};

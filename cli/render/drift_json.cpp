@@ -59,6 +59,7 @@ json::array findings_json(const Fleet& fleet, const Report& report) {
                                 {"wanted", text_or_null(finding.wanted)},
                                 {"inactive", text_or_null(finding.inactive)},
                                 {"note", text_or_null(finding.note)},
+                                {"counts_as", name_of(finding.compliance())},
                                 {"devices", names_json(fleet, devices)}});
   }
   return rows;
@@ -71,10 +72,12 @@ json::array mixtures_json(const Fleet& fleet, const Report& report) {
       json::array sides;
       for (const auto& [version, devices] : mixture.sides)
         sides.push_back(json::object{{"version", printable(version)}, {"devices", names_json(fleet, devices)}});
-      rows.push_back(json::object{{"pod", fleet[pod.id].name},
-                                  {"component", mixture.component},
-                                  {"entry", printable(mixture.entry)},
-                                  {"versions", std::move(sides)}});
+      rows.push_back(json::object{
+          {"pod", fleet[pod.id].name},
+          {"component", mixture.component},
+          {"entry", printable(mixture.entry)},
+          {"counts_as", name_of(mixture.is_excused ? drift::Compliance::unjudged : drift::Compliance::drifted)},
+          {"versions", std::move(sides)}});
     }
   }
   return rows;

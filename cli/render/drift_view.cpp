@@ -146,11 +146,13 @@ Lines describe_findings(const Fleet& fleet, const Report& report, Chosen is_chos
 }
 
 /// A pod's components that split its devices alike share a line.
-Lines describe_mixtures(const Fleet& fleet, const Report& report) {
+Lines describe_mixtures(const Fleet& fleet, const Report& report, bool excused) {
   Lines lines;
   for (const drift::PodVerdict& pod : report.pods) {
     std::map<std::vector<DeviceId>, std::vector<const drift::Mixture*>> alike;
-    for (const drift::Mixture& mixture : pod.mixtures) alike[mixture.sides.front().devices].push_back(&mixture);
+    for (const drift::Mixture& mixture : pod.mixtures) {
+      if (mixture.is_excused == excused) alike[mixture.sides.front().devices].push_back(&mixture);
+    }
     for (const auto& [majority, mixtures] : alike) {
       Texts sides;
       for (const auto& [version, devices] : mixtures.front()->sides)
@@ -230,11 +232,14 @@ Lines describe_drift(const Fleet& fleet, const DriftSurvey& survey, const LabelK
   };
   const auto is_unknown = [](const Finding& finding) { return finding.compliance() == Compliance::unknown; };
   add_section(lines, "What differs:", Tone::bad, describe_differences(fleet, report));
-  add_section(lines, "Mixed pods:", Tone::bad, describe_mixtures(fleet, report));
+  add_section(lines, "Mixed pods:", Tone::bad, describe_mixtures(fleet, report, false));
   add_section(lines, "Banned by the policy:", Tone::bad, those(Finding::Kind::banned));
   add_section(lines, "Inactive firmware that is drift:", Tone::bad, those(Finding::Kind::pending));
   add_section(lines, "Staged firmware that does no harm:", Tone::strong, those(Finding::Kind::staged));
   add_section(lines, "Unknown:", Tone::warning, describe_findings(fleet, report, is_unknown));
+  Lines excused = describe_findings(fleet, report, [](const Finding& finding) { return finding.is_excused; });
+  append(excused, describe_mixtures(fleet, report, true));
+  add_section(lines, "Not judged, as nothing is wanted of them:", Tone::warning, excused);
   add_section(lines, "Of note:", Tone::warning, describe_remarks(fleet, survey));
   append(lines, {{}, describe_verdict(survey)});
   return lines;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
 #include "plans/import/merge_parts.hpp"
 
 namespace podwave::importing {
@@ -19,14 +20,14 @@ class Assembler {
     }
     std::vector<Row> all;
     all.reserve(table_.rows.size() + arrivals.size());
-    // Compute trays first, since what is not spoken of goes where they go.
-    for (const bool wants_compute : {true, false}) {
+    // Compute trays first, since what is not spoken of goes where they go. That holds for an empty slot too.
+    for (const bool wants_leaders : {true, false}) {
       for (std::size_t at = 0; at < table_.rows.size(); ++at) {
         const Row& former = table_.rows[at];
         const Device& device = *merging_.index.device(former[Column::name]);
-        if ((device.role == Role::compute) != wants_compute) continue;
+        if (leads(device, by_row[at]) != wants_leaders) continue;
         auto row = next_row(device, by_row[at], set_aside.contains(&former));
-        if (wants_compute) note_fate(device, row);
+        if (wants_leaders) note_fate(device, row);
         if (row) all.push_back(std::move(*row));
       }
     }
@@ -45,13 +46,6 @@ class Assembler {
     for (const Row& row : rows) {
       ++counts[row[Column::pod]][row[Column::role]];
       platforms.try_emplace(row[Column::pod], row[Column::platform]);
-    }
-    for (const auto& [pod, destinations] : fates_) {
-      const auto left = counts.find(pod->name);
-      if (destinations.empty() || left == counts.end() || left->second.contains("compute")) continue;
-      merging_.findings
-          .errors["its compute trays would move away from its other devices, whose update would then drain nobody"]
-          .push_back(pod->name);
     }
     for (const std::string& pod : concluded_) {
       const Profile* profile = merging_.profile(platforms[pod]);
@@ -78,6 +72,10 @@ class Assembler {
            (device.gpus > 0 && merging_.index.pod_of(device).scheduler == merging_.scheduler);
   }
 
+  static bool leads(const Device& device, const Arrival* arrival) {
+    return device.role == Role::compute && (arrival != nullptr || device.state != HardwareState::absent);
+  }
+
   /// Nothing if it is pruned.
   std::optional<Row> next_row(const Device& device, Arrival* arrival, bool is_set_aside) {
     const Row& former = *merging_.index.row_of(device);
@@ -95,7 +93,7 @@ class Assembler {
     row[Column::role] = name_of(device.role);
     row[Column::pod] = pod.name;
     const auto fate = fates_.find(&pod);
-    if (device.role == Role::compute || fate == fates_.end()) return row;
+    if (leads(device, arrival) || fate == fates_.end()) return row;
     const auto& destinations = fate->second;
     if (destinations.empty() && !is_set_aside) return std::nullopt;
     if (destinations.size() == 1) row[Column::pod] = *destinations.begin();
@@ -103,13 +101,14 @@ class Assembler {
   }
 
   void note_fate(const Device& device, const std::optional<Row>& row) {
+    if (row && equal_ignoring_case((*row)[Column::state], name_of(HardwareState::absent))) return;
     auto& destinations = fates_[&merging_.index.pod_of(device)];
     if (row) destinations.insert((*row)[Column::pod]);
   }
 
   const Listing& table_;
   const Merging& merging_;
-  /// The pods in which a former pod's compute trays end up: none if all are pruned.
+  /// The pods in which a former pod's compute trays end up, but for absent ones: none if all are pruned.
   std::map<const Pod*, std::set<std::string>> fates_;
   /// The pods that gain devices by our own conclusion.
   std::set<std::string> concluded_;

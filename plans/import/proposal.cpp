@@ -9,6 +9,7 @@
 #include "plans/base/text.hpp"
 #include "plans/import/table.hpp"
 #include "plans/loader/fleet_draft.hpp"
+#include "plans/mismatches.hpp"
 
 namespace podwave::importing {
 namespace {
@@ -56,6 +57,32 @@ class Retelling {
   throw InputError{message};
 }
 
+std::set<std::string> pods_with_other_members(const Proposal& proposal) {
+  std::set<std::string> pods;
+  for (const Device* device : proposal.difference.added) pods.insert(proposal.after[device->pod].name);
+  for (const Device* device : proposal.difference.removed) pods.insert(proposal.before[device->pod].name);
+  for (const auto& move : proposal.difference.moved) pods.insert({move.from, move.to});
+  return pods;
+}
+
+/// A pod that was so before, and keeps its devices, is no reason to refuse the rest.
+void refuse_pods_without_trays(Proposal& proposal, const Profiles& profiles) {
+  const auto lacks_trays = [&](const Fleet& fleet, const std::string& name) {
+    const auto id = fleet.find_pod(name);
+    return id && lacks_compute_trays(fleet, fleet[*id], *find_profile(profiles, fleet[*id].platform));
+  };
+  const std::set<std::string> touched = pods_with_other_members(proposal);
+  for (const Pod& pod : proposal.after.pods()) {
+    if (!lacks_trays(proposal.after, pod.name)) continue;
+    if (!touched.contains(pod.name) && lacks_trays(proposal.before, pod.name)) continue;
+    proposal.findings
+        .errors
+            ["it would have switch trays or shelves but no compute tray, so their update would drain nobody; put "
+             "them in their compute trays' pod, or give them `state: absent`"]
+        .push_back(pod.name);
+  }
+}
+
 }  // namespace
 
 Proposal::Proposal(const SiteFiles& files, const Profiles& profiles) : files_(files), profiles_(profiles) {
@@ -91,14 +118,12 @@ void Proposal::take(Listing listing, const Mapping& mapping, bool prunes) {
   }
   table_bytes = std::move(text.bytes);
   difference = difference_between(before, after);
+  refuse_pods_without_trays(*this, profiles_);
   note_incomplete_pods();
 }
 
 void Proposal::note_incomplete_pods() {
-  std::set<std::string> touched;
-  for (const Device* device : difference.added) touched.insert(after[device->pod].name);
-  for (const Device* device : difference.removed) touched.insert(before[device->pod].name);
-  for (const auto& move : difference.moved) touched.insert({move.from, move.to});
+  const std::set<std::string> touched = pods_with_other_members(*this);
   for (const Pod& pod : after.pods()) {
     if (!touched.contains(pod.name)) continue;
     for (const RoleSpec& spec : find_profile(profiles_, pod.platform)->roles) {

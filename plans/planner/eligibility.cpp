@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "plans/mismatches.hpp"
 #include "plans/planner/policy_fit.hpp"
 #include "plans/ranges.hpp"
 
@@ -71,6 +72,8 @@ std::optional<std::string> Eligibility::find_bar(PodId id) const {
   }
   if (pod.state != HardwareState::active) return fmt::format("its state is {}", name_of(pod.state));
   if (request_.quarantined.pods.contains(id)) return "it is quarantined";
+  if (lacks_compute_trays(request_.fleet, pod, *request_.profiles.at(pod.platform)))
+    return "it lists no compute tray, so nobody would be drained";
   return std::nullopt;
 }
 

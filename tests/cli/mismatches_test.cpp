@@ -32,6 +32,11 @@ TEST_CASE("a tray that is listed in the wrong pod is found by scan, and stops a 
     CHECK_THAT(refused.err, Contains("stray: listed in p002, but in the domain of p001"));
   }
   CHECK(lab.run({"plan", "releases/new.yaml", "--pod", "p003"}).status == 0);
+
+  lab.ask({"quarantine", "add", "--pod", "p001", "--yes"});
+  const Finished repair = lab.run({"quarantine", "repair", "--pod", "p001", "--yes"});
+  CHECK(repair.status == 2);
+  CHECK_THAT(repair.err, Contains("stray: listed in p002, but in the domain of p001"));
 }
 
 }  // namespace

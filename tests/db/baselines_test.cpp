@@ -2,6 +2,7 @@
 
 #include "db/readings.hpp"
 #include "plans/planner/plan_file.hpp"
+#include "plans/rules.hpp"
 #include "tests/orchestrator/scenario.hpp"
 
 namespace podwave::test {
@@ -112,6 +113,28 @@ TEST_CASE("baselines: a stored reading is outdated from an install until the dev
   world.finish();
   CHECK(age().read);
   CHECK_FALSE(age().is_outdated);
+}
+
+TEST_CASE("baselines: a pod is bound by the rules of a rollout that has touched it, though it has not come through") {
+  SampleSite site{small_profile, 1, brisk};
+  site.keep_only({"compute.bmc"});
+  World world{site};
+  world.apply(site.plan());
+  set_bmcs(site, "p1", "2");
+  site.release.name = "three";
+  site.release.targets.at(0).expect.front().versions = {"3"};
+  const Rule floor{"small", OneWay{{"compute.bmc", "BMC", {"3"}}}};
+  site.release.rules = std::make_shared<const Rules>(Rules{{floor}});
+  const auto is_bound = [&] {
+    db::Database database = world.open();
+    return db::Baselines{database, site.fleet}.rules_of(std::vector{site.pod("p1")}) != nullptr;
+  };
+  CHECK_FALSE(is_bound());
+  const std::size_t boots = world.devices.begun("p1-c1", "compute.boot").size();
+  world.submit(made_now(site.plan(), world));
+  world.run_until([&] { return world.devices.begun("p1-c1", "compute.boot").size() > boots; });
+  CHECK(baseline_of(world, site, "p1") == Texts{"compute.bmc 2"});
+  CHECK(is_bound());
 }
 
 }  // namespace

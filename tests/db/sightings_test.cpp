@@ -2,7 +2,9 @@
 
 #include "db/database.hpp"
 #include "db/service_record.hpp"
+#include "db/sightings_by_scan.hpp"
 #include "plans/base/files.hpp"
+#include "plans/mismatches.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
@@ -53,6 +55,34 @@ TEST_CASE_METHOD(Sighted, "sightings keep a device's domain until it names anoth
   CHECK(sightings.latest_domains() == Domains{{"p1-c1", "two"}});
   sightings.record("p1-c1", {.serial = "B", .inventory = {{"BMC", "2"}}}, Instant{4s});
   CHECK(sightings.latest_domains().empty());
+}
+
+TEST_CASE_METHOD(Sighted, "sightings do not split a pod over the former name of a tray that a scan found silent") {
+  const auto mismatches = [&] {
+    Observations stored;
+    EarlierDomains earlier;
+    for (const auto& [name, domain] : sightings.latest_domains()) {
+      earlier[site.device(name)] = domain;
+      stored[site.device(name)] = sightings.latest(name).value();
+    }
+    REQUIRE(earlier.size() == 2);
+    return find_domain_mismatches(site.fleet, stored, earlier).size();
+  };
+  const auto visit = [&](const std::string& version) {
+    for (const char* tray : {"p1-c1", "p1-c2"}) sightings.record(tray, {.inventory = {{"BMC", version}}}, Instant{2s});
+  };
+  db::record_scan(database, "p1-c1", {.domain = "former"}, Instant{1s});
+  db::record_scan(database, "p1-c2", {.domain = "new"}, Instant{1s});
+  visit("1");
+  CHECK(mismatches() == 1);
+
+  const auto state = GENERATE(Observation::State::read, Observation::State::unreachable);
+  db::record_scan(database, "p1-c1", {.state = state}, Instant{2s});
+  CHECK(mismatches() == 0);
+  visit("2");
+  CHECK(mismatches() == 0);
+  db::record_scan(database, "p1-c1", {.domain = "former"}, Instant{3s});
+  CHECK(mismatches() == 1);
 }
 
 }  // namespace

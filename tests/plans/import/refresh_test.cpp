@@ -84,8 +84,31 @@ TEST_CASE("a pod that is renamed keeps its switch trays, its pin and its labels"
 
 TEST_CASE("switch trays are never left in a pod whose compute trays have moved away") {
   const TwoRacks site;
-  CHECK_THROWS_WITH(site.csv("name,pod\na1,x\na2,y\n"), Contains("pa: its compute trays would move away"));
-  CHECK_THROWS_WITH(site.csv("name,pod\na[1-2],x\nas,pa\n"), Contains("pa: its compute trays would move away"));
+  CHECK_THROWS_WITH(site.csv("name,pod\na1,x\na2,y\n"), Contains("pa: it would have switch trays"));
+  CHECK_THROWS_WITH(site.csv("name,pod\na[1-2],x\nas,pa\n"), Contains("pa: it would have switch trays"));
+}
+
+TEST_CASE("an empty slot holds no switch tray back, and goes with its pod") {
+  const TwoRacks site;
+  site.csv("name,state\nb2,absent\n");
+  CHECK_THROWS_WITH(site.csv("name,pod\nb1,new\nbs,pb\n"), Contains("pb: it would have switch trays"));
+  SECTION("if the source lacks it") {
+    site.csv("name,pod\nb1,new\n");
+    CHECK(site.pods() == "pa: a1 a2 as; new: b1 b2 bs");
+  }
+  SECTION("unless the source keeps it") {
+    site.csv("name,pod\nb1,new\nb2,pb\n");
+    CHECK(site.pods() == "pa: a1 a2 as; pb: b2; new: b1 bs");
+  }
+}
+
+TEST_CASE("no import makes a pod of switch trays alone") {
+  const TwoRacks site{"pods:\n  - {name: ph, platform: rack, devices: [{role: switch, name: hs, os: hs}]}\n"};
+  const auto is_refused = Contains("it would have switch trays or shelves but no compute tray");
+  CHECK_THROWS_WITH(site.csv("name,pod\nas,other\n"), is_refused);
+  CHECK_THROWS_WITH(site.csv("name,role,pod,platform,os\ncs,switch,pc,rack,cs\n"), is_refused);
+  CHECK_THROWS_WITH(site.csv("name,state\nb[1-2],absent\n"), is_refused);
+  CHECK_NOTHROW(site.csv("name,state\nb[1-2],absent\nbs,absent\n"));
 }
 
 TEST_CASE("devices of the fleet file itself are not duplicated, and each disagreement is named") {

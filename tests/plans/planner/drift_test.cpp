@@ -160,6 +160,30 @@ TEST_CASE("drift: a device needs a stored reading only if something is wanted of
   CHECK(audit.findings() == Texts{"never-scanned p1-c1: ||"});
 }
 
+TEST_CASE("drift: shelves that are unread or unlike are named, and count only if something is wanted of them") {
+  Audit audit;
+  auto shelved = std::make_shared<Profile>(*audit.site.profiles.at("trio"));
+  shelved->components.push_back({.name = "power.psu", .role = Role::power, .inventory_id = "PSU"});
+  audit.site.profiles["trio"] = shelved;
+  for (const char* name : {"w1", "w2"}) {
+    audit.site.fleet.add(Device{.name = name, .role = Role::power, .pod = audit.site.pod("p2")});
+    audit.seen(name) = {.inventory = {{"PSU", "1"}}};
+  }
+  SECTION("unread") {
+    audit.seen("w2") = {.state = GENERATE(Observation::State::unreachable, Observation::State::incomplete)};
+    CHECK(audit.findings().size() == 1);
+  }
+  SECTION("unlike") {
+    audit.seen("w2").inventory["PSU"] = "2";
+    CHECK(audit.mixtures() == Texts{"PSU w1=1 w2=2"});
+  }
+  audit.site.policy.banned = {{"other", "power.psu", {"1"}}};
+  CHECK(audit.judge().is_compliant());
+  CHECK(audit.judge().all.devices[Compliance::unjudged] == 2);
+  audit.want("power.psu", {{"PSU", {"1"}}});
+  CHECK_FALSE(audit.judge().is_compliant());
+}
+
 TEST_CASE("drift: a partial or old reading can show drift, and one from before an install shows nothing") {
   Audit audit;
   audit.want("compute.tools", {{"package/imex", {"5"}, true}});

@@ -116,6 +116,18 @@ TEST_CASE("pods that cannot be visited are left out, each with its reason") {
   CHECK(devices_to_read(request).size() == 3 + 4);
 }
 
+TEST_CASE("a pod with a switch tray and no compute tray is left out") {
+  SampleSite site{small_profile, 2, sprint};
+  const PodId pod = site.fleet.add(Pod{.name = "bare", .platform = "small"});
+  site.fleet.add(Device{.name = "slot", .pod = pod, .state = HardwareState::absent, .gpus = 4});
+  const DeviceId tray = site.fleet.add(Device{.name = "s", .role = site.fleet[site.device("p1-s1")].role, .pod = pod});
+  site.observations[tray] = site.observations.at(site.device("p1-s1"));
+  const Plan plan = site.plan();
+  CHECK(plan.pods.size() == 2);
+  REQUIRE(plan.left_out.size() == 1);
+  CHECK(plan.left_out.front().reason == "it lists no compute tray, so nobody would be drained");
+}
+
 TEST_CASE("a device whose versions are not known keeps a plan from being made") {
   SampleSite site{small_profile, 2, sprint};
   site.observations.erase(site.device("p1-c1"));
