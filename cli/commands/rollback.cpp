@@ -8,6 +8,7 @@
 #include "cli/app/package_guard.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
+#include "cli/app/pod_bounds.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
@@ -166,6 +167,10 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
     return ExitCode::done;
   }
   require_fit(site, choice.plan());
+  // A pod that is on its way already is not kept from turning back.
+  Choice serving = choice;
+  std::erase_if(serving.positions, [&](std::size_t at) { return is_going_back(choice.rollout.pods[at].state); });
+  heed_domains_on_way_back(site, serving.pods(site.fleet()), halts, console);
   preview(site, choice, halts, console);
   halts ? console.say(fmt::format("Rollout {} is halted for good.", record.name), Tone::warning)
         : warn_of_unfinished(site, console);

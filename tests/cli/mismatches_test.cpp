@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include "tests/cli/support/operator.hpp"
 
@@ -37,6 +38,26 @@ TEST_CASE("a tray that is listed in the wrong pod is found by scan, and stops a 
   const Finished repair = lab.run({"quarantine", "repair", "--pod", "p001", "--yes"});
   CHECK(repair.status == 2);
   CHECK_THAT(repair.err, Contains("stray: listed in p002, but in the domain of p001"));
+}
+
+TEST_CASE("a pod that is no whole domain is not taken back") {
+  LabOperator lab{"gb300-nvl72=2", 1000};
+  lab.serve();
+  lab.plan({"--pod", "p001"});
+  lab.ask({"apply", "new.plan", "--yes"});
+  const auto updated = lab.holdings();
+  // The two pods' last trays trade places.
+  for (const auto& [pod, other] : {std::pair{1, 2}, std::pair{2, 1}}) {
+    lab.edit("fleet.yaml", fmt::format(R"([01-18]", bmc: "127.1.{0}.[101-118]", os: "127.1.{0}.[1-18]"}})", pod),
+             fmt::format(R"([01-17]", bmc: "127.1.{0}.[101-117]", os: "127.1.{0}.[1-17]"}})"
+                         "\n      - {{role: compute, name: p00{0}-c18, bmc: 127.1.{1}.118, os: 127.1.{1}.18}}",
+                         pod, other));
+  }
+  lab.ask({"scan"}, 4);
+  const Finished refused = lab.run({"rollback", "--all", "--yes"});
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, Contains("p002-c18: listed in p002, but in the domain of p001"));
+  CHECK(lab.holdings() == updated);
 }
 
 }  // namespace
