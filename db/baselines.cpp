@@ -1,6 +1,7 @@
 #include "db/baselines.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plans/rules.hpp"
 
@@ -102,17 +103,16 @@ std::optional<BaselinePart> Baselines::settled(const PodHistory& pod, const std:
                                                const std::string& component) const {
   std::set<RolloutId> rollouts = pod.current;
   if (const auto latest = pod.settled.find(component); latest != pod.settled.end()) rollouts.insert(latest->second);
-  for (auto rollout = rollouts.rbegin(); rollout != rollouts.rend(); ++rollout) {
-    Variants variants = variants_in(plans_.at(*rollout)->targets, platform, component);
-    if (!variants.empty()) return BaselinePart{std::move(variants), *rollout};
+  for (const RolloutId rollout : std::views::reverse(rollouts)) {
+    Variants variants = variants_in(plans_.at(rollout)->targets, platform, component);
+    if (!variants.empty()) return BaselinePart{std::move(variants), rollout};
   }
   return std::nullopt;
 }
 
 std::optional<BaselinePart> Baselines::found_with(const PodHistory& pod, const std::string& platform,
                                                   const std::string& component) const {
-  for (auto entry = pod.planned.rbegin(); entry != pod.planned.rend(); ++entry) {
-    const auto& [rollout, planned] = *entry;
+  for (const auto& [rollout, planned] : std::views::reverse(pod.planned)) {
     if (planned->platform != platform) continue;
     Variants variants = ways_back(*plans_.at(rollout), *planned, component);
     if (!variants.empty()) return BaselinePart{std::move(variants), rollout, true};
@@ -152,8 +152,8 @@ std::shared_ptr<const Rules> Baselines::rules_of(std::span<const PodId> pods) co
     std::set<RolloutId> candidates = history.current;
     for (const auto& [rollout, planned] : history.planned) candidates.insert(rollout);
     // The latest first, since a profile may have gained components.
-    for (auto rollout = candidates.rbegin(); rollout != candidates.rend(); ++rollout) {
-      const Profiles& frozen = plans_.at(*rollout)->profiles;
+    for (const RolloutId rollout : std::views::reverse(candidates)) {
+      const Profiles& frozen = plans_.at(rollout)->profiles;
       const auto profile = frozen.find(fleet_[pod].platform);
       if (profile == frozen.end()) continue;
       profiles.insert(*profile);
@@ -168,8 +168,8 @@ std::shared_ptr<const Rules> Baselines::rules_of(std::span<const PodId> pods) co
 
 std::vector<Target> Baselines::known_targets(const std::string& platform, const std::string& component,
                                              const std::vector<const Observation*>& running) const {
-  for (auto entry = plans_.rbegin(); entry != plans_.rend(); ++entry) {
-    for (const auto* targets : {&entry->second->targets, &entry->second->previous}) {
+  for (const auto& [rollout, plan] : std::views::reverse(plans_)) {
+    for (const auto* targets : {&plan->targets, &plan->previous}) {
       std::map<std::string, Variants> by_release;
       for (const Target* target : variants_in(*targets, platform, component)) {
         Variants& variants = by_release[target->release];

@@ -96,8 +96,8 @@ Lab Lab::load() {
     for (const auto& [model, count] : value.at("pods").as_object()) {
       lab.pods.emplace_back(parse_enum<emulator::Model>(model).value(), count.to_number<std::uint16_t>());
     }
-    if (const json::value* starts = value.as_object().if_contains("starts")) {
-      for (const auto& [pod, release] : starts->as_object())
+    if (const json::value* written = value.as_object().if_contains("starts")) {
+      for (const auto& [pod, release] : written->as_object())
         lab.starts.emplace(pod, parse_enum<emulator::Generation>(text(release)).value());
     }
     return lab;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -41,9 +42,9 @@ std::vector<Target> ways_back(const db::Baselines& baselines, const std::vector<
     if (std::ranges::none_of(wanted, is_same_part) || std::ranges::any_of(wanted, is_same)) return;
     if (std::ranges::none_of(known, is_same)) known.emplace_back(old).downgrade = true;
   };
-  for (auto entry = baselines.plans().rbegin(); entry != baselines.plans().rend(); ++entry) {
-    std::ranges::for_each(entry->second->targets, consider);
-    std::ranges::for_each(entry->second->previous, consider);
+  for (const auto& [rollout, plan] : std::views::reverse(baselines.plans())) {
+    std::ranges::for_each(plan->targets, consider);
+    std::ranges::for_each(plan->previous, consider);
   }
   return known;
 }

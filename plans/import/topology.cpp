@@ -19,7 +19,7 @@ bool is_yaml(const fs::path& file) {
 }
 
 fs::path choose_file(const TopologyChoice& choice) {
-  const fs::path path = choice.path;
+  fs::path path = choice.path;
   if (fs::is_directory(path)) {
     return path / (fs::exists(path / "topology.yaml") && !choice.ignores_yaml ? "topology.yaml" : "topology.conf");
   }

@@ -133,7 +133,7 @@ TEST_CASE("redfish: the probe reads each captured machine's running images, and 
   CHECK(seen.inventory["BMC"].value_or("") == machine.bmc);
   CHECK(seen.inventory["BIOS"].value_or("") == machine.bios);
   CHECK(seen.serial == machine.serial);
-  CHECK(seen.inactive == Traits{});
+  CHECK(seen.inactive.empty());
   CHECK(value_in(seen.traits, "manufacturer") == machine.manufacturer);
   CHECK(value_in(seen.traits, "push") == machine.push);
   CHECK(seen.obstacles.empty() == (machine.push != "none"));

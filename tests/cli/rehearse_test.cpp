@@ -58,13 +58,13 @@ TEST_CASE("a rehearsal of a release that does not boot ends with the canary roll
   CHECK(report.at("violations").as_array().empty());
 }
 
-TEST_CASE("versions come from a package's bytes, so a release with the wrong package halts before any drain") {
+TEST_CASE("a rehearsal reads a package's bytes, so a release with the wrong package is refused before it starts") {
   const LabOperator lab{"gb300-nvl72=2"};
   std::filesystem::copy_file(lab.new_image("switch.bmc"), lab.new_image("compute.hmc"),
                              std::filesystem::copy_options::overwrite_existing);
-  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 3);
-  CHECK_THAT(report.at("halts").at(0).at("reason").as_string().c_str(), Catch::Contains("No Matching Devices"));
-  CHECK(report.at("gpu_hours_out") == 0.0);
+  const auto refusal = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"}, 2);
+  CHECK_THAT(refusal.at("error").as_string().c_str(),
+             Catch::Contains("compute.hmc of new") && Catch::Contains("matches no device"));
 }
 
 }  // namespace
