@@ -108,12 +108,12 @@ TEST_CASE("sprint: a lab's own release takes AMD's bundle over its stepping ston
   CHECK(bad.at("violations").as_array().empty());
 }
 
-TEST_CASE("sprint: without its rule, the pod that needs the stepping stone is not updated") {
+TEST_CASE("sprint: without its rule, the BMCs refuse the image, and the rollout halts before any drain") {
   const SprintLab lab;
   lab.edit("releases/teams/firmware.yaml", "GB3-2501-*", "another-*");
-  const Finished rehearsal = lab.run({"rehearse", stack, "--pod", "p001", "--faults", "none"});
-  CHECK(rehearsal.status == 3);
-  CHECK_THAT(rehearsal.out + rehearsal.err, Contains("MetaData authentication failure"));
+  const auto report = lab.ask({"rehearse", stack, "--pod", "p001", "--faults", "none"}, 3);
+  CHECK_THAT(report.at("halts").at(0).at("reason").as_string().c_str(), Contains("MetaData authentication failure"));
+  CHECK(report.at("gpu_hours_out") == 0.0);
 }
 
 TEST_CASE("sprint: the steps show the stepping stone first, and only where it is needed") {
