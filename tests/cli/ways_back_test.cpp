@@ -71,12 +71,15 @@ TEST_CASE("a version that the site bans later is not installed by a plan or a ro
 }
 
 TEST_CASE("a running controller heeds a ban as soon as it is in the policy file") {
+  const bool is_served = GENERATE(false, true);
   LabOperator lab{"redfish=1"};
   lab.serve();
   const std::string version = version_of(lab.plan(), "to");
   write_file(lab / "banning.yaml",
              fmt::format("format: 1\nbanned: [{{component: compute.bmc, versions: '{}'}}]\n", version));
   lab.edit("fleet.yaml", "format: 1", "format: 1\nhooks: {before_update: {command: [cp, banning.yaml, policy.yaml]}}");
+  const auto server = is_served ? lab.start({"serve"}) : nullptr;
+  if (server) server->await("Controlling site lab");
   const Finished paused = lab.run(apply);
   CHECK(paused.status == 3);
   CHECK_THAT(paused.out + paused.err, Contains("the policy bans compute.bmc " + version));
