@@ -224,6 +224,10 @@ void Visit::consider(StepId id) {
   if (runner_.progress(id).until > out_.at || !runner_.blockers(id).empty()) return;
   if (!has_permission(id) || !has_bandwidth(id)) return;
   const Step& step = runner_.step(id);
+  if (step.change && !runner_.progress(id).before) {
+    if (const auto cause = why_banned(rollout_.policy(), *target_of(*step.change)))
+      return give_up(id, printable(*cause), {});
+  }
   // It may have been quarantined meanwhile.
   if (spec.op == operations::resume && (step.device ? !ledger_.may_serve(*step.device) : members_for(step).empty())) {
     runner_.settle(id, StepState::done, "nothing may return");

@@ -92,7 +92,7 @@ class Visit {
   [[nodiscard]] bool is_done(const StepSpec& spec) const;
   [[nodiscard]] bool had_effect(const StepSpec& spec) const;
   [[nodiscard]] bool is_surveying() const;
-  /// Whether it takes hardware back or mends it, and a later part of it installs more on the step's device.
+  /// Whether it takes hardware back or mends it, and the step's host may stay down until a later part of it.
   [[nodiscard]] bool restores_more_after(StepId id) const;
   [[nodiscard]] bool can_withdraw() const;
   /// The same for a recall, which only an operator ends.

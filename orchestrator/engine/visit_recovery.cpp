@@ -58,9 +58,13 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
 bool Visit::restores_more_after(StepId id) const {
   const auto later = end_of_leg(id);
   if (!later || (record_.kind == VisitKind::update && plan_.is_update())) return false;
-  return std::ranges::any_of(std::span{runner_.graph()}.subspan(later->index()), [&](const Step& step) {
-    return step.device == runner_.step(id).device && step.spec->installs();
-  });
+  // Software that is back already could not be read on a host that is down.
+  const auto is_software = [&](const Target* target) {
+    return plan_.profile_of(planned_).component(target->component)->in_band;
+  };
+  const auto restores_it = [&](const Step& step) { return step.device == runner_.step(id).device && disturbs(step); };
+  return std::ranges::none_of(changes_around(id), is_software) &&
+         std::ranges::any_of(std::span{runner_.graph()}.subspan(later->index()), restores_it);
 }
 
 void Visit::begin_rollback(const Visit& update) {
@@ -124,8 +128,8 @@ void Visit::heed_bans() {
     // Until it is disturbed, a pod is also spared an update that has lost its way back.
     const auto cause = can_withdraw() ? find_banned(rollout_.policy(), plan_, std::array{change})
                                       : why_banned(rollout_.policy(), *target_of(change));
-    const bool is_ahead = record_.kind == VisitKind::update || runner_.progress(id).state != StepState::done;
-    if (cause && is_ahead) return give_up_pod(printable(*cause));
+    const bool would_stay = record_.kind == VisitKind::update && !plan_.changes[change.index()].stone;
+    if (cause && (would_stay || runner_.progress(id).state != StepState::done)) return give_up_pod(printable(*cause));
   }
 }
 

@@ -134,6 +134,11 @@ std::optional<std::string> heed_one_ways(const Terrain& terrain, std::span<const
         moves[from].way_back = nullptr;
         moves[from].dead_end = describe(rule);
       }
+      // A repair that cannot tell would either skip the stone or force it over the one-way step.
+      if (is_beyond(from) == Truth::unknown && moves[from].stone != nullptr && is_beyond(from + 1) == Truth::no &&
+          is_beyond(moves.size()) == Truth::yes)
+        bar =
+            fmt::format("it is not known whether {} needs its stepping stone, and {}", goal->component, describe(rule));
       const bool leaves = is_beyond(from) == Truth::yes && is_beyond(from + 1) == Truth::no;
       if (leaves && (kind.from.empty() ? terrain.purpose == Purpose::rollback
                                        : any_is_earlier(states.subspan(from + 1), Truth::yes)))

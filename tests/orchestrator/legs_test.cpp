@@ -36,6 +36,19 @@ void fail_on_version(World& world, const std::string& step, const std::string& v
   };
 }
 
+Amend banning_bmc(const RuledSite& site, const std::string& version) {
+  Problems problems;
+  const std::string text = site.policy.source + "\nbanned: [{component: compute.bmc, versions: " + version + "}]";
+  return {std::make_shared<const Policy>(parse_policy(text, "policy", problems))};
+}
+
+/// Gives a plan that has no forecast its id.
+Plan sealed(Plan plan) {
+  plan.forecast.wave_starts = {0s};
+  plan.id = digest_of(plan);
+  return plan;
+}
+
 TEST_CASE("a stepping stone is activated and read back before the release, in one drain and with one round of gates") {
   const RuledSite site = far_behind();
   World world{site};
@@ -123,11 +136,7 @@ TEST_CASE("a repair reaches the last leg of a host that does not boot before it"
   const DeviceId tray = site.device("p1-c1");
   World world{site};
   fail_on_version(world, "compute.boot", "1", hangs);
-  const auto run = [&](Plan plan) {
-    plan.forecast.wave_starts = {0s};
-    plan.id = digest_of(plan);
-    return states_of(world.apply(plan));
-  };
+  const auto run = [&](Plan plan) { return states_of(world.apply(sealed(std::move(plan)))); };
   const QuarantineRequest request{
       site.fleet, site.profiles, site.policy, {{site.pod("p1"), {tray}}}, site.release.rules};
   run(make_quarantine_plan(request, Purpose::quarantine));
@@ -184,10 +193,7 @@ TEST_CASE("a ban that is added to a running rollout keeps its pods from that ver
   const RolloutId id = world.submit(site.plan());
   world.run_for(40min);
   REQUIRE(world.rollout(id).record.bake_ends);
-  Problems problems;
-  const auto policy = std::make_shared<const Policy>(
-      parse_policy(site.policy.source + "\nbanned: [{component: compute.bmc, versions: 1}]", "policy", problems));
-  REQUIRE_FALSE(world.ask(id, Amend{policy}).is_refusal);
+  REQUIRE_FALSE(world.ask(id, banning_bmc(site, "1")).is_refusal);
   world.finish();
   CHECK(states_of(world.rollout(id)) == Texts{"updated", "skipped"});
   CHECK_THAT(world.rollout(id).pods[1].note, Contains("which was to be the way back"));
@@ -198,11 +204,73 @@ TEST_CASE("a ban that is added to a running rollout keeps its pods from that ver
   CHECK(std::ranges::count(world.devices.log, "compute.bmc 1", &WatchedFleet::Begun::what) == 0);
 }
 
+TEST_CASE("a ban on a stepping stone that a pod has passed lets it finish") {
+  const RuledSite site = far_behind();
+  World world{site};
+  const RolloutId id = world.submit(site.plan());
+  world.run_until([&] { return !world.devices.begun("p1-c1", "compute.health").empty(); });
+  REQUIRE_FALSE(world.ask(id, banning_bmc(site, "1")).is_refusal);
+  world.finish();
+  CHECK(states_of(world.rollout(id)) == Texts{"updated"});
+}
+
+TEST_CASE("a repair that was waiting when a version was banned does not install it") {
+  const RuledSite site;
+  World world{site};
+  const QuarantineRequest request{site.fleet, site.profiles, site.policy, {{site.pod("p1")}}};
+  world.apply(sealed(make_quarantine_plan(request, Purpose::quarantine)));
+  REQUIRE_FALSE(world.ask(std::nullopt, Steer{Steer::Verb::hold, {site.pod("p1")}}).is_refusal);
+  const RolloutId id =
+      world.submit(sealed(make_repair(request, {{site.pod("p1"), {site.release.targets}}}, site.observations)));
+  world.run_for(1min);
+  REQUIRE_FALSE(world.ask(id, banning_bmc(site, "2")).is_refusal);
+  REQUIRE_FALSE(world.ask(std::nullopt, Steer{Steer::Verb::unhold, {site.pod("p1")}}).is_refusal);
+  world.finish();
+  CHECK(states_of(world.rollout(id)) == Texts{"quarantined"});
+  CHECK(std::ranges::count(world.devices.log, "compute.bmc 2", &WatchedFleet::Begun::what) == 0);
+}
+
+TEST_CASE("a tray that does not boot with its software back is quarantined, and the pod's rollback goes on") {
+  RuledSite site{1, {}, "gb300-nvl72"};
+  site.add(Precedence{"compute.hmc", "compute.driver"});
+  World world{site};
+  const RolloutId id = world.apply(site.plan()).record.id;
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    const Inventory& running = world.devices.devices().at(site.device("p1-c1")).inventory;
+    if (world.devices.subject_of(action) != "p1-c1" || running.at("driver") != "1") return std::nullopt;
+    if (action.step->name == "compute.boot") return hangs;
+    if (action.step->name != "compute.versions") return std::nullopt;
+    return Success{.measurement = Observation{Observation::State::incomplete, "its host is down"}};
+  };
+  REQUIRE_FALSE(world.ask(id, Recall{}).is_refusal);
+  world.run();
+  CHECK(states_of(world.rollout(id)) == Texts{"rolled-back"});
+  CHECK(world.open().quarantines().size() == 1);
+  CHECK(world.devices.versions("p1-c2") == Versions{"1"});
+}
+
+TEST_CASE("a repair of two legs does not wait for a host that it has still to restart") {
+  RuledSite site{1, {}, "gb300-nvl72"};
+  site.keep_only({"compute.bmc"});
+  site.start_on("*", "FW_BMC_0", "2");
+  site.start_on("p1-c2", "FW_BMC_0", "0");
+  site.add_stone("compute.bmc", {"0"}, "1");
+  World world{site};
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    const bool is_off =
+        world.devices.subject_of(action) == "p1-c1" && world.devices.begun("p1-c1", "compute.boot").empty();
+    if (!is_off || action.step->name != "compute.versions") return std::nullopt;
+    return Success{.measurement = Observation{Observation::State::incomplete, "its host is off"}};
+  };
+  const QuarantineRequest request{site.fleet, site.profiles, site.policy, {{site.pod("p1")}}, site.release.rules};
+  world.apply(sealed(make_quarantine_plan(request, Purpose::quarantine)));
+  const Plan repair = sealed(make_repair(request, {{site.pod("p1"), {site.release.targets}}}, site.observations));
+  CHECK(states_of(world.apply(repair)) == Texts{"validated"});
+}
+
 TEST_CASE("an adoption sets the baselines and touches no device") {
   const RuledSite site{5};
-  Plan plan = make_adoption(site.request());
-  plan.forecast.wave_starts = {0s};
-  plan.id = digest_of(plan);
+  const Plan plan = sealed(make_adoption(site.request()));
   World world{site};
   CHECK(states_of(world.apply(plan)) == Texts(5, "current"));
   CHECK(world.open().baselines().size() == 15);

@@ -217,6 +217,18 @@ TEST_CASE("a repair does not go back over a one-way step that a rollout took, bu
   CHECK(way_of(repair_to("3"), "p1-c1") == Texts{"0 compute.bmc 2>3"});
 }
 
+TEST_CASE("a repair that cannot read a version does not force a stepping stone over a one-way step") {
+  RuledSite site;
+  site.add_stone(driver, {"0"}, "1");
+  site.add(OneWay{site.runs(driver, {"2"})});
+  Observation& seen = site.observations.at(site.device("p1-c1"));
+  seen.state = Observation::State::incomplete;
+  seen.inventory.erase("driver");
+  const QuarantineRequest request{site.fleet, site.profiles, site.policy, {{site.pod("p1")}}, site.release.rules};
+  CHECK_THROWS_WITH(make_repair(request, {{site.pod("p1"), {{site.at(driver, "2")}}}}, site.observations),
+                    Contains("not known whether compute.driver needs its stepping stone"));
+}
+
 TEST_CASE("a banned version is no target, no stepping stone and no way back") {
   const auto banning = [](std::string_view version) {
     RuledSite site{1,
