@@ -58,11 +58,11 @@ struct Racks {
 };
 
 TEST_CASE_METHOD(Racks, "mismatches: what is not told, or only spelt otherwise, is none") {
-  CHECK(said() == Said{});
+  CHECK(said().empty());
   at("a1") = {.state = Observation::State::unreachable};
   at("a2").serial = "sn-A2";
   for (const char* tray : {"b1", "b2", "b3", "c1"}) at(tray).domain.clear();
-  CHECK(said() == Said{});
+  CHECK(said().empty());
 }
 
 TEST_CASE_METHOD(Racks, "mismatches: a serial that is new, another's, or traded") {
@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Racks, "mismatches: a pod is counted if all of it was looked at
     add_tray(pod, "d3", HardwareState::absent);
     at("d1").domain_gpus = GENERATE(8, 12);
   }
-  CHECK(said() == Said{});
+  CHECK(said().empty());
 }
 
 TEST_CASE_METHOD(Racks, "mismatches: the GPUs of a tray, and of a domain") {
@@ -134,18 +134,18 @@ TEST_CASE_METHOD(Racks, "mismatches: two pods that are one domain, and a pod tha
 TEST_CASE_METHOD(Racks, "mismatches: what a tray said earlier stands while it is silent, but not a former name") {
   look_only_at("b");
   earlier[id("b3")] = "of-a";
-  CHECK(said() == Said{});
+  CHECK(said().empty());
   at("b3").domain.clear();
   CHECK(said() == Said{"wrong-pod b a / b3: listed in b, but in the domain of a (going partly by an earlier scan)"});
   earlier[id("b3")] = "of-b-before-its-fabric-was-set-up-anew";
-  CHECK(said() == Said{});
+  CHECK(said().empty());
 }
 
 TEST_CASE_METHOD(Racks, "mismatches: a tray under repair has no jobs, so its domain and GPUs do not matter") {
   add_tray(add_pod("d", 2), "d3", HardwareState::repair);
   at("d3").domain = "of-a";
   at("d3").gpus = 1;
-  CHECK(said() == Said{});
+  CHECK(said().empty());
 }
 
 }  // namespace
