@@ -26,6 +26,17 @@ TEST_CASE("with no faults, a rehearsed pod's time is within 1.10x of the critica
   CHECK(report.at("violations").as_array().empty());
 }
 
+TEST_CASE("the baseline of the vendor's flow takes the sum of its passes, and breaks no promise") {
+  const LabOperator lab{"gb300-nvl72=1"};
+  write_file(lab / "profiles/vendor-flow.yaml", read_file("examples/vendor-flow.yaml"));
+  const auto report = lab.ask({"rehearse", "releases/new.yaml", "--faults", "none"});
+  // By the model: the trays' firmware, the switches, the NICs and DPUs, the driver, and the gates with their baseline.
+  constexpr double passes_s = 60 * ((11 + 2.0 / 3 + 14) + (20.5 + 11 + 2) + (8 + 14) + (5 + 9) + (3 + 12));
+  CHECK(report.at("pod_time_s").at("max").to_number<double>() == Approx(passes_s).epsilon(0.01));
+  CHECK(report.at("pods").at("updated") == 1);
+  CHECK(report.at("violations").as_array().empty());
+}
+
 TEST_CASE("a bandwidth limit makes real-size uploads take turns, and frees each share when its upload ends") {
   const Operator lab;
   lab.ask({"lab", "init", ".", "--pods", "gb300-nvl72=1", "--full-size"});
