@@ -13,3 +13,8 @@ pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(libzstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(libssh REQUIRED IMPORTED_TARGET libssh>=0.10)
+
+if(PODWAVE_JEMALLOC)
+  find_library(JEMALLOC jemalloc REQUIRED)
+  link_libraries(${JEMALLOC})
+endif()
