@@ -194,6 +194,8 @@ struct SiteSpec {
   FabricProbe fabric_probe;
   /// By file name: what the images hold that a device cannot look into, or is told to fetch from a mirror.
   std::map<std::string, Versions, std::less<>> known_images;
+  /// By file name: the path of each file that every mirror holds.
+  std::map<std::string, std::string, std::less<>> mirrored_files;
   /// Versions on the way to the new release, which a bad release leaves sound.
   Versions stepping_stones;
 
