@@ -13,7 +13,7 @@ namespace {
 namespace json = boost::json;
 
 struct Document {
-  explicit Document(std::size_t text_size) : memory(text_size * 2), root(&memory) {}
+  explicit Document(std::size_t text_size) : memory(text_size * 3), root(&memory) {}
 
   json::monotonic_resource memory;
   json::value root;
@@ -43,8 +43,12 @@ Json Json::parse(std::string_view text) {
 }
 
 Json Json::operator[](std::string_view key) const {
-  const json::value* found = is_object() ? value_->get_object().if_contains(key) : nullptr;
-  return found == nullptr || found->is_null() ? Json{} : part(*found);
+  if (!is_object()) return {};
+  // Devices' objects are small, and comparing lengths first beats the library's own search.
+  for (const json::key_value_pair& field : value_->get_object()) {
+    if (std::string_view{field.key()} == key) return field.value().is_null() ? Json{} : part(field.value());
+  }
+  return {};
 }
 
 std::string_view Json::text() const {

@@ -42,6 +42,8 @@ Watch Watch::for_state(Errand& errand, Duration allowed, Cadence cadence) {
 Duration Watch::pause() const {
   const Instant now = errand_->now();
   if (now < quick_from_) return std::min(quick_from_ - now, cadence_.slow);
+  // Of many devices that work side by side, one that is early is seldom the one that the pod waits for.
+  if (now < due_) return std::clamp((due_ - now) / 2, cadence_.quick, std::max(cadence_.quick, cadence_.slow));
   return std::clamp((now - quick_until_) / 8, cadence_.quick, std::max(cadence_.quick, cadence_.slow));
 }
 

@@ -65,7 +65,7 @@ io::HttpRequest Web::request(io::Method method, std::string target) const {
           .route = errand_.peers().route_to(endpoint_)};
 }
 
-Answer Web::interpret(const io::HttpResult& result, io::Method method, std::string_view target) {
+Answer Web::interpret(io::HttpResult result, io::Method method, std::string_view target) {
   Peers& peers = errand_.peers();
   if (!result) {
     const io::Fault& fault = result.error();
@@ -77,7 +77,7 @@ Answer Web::interpret(const io::HttpResult& result, io::Method method, std::stri
     return errand_.login_rejected(peer_, fmt::format("{} rejected the password of user {} (HTTP 401)",
                                                      to_string(endpoint_.https()), endpoint_.credential->user));
   }
-  Reply reply{.status = result->status, .body = Json::parse(result->body), .headers = result->headers};
+  Reply reply{.status = result->status, .body = Json::parse(result->body), .headers = std::move(result->headers)};
   reply.location = reply.header("location");
   if (reply.ok()) return reply;
   const std::string said = words_in(reply.body, result->body);
@@ -87,27 +87,25 @@ Answer Web::interpret(const io::HttpResult& result, io::Method method, std::stri
   return reply;
 }
 
-io::Task<io::HttpResult> Web::transmit(io::HttpRequest outgoing) {
-  const std::string resource{outgoing.method == io::Method::get ? without_query(outgoing.target) : ""};
+std::string_view Web::resource_of(io::Method method, std::string_view target) {
+  return method == io::Method::get ? without_query(target) : std::string_view{};
+}
+
+io::Task<Answer> Web::exchange_with_password(io::HttpRequest& outgoing) {
+  const io::Method method = outgoing.method;
+  const std::string target = outgoing.target;
+  const std::string_view resource = resource_of(method, target);
+  outgoing.login = co_await errand_.peers().web_login(endpoint_);
   co_await errand_.begin_request(peer_, resource);
   io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
   errand_.end_request(peer_, resource);
-  co_return result;
-}
-
-io::Task<Answer> Web::exchange_with_password(io::HttpRequest outgoing) {
-  const io::Method method = outgoing.method;
-  const std::string target = outgoing.target;
-  outgoing.login = co_await errand_.peers().web_login(endpoint_);
-  const io::HttpResult result = co_await transmit(std::move(outgoing));
-  Answer answer = interpret(result, method, target);
   if (result && result->status != 401) peer_.login_accepted();
-  co_return answer;
+  co_return interpret(std::move(result), method, target);
 }
 
 io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
   io::Task<Answer> exchanging =
-      peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(std::move(outgoing));
+      peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(outgoing);
   Answer answer = co_await std::move(exchanging);
   trouble_ = answer ? answer->complaint : answer.error().message;
   co_return answer;
@@ -115,8 +113,8 @@ io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
 
 io::Task<Answer> Web::try_get(std::string target) {
   for (int redirects = 0;; ++redirects) {
-    io::HttpRequest outgoing = request(io::Method::get, std::move(target));
-    Answer answer = co_await exchange(std::move(outgoing));
+    io::Task<Answer> exchanging = exchange(request(io::Method::get, std::move(target)));
+    Answer answer = co_await std::move(exchanging);
     if (!answer || !is_redirect(answer->status) || redirects == most_redirects) co_return answer;
     target = path_of(answer->location);
   }

@@ -61,13 +61,16 @@ class Web {
   [[nodiscard]] Errand& errand() const { return errand_; }
 
  private:
+  /// What the polling floor applies to; empty if the request is no poll.
+  static std::string_view resource_of(io::Method method, std::string_view target);
   [[nodiscard]] io::HttpRequest request(io::Method method, std::string target) const;
   io::Task<Answer> exchange(io::HttpRequest outgoing);
-  io::Task<io::HttpResult> transmit(io::HttpRequest outgoing);
-  io::Task<Answer> exchange_with_password(io::HttpRequest outgoing);
-  Answer interpret(const io::HttpResult& result, io::Method method, std::string_view target);
+  /// Uses up the request.
+  io::Task<Answer> exchange_with_password(io::HttpRequest& outgoing);
+  Answer interpret(io::HttpResult result, io::Method method, std::string_view target);
 
   // In web_session.cpp.
+  io::Task<io::HttpResult> transmit(io::HttpRequest outgoing);
   io::Task<Answer> exchange_in_session(io::HttpRequest outgoing);
   /// Nothing if the root is not shown without a login.
   io::Task<std::optional<Answer>> read_root();

@@ -16,6 +16,14 @@ bool is_unauthorized(const io::HttpResult& result) {
 
 }  // namespace
 
+io::Task<io::HttpResult> Web::transmit(io::HttpRequest outgoing) {
+  const std::string resource{resource_of(outgoing.method, outgoing.target)};
+  co_await errand_.begin_request(peer_, resource);
+  io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
+  errand_.end_request(peer_, resource);
+  co_return result;
+}
+
 io::Task<std::optional<Answer>> Web::read_root() {
   const io::HttpResult result = co_await transmit(request(io::Method::get, root_path));
   if (is_unauthorized(result)) {
@@ -87,7 +95,7 @@ io::Task<Answer> Web::exchange_in_session(io::HttpRequest outgoing) {
   for (bool is_new = session_->token.empty();; is_new = true) {
     const std::optional<Silence> silence = co_await join_session();
     if (silence) co_return *silence;
-    if (!session_->is_offered) co_return co_await exchange_with_password(std::move(outgoing));
+    if (!session_->is_offered) co_return co_await exchange_with_password(outgoing);
 
     outgoing.session_token = session_->token;
     const io::HttpResult result = co_await transmit(outgoing);

@@ -159,18 +159,18 @@ struct Race {
   }
 };
 
-io::Task<> run_command(Endpoints& endpoints, io::SshHost host, std::string command, std::shared_ptr<Race> race) {
+io::Task<> run_command(Endpoints& endpoints, Address address, std::string user, std::string command,
+                       std::shared_ptr<Race> race) {
   std::optional<io::CommandOutput> output =
-      co_await endpoints.execute(host.address.host, host.login.user, std::move(command));
+      co_await endpoints.execute(address.host, std::move(user), std::move(command));
   if (output) {
     race->decide(std::move(*output));
   } else {
-    race->decide(lost(host.address, "connection closed"));
+    race->decide(lost(address, "connection closed"));
   }
 }
 
 io::Task<> time_out(io::Runtime& runtime, Address address, Duration timeout, std::shared_ptr<Race> race) {
-  if (race->result) co_return;
   co_await runtime.sleep_for(timeout);
   race->decide(lost(address, "the command timed out"));
 }
@@ -182,8 +182,10 @@ class InProcessSsh final : public io::Ssh {
   io::Task<io::CommandResult> run(io::SshHost host, std::string command, std::chrono::seconds timeout) override {
     if (const std::optional<Fault> fault = log_in(host)) co_return *fault;
     const auto race = std::make_shared<Race>();
-    network_.runtime.spawn(run_command(network_.endpoints, host, std::move(command), race));
-    network_.runtime.spawn(time_out(network_.runtime, host.address, timeout, race));
+    network_.runtime.spawn(run_command(network_.endpoints, host.address, host.login.user, std::move(command), race));
+    // Most commands take no time, and so need no clock.
+    co_await network_.runtime.sleep_for(Duration::zero());
+    if (!race->result) network_.runtime.spawn(time_out(network_.runtime, host.address, timeout, race));
     while (!race->result) co_await race->decided.wait();
     co_return std::move(*race->result);
   }

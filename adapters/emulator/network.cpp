@@ -23,7 +23,7 @@ Part digest(const WebPart& part) {
           part.file_name};
 }
 
-Request digest(WebRequest web, const Account& account) {
+Request digest(WebRequest& web, const Account& account) {
   const std::string_view target = web.target;
   const std::size_t mark = std::min(target.find('?'), target.size());
   Request request{.method = name_of(web.method),
@@ -60,9 +60,9 @@ io::HttpResponse response_from(Reply reply, int speed) {
 }
 
 /// Each page of a collection is a resource of its own.
-std::string resource_of(const Request& request) {
-  const auto skip = request.parameter("$skip");
-  return skip ? fmt::format("{}?$skip={}", request.path, *skip) : request.path;
+std::optional<std::string> page_of(const Request& request) {
+  const auto skip = request.query.find("$skip") == std::string::npos ? std::nullopt : request.parameter("$skip");
+  return skip ? std::optional{fmt::format("{}?$skip={}", request.path, *skip)} : std::nullopt;
 }
 
 /// Shared with the host, because the one who waits for a command may go away.
@@ -151,9 +151,12 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
   Port* port = reach(host, Service::https);
   if (port == nullptr) co_return std::nullopt;
   ++requests_;
-  Request digested = digest(std::move(request), port->account);
+  Request digested = digest(request, port->account);
   digested.speed = runtime_.speed();
-  if (digested.is_get() && port->server->has_polling_floor()) judge_polling(*port, resource_of(digested));
+  if (digested.is_get() && port->server->has_polling_floor()) {
+    const auto page = page_of(digested);
+    judge_polling(*port, page ? *page : digested.path);
+  }
   if (digested.file || !digested.parts.empty()) digested.upload_took = world_.now() - port->upload_began;
   // Of two uploads that began too close together, the one that ends last finds no room.
   if (!digested.parts.empty() && port->uploads == 0) {

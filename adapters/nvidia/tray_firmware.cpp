@@ -158,13 +158,21 @@ class Delivery {
     co_return co_await bmc_.upload(path, std::move(form), attempt_.action().upload_rate);
   }
 
-  /// Uploads the package, and returns its finished task unless a new look must tell what became of it.
-  io::Task<std::optional<TaskRecord>> send() {
+  /// Uses up the last look, whose documents are too large to keep through thousands of updates at once.
+  io::Task<Reading> prepare() {
     const Holdings holdings{entries_, tasks_};
     co_await check_preconditions();
     Reading reading = co_await take_reading(holdings);
     // Force would rewrite a staged image. Without it, a pending image cannot be replaced by the running version.
     forced_ = (attempt_.action().downgrade || holdings.runs(target_)) && !holdings.has_staged(target_);
+    entries_ = std::vector<Json>();
+    tasks_ = std::vector<TaskRecord>();
+    co_return reading;
+  }
+
+  /// Uploads the package, and returns its finished task unless a new look must tell what became of it.
+  io::Task<std::optional<TaskRecord>> send() {
+    Reading reading = co_await prepare();
     const std::string path = bmc_.path_of(service_["MultipartHttpPushUri"].text());
     std::vector<io::FormPart> form{{"UpdateParameters", "application/json", parameters()},
                                    {"UpdateFile", "application/octet-stream", file_}};

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "plans/base/concat.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 std::string key_of(std::string_view id) {
   const auto first_dot = id.find('.');
   if (first_dot == std::string_view::npos) return std::string{id};
-  return std::string{id.substr(0, first_dot)}.append(id.substr(id.rfind('.')));
+  return concat(id.substr(0, first_dot), id.substr(id.rfind('.')));
 }
 
 std::string_view name_in(std::string_view id) {
@@ -40,8 +41,10 @@ bool is_critical(const Json& severity) {
 }  // namespace
 
 std::vector<Message> parse_messages(const Json& list) {
+  const std::vector<Json> items = list.items();
   std::vector<Message> messages;
-  for (const Json& item : list.items()) {
+  messages.reserve(items.size());
+  for (const Json& item : items) {
     Message message{.key = key_of(item["MessageId"].text()),
                     .text = std::string{item["Message"].text()},
                     .critical = is_critical(item["Severity"]) || is_critical(item["MessageSeverity"])};
@@ -100,22 +103,28 @@ std::string TaskRecord::mark() const {
   return printable(fmt::format("{}@{}", id, start_time), 100);
 }
 
+TaskRecord parse_task_state(const Json& task) {
+  const Json state = task["TaskState"];
+  TaskRecord record{.id = std::string{task["Id"].text()},
+                    .state = std::string{(state ? state : task["JobState"]).text()}};
+  // A Dell job has an id that is never used again, and a start time that changes.
+  if (!record.id.starts_with("JID_")) record.start_time = task["StartTime"].text();
+  if (!record.is_finished() && task["Oem"]["Dell"]["JobState"].text() == "Scheduled") record.state = "Scheduled";
+  return record;
+}
+
 TaskRecord parse_task(const Json& task) {
-  TaskRecord record{.link = std::string{task["@odata.id"].text()},
-                    .id = std::string{task["Id"].text()},
-                    .start_time = std::string{task["StartTime"].text()},
-                    .state = std::string{task[task["TaskState"] ? "TaskState" : "JobState"].text()},
-                    .critical = is_critical(task["TaskStatus"]) || is_critical(task["JobStatus"]),
-                    .messages = parse_messages(task["Messages"]),
-                    .name = std::string{task["Name"].text()},
-                    .request_path = std::string{task["Payload"]["TargetUri"].text()},
-                    .percent = task["PercentComplete"].integer()};
-  // A Dell job has one message of its own, an id that is never used again, and a start time that changes.
+  TaskRecord record = parse_task_state(task);
+  record.link = task["@odata.id"].text();
+  record.critical = is_critical(task["TaskStatus"]) || is_critical(task["JobStatus"]);
+  record.messages = parse_messages(task["Messages"]);
+  record.name = task["Name"].text();
+  record.request_path = task["Payload"]["TargetUri"].text();
+  record.percent = task["PercentComplete"].integer();
+  // A Dell job has one message of its own.
   if (task["MessageId"]) {
     record.messages.push_back({.key = key_of(task["MessageId"].text()), .text = std::string{task["Message"].text()}});
   }
-  if (record.id.starts_with("JID_")) record.start_time.clear();
-  if (!record.is_finished() && task["Oem"]["Dell"]["JobState"].text() == "Scheduled") record.state = "Scheduled";
   return record;
 }
 

@@ -49,5 +49,7 @@ struct TaskRecord {
 };
 
 TaskRecord parse_task(const Json& task);
+/// Only its id, start time and state.
+TaskRecord parse_task_state(const Json& task);
 
 }  // namespace podwave::adapters::redfish

@@ -42,10 +42,10 @@ io::Task<std::optional<TaskRecord>> follow_task(Web& web, TaskRecord task, Watch
     const Answer answer = co_await web.try_get(path);
     if (answer && (answer->status == 404 || answer->status == 410)) co_return std::nullopt;
     if (answer && answer->ok() && answer->body.is_object()) {
-      TaskRecord latest = parse_task(answer->body);
+      TaskRecord latest = parse_task_state(answer->body);
       if (!task.start_time.empty() && latest.start_time != task.start_time) co_return std::nullopt;
+      if (latest.is_finished()) co_return parse_task(answer->body);
       task = std::move(latest);
-      if (task.is_finished()) co_return task;
     }
   }
   const std::string cause = web.trouble().empty() ? "it is still " + task.state : web.trouble();

@@ -8,6 +8,7 @@ namespace podwave::emulator {
 
 /// Undoes a URL's percent escapes.
 inline std::string unescaped(std::string_view text) {
+  if (text.find('%') == std::string_view::npos) return std::string(text);
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::string_view digits = text.substr(at + 1, 2);

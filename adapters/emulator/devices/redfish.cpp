@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/concat.hpp"
+
 namespace podwave::emulator::redfish {
 namespace {
 
@@ -20,8 +22,9 @@ std::string service_root(const Tree& tree) {
 
 std::string listing(const Tree& tree, std::string_view path, const std::vector<std::string>& ids, bool expand) {
   std::string members;
+  std::string member = concat(path, "/");
   for (const std::string& id : ids) {
-    const std::string member = fmt::format("{}/{}", path, id);
+    member.replace(path.size() + 1, std::string::npos, id);
     add_item(members, expand ? tree.resource(member).value() : link(member));
   }
   return collection(path, ids.size(), members);
@@ -30,21 +33,22 @@ std::string listing(const Tree& tree, std::string_view path, const std::vector<s
 }  // namespace
 
 std::string resource(std::string_view path, std::string_view type, std::string_view members) {
-  return fmt::format(R"({{"@odata.id":"{0}","@odata.type":"#{1}.{2}","Id":"{3}","Name":"{3}",{4}}})", path, type,
-                     type.substr(0, type.find('.')), path.substr(path.rfind('/') + 1), members);
+  const std::string_view id = path.substr(path.rfind('/') + 1);
+  return concat(R"({"@odata.id":")", path, R"(","@odata.type":"#)", type, ".", type.substr(0, type.find('.')),
+                R"(","Id":")", id, R"(","Name":")", id, R"(",)", members, "}");
 }
 
 std::string link(std::string_view path) {
-  return fmt::format(R"({{"@odata.id":"{}"}})", path);
+  return concat(R"({"@odata.id":")", path, R"("})");
 }
 
 std::string child(std::string_view path, std::string_view name) {
-  return fmt::format(R"("{1}":{{"@odata.id":"{0}/{1}"}})", path, name);
+  return concat("\"", name, R"(":{"@odata.id":")", path, "/", name, R"("})");
 }
 
 std::string collection(std::string_view path, std::size_t count, std::string_view members, std::string_view more) {
-  return fmt::format(R"({{"@odata.id":"{}","Name":"Collection","Members@odata.count":{},"Members":[{}]{}}})", path,
-                     count, members, more);
+  return concat(R"({"@odata.id":")", path, R"(","Name":"Collection","Members@odata.count":)", std::to_string(count),
+                R"(,"Members":[)", members, "]", more, "}");
 }
 
 std::string timestamp(Instant when) {

@@ -5,6 +5,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -34,6 +35,8 @@ const Part* Request::part(std::string_view name) const {
 }
 
 std::string json_string(std::string_view text) {
+  const auto needs_escape = [](unsigned char letter) { return letter < ' ' || letter == '"' || letter == '\\'; };
+  if (std::ranges::none_of(text, needs_escape)) return concat("\"", text, "\"");
   return boost::json::serialize(boost::json::string_view(text));
 }
 

@@ -6,6 +6,7 @@
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
+#include "plans/base/concat.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -36,6 +37,12 @@ std::string_view maker_of(const ComputeTray& tray) {
   return scanned.empty() ? "NVIDIA" : scanned;
 }
 
+bool is_chassis(const ComputeTray& tray, std::string_view id) {
+  const std::size_t at = id.find("ERoT_");
+  if (at == std::string_view::npos) return std::ranges::count(board_ids, id) > 0;
+  return tray.position_of(concat(id.substr(0, at), "FW_", id.substr(at))).has_value();
+}
+
 /// The boards, and a chassis for each ERoT.
 Ids chassis_ids(const ComputeTray& tray) {
   Ids ids(board_ids.begin(), board_ids.end());
@@ -56,12 +63,13 @@ std::string shown_version(const ComputeTray& tray, std::size_t position) {
 }
 
 std::string action(std::string_view path, std::string_view name, std::string_view info, std::string_view folder = "") {
-  return fmt::format(R"("#{1}":{{"target":"{0}/Actions/{3}{1}","@Redfish.ActionInfo":"{0}/{2}"}})", path, name, info,
-                     folder);
+  return concat("\"#", name, R"(":{"target":")", path, "/Actions/", folder, name, R"(","@Redfish.ActionInfo":")", path,
+                "/", info, R"("})");
 }
 
-std::string slot_members(const Image& image, int id, std::string_view state) {
-  return fmt::format(R"({{"SlotId":{},"FirmwareState":"{}","Version":{}}})", id, state, json_string(image.version));
+std::string slot_members(const Image& image, std::string_view id, std::string_view state) {
+  return concat(R"({"SlotId":)", id, R"(,"FirmwareState":")", state, R"(","Version":)", json_string(image.version),
+                "}");
 }
 
 std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_t position) {
@@ -69,18 +77,17 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
   const bool is_updateable = item.component != Component::none;
   const bool is_dead =
       tray.host().gpus().has_lost_one() && item.id == fmt::format("HGX_FW_GPU_{}", tray.host().gpus().count());
-  std::string members =
-      fmt::format(R"("Version":{},"Updateable":{},{})", json_string(shown_version(tray, position)), is_updateable,
-                  is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
-  if (item.identifier != 0) members += fmt::format(R"(,"SoftwareId":"0x{:04X}")", item.identifier);
-  if (is_updateable) members += fmt::format(R"(,"WriteProtected":{})", tray.has(Defect::write_protect));
+  std::string members = concat(R"("Version":)", json_string(shown_version(tray, position)), R"(,"Updateable":)",
+                               is_updateable ? "true," : "false,",
+                               is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
+  if (item.identifier != 0) append(members, R"(,"SoftwareId":"0x)", fmt::format("{:04X}", item.identifier), "\"");
+  if (is_updateable) append(members, R"(,"WriteProtected":)", tray.has(Defect::write_protect) ? "true" : "false");
   if (is_updateable && !tray.has(TrayQuirk::old_bmc)) {
     const Slot spare = NvidiaBmc::of(tray).controller_of(item.id).spare_slot(position);
-    members +=
-        fmt::format(R"(,"Oem":{{"Nvidia":{{"StageOnlyUpdateOptionSupported":true,)"
-                    R"("ActiveFirmwareSlot":{},"InactiveFirmwareSlot":{}}}}})",
-                    slot_members(tray.running(position), 0, "Activated"),
-                    slot_members(spare.state == Slot::State::failed ? Image{} : *spare.image, 1, name_of(spare.state)));
+    static const Image erased;
+    append(members, R"(,"Oem":{"Nvidia":{"StageOnlyUpdateOptionSupported":true,"ActiveFirmwareSlot":)",
+           slot_members(tray.running(position), "0", "Activated"), R"(,"InactiveFirmwareSlot":)",
+           slot_members(spare.state == Slot::State::failed ? erased : *spare.image, "1", name_of(spare.state)), "}}");
   }
   return redfish::resource(path, "SoftwareInventory.v1_4_0", members);
 }
@@ -119,13 +126,12 @@ std::string manager(ComputeTray& tray, std::string_view path, std::string_view i
 
 std::string system(ComputeTray& tray, std::string_view path, std::string_view id) {
   const Host& host = tray.host();
-  std::string members = fmt::format(R"({},"PowerState":"{}")", healthy, host.power_state());
+  std::string members = concat(healthy, R"(,"PowerState":")", host.power_state(), "\"");
   if (id == "System_0") {
-    members +=
-        fmt::format(R"(,"Boot":{{"BootSourceOverrideEnabled":"Disabled"}})"
-                    R"(,"BootProgress":{{"LastState":"{}"}},"LastResetTime":"{}",{},"Actions":{{{}}})",
-                    host.boot_progress(), redfish::timestamp(host.powered_on_at()), redfish::child(path, "LogServices"),
-                    action(path, "ComputerSystem.Reset", "ResetActionInfo"));
+    append(members, R"(,"Boot":{"BootSourceOverrideEnabled":"Disabled"},"BootProgress":{"LastState":")",
+           host.boot_progress(), R"("},"LastResetTime":")", redfish::timestamp(host.powered_on_at()), R"(",)",
+           redfish::child(path, "LogServices"), R"(,"Actions":{)",
+           action(path, "ComputerSystem.Reset", "ResetActionInfo"), "}");
   }
   return redfish::resource(path, "ComputerSystem.v1_22_0", members);
 }
@@ -184,7 +190,7 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
     const UpdateTask* task = find_task(controller, path);
     return task == nullptr ? MaybeBody() : task_resource(tray, controller, *task);
   }
-  if (parent == chassis_path && is_among(chassis_ids(tray))) return chassis(tray, path, id);
+  if (parent == chassis_path && is_chassis(tray, id)) return chassis(tray, path, id);
   if (parent == managers_path && is_among(manager_ids)) return manager(tray, path, id);
   if (parent == systems_path && is_among(system_ids)) return system(tray, path, id);
   if (path == "/redfish/v1/UpdateService") return update_service(tray, path);

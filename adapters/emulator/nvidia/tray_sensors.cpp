@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/redfish.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
+#include "plans/base/concat.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -94,7 +95,7 @@ std::string entry_body(std::string_view path, const Trouble& trouble) {
 }
 
 std::string linking(std::string_view path, std::string_view type, std::string_view name, std::string_view more) {
-  return redfish::resource(path, type, fmt::format("{},{}", redfish::child(path, name), more));
+  return redfish::resource(path, type, concat(redfish::child(path, name), ",", more));
 }
 
 }  // namespace
@@ -134,7 +135,7 @@ MaybeBody sensor_resource(const ComputeTray& tray, std::string_view path) {
   if (path == detection_path) return linking(path, "LeakDetection.v1_0_0", "LeakDetectors", rolled_up);
   if (path != log_path) return {};
   return linking(path, "LogService.v1_2_0", "Entries",
-                 fmt::format(R"("Oem":{{"Nvidia":{{"LatestEntryID":"{}"}}}})", tray.troubles().size()));
+                 concat(R"("Oem":{"Nvidia":{"LatestEntryID":")", std::to_string(tray.troubles().size()), R"("}})"));
 }
 
 }  // namespace podwave::emulator

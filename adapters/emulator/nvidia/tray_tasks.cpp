@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/redfish.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
+#include "plans/base/concat.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -18,9 +19,8 @@ struct Messages {
   /// `rest` continues the message's JSON object.
   void add(std::string_view id, std::string_view first, std::string_view second = {},
            std::string_view rest = R"("Severity":"OK")") {
-    fmt::format_to(std::back_inserter(list), R"({}{{"MessageId":"{}","MessageArgs":[{}{}{}],{}}})",
-                   list.empty() ? "" : ",", id, json_string(first), second.empty() ? "" : ",",
-                   second.empty() ? "" : json_string(second), rest);
+    append(list, list.empty() ? "" : ",", R"({"MessageId":")", id, R"(","MessageArgs":[)", json_string(first),
+           second.empty() ? "" : ",", second.empty() ? "" : json_string(second), "],", rest, "}");
   }
   void add_critical(std::string_view id, std::string_view first, std::string_view second, std::string_view text) {
     add(id, first, second, R"("Severity":"Critical","Message":)" + json_string(text));
@@ -78,7 +78,7 @@ bool is_exception(const UpdateTask& task) {
 }  // namespace
 
 std::string task_path(const Controller& controller, const UpdateTask& task) {
-  return fmt::format("/redfish/v1/TaskService/Tasks/{}{}", controller.prefix(), task.number);
+  return concat("/redfish/v1/TaskService/Tasks/", controller.prefix(), std::to_string(task.number));
 }
 
 std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task) {
@@ -116,11 +116,12 @@ std::string task_resource(const ComputeTray& tray, const Controller& controller,
     }
     end_time = fmt::format(R"("EndTime":"{}",)", redfish::timestamp(task.ends));
   }
-  return redfish::resource(task_path(controller, task), "Task.v1_4_3",
-                           fmt::format(R"("TaskState":"{}","TaskStatus":"{}","PercentComplete":{},"StartTime":"{}",{})"
-                                       R"("Payload":{{"HttpOperation":"POST","TargetUri":"{}"}},"Messages":[{}])",
-                                       state, messages.has_critical ? "Critical" : "OK", percent,
-                                       redfish::timestamp(task.started), end_time, push_path, messages.list));
+  return redfish::resource(
+      task_path(controller, task), "Task.v1_4_3",
+      concat(R"("TaskState":")", state, R"(","TaskStatus":")", messages.has_critical ? "Critical" : "OK",
+             R"(","PercentComplete":)", std::to_string(percent), R"(,"StartTime":")", redfish::timestamp(task.started),
+             R"(",)", end_time, R"("Payload":{"HttpOperation":"POST","TargetUri":")", push_path, R"("},"Messages":[)",
+             messages.list, "]"));
 }
 
 }  // namespace podwave::emulator
