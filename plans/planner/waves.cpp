@@ -8,6 +8,7 @@
 #include "plans/base/random.hpp"
 #include "plans/planner/holdback.hpp"
 #include "plans/planner/policy_fit.hpp"
+#include "plans/planner/spreading.hpp"
 
 namespace podwave {
 namespace {
@@ -226,6 +227,7 @@ void arrange_in_waves(Plan& plan, const PlanRequest& request, const std::vector<
   if (plan.is_update()) {
     Random{plan.seed}.shuffle(plan.pods);
     held_back = take_holdback(plan, request, rules);
+    for (auto* pods : {&plan.pods, &held_back}) spread_over_domains(*pods, request.fleet, plan.policy, plan.seed);
   }
 
   WaveFiller filler{plan, request.fleet, line_up(plan, request, std::exchange(plan.pods, {})), total};
