@@ -14,6 +14,7 @@
 
 #include "plans/base/files.hpp"
 #include "plans/base/hasher.hpp"
+#include "plans/base/holes.hpp"
 
 namespace podwave::io {
 namespace {
@@ -43,8 +44,7 @@ std::optional<std::string> hash(int descriptor, std::uint64_t size) {
   Hasher hasher;
   std::vector<char> buffer(std::size_t{1} << 18);
   for (std::uint64_t position = 0; position < size;) {
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(pread(descriptor, buffer.data(), buffer.size(), static_cast<off_t>(position)));
+    const ssize_t count = read_at(descriptor, buffer, position);
     if (count < 0) return std::nullopt;
     if (count == 0) break;
     hasher.add({buffer.data(), static_cast<std::size_t>(count)});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "adapters/images/uses.hpp"
@@ -11,6 +12,8 @@
 #include "cli/app/signed_plan.hpp"
 #include "cli/app/site_cache.hpp"
 #include "cli/render/layout.hpp"
+#include "plans/base/files.hpp"
+#include "plans/base/holes.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -22,9 +25,34 @@ void refuse_if_any(const Lines& failures, std::string_view advice = {}) {
   if (!failures.empty()) throw InputError{as_message("these images cannot be used:", shortened(failures), advice)};
 }
 
+/// Much quicker than hashing one of them. False if either cannot be read.
+bool have_same_bytes(const fs::path& one, const fs::path& other) {
+  const Descriptor second{open(other.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  std::string theirs;
+  std::uint64_t position = 0;
+  bool are_same = true;
+  try {
+    read_in_pieces(one, [&](std::string_view piece) {
+      while (are_same && !piece.empty()) {
+        theirs.resize(piece.size());
+        const auto count = static_cast<std::size_t>(std::max<ssize_t>(read_at(second.get(), theirs, position), 0));
+        are_same = count > 0 && piece.starts_with(std::string_view{theirs}.substr(0, count));
+        piece.remove_prefix(count);
+        position += count;
+      }
+    });
+  } catch (const InputError&) {
+    return false;
+  }
+  std::error_code gone;
+  return are_same && position == fs::file_size(other, gone);
+}
+
 /// Someone who puts a new image in an old one's place and forgets the digest must not get the old one from the cache.
 void compare_original(const Image& image, Lines& failures) {
   if (std::error_code gone; is_url(image.origin) || !fs::is_regular_file(image.origin, gone)) return;
+  // The copy has just passed its digest.
+  if (have_same_bytes(image.origin, image.file)) return;
   if (const auto damage = io::find_damage(image.origin, image.sha256))
     failures.push_back({fmt::format("  {} is not the release's image: {}", image.origin, *damage)});
 }

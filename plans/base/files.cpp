@@ -8,9 +8,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "plans/base/error.hpp"
+#include "plans/base/holes.hpp"
 
 namespace podwave {
 namespace {
@@ -30,8 +32,13 @@ void read_in_pieces(const std::filesystem::path& file, const std::function<void(
   const Descriptor source{open(file.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!source.is_open()) throw InputError{fmt::format("cannot read {}: {}", file.string(), std::strerror(errno))};
   std::vector<char> buffer(std::size_t{1} << 16);
-  while (const ssize_t size = read(source.get(), buffer.data(), buffer.size())) {
+  struct stat facts {};
+  const bool is_plain = fstat(source.get(), &facts) == 0 && S_ISREG(facts.st_mode);
+  std::uint64_t position = 0;
+  while (const ssize_t size =
+             is_plain ? read_at(source.get(), buffer, position) : read(source.get(), buffer.data(), buffer.size())) {
     if (size > 0) {
+      position += static_cast<std::uint64_t>(size);
       take({buffer.data(), static_cast<std::size_t>(size)});
     } else if (errno != EINTR) {
       throw InputError{fmt::format("cannot read {}: {}", file.string(), std::strerror(errno))};

@@ -83,7 +83,10 @@ class Planner {
     const std::size_t objected = objection_count_;
     std::vector<Traveller> travellers;
     travellers.reserve(members.size());
-    for (const DeviceId member : members) travellers.push_back(plan_device(member, pod));
+    for (const DeviceId member : members) {
+      const bool has_example = !travellers.empty() && objection_count_ == objected;
+      travellers.push_back(plan_device(member, pod, has_example ? &travellers.back() : nullptr));
+    }
     if (objection_count_ > objected) return;
     auto changes = book_.enter(plan_.profile_of(pod), std::move(travellers));
     if (!changes) return add_objection(pod.name, printable("there is no way: " + changes.error()));
@@ -96,8 +99,8 @@ class Planner {
     ++objection_count_;
   }
 
-  /// Adds the device to the pod, and returns its direct moves.
-  Traveller plan_device(DeviceId id, PlannedPod& pod) {
+  /// Adds the device to the pod, and returns its direct moves. Mostly they are those of the device `before` it.
+  Traveller plan_device(DeviceId id, PlannedPod& pod, const Traveller* before) {
     const Device& device = request_.fleet[id];
     const std::string& platform = pod.platform;
     PlannedDevice& planned = pod.devices.emplace_back(PlannedDevice{.name = device.name});
@@ -116,6 +119,11 @@ class Planner {
     }
     const Profile& profile = *plan_.profiles.at(platform);
     planned.traits = traits_for_steps(profile, *seen);
+    if (before != nullptr && before->role == device.role && before->seen->inventory == inventory &&
+        before->seen->traits == seen->traits && before->seen->obstacles == seen->obstacles) {
+      traveller.moves = before->moves;
+      return traveller;
+    }
     std::vector<const Target*> targets;
     for (const Target& target : plan_.targets) {
       if (target.platform == platform && profile.component(target.component)->role == device.role)

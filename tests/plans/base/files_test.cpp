@@ -1,5 +1,7 @@
 #include "plans/base/files.hpp"
 
+#include <fstream>
+
 #include <catch2/catch.hpp>
 
 namespace podwave {
@@ -7,6 +9,18 @@ namespace {
 
 namespace fs = std::filesystem;
 using Catch::Contains;
+
+TEST_CASE("a file with holes is read as its bytes") {
+  const ScratchFolder folder;
+  write_file(folder / "sparse", "head");
+  std::filesystem::resize_file(folder / "sparse", 300'001);
+  std::ofstream{folder / "sparse", std::ios::app} << "middle";
+  std::filesystem::resize_file(folder / "sparse", 700'003);
+  std::string expected(700'003, '\0');
+  expected.replace(0, 4, "head").replace(300'001, 6, "middle");
+  const bool is_same = read_file(folder / "sparse") == expected;
+  CHECK(is_same);
+}
 
 TEST_CASE("writing makes the folder, replaces the whole file and leaves nothing else") {
   const ScratchFolder folder;
