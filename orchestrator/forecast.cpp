@@ -1,13 +1,10 @@
 #include "orchestrator/forecast.hpp"
 
 #include "orchestrator/controller.hpp"
-#include "orchestrator/model_executor.hpp"
 #include "orchestrator/summary.hpp"
 
 namespace podwave {
 namespace {
-
-constexpr double duration_spread = 0.1;
 
 /// Asks for one rollout, and keeps only what the forecast is made of.
 class Tally : public Store {
@@ -48,9 +45,9 @@ class Tally : public Store {
 
 }  // namespace
 
-Forecast forecast(const Fleet& fleet, const Plan& plan, Observations observations, const Quarantined& quarantined) {
+Forecast forecast(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined, const Assumptions& assumed) {
   if (plan.pods.empty()) return {};
-  ModelExecutor model{fleet, std::move(observations), duration_spread, plan.seed, plan.created};
+  ForecastExecutor model{assumed, plan.seed, plan.created};
   Tally tally{fleet, plan, quarantined};
   for (Controller controller{fleet, tally, model, model}; controller.turn();) {
   }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "orchestrator/forecast_executor.hpp"
 #include "plans/planner/planner.hpp"
 
 namespace podwave {
 
-/// Runs the engine on the plan with the profiles' durations, each varied by up to 10%.
-/// Throws InputError if the plan could never finish.
-Forecast forecast(const Fleet& fleet, const Plan& plan, Observations observations, const Quarantined& quarantined);
+/// Runs the engine on the plan, with the profiles' durations. Throws InputError if the plan could never finish.
+Forecast forecast(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined,
+                  const Assumptions& assumed = {});
 
 }  // namespace podwave

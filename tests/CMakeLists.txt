@@ -42,3 +42,6 @@ add_executable(gates_bench ${bench} bench/main.cpp)
 # Not -O2, which CMake would drop as a repeat.
 target_compile_options(gates_bench PRIVATE -O3)
 target_link_libraries(gates_bench PRIVATE podwave_cli)
+
+add_executable(scan_twin bench/scan_twin/main.cpp)
+target_link_libraries(scan_twin PRIVATE podwave_cli)

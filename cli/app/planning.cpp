@@ -88,11 +88,12 @@ void require_fit(Site& site, const Plan& plan) {
   const Engine trial{site.fleet(), site.database().load()};
 }
 
-Plan finish_plan(Plan plan, const PlanRequest& request, Observations observations, std::string author, Instant now) {
+Plan finish_plan(Plan plan, const PlanRequest& request, const Observations& observations, std::string author,
+                 Instant now) {
   plan.author = std::move(author);
   plan.created = now;
   if (is_bound_by_rules(plan)) check_planned_ways(request.fleet, plan, observations);
-  plan.forecast = forecast(request.fleet, plan, std::move(observations), request.quarantined);
+  if (plan.forecast.wave_starts.empty()) plan.forecast = forecast(request.fleet, plan, request.quarantined);
   plan.id = digest_of(plan);
   if (const auto flaws = find_flaws(plan); !flaws.empty())
     throw std::logic_error{"the planner went wrong: " + join(flaws, "; ")};

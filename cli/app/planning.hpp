@@ -13,8 +13,9 @@ Observations scan_and_record(Site& site, World& world, std::span<const DeviceId>
 void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observations& observations,
                       std::string_view consequence, const Console& console);
 
-/// Adds the forecast and the id, and checks the plan.
-Plan finish_plan(Plan plan, const PlanRequest& request, Observations observations, std::string author, Instant now);
+/// Adds the forecast, unless the plan has one, and the id, and checks the plan.
+Plan finish_plan(Plan plan, const PlanRequest& request, const Observations& observations, std::string author,
+                 Instant now);
 
 /// Throws InputError unless the plan, and every unfinished rollout, fits the fleet file.
 void require_fit(Site& site, const Plan& plan);

@@ -84,7 +84,7 @@ Recording record_visit(const PlanRequest& site, const Observations& seen, PodId 
   Plan plan = make_plan(request, observations);
   if (!plan.left_out.empty()) return {{}, "The plan leaves it out: " + plan.left_out.front().reason};
   if (plan.pods.empty()) return {{}, "It already runs the release."};
-  plan = finish_plan(std::move(plan), request, std::move(observations), "steps", twin->now());
+  plan = finish_plan(std::move(plan), request, observations, "steps", twin->now());
   recorder.follow(plan);
 
   const ScratchFolder folder;

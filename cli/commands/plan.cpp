@@ -1,5 +1,6 @@
 #include "cli/commands/plan.hpp"
 
+#include <future>
 #include <random>
 
 #include <boost/json/value.hpp>
@@ -11,6 +12,7 @@
 #include "cli/app/pod_bounds.hpp"
 #include "cli/app/steps.hpp"
 #include "cli/render/plan_view.hpp"
+#include "orchestrator/forecast.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
 #include "plans/planner/policy_fit.hpp"
@@ -70,9 +72,13 @@ ExitCode plan_release(Site& site, Release release, const PlanOptions& options, c
       options.no_scan ? site.last_seen(devices_to_read(request)) : read_site(site, request, console);
   Plan draft = make_plan(request, observations);
   require_whole_domains(site, draft, observations);
+  const Instant now = draft.created = site.now();
+  // Hashing the images takes about as long as the forecast, which does not depend on them.
+  auto expected = std::async(std::launch::async, forecast, std::cref(fleet), draft, request.quarantined, Assumptions{});
   draft = cache_images(site, std::move(draft), console);
   drop_unfit_spares(draft, fleet, observations, console);
-  const Plan plan = finish_plan(std::move(draft), request, observations, person(), site.now());
+  draft.forecast = expected.get();
+  const Plan plan = finish_plan(std::move(draft), request, observations, person(), now);
   require_fitting_packages(plan, fleet, observations, console);
   if (shown && !plan.pods.empty()) {
     // The steps are recorded on a twin, which reads the release's images.

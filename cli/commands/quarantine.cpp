@@ -89,9 +89,7 @@ class QuarantineOrder {
   ExitCode carry_out(Plan draft, std::string_view question) {
     const Release none;
     const PlanRequest site{fleet_, site_.profiles(), none, policy_, {}, site_.quarantined()};
-    Observations repaired = once_repaired(fleet_, draft);
-    const Plan plan =
-        finish_plan(cache_images(site_, std::move(draft), console_), site, std::move(repaired), person(), site_.now());
+    const Plan plan = finish_plan(cache_images(site_, std::move(draft), console_), site, {}, person(), site_.now());
     require_fit(site_, plan);
     if (!plan.changes.empty()) require_fitting_packages(plan, fleet_, last_seen_in(plan), console_);
     MirrorFiles{fleet_, plan}.check(console_);

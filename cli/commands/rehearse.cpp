@@ -39,7 +39,7 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& consol
   require_at_hand(plan, console);
   drop_unfit_spares(plan, twin.fleet(), observations, console);
   require_fitting_packages(plan, twin.fleet(), observations, console);
-  return finish_plan(std::move(plan), request, std::move(observations), "rehearsal", twin.now());
+  return finish_plan(std::move(plan), request, observations, "rehearsal", twin.now());
 }
 
 /// With a database of its own, on disk as a real one is. Empty if interrupted.

@@ -158,6 +158,8 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
           {"gpus", summary.gpus},
           {"duration_s", seconds(duration_of(record, now))},
           {"forecast_duration_s", seconds(record.plan->forecast.duration)},
+          {"forecast_pod_time_s", json::object{{"p50", seconds(record.plan->forecast.pod_time_p50)},
+                                               {"p90", seconds(record.plan->forecast.pod_time_p90)}}},
           {"gpu_hours_out", tenths_of_hours(summary.gpu_time_out)},
           {"pods", pods_json(summary)},
           {"devices_quarantined", summary.devices_quarantined},

@@ -32,7 +32,7 @@ class Admission {
 
     explicit operator bool() const { return !pods.empty() || displaced; }
   };
-  [[nodiscard]] Choice next_to_drain(const Rollout& rollout) const;
+  [[nodiscard]] Choice next_to_drain(Rollout& rollout) const;
   [[nodiscard]] std::optional<std::size_t> next_to_stage(const Rollout& rollout) const;
   /// Pods that other rollouts have only staged, and that this one has the better claim to.
   [[nodiscard]] std::vector<PodId> pods_to_reclaim(const Rollout& rollout) const;
@@ -60,6 +60,8 @@ class Admission {
   [[nodiscard]] std::optional<Hold> hold_for_jobs(const Rollout& rollout, std::size_t position) const;
   [[nodiscard]] std::optional<Hold> hold_for_window(const Rollout& rollout, std::size_t position) const;
 
+  [[nodiscard]] std::optional<std::size_t> first_with_room(Rollout& rollout) const;
+  [[nodiscard]] Choice best_claim(const Rollout& rollout) const;
   [[nodiscard]] bool heeds_jobs(const Rollout& rollout) const;
   [[nodiscard]] Instant free_at(const Rollout& rollout, std::size_t position) const;
   [[nodiscard]] bool is_due(PodId pod) const { return outlook_.free_at(pod) <= now_ + drain_lead; }

@@ -29,15 +29,47 @@ Instant Admission::free_at(const Rollout& rollout, std::size_t position) const {
   return heeds_jobs(rollout) && rollout.needs_drain(position) ? outlook_.free_at(pod) : Instant::min();
 }
 
-Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
-  const auto& staged = rollout.in_state(PodState::staged);
-  if (staged.empty() || rollout.hold() || !outlook_.is_fresh(now_) || grid_.hold_on_draining()) return {};
-  if (hold_for_site_gates(rollout)) return {};
-  const bool may_displace = rollout.record().manner.urgent || heeds_jobs(rollout);
+Admission::Choice Admission::next_to_drain(Rollout& rollout) const {
+  if (rollout.in_state(PodState::staged).empty() || rollout.hold() || !outlook_.is_fresh(now_)) return {};
+  if (grid_.hold_on_draining() || hold_for_site_gates(rollout)) return {};
+  if (rollout.record().manner.urgent || heeds_jobs(rollout)) return best_claim(rollout);
+  const auto position = first_with_room(rollout);
+  return position ? Choice{.pods = {*position}} : Choice{};
+}
+
+/// With no jobs to go by and nobody to displace, pods go in their order.
+std::optional<std::size_t> Admission::first_with_room(Rollout& rollout) const {
+  const auto obstacle_to = [&](PodId pod) { return ledger_.obstacle({&pod, 1}, Ledger::When::now); };
+  const auto may_go = [&](std::size_t position) {
+    return rollout.pod(position).wave == rollout.record().wave && !own_hold(rollout, position);
+  };
+  // Only a pod that counts as down already can do without a slot.
+  if (ledger_.free_slots() == 0 && ledger_.slots() > 0) {
+    for (const PodId pod : ledger_.broken()) {
+      const auto position = rollout.position_of(pod);
+      if (position && rollout.pod(*position).state == PodState::staged && obstacle_to(pod) == nullptr &&
+          may_go(*position))
+        return position;
+    }
+    return std::nullopt;
+  }
+  DrainQueue& queue = rollout.drain_queue();
+  for (auto turn = queue.next(); turn && turn->wave <= rollout.record().wave; turn = queue.next(turn)) {
+    if (const Domain* full = obstacle_to(rollout.pod_id(turn->position))) {
+      queue.park(*turn, *full);
+    } else if (may_go(turn->position)) {
+      return turn->position;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Those that are free soonest first. They may displace others, and have slots saved up for them.
+Admission::Choice Admission::best_claim(const Rollout& rollout) const {
   const auto movable = latest_free_first(rollout);
 
   std::vector<std::pair<Instant, Turn>> candidates;
-  for (const Turn turn : staged) {
+  for (const Turn turn : rollout.in_state(PodState::staged)) {
     if (turn.wave > rollout.record().wave && movable.empty()) break;
     candidates.emplace_back(free_at(rollout, turn.position), turn);
   }
@@ -47,7 +79,6 @@ Admission::Choice Admission::next_to_drain(const Rollout& rollout) const {
   for (const auto& [free, turn] : candidates) {
     const PodId pod = rollout.pod_id(turn.position);
     if (is_saving && heeds_jobs(rollout) && !is_due(pod)) break;
-    if (!may_displace && ledger_.obstacle({&pod, 1}, Ledger::When::now) != nullptr) continue;
     if (own_hold(rollout, turn.position)) continue;
     // A job's pods go together if the wave and the limits could ever let them.
     Choice choice = seat(rollout, with_mates(rollout, turn.position), movable);

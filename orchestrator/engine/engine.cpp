@@ -114,6 +114,7 @@ void Engine::Parts::update_limits() {
     if (rollout.plan().takes_serving_pods()) of_takers.push_back(&rollout.policy());
   }
   ledger_.obey(of_takers);
+  for (auto& [id, rollout] : rollouts_) rollout.drain_queue().unpark_all();
   uplinks_.obey(policies);
   grid_.obey(policies);
   is_admission_due_ = true;
@@ -224,6 +225,9 @@ void Engine::Parts::recall_pods(Rollout& rollout) {
 
 bool Engine::Parts::drain_pods(Rollout& rollout) {
   for (;;) {
+    for (const Domain* eased : ledger_.take_eased()) {
+      for (auto& [id, each] : rollouts_) each.drain_queue().unpark(*eased);
+    }
     const Admission::Choice choice = admission_.next_to_drain(rollout);
     if (choice.displaced) with_visit(*ledger_.holder(*choice.displaced), &Visit::give_way);
     if (choice.pods.empty()) return choice.is_saving;

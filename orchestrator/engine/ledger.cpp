@@ -18,6 +18,7 @@ Ledger::Ledger(const Fleet& fleet, const SiteState& state) : fleet_(fleet), pods
 
 void Ledger::obey(std::span<const Policy* const> policies) {
   accounts_.clear();
+  eased_.clear();
   slots_ = pods_.size();
   min_healthy_gpus_ = {};
   for (PodEntry& pod : pods_) pod.accounts.clear();
@@ -31,7 +32,7 @@ void Ledger::obey(std::span<const Policy* const> policies) {
     min_healthy_gpus_.basis_points = std::max(min_healthy_gpus_.basis_points, policy->min_healthy_gpus.basis_points);
   }
   for (std::size_t index = 0; index < pods_.size(); ++index) {
-    pods_[index].is_broken = is_broken(PodId{index});
+    note_health(PodId{index});
     book(pods_[index], +1);
   }
 }
@@ -40,9 +41,23 @@ template <class Edit>
 void Ledger::edit(PodId pod, Edit change) {
   PodEntry& entry = pods_[pod.index()];
   book(entry, -1);
+  const std::pair before{entry.is_taken, entry.is_broken};
   change(entry);
-  entry.is_broken = is_broken(pod);
+  note_health(pod);
   book(entry, +1);
+  // A pod that breaks needs no slot of its own any more.
+  if ((before.first && !entry.is_taken) || before.second != entry.is_broken) {
+    for (const std::size_t account : entry.accounts) eased_.push_back(&accounts_[account].domain);
+  }
+}
+
+void Ledger::note_health(PodId pod) {
+  pods_[pod.index()].is_broken = is_broken(pod);
+  if (pods_[pod.index()].is_broken) {
+    broken_.insert(pod);
+  } else {
+    broken_.erase(pod);
+  }
 }
 
 void Ledger::book(const PodEntry& pod, int sign) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "orchestrator/engine/hold.hpp"
 #include "orchestrator/records.hpp"
@@ -28,6 +29,10 @@ class Ledger {
   /// A domain whose limit would be broken by taking all of these pods, or null.
   [[nodiscard]] const Domain* obstacle(std::span<const PodId> pods, When when) const;
   [[nodiscard]] std::optional<Hold> hold_on_taking(PodId pod) const;
+  /// The domains that may have more room than when this was last asked. After `obey`, all are new.
+  std::vector<const Domain*> take_eased() { return std::exchange(eased_, {}); }
+  /// Those that are down, and that podwave cannot bring back.
+  [[nodiscard]] const std::set<PodId>& broken() const { return broken_; }
   void take(PodId pod);
   void give_back(PodId pod);
   /// The most pods that the site may have down, and how many more that is now.
@@ -83,6 +88,7 @@ class Ledger {
   template <class Edit>
   void edit(PodId pod, Edit change);
   void book(const PodEntry& pod, int sign);
+  void note_health(PodId pod);
   [[nodiscard]] bool is_broken(PodId pod) const;
   [[nodiscard]] const Account* first_overdrawn(std::span<const PodId> pods, When when) const;
 
@@ -90,6 +96,8 @@ class Ledger {
   std::vector<PodEntry> pods_;
   /// The first is the whole site's.
   std::vector<Account> accounts_;
+  std::vector<const Domain*> eased_;
+  std::set<PodId> broken_;
   std::size_t slots_ = 0;
   Share min_healthy_gpus_;
   std::set<DeviceId> quarantined_devices_;

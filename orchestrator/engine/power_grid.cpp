@@ -13,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration offer_interval = 2s;
+constexpr Duration round_interval = 1min;
 constexpr Duration headroom_interval = 30s;
 /// Pods do not arrive at their tests as evenly as they were drained.
 constexpr double drain_margin = 1.1;
@@ -98,9 +99,17 @@ std::optional<std::string> PowerGrid::obstacle(const Demand& demand, std::size_t
   return std::nullopt;
 }
 
-std::size_t PowerGrid::room_for(const Demand& demand) const {
+std::size_t PowerGrid::room_for(const Demand& demand) {
   const std::size_t trays = largest_share(demand);
-  return obstacle(demand, trays) ? 0 : trays;
+  const bool has_room = !obstacle(demand, trays);
+  is_site_full_ = !has_room && !has_site_room(demand, trays);
+  return has_room ? trays : 0;
+}
+
+bool PowerGrid::has_site_room(const Demand& demand, std::size_t trays) const {
+  const double watts = demand.watts_each * static_cast<double>(trays);
+  if (budgets_.contains({}) && watts > budgets_of(demand.pod).front().free) return false;
+  return !ramp_limit_ || ramp_.has_room({out_.at, watts, demand.rule}, *ramp_limit_);
 }
 
 std::string PowerGrid::obstacle(const Demand& demand) const {
@@ -135,14 +144,22 @@ void PowerGrid::release(VisitId visit, StepId step) {
 }
 
 void PowerGrid::enqueue(VisitId visit) {
-  if (queue_.insert(visit).second) next_offer_ = {};
+  if (queue_.empty()) next_offer_ = {};
+  queue_.insert(visit);
 }
 
 void PowerGrid::serve(const std::function<void(VisitId)>& offer) {
   if (queue_.empty() || out_.at < next_offer_) return;
   if (heeds_headroom() && !reading_ && (!read_at_ || out_.at >= *read_at_ + headroom_interval))
     reading_ = inquirer_.ask(CurrentValues{fleet_.prometheus->headroom});
-  for (const VisitId visit : std::set{queue_}) offer(visit);
+  const bool is_round = out_.at >= next_round_;
+  if (is_round) next_round_ = out_.at + round_interval;
+  is_site_full_ = false;
+  for (auto next = queue_.begin(); next != queue_.end() && (is_round || !is_site_full_);) {
+    const VisitId visit = *next;
+    offer(visit);
+    next = queue_.upper_bound(visit);
+  }
   next_offer_ = out_.at + offer_interval;
 }
 

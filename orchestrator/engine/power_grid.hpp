@@ -26,7 +26,7 @@ class PowerGrid {
   void obey(std::span<const Policy* const> policies);
 
   /// How many of the trays may start now: none or all, unless the limits could never take them all together.
-  [[nodiscard]] std::size_t room_for(const Demand& demand) const;
+  std::size_t room_for(const Demand& demand);
   /// What a demand with no room waits for.
   [[nodiscard]] std::string obstacle(const Demand& demand) const;
   /// Counts a tray's load from `start` until it is released.
@@ -38,7 +38,7 @@ class PowerGrid {
   void enqueue(VisitId visit);
   void dequeue(VisitId visit) { queue_.erase(visit); }
   [[nodiscard]] bool has_queue() const { return !queue_.empty(); }
-  /// Gives each waiting visit its chance, if anything has changed.
+  /// Gives the waiting visits their chance, every few seconds, until one finds no room under a limit that all share.
   void serve(const std::function<void(VisitId)>& offer);
   void take(const Finding& finding);
   [[nodiscard]] std::optional<Instant> wake() const;
@@ -71,6 +71,7 @@ class PowerGrid {
   [[nodiscard]] std::optional<Constraint> headroom_of(PodId pod) const;
   [[nodiscard]] std::size_t largest_share(const Demand& demand) const;
   [[nodiscard]] std::optional<std::string> obstacle(const Demand& demand, std::size_t trays) const;
+  [[nodiscard]] bool has_site_room(const Demand& demand, std::size_t trays) const;
   void count(const Booking& booking, double sign);
 
   const Fleet& fleet_;
@@ -84,6 +85,10 @@ class PowerGrid {
   std::map<std::pair<VisitId, StepId>, Booking> bookings_;
   std::set<VisitId> queue_;
   Instant next_offer_;
+  /// When every visit is offered power, room or not, so that each keeps its deadline.
+  Instant next_round_;
+  /// As the last demand found it.
+  bool is_site_full_ = false;
   std::optional<Instant> next_drain_;
 
   std::optional<InquiryId> reading_;

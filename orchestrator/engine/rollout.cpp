@@ -108,6 +108,8 @@ std::size_t Rollout::count(std::size_t wave, PodState state) const {
 void Rollout::index(const PodRecord& pod, int change) {
   counts_[pod.wave][pod.state] += change;
   if (is_final(pod.state)) return;
+  if (pod.state == PodState::staged)
+    change > 0 ? drain_queue_.add({pod.wave, pod.position}) : drain_queue_.remove({pod.wave, pod.position});
   if (change > 0) {
     queues_[pod.state].insert({pod.wave, pod.position});
   } else {

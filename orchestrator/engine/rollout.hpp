@@ -5,18 +5,11 @@
 #include <set>
 
 #include "orchestrator/decision.hpp"
+#include "orchestrator/engine/drain_queue.hpp"
 #include "orchestrator/engine/hold.hpp"
 #include "orchestrator/gates/failure_rate.hpp"
 
 namespace podwave {
-
-/// A pod's turn in a rollout.
-struct Turn {
-  std::size_t wave = 0;
-  std::size_t position = 0;
-
-  auto operator<=>(const Turn&) const = default;
-};
 
 /// One plan being applied: its waves, bakes and halts, and where each pod stands. It writes into `out`.
 class Rollout {
@@ -30,6 +23,8 @@ class Rollout {
   [[nodiscard]] const RolloutRecord& record() const { return record_; }
   [[nodiscard]] const Plan& plan() const { return *record_.plan; }
   [[nodiscard]] const Policy& policy() const { return *record_.policy; }
+  /// Nothing of it is judged or stored.
+  [[nodiscard]] bool is_forecast() const { return record_.manner.evidence_given; }
   [[nodiscard]] bool is_overridden(Gate gate) const;
   [[nodiscard]] OnFail on_fail(Gate gate) const;
   [[nodiscard]] Freezes freezing() const { return record_.manner.urgent ? Freezes::crossed : Freezes::kept; }
@@ -41,6 +36,9 @@ class Rollout {
   /// The pods in a state that is not final, in their order.
   [[nodiscard]] const std::set<Turn>& in_state(PodState state) const { return queues_.at(state); }
   [[nodiscard]] std::size_t count(std::size_t wave, PodState state) const;
+
+  /// The staged pods again, for Admission to keep track of those that a limit holds back.
+  DrainQueue& drain_queue() { return drain_queue_; }
 
   /// Stores a pod's new record. A canary that ends without an answer is replaced.
   void update(PodRecord pod);
@@ -135,6 +133,7 @@ class Rollout {
   std::vector<bool> needs_drain_;
   std::map<PodId, std::size_t> positions_;
   std::map<PodState, std::set<Turn>> queues_;
+  DrainQueue drain_queue_;
   std::vector<std::map<PodState, int>> counts_;
   std::map<std::string, FailureRateTest> failure_rates_;
   std::size_t open_visits_ = 0;

@@ -10,24 +10,31 @@ constexpr Duration wait_before_retry = std::chrono::seconds{10};
 
 }  // namespace
 
-Runner::Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out)
-    : visit_(visit), out_(out), graph_(std::move(graph)), progress_(std::move(progress)) {
+Runner::Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out, bool is_stored)
+    : visit_(visit), out_(out), is_stored_(is_stored), graph_(std::move(graph)), progress_(std::move(progress)) {
   link(0);
 }
 
 void Runner::extend(StepGraph longer) {
   const std::size_t first = graph_.size();
   graph_ = std::move(longer);
-  out_.changes.emplace_back(
-      StepsAdded{visit_, StepId{first}, {graph_.begin() + static_cast<std::ptrdiff_t>(first), graph_.end()}});
+  if (is_stored_) {
+    out_.changes.emplace_back(
+        StepsAdded{visit_, StepId{first}, {graph_.begin() + static_cast<std::ptrdiff_t>(first), graph_.end()}});
+  }
   link(first);
 }
 
 void Runner::link(std::size_t first) {
   progress_.resize(graph_.size());
   followers_.resize(graph_.size());
+  blocker_counts_.resize(graph_.size());
   for (std::size_t index = first; index < graph_.size(); ++index) {
-    for (const StepId earlier : graph_[index].after) followers_[earlier.index()].emplace_back(index);
+    for (const StepId earlier : graph_[index].after) {
+      followers_[earlier.index()].emplace_back(index);
+      if (!is_settled(progress(earlier).state)) ++blocker_counts_[index];
+    }
+    by_device_[graph_[index].device].emplace_back(index);
     track(StepId{index}, +1);
   }
 }
@@ -51,25 +58,23 @@ void Runner::edit(StepId id, Edit change) {
   track(id, -1);
   change(edited);
   track(id, +1);
-  out_.changes.emplace_back(StepUpdate{visit_, id, edited});
-  if (is_settled(edited.state) != was_settled) {
-    to_consider_.insert(followers_[id.index()].begin(), followers_[id.index()].end());
+  if (is_stored_) out_.changes.emplace_back(StepUpdate{visit_, id, edited});
+  if (is_settled(edited.state) == was_settled) return;
+  for (const StepId follower : followers_[id.index()]) {
+    blocker_counts_[follower.index()] += was_settled ? 1 : -1;
+    to_consider_.insert(follower);
   }
 }
 
-std::vector<StepId> Runner::select(const std::function<bool(const Step&, const StepProgress&)>& wanted) const {
-  std::vector<StepId> found;
-  for (std::size_t index = 0; index < graph_.size(); ++index) {
-    if (wanted(graph_[index], progress_[index])) found.emplace_back(index);
-  }
-  return found;
+std::span<const StepId> Runner::steps_of(std::optional<DeviceId> device) const {
+  const auto found = by_device_.find(device);
+  return found == by_device_.end() ? std::span<const StepId>{} : found->second;
 }
 
 std::optional<StepId> Runner::find(const StepSpec& spec) const {
-  for (std::size_t index = graph_.size(); index-- > 0;) {
-    if (graph_[index].spec == &spec) return StepId{index};
-  }
-  return std::nullopt;
+  const auto steps = steps_of(std::nullopt);
+  const auto found = std::find_if(steps.rbegin(), steps.rend(), [&](StepId id) { return step(id).spec == &spec; });
+  return found == steps.rend() ? std::nullopt : std::optional{*found};
 }
 
 bool Runner::is_running(ActionId action) const {
@@ -85,9 +90,9 @@ std::optional<StepId> Runner::next_to_consider() {
   while (!timers_.empty() && timers_.begin()->first <= out_.at) {
     to_consider_.insert(timers_.extract(timers_.begin()).value().second);
   }
-  while (!to_consider_.empty()) {
-    const StepId id = to_consider_.extract(to_consider_.begin()).value();
-    if (progress(id).state == StepState::waiting) return id;
+  while (const auto id = to_consider_.take_first()) {
+    // Only a join can go on while something holds it up.
+    if ((!is_blocked(*id) || step(*id).spec->op.empty()) && progress(*id).state == StepState::waiting) return id;
   }
   return std::nullopt;
 }
@@ -127,6 +132,7 @@ void Runner::date_from_now(StepId id) {
 }
 
 void Runner::record_marks(StepId id, Marks marks) {
+  if (marks.empty()) return;
   marks.merge(Marks{progress(id).marks});
   if (marks != progress(id).marks) edit(id, [&](StepProgress& now) { now.marks = std::move(marks); });
 }
@@ -184,7 +190,7 @@ void Runner::pause(StepId id, std::string note, bool keep_reading) {
 }
 
 void Runner::reconsider_all() {
-  for (std::size_t index = 0; index < graph_.size(); ++index) to_consider_.emplace(index);
+  for (std::size_t index = 0; index < graph_.size(); ++index) to_consider_.insert(StepId{index});
 }
 
 void Runner::interrupt(StepId id) {

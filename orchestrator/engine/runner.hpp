@@ -1,22 +1,34 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <set>
+#include <span>
 
 #include "orchestrator/decision.hpp"
+#include "orchestrator/engine/step_set.hpp"
 
 namespace podwave {
 
 /// Moves one visit's steps through their states, and knows which may start. What a failure means is not its business.
 class Runner {
  public:
-  Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out);
+  /// Unless `is_stored`, it writes nothing into `out`.
+  Runner(VisitId visit, StepGraph graph, std::vector<StepProgress> progress, Decision& out, bool is_stored);
 
   [[nodiscard]] const StepGraph& graph() const { return graph_; }
   [[nodiscard]] const Step& step(StepId id) const { return graph_[id.index()]; }
   [[nodiscard]] const StepProgress& progress(StepId id) const { return progress_[id.index()]; }
-  [[nodiscard]] std::vector<StepId> select(const std::function<bool(const Step&, const StepProgress&)>& wanted) const;
-  /// The latest step made from `spec`.
+  template <class Wanted>
+  [[nodiscard]] std::vector<StepId> select(Wanted wanted) const {
+    std::vector<StepId> found;
+    for (std::size_t index = 0; index < graph_.size(); ++index) {
+      if (wanted(graph_[index], progress_[index])) found.emplace_back(index);
+    }
+    return found;
+  }
+  /// The device's steps, or those of the whole pod, in their order.
+  [[nodiscard]] std::span<const StepId> steps_of(std::optional<DeviceId> device) const;
+  /// The latest step of the whole pod that was made from `spec`.
   [[nodiscard]] std::optional<StepId> find(const StepSpec& spec) const;
 
   [[nodiscard]] bool is_finished() const { return unsettled_ == 0; }
@@ -33,6 +45,7 @@ class Runner {
   void reconsider_all();
   /// The unsettled steps that it follows.
   [[nodiscard]] std::vector<StepId> blockers(StepId id) const;
+  [[nodiscard]] bool is_blocked(StepId id) const { return blocker_counts_[id.index()] > 0; }
   void wait_until(StepId id, std::optional<Instant> when);
 
   /// Begins a new attempt, or takes the running one up again after a restart.
@@ -58,10 +71,13 @@ class Runner {
 
   VisitId visit_;
   Decision& out_;
+  bool is_stored_;
   StepGraph graph_;
   std::vector<StepProgress> progress_;
   std::vector<std::vector<StepId>> followers_;
-  std::set<StepId> to_consider_;
+  std::vector<int> blocker_counts_;
+  std::map<std::optional<DeviceId>, std::vector<StepId>> by_device_;
+  StepSet to_consider_;
   std::set<std::pair<Instant, StepId>> timers_;
 
   std::size_t unsettled_ = 0;

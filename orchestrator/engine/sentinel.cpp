@@ -101,7 +101,7 @@ class Sentinel::Gates {
   }
 
  private:
-  [[nodiscard]] bool is_forecast() const { return rollout_.record().manner.evidence_given; }
+  [[nodiscard]] bool is_forecast() const { return rollout_.is_forecast(); }
   /// Forward gates have no say in a rollout that a rollback has taken up again.
   [[nodiscard]] bool is_over() const { return rollout_.record().ended || rollout_.record().dormant > Duration{}; }
 

@@ -47,7 +47,7 @@ void BusyGauge::advance(bool weighs_interruptions) {
 }
 
 std::optional<Instant> BusyGauge::wake() const {
-  if (!post_.rollout.record().manner.evidence_given) return is_counting() ? sooner(wake_, deadline_ahead()) : wake_;
+  if (!post_.rollout.is_forecast()) return is_counting() ? sooner(wake_, deadline_ahead()) : wake_;
   const auto wait = hold_in_forecast();
   return wait ? wait->until : std::nullopt;
 }
@@ -115,7 +115,7 @@ const BusyGauge::Reading* BusyGauge::reading_before(Instant event) const {
 }
 
 std::optional<Hold> BusyGauge::hold() const {
-  if (post_.rollout.record().manner.evidence_given) return hold_in_forecast();
+  if (post_.rollout.is_forecast()) return hold_in_forecast();
   if (!is_counting()) return std::nullopt;
   return Hold{.reason = fmt::format("the updated pods to have been busy for {:.10g} GPU-hours ({:.0f} so far{})",
                                     hours_wanted(), std::floor(hours_of(post_.rollout.record().busy_gpu_time)),

@@ -18,7 +18,7 @@ class Uplinks {
     auto operator<=>(const Upload&) const = default;
   };
 
-  explicit Uplinks(const Fleet& fleet) : fleet_(fleet) {}
+  explicit Uplinks(const Fleet& fleet) : fleet_(fleet) { lay_paths({}); }
   /// The strictest of these holds for all.
   void obey(std::span<const Policy* const> policies);
 
@@ -37,24 +37,35 @@ class Uplinks {
   [[nodiscard]] std::optional<Instant> next_release() const;
 
  private:
-  /// An empty label stands for the whole site.
-  using Path = std::vector<Label>;
+  /// The site's uplink, or that of one value of a label. In bits per second.
+  struct Link {
+    double limit = 0;
+    double in_use = 0;
+  };
   struct Claim {
     PodId pod;
     Bandwidth rate;
   };
+  /// The links that some pods are behind. Each has its own queue, so that a full building holds up no other.
+  struct Path {
+    std::vector<std::size_t> links;
+    /// Those that are under jobs come last.
+    std::map<std::pair<bool, Upload>, Claim> waiting;
+  };
 
-  [[nodiscard]] Path path_to(PodId pod) const;
+  void lay_paths(const std::map<std::string, double>& limits);
+  [[nodiscard]] bool fits(const Claim& claim) const;
   void book(const Claim& claim, double sign);
 
   const Fleet& fleet_;
-  /// By label key.
-  std::map<std::string, Bandwidth> limits_;
-  std::map<Label, double> in_use_;
+  std::vector<Link> links_;
+  std::vector<Path> paths_;
+  /// By pod, a position in `paths_`.
+  std::vector<std::size_t> path_of_;
   std::map<Upload, Claim> granted_;
   std::map<Upload, Instant> lingering_;
-  /// A queue for each path, so that a full building holds up no other.
-  std::map<Path, std::map<std::pair<bool, Upload>, Claim>> waiting_;
+  /// Nothing has been asked for or released since nothing fitted.
+  bool is_settled_ = false;
 };
 
 }  // namespace podwave

@@ -33,9 +33,10 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
       rollout_(rollout),
       plan_(rollout.plan()),
       planned_(plan_.pods[snapshot.record.position]),
+      profile_(plan_.profile_of(planned_)),
       record_(snapshot.record),
       crew_(fleet_, ledger_, plan_, planned_, rollout.policy().min_healthy_gpus),
-      runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_),
+      runner_(record_.id, std::move(snapshot.graph), std::move(snapshot.progress), out_, !rollout.is_forecast()),
       empty_(runner_.find(visit_steps::empty())) {
   if (runner_.find(visit_steps::trays_only())) {
     reach_ = Disruption::tray;
@@ -46,7 +47,7 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
   const bool has_steps_for_all =
       record_.kind == VisitKind::update || (record_.kind == VisitKind::recall && reach_ == Disruption::pod);
   if (has_steps_for_all && plan_.takes_serving_pods() && !runner_.graph().empty()) {
-    crew_.keep_only([&](DeviceId device) { return std::ranges::count(runner_.graph(), device, &Step::device) > 0; });
+    crew_.keep_only([&](DeviceId device) { return !runner_.steps_of(device).empty(); });
   }
   for (const StepId id : runner_.select([](const Step& step, const StepProgress& progress) {
          return step.device && progress.state == StepState::failed;
@@ -181,7 +182,7 @@ void Visit::compile_from_survey() {
     set_baselines();
     return close();
   }
-  const auto objection = find_objection(work);
+  const auto objection = rollout_.is_forecast() ? std::nullopt : find_objection(work);
   found_.clear();
   if (objection) return retreat(Retreat::skip, printable(*objection + "; plan again"));
   PodRecord course = rollout_.pod(record_.position);
@@ -209,9 +210,9 @@ std::optional<std::string> Visit::find_objection(const std::vector<DeviceWork>& 
 std::optional<StepId> Visit::end_of_leg(StepId id) const {
   const StepSpec* restored = &visit_steps::restored();
   const StepSpec* stepped = &visit_steps::stepped();
-  const StepGraph& graph = runner_.graph();
-  for (std::size_t index = id.index(); index < graph.size(); ++index) {
-    if (graph[index].spec == restored || graph[index].spec == stepped) return StepId{index};
+  for (const StepId join : runner_.steps_of(std::nullopt)) {
+    const StepSpec* spec = runner_.step(join).spec;
+    if (join >= id && (spec == restored || spec == stepped)) return join;
   }
   return std::nullopt;
 }
@@ -221,7 +222,7 @@ void Visit::consider(StepId id) {
   if (fatal_ && !record_.retreat && !bears_on_blame(runner_.step(id))) return;
   if (is_draining_again(id)) return;
   if (spec.op.empty()) return consider_join(id);
-  if (runner_.progress(id).until > out_.at || !runner_.blockers(id).empty()) return;
+  if (runner_.progress(id).until > out_.at || runner_.is_blocked(id)) return;
   if (!has_permission(id) || !has_bandwidth(id)) return;
   const Step& step = runner_.step(id);
   if (step.change && !runner_.progress(id).before) {
@@ -245,6 +246,7 @@ void Visit::consider_join(StepId id) {
   std::set<DeviceId> late;
   bool may_go_on =
       patience && reach_ != Disruption::none && !plan_.only_validates() && plan_.purpose != Purpose::repair;
+  if (!may_go_on && runner_.is_blocked(id)) return runner_.wait_until(id, std::nullopt);
   const auto blockers = runner_.blockers(id);
   for (const StepId blocker : blockers) {
     const auto& device = runner_.step(blocker).device;
@@ -422,7 +424,7 @@ PodWork Visit::work_on(std::vector<DeviceWork> devices) const {
           plan_,
           rollout_.policy(),
           planned_,
-          plan_.profile_of(planned_),
+          profile_,
           std::move(devices),
           planned_.is_partial ? Disruption::tray : Disruption::pod,
           record_.kind != VisitKind::rollback && plan_.takes_serving_pods(),
@@ -439,8 +441,7 @@ bool Visit::is_taken(DeviceId device) const {
   if (reach_ != Disruption::tray) return reach_ == Disruption::pod;
   if (planned_.is_partial) return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
   const StepSpec* survey = &visit_steps::survey(fleet_[device].role);
-  return std::ranges::any_of(runner_.graph(),
-                             [&](const Step& step) { return step.device == device && step.spec != survey; });
+  return std::ranges::any_of(runner_.steps_of(device), [&](StepId id) { return runner_.step(id).spec != survey; });
 }
 
 }  // namespace podwave

@@ -121,6 +121,8 @@ class Visit {
 
   // Actions and their outcomes.
   void start(StepId id);
+  /// Adds what an adapter needs, and a forecast does not.
+  void specify(StepId id, Action& action);
   void cancel(StepId id);
   [[nodiscard]] std::vector<DeviceId> nodes_disturbed_by(const Step& step) const;
   [[nodiscard]] std::optional<Bandwidth> upload_rate(const Step& step) const;
@@ -131,6 +133,8 @@ class Visit {
   [[nodiscard]] const Target* target_of(ChangeId change) const;
   void succeed(StepId id, const Success& success);
   void take_survey(StepId id, const Observation& seen);
+  /// In a forecast, every gate passes and every device is as it was planned for.
+  void presume_success(StepId id);
 
   void log(Event::Kind kind, StepId id, std::string text);
   [[nodiscard]] std::string label(StepId id) const;
@@ -159,6 +163,7 @@ class Visit {
   void note_drain();
   [[nodiscard]] std::optional<Hold> hold_for_power(StepId id) const;
   void prepare_load(StepId id, Action& action);
+  [[nodiscard]] std::vector<DeviceId> share_out_watch(StepId id);
   /// From a stored visit: the loads that run, and the danger that is ending them.
   void take_up_loads();
   void book_load(StepId id);
@@ -202,11 +207,12 @@ class Visit {
   Rollout& rollout_;
   const Plan& plan_;
   const PlannedPod& planned_;
+  const Profile& profile_;
   VisitRecord record_;
   Crew crew_;
   Runner runner_;
   /// The running steps that the executor has an action for. A stop, or a restart, leaves steps running without.
-  std::set<StepId> issued_;
+  StepSet issued_;
   /// Those among them whose action only ends a stress load.
   std::set<StepId> ending_loads_;
   /// The stress steps that wait for nothing but power, and since when some have.

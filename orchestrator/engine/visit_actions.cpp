@@ -18,42 +18,51 @@ void Visit::start(StepId id) {
   Action action{.id = runner_.start(id, allowed),
                 .pod = pod(),
                 .device = step.device,
-                .profile = &plan_.profile_of(planned_),
+                .profile = &profile_,
                 .step = &spec,
-                .is_rollback = record_.kind != VisitKind::update || plan_.purpose == Purpose::rollback,
-                .before = runner_.progress(id).before,
+                .target = step.change ? target_of(*step.change) : nullptr,
                 .takes = step.takes,
-                .due = *runner_.progress(id).started + step.takes,
                 .allowed = allowed,
-                .rollout = rollout_.record().name,
-                .must_be_drained = ending_loads_.contains(id) ? std::vector<DeviceId>{} : nodes_disturbed_by(step),
-                .is_under_jobs = reach_ == Disruption::none,
                 .upload_rate = upload_rate(step),
                 .end_load = ending_loads_.contains(id)};
-  action.name = fmt::format("{}-{}-{}-{}", plan_.id, record_.id.index(), id.index(), action.id.attempt);
-  action.members = step.device ? peers_of(step) : members_for(step);
-  if (disturbs(step)) action.changes = changes_around(id);
   if (spec.gate == Gate::stress) prepare_load(id, action);
+  if (action.upload_rate) uplinks_.grant({record_.id, id}, pod(), *action.upload_rate);
+  if (!rollout_.is_forecast()) specify(id, action);
+  out_.start.push_back(std::move(action));
+}
+
+void Visit::specify(StepId id, Action& action) {
+  const Step& step = runner_.step(id);
+  action.name = fmt::format("{}-{}-{}-{}", plan_.id, record_.id.index(), id.index(), action.id.attempt);
+  action.rollout = rollout_.record().name;
+  action.is_rollback = record_.kind != VisitKind::update || plan_.purpose == Purpose::rollback;
+  action.is_under_jobs = reach_ == Disruption::none;
+  action.before = runner_.progress(id).before;
+  action.due = *runner_.progress(id).started + action.takes;
+  if (!action.end_load) action.must_be_drained = nodes_disturbed_by(step);
+  if (step.spec->gate == Gate::stress && !action.end_load) {
+    action.members = share_out_watch(id);
+  } else {
+    action.members = step.device ? peers_of(step) : members_for(step);
+  }
+  if (disturbs(step)) action.changes = changes_around(id);
   // A test that is taken up again has the size that it began with.
-  if (!step.device && spec.gate > Gate::before && !action.before) note_test_size(id, action.members);
+  if (!step.device && step.spec->gate > Gate::before && !action.before) note_test_size(id, action.members);
   if (step.change) {
-    action.target = target_of(*step.change);
-    action.component = action.profile->component(action.target->component);
+    action.component = profile_.component(action.target->component);
     action.downgrade = record_.kind != VisitKind::update || action.target->downgrade;
   }
-  if (action.upload_rate) uplinks_.grant({record_.id, id}, pod(), *action.upload_rate);
   if (id == empty_) {
     action.evict = is_evicting_ = rollout_.policy().drain.then == DrainRule::Then::evict && drain_deadline() <= out_.at;
     const Instant free = outlook_.free_at(pod());
     if (rollout_.policy().order == Order::jobs && !action.evict && free != Instant::max())
       action.due = std::max(action.due, free);
   }
-  out_.start.push_back(std::move(action));
 }
 
 void Visit::cancel(StepId id) {
   grid_.release(record_.id, id);
-  if (issued_.erase(id) == 0) return;
+  if (!issued_.erase(id)) return;
   const ActionId action{record_.id, id, runner_.progress(id).attempt};
   const Step& step = runner_.step(id);
   uplinks_.release_at({record_.id, id},
@@ -81,12 +90,10 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
     std::ranges::copy_if(fleet_[pod()].devices, std::back_inserter(members), wanted);
   };
   const auto has_own_return = [&](DeviceId device, bool is_over) {
-    return !runner_
-                .select([&](const Step& other, const StepProgress& progress) {
-                  return other.device == device && other.spec->op == operations::resume &&
-                         (progress.state == StepState::done) == is_over;
-                })
-                .empty();
+    return std::ranges::any_of(runner_.steps_of(device), [&](StepId id) {
+      return runner_.step(id).spec->op == operations::resume &&
+             (runner_.progress(id).state == StepState::done) == is_over;
+    });
   };
   const auto is_of_crew = [&](DeviceId device) {
     return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
@@ -125,11 +132,11 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
 
 /// Later legs do not count, nor does a stepping stone that has been left.
 std::vector<const Target*> Visit::changes_around(StepId id) const {
-  const std::size_t end = end_of_leg(id).value_or(StepId{runner_.graph().size()}).index();
+  const StepId end = end_of_leg(id).value_or(StepId{runner_.graph().size()});
   std::vector<const Target*> targets;
-  for (const Step& step : std::span{runner_.graph()}.first(end)) {
-    if (step.device != runner_.step(id).device || !step.spec->installs()) continue;
-    note_latest(targets, *target_of(*step.change));
+  for (const StepId own : runner_.steps_of(runner_.step(id).device)) {
+    const Step& step = runner_.step(own);
+    if (own < end && step.spec->installs()) note_latest(targets, *target_of(*step.change));
   }
   return targets;
 }
@@ -198,10 +205,10 @@ void Visit::take(const Uploaded& uploaded) {
 }
 
 void Visit::take(const Outcome& outcome) {
-  if (!runner_.is_running(outcome.action) || issued_.erase(outcome.action.step) == 0) return;
-  uplinks_.release({record_.id, outcome.action.step});
+  if (!runner_.is_running(outcome.action) || !issued_.erase(outcome.action.step)) return;
   const StepId id = outcome.action.step;
-  grid_.release(record_.id, id);
+  if (runner_.step(id).spec->upload) uplinks_.release({record_.id, id});
+  if (runner_.step(id).spec->gate == Gate::stress) grid_.release(record_.id, id);
   if (ending_loads_.erase(id) > 0) return load_ended(outcome);
   // A join may wait for a pod-wide test that it does not follow directly.
   if (!runner_.step(id).device && runner_.step(id).spec->gate) runner_.reconsider_all();
@@ -213,6 +220,7 @@ void Visit::take(const Outcome& outcome) {
 }
 
 void Visit::succeed(StepId id, const Success& success) {
+  if (rollout_.is_forecast()) return presume_success(id);
   const Step& step = runner_.step(id);
   const auto* seen = std::get_if<Observation>(&success.measurement);
   if (seen != nullptr && step.device) out_.changes.emplace_back(DeviceSeen{*step.device, *seen});
@@ -237,6 +245,16 @@ void Visit::take_survey(StepId id, const Observation& seen) {
   surveyed_[device] = std::move(*changes);
   if (plan_.rules) found_[device] = seen;
   note_entries(id, seen);
+}
+
+void Visit::presume_success(StepId id) {
+  const Step& step = runner_.step(id);
+  if (step.spec->op == operations::inventory && !step.spec->gate && is_surveying()) {
+    const auto member = std::ranges::find(crew_.members(), *step.device, &Crew::Member::id);
+    surveyed_[member->id] = member->planned->changes;
+  }
+  runner_.settle(id, StepState::done);
+  reach(id);
 }
 
 void Visit::log(Event::Kind kind, StepId id, std::string text) {

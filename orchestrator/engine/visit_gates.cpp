@@ -23,7 +23,7 @@ void Visit::take_measurement(StepId id, const Success& success) {
   std::vector<const Target*> targets;
   Standard standard{.gpus = tray_spec(), .stress = rollout_.policy().stress, .fleet = &fleet_};
   if (step.device) {
-    standard.gpus = plan_.profile_of(planned_).role(fleet_[*step.device].role)->gpus;
+    standard.gpus = profile_.role(fleet_[*step.device].role)->gpus;
     if (gate == Gate::versions) standard.targets = targets = targets_to_confirm(id);
     standard.has_every_variant = plan_.purpose == Purpose::repair && !end_of_leg(id);
     if (const auto* configuration = std::get_if<ConfigurationMeasurement>(&success.measurement)) {
@@ -32,9 +32,9 @@ void Visit::take_measurement(StepId id, const Success& success) {
       if (const auto found = noted.find(fleet_[*step.device].name); found != noted.end())
         standard.configuration = found->second;
     }
-    for (std::size_t index = id.index() + 1; index-- > 0;) {
-      if (runner_.graph()[index].device == step.device)
-        standard.earlier.merge(Marks{runner_.progress(StepId{index}).marks});
+    for (const StepId own : runner_.steps_of(step.device)) {
+      if (own > id) break;
+      for (const auto& [name, value] : runner_.progress(own).marks) standard.earlier[name] = value;
     }
   } else {
     standard.pod_gpus = static_cast<std::size_t>(mark_of(runner_.progress(id), gpus_mark).value_or(0));
@@ -93,8 +93,7 @@ std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
   std::vector<const Target*> targets;
   for (const std::size_t position : planned_.targets) {
     const Target& target = plan_.targets[position];
-    if (plan_.profile_of(planned_).component(target.component)->role == runner_.step(id).spec->role)
-      targets.push_back(&target);
+    if (profile_.component(target.component)->role == runner_.step(id).spec->role) targets.push_back(&target);
   }
   return targets;
 }
@@ -140,9 +139,11 @@ void Visit::refuse_to_start(StepId id, const std::string& cause) {
 }
 
 std::optional<StepId> Visit::pod_wide_test(Gate gate) const {
-  const auto tests =
-      runner_.select([&](const Step& step, const StepProgress&) { return !step.device && step.spec->gate == gate; });
-  return tests.empty() ? std::nullopt : std::optional{tests.back()};
+  std::optional<StepId> last;
+  for (const StepId id : runner_.steps_of(std::nullopt)) {
+    if (runner_.step(id).spec->gate == gate) last = id;
+  }
+  return last;
 }
 
 /// A failed pod-wide test is run again without the trays that have failed since. If none has, it fails the pod.

@@ -25,9 +25,7 @@ Duration pulse_delay(VisitId visit, Instant start, const StressRule& rule) {
 }  // namespace
 
 const GpuSpec& Visit::tray_spec() const {
-  return std::ranges::max_element(plan_.profile_of(planned_).roles, {},
-                                  [](const RoleSpec& role) { return role.gpus.count; })
-      ->gpus;
+  return std::ranges::max_element(profile_.roles, {}, [](const RoleSpec& role) { return role.gpus.count; })->gpus;
 }
 
 PowerGrid::Demand Visit::power_demand() const {
@@ -57,7 +55,7 @@ std::optional<Hold> Visit::hold_for_power(StepId id) const {
 
 void Visit::start_loads() {
   std::erase_if(wanting_power_, [&](StepId id) {
-    return is_frozen_ || runner_.progress(id).state != StepState::waiting || !runner_.blockers(id).empty() ||
+    return is_frozen_ || runner_.progress(id).state != StepState::waiting || runner_.is_blocked(id) ||
            is_draining_again(id);
   });
   while (!wanting_power_.empty() && danger_.empty()) {
@@ -88,17 +86,16 @@ void Visit::prepare_load(StepId id, Action& action) {
   // The policy may have been amended since the step was compiled.
   const StressRule& rule = rollout_.policy().stress;
   action.takes = rule.length();
-  action.due = *runner_.progress(id).started + action.takes;
   book_load(id);
-
   action.load = rule;
   action.pulse_delay = pulse_delay(record_.id, *runner_.progress(id).started, rule);
+}
 
-  if (const auto known = watched_by_.find(id); known != watched_by_.end() && starting_loads_.empty()) {
-    action.members = known->second;
-    return;
-  }
-  // The trays that run together share out the pod's shelves, so that each is read by one.
+/// The trays that run together share out the pod's shelves, so that each is read by one.
+std::vector<DeviceId> Visit::share_out_watch(StepId id) {
+  if (const auto known = watched_by_.find(id); known != watched_by_.end() && starting_loads_.empty())
+    return known->second;
+  std::vector<DeviceId> watched = peers_of(runner_.step(id));
   std::vector<StepId> together = starting_loads_;
   for (std::size_t index = 0; starting_loads_.empty() && index < runner_.graph().size(); ++index) {
     if (is_running_load(StepId{index})) together.emplace_back(index);
@@ -106,9 +103,9 @@ void Visit::prepare_load(StepId id, Action& action) {
   std::size_t turn = 0;
   for (const DeviceId device : fleet_[pod()].devices) {
     if (fleet_[device].gpus > 0 || !fleet_[device].bmc || !ledger_.is_usable(device)) continue;
-    if (together[turn++ % together.size()] == id) action.members.push_back(device);
+    if (together[turn++ % together.size()] == id) watched.push_back(device);
   }
-  watched_by_[id] = action.members;
+  return watched_by_[id] = std::move(watched);
 }
 
 /// The shelves that a tray was reading when its test ended early go to one whose load runs on.

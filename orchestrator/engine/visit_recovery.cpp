@@ -59,9 +59,7 @@ bool Visit::restores_more_after(StepId id) const {
   const auto later = end_of_leg(id);
   if (!later || (record_.kind == VisitKind::update && plan_.is_update())) return false;
   // Software that is back already could not be read on a host that is down.
-  const auto is_software = [&](const Target* target) {
-    return plan_.profile_of(planned_).component(target->component)->in_band;
-  };
+  const auto is_software = [&](const Target* target) { return profile_.component(target->component)->in_band; };
   const auto restores_it = [&](const Step& step) { return step.device == runner_.step(id).device && disturbs(step); };
   return std::ranges::none_of(changes_around(id), is_software) &&
          std::ranges::any_of(std::span{runner_.graph()}.subspan(later->index()), restores_it);

@@ -117,11 +117,12 @@ bool Visit::is_draining_again(StepId id) const {
 }
 
 bool Visit::has_permission(StepId id) {
+  const bool must_ask = rollout_.record().manner.stepwise;
+  if (!must_ask && record_.asking.empty()) return true;
   const Step& step = runner_.step(id);
   const bool is_disruptive =
       step.spec == &visit_steps::drain() || disturbs(step) || (step.spec->gate > Gate::versions && !step.spec->live);
   if (!is_disruptive || record_.permitted.contains(step.spec->name)) return true;
-  const bool must_ask = rollout_.record().manner.stepwise;
   if (must_ask ? record_.asking.insert(step.spec->name).second : record_.asking.erase(step.spec->name) > 0) {
     out_.changes.emplace_back(record_);
   }
@@ -183,7 +184,7 @@ std::vector<Hold> Visit::holds() const {
     const StepId id{index};
     const Step& step = runner_.step(id);
     const StepProgress& progress = runner_.progress(id);
-    const bool is_next = progress.state == StepState::waiting && runner_.blockers(id).empty() && !is_draining_again(id);
+    const bool is_next = progress.state == StepState::waiting && !runner_.is_blocked(id) && !is_draining_again(id);
     Hold hold{.since = progress.started, .until = progress.until};
     if (progress.state == StepState::paused) {
       hold = {.reason = fmt::format("a person, because of {}: {}", label(id), progress.note),

@@ -12,6 +12,8 @@ namespace {
 
 /// Tools round a link's speed differently.
 constexpr double least_share_of_link_speed = 0.99;
+constexpr std::string_view errors = "errors";
+constexpr std::string_view recoveries = "recoveries";
 
 std::string link_figure(int gpu, std::size_t link, std::string_view name) {
   return fmt::format("gpu{}.link{}.{}", gpu, link, name);
@@ -50,10 +52,14 @@ class CounterCheck {
 
   /// Returns whether there was anything to compare them with. A single entry counts for all of the GPU's links.
   bool check(const std::vector<LinkCounters>& links) {
+    // Nearly always there is no count, now or earlier, and so no name need be spelt out.
+    const bool has_earlier_counts = std::ranges::any_of(
+        earlier_, [](const auto& mark) { return mark.first.ends_with(errors) || mark.first.ends_with(recoveries); });
     for (std::size_t link = 0; link < links.size(); ++link) {
+      if (!has_earlier_counts && links[link].errors == 0 && links[link].recoveries == 0) continue;
       const std::optional<std::size_t> which = links.size() == 1 ? std::nullopt : std::optional{link};
-      check_one(which, "errors", links[link].errors);
-      check_one(which, "recoveries", links[link].recoveries);
+      check_one(which, errors, links[link].errors);
+      check_one(which, recoveries, links[link].recoveries);
     }
     findings_.mark(read_mark(), 1);
     if (was_read_) findings_.show({gpu_figure(gpu_, "link_counters_climb"), climb_, {}, 0});

@@ -127,19 +127,4 @@ Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBase
   return plan;
 }
 
-Observations once_repaired(const Fleet& fleet, const Plan& repair) {
-  Observations observations;
-  for (const PlannedPod& pod : repair.pods) {
-    for (const PlannedDevice& device : pod.devices) {
-      const DeviceId id = *fleet.find_device(device.name);
-      Observation& seen = observations[id] = {.traits = device.traits};
-      for (const Target* target : targets_for(repair, pod, fleet[id].role)) {
-        if (!target->match.contains(psid_key) && !target->applies_to(seen)) continue;
-        for (const Expectation& expected : target->expect) seen.inventory[expected.pattern] = expected.versions.front();
-      }
-    }
-  }
-  return observations;
-}
-
 }  // namespace podwave

@@ -39,7 +39,4 @@ Plan make_quarantine_plan(const QuarantineRequest& request, Purpose purpose);
 Plan make_repair(const QuarantineRequest& request, const std::map<PodId, PodBaseline>& baselines,
                  const Observations& observations);
 
-/// The devices of a repair as they will be, for its forecast.
-Observations once_repaired(const Fleet& fleet, const Plan& repair);
-
 }  // namespace podwave

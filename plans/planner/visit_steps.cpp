@@ -1,6 +1,7 @@
 #include "plans/planner/visit_steps.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "plans/operations.hpp"
 
@@ -75,39 +76,48 @@ const StepSpec* named(std::string_view name) {
 }  // namespace
 
 const StepSpec& survey(Role role) {
-  return *named(qualified(role, "survey"));
+  static const std::array specs{named("compute.survey"), named("switch.survey"), named("power.survey")};
+  return **std::ranges::find(specs, std::optional{role}, &StepSpec::role);
 }
 
 const StepSpec& admitted() {
-  return *named("pod.admitted");
+  static const StepSpec& spec = *named("pod.admitted");
+  return spec;
 }
 
 const StepSpec& drain() {
-  return *named("pod.drain");
+  static const StepSpec& spec = *named("pod.drain");
+  return spec;
 }
 
 const StepSpec& trays_only() {
-  return *named("pod.trays_only");
+  static const StepSpec& spec = *named("pod.trays_only");
+  return spec;
 }
 
 const StepSpec& keep_out() {
-  return *named("pod.keep_out");
+  static const StepSpec& spec = *named("pod.keep_out");
+  return spec;
 }
 
 const StepSpec& empty() {
-  return *named("pod.empty");
+  static const StepSpec& spec = *named("pod.empty");
+  return spec;
 }
 
 const StepSpec& restored() {
-  return *named("pod.restored");
+  static const StepSpec& spec = *named("pod.restored");
+  return spec;
 }
 
 const StepSpec& stepped() {
-  return *named("pod.stepped");
+  static const StepSpec& spec = *named("pod.stepped");
+  return spec;
 }
 
 const StepSpec& validated() {
-  return *named("pod.validated");
+  static const StepSpec& spec = *named("pod.validated");
+  return spec;
 }
 
 const StepSpec& giving_back(std::optional<Role> role) {

@@ -82,7 +82,7 @@ Plan LoneRollout::plan() {
   if (observations.at(tray).state != Observation::State::read) throw InputError(observations.at(tray).error);
   Plan made = make_plan({fleet_, profiles_, release, policy_, {PodId{0}}}, observations);
   made.author = "tester";
-  made.forecast = forecast(fleet_, made, observations, {});
+  made.forecast = forecast(fleet_, made, {});
   made.id = digest_of(made);
   const auto problems = adapters_.back()->check_readiness(made, {&tray, 1});
   if (!problems.empty()) throw InputError(join(problems));

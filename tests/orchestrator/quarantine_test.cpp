@@ -23,7 +23,7 @@ struct Workshop : Scenario {
                     ? make_repair(request, {{site.pod(pod_name), baseline}}, world.devices.devices())
                     : make_quarantine_plan(request, purpose);
     made.seed = ++orders;
-    made.forecast = forecast(site.fleet, made, once_repaired(site.fleet, made), {});
+    made.forecast = forecast(site.fleet, made, {});
     made.id = digest_of(made);
     return made;
   }

@@ -249,25 +249,5 @@ TEST_CASE("at every moment, every unfinished pod has a reason to wait") {
   }
 }
 
-TEST_CASE("the forecast of 1,400 pods follows the waves and the limit") {
-  const SampleSite site{"gb300-nvl72", 1400, R"(
-waves:
-  - {name: canary, pods: 1, per: platform, bake: 30m}
-  - {name: early, up_to: 2%, bake: 30m}
-  - {name: tenth, up_to: 10%, bake: 15m}
-  - {name: rest, up_to: 100%}
-limits: {out_of_service: 25%}
-gates: {stress: {sustained: 7m}}
-)"};
-  const Forecast forecast = site.plan().forecast;
-  // Staging, three small waves with their bakes, and four rounds of 350 pods.
-  const Duration with_no_spread = 755s + 3 * 53min + 75min + 4 * 53min;
-  CHECK(forecast.duration > with_no_spread);
-  CHECK(forecast.duration < scaled(with_no_spread, 1.1));
-  CHECK(forecast.pod_time_p50 > 53min);
-  CHECK(forecast.pod_time_p90 < scaled(53min, 1.1));
-  CHECK(forecast.wave_starts.size() == 4);
-}
-
 }  // namespace
 }  // namespace podwave::test

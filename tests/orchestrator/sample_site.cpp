@@ -158,7 +158,7 @@ PlanRequest SampleSite::request(std::uint64_t seed) const {
 Plan SampleSite::plan(const PlanRequest& request) const {
   Plan made = make_plan(request, observations);
   made.author = "author";
-  made.forecast = forecast(fleet, made, observations, request.quarantined);
+  made.forecast = forecast(fleet, made, request.quarantined);
   made.id = digest_of(made);
   return made;
 }

@@ -202,7 +202,7 @@ TEST_CASE("a stepwise rollout begins no disruptive step without a person's yes")
 TEST_CASE("a validation runs the gates alone, and returns even a pod that fails them") {
   const SampleSite site{"gb300-nvl72", 2, two_waves};
   Plan plan = make_validation(site.request(), site.observations);
-  plan.forecast = forecast(site.fleet, plan, site.observations, {});
+  plan.forecast = forecast(site.fleet, plan, {});
   plan.id = digest_of(plan);
   World world{site};
   world.devices.fault = [&](const Action& action) {
