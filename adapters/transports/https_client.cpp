@@ -1,6 +1,5 @@
 #include <array>
 #include <cerrno>
-#include <map>
 #include <stdexcept>
 #include <system_error>
 
@@ -8,6 +7,7 @@
 
 #include "adapters/io/slots.hpp"
 #include "adapters/io/watch.hpp"
+#include "adapters/transports/host_caches.hpp"
 #include "adapters/transports/https_transfer.hpp"
 
 namespace podwave::io {
@@ -50,30 +50,21 @@ class HttpsClient final : public Http {
   Task<HttpResult> send(HttpRequest request) override {
     const Slots::Held slot = co_await slots_.take();
     for (bool is_afresh = false;; is_afresh = true) {
-      const std::shared_ptr<CURLSH> tls_sessions = tls_sessions_of(request.address);
+      const std::shared_ptr<CURLSH> cache = caches_.cache_for(request);
       HttpsTransfer transfer{request, trust_, limits_, speed_};
       if (auto fault = transfer.objection()) co_return *std::move(fault);
-      curl_easy_setopt(transfer.handle(), CURLOPT_SHARE, tls_sessions.get());
+      curl_easy_setopt(transfer.handle(), CURLOPT_SHARE, cache.get());
       if (is_afresh) curl_easy_setopt(transfer.handle(), CURLOPT_FRESH_CONNECT, 1L);
 
       Running running{multi_.get(), transfer.handle()};
       while (!running.code) co_await running.ended.wait();
       if (is_afresh || !transfer.met_another_certificate()) co_return transfer.conclude(*running.code);
       // A kept connection or a resumed session shows the certificate of its day, and the pin may be newer.
-      tls_sessions_.erase(request.address);
+      caches_.forget(request);
     }
   }
 
  private:
-  /// One of libcurl's caches holds only eight TLS sessions, so each host has its own.
-  std::shared_ptr<CURLSH> tls_sessions_of(const Address& address) {
-    if (const auto known = tls_sessions_.find(address); known != tls_sessions_.end()) return known->second;
-    if (tls_sessions_.size() >= most_connections_) tls_sessions_.erase(tls_sessions_.begin());
-    const std::shared_ptr<CURLSH> cache{curl_share_init(), curl_share_cleanup};
-    curl_share_setopt(cache.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
-    return tls_sessions_[address] = cache;
-  }
-
   Task<> drive() {
     for (;;) {
       advance();
@@ -149,7 +140,7 @@ class HttpsClient final : public Http {
   Descriptor sockets_{epoll_create1(EPOLL_CLOEXEC)};
   Watch watch_;
   Deadline timer_ = Deadline::max();
-  std::map<Address, std::shared_ptr<CURLSH>> tls_sessions_;
+  HostCaches caches_{limits_};
   /// Last, because it calls back while it is destroyed.
   Owned<CURLM, curl_multi_cleanup> multi_;
 };

@@ -27,6 +27,11 @@ struct Limits {
   std::chrono::seconds stalling{120};
   /// For a connection that is kept for later use.
   std::chrono::seconds idling{120};
+  /// From a host's first handshake, for resuming its TLS session, which skips the check of its certificate's issuer
+  /// and dates.
+  std::chrono::seconds resuming{3600};
+  /// How many hosts' TLS sessions are kept. They take memory, but no open file.
+  std::size_t tls_sessions = 16384;
 };
 
 /// An empty `ca_file` means the system's certificate authorities.

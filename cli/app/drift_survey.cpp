@@ -12,7 +12,7 @@ using drift::Evidence;
 drift::Report judge_by_scan(Site& site, const drift::Request& request, const Console& console) {
   const std::vector<DeviceId> devices = drift::devices_to_judge(request);
   Observations seen =
-      devices.empty() ? Observations{} : scan_and_record(site, *make_real_world(site), devices, console);
+      devices.empty() ? Observations{} : scan_and_record(site, *make_scanning_world(site), devices, console);
   return drift::judge(request, [&](DeviceId device) { return Evidence{std::move(seen.at(device))}; });
 }
 

@@ -1,5 +1,7 @@
 #include "cli/app/world.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "adapters/transports/transports.hpp"
@@ -11,22 +13,23 @@
 namespace podwave::cli {
 namespace {
 
-std::unique_ptr<io::Http> https_client_of(Site& site, io::Runtime& runtime) {
+std::unique_ptr<io::Http> https_client_of(Site& site, io::Runtime& runtime, const io::Limits& limits) {
   const Trust& trust = site.fleet().trust;
-  if (!trust.pin_on_first_use) return io::make_https_client(runtime, trust.ca_file);
+  if (!trust.pin_on_first_use) return io::make_https_client(runtime, trust.ca_file, limits);
   // Nothing is kept in memory, so a pin that `podwave trust` replaces counts from the next request.
-  return io::make_pinning_https_client(runtime, [&site](const Address& address, const std::string& presented) {
+  const auto pin_of = [&site](const Address& address, const std::string& presented) {
     return site.database().pins().pin_if_first(address, presented, site.now());
-  });
+  };
+  return io::make_pinning_https_client(runtime, pin_of, limits);
 }
 
 class RealWorld : public World {
  public:
-  explicit RealWorld(Site& site)
+  RealWorld(Site& site, const io::Limits& limits)
       : runtime_(io::make_real_runtime(site.fleet().clock)),
-        http_(https_client_of(site, *runtime_)),
-        ssh_(io::make_ssh_client(*runtime_, site.fleet().trust.known_hosts)),
-        programs_(io::make_local_programs(*runtime_)),
+        http_(https_client_of(site, *runtime_, limits)),
+        ssh_(io::make_ssh_client(*runtime_, site.fleet().trust.known_hosts, limits)),
+        programs_(io::make_local_programs(*runtime_, limits)),
         adapters_(make_adapters(site.fleet(), {*runtime_, *http_, *ssh_, *programs_, read_password})) {}
   ~RealWorld() override {
     adapters_->close();
@@ -47,7 +50,14 @@ class RealWorld : public World {
 }  // namespace
 
 std::unique_ptr<World> make_real_world(Site& site) {
-  return std::make_unique<RealWorld>(site);
+  return std::make_unique<RealWorld>(site, io::Limits{});
+}
+
+std::unique_ptr<World> make_scanning_world(Site& site) {
+  // The transports' shares of this still hold all the devices that are being read.
+  constexpr std::size_t open_files = 4096;
+  return std::make_unique<RealWorld>(
+      site, io::Limits{.open_files = std::min(io::claim_open_files(), open_files), .tls_sessions = open_files / 4});
 }
 
 Observations scan(World& world, const Profiles& profiles, std::span<const DeviceId> devices) {

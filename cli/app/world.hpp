@@ -18,6 +18,8 @@ class Site;
 
 /// Over the network, at the fleet's clock rate. The site outlives it.
 std::unique_ptr<World> make_real_world(Site& site);
+/// The same for one pass over the devices, which has no use for the connections and TLS sessions of those it has read.
+std::unique_ptr<World> make_scanning_world(Site& site);
 
 Observations scan(World& world, const Profiles& profiles, std::span<const DeviceId> devices);
 

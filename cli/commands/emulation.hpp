@@ -35,6 +35,7 @@ struct LabServeOptions {
   FaultOptions faults;
   std::string policy;
   bool effects = false;
+  bool requests = false;
   bool own_scheduler = false;
   /// "DEVICE=KIND".
   std::vector<std::string> defects;

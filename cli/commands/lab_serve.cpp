@@ -3,6 +3,7 @@
 
 #include "cli/app/interrupt.hpp"
 #include "cli/app/lab.hpp"
+#include "cli/app/lab_endpoints.hpp"
 #include "cli/app/lab_repairs.hpp"
 #include "cli/app/site.hpp"
 #include "cli/app/twin.hpp"
@@ -14,48 +15,6 @@ namespace podwave::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using emulator::Service;
-
-/// The racks, and one more host at which `lab truth` asks for their state to be written down.
-class WithOwnHost : public emulator::Endpoints {
- public:
-  WithOwnHost(emulator::Endpoints& racks, std::function<void()> save) : racks_(racks), save_(std::move(save)) {}
-
-  bool is_listening(const std::string& host, Service service) override {
-    return host == Lab::own_host ? service == Service::https : racks_.is_listening(host, service);
-  }
-  io::Task<std::optional<io::HttpResponse>> serve(std::string host, emulator::WebRequest request) override {
-    if (host == Lab::own_host) return save_and_answer();
-    return racks_.serve(std::move(host), std::move(request));
-  }
-  double begin_upload(const std::string& host, Service service) override {
-    return host == Lab::own_host ? 1e9 : racks_.begin_upload(host, service);
-  }
-  void end_upload(const std::string& host, Service service) override {
-    if (host != Lab::own_host) racks_.end_upload(host, service);
-  }
-  bool accepts_login(const std::string& host, const std::string& user, const std::optional<Secret>& password) override {
-    return racks_.accepts_login(host, user, password);
-  }
-  io::Task<std::optional<io::CommandOutput>> execute(std::string host, std::string user, std::string command) override {
-    return racks_.execute(std::move(host), std::move(user), std::move(command));
-  }
-  bool may_write(const std::string& host, const std::string& user, const std::string& path) override {
-    return racks_.may_write(host, user, path);
-  }
-  void store(const std::string& host, const std::string& path, emulator::Upload file) override {
-    racks_.store(host, path, std::move(file));
-  }
-
- private:
-  io::Task<std::optional<io::HttpResponse>> save_and_answer() {
-    save_();
-    co_return io::HttpResponse{204};
-  }
-
-  emulator::Endpoints& racks_;
-  std::function<void()> save_;
-};
 
 class ServedLab {
  public:
@@ -75,6 +34,8 @@ class ServedLab {
   ~ServedLab() { runtime_->shutdown(); }
 
   emulator::Site& racks() { return *racks_; }
+  LabEndpoints& endpoints() { return endpoints_; }
+  [[nodiscard]] emulator::Handshakes handshakes() const { return servers_->handshakes(); }
   void serve_for(Duration site_time) {
     runtime_->run_until(runtime_->now() + site_time, [] { return false; });
   }
@@ -89,7 +50,7 @@ class ServedLab {
   std::map<std::string, int> swaps_;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> racks_;
-  WithOwnHost endpoints_;
+  LabEndpoints endpoints_;
   std::unique_ptr<emulator::Servers> servers_;
 };
 
@@ -102,6 +63,35 @@ void print_effect(const emulator::Effect& effect, const Console& console) {
   } else {
     console.result(Lines{
         {fmt::format("{} {} {} {}", format_instant(effect.when), name_of(effect.kind), effect.device, effect.detail)}});
+  }
+}
+
+void print_request(const std::string& host, const emulator::WebRequest& request, const Console& console) {
+  const std::string target = printable(request.target);
+  if (console.wants_json()) {
+    console.result(boost::json::object{{"request", name_of(request.method)},
+                                       {"host", host},
+                                       {"target", target},
+                                       {"password", request.login.has_value()}});
+  } else {
+    console.result(Lines{{fmt::format("{} {} {}", name_of(request.method), host, target)}});
+  }
+}
+
+void print_traffic(const LabTraffic& traffic, emulator::Handshakes handshakes, const Console& console) {
+  if (console.wants_json()) {
+    console.result(boost::json::object{{"serving", false},
+                                       {"requests", traffic.requests},
+                                       {"full_handshakes", handshakes.full},
+                                       {"resumed_handshakes", handshakes.resumed},
+                                       {"commands", traffic.commands},
+                                       {"logins", traffic.logins},
+                                       {"bytes_uploaded", traffic.bytes_uploaded}});
+  } else {
+    console.say(
+        fmt::format("Served {} on {}, {} of them resumed, and {} after {}.", count_of(traffic.requests, "request"),
+                    count_of(handshakes.full + handshakes.resumed, "TLS connection"), with_commas(handshakes.resumed),
+                    count_of(traffic.commands, "command"), count_of(traffic.logins, "SSH login")));
   }
 }
 
@@ -140,6 +130,11 @@ ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
     save_at = std::chrono::steady_clock::now() + 3s;
     if (options.effects) print_effect(effect, console);
   });
+  if (options.requests) {
+    served.endpoints().on_request = [&](const std::string& host, const emulator::WebRequest& request) {
+      print_request(host, request, console);
+    };
+  }
   served.save();
   if (console.wants_json()) {
     console.result(boost::json::object{
@@ -155,6 +150,7 @@ ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
     served.save();
   }
   served.save();
+  print_traffic(served.endpoints().traffic(), served.handshakes(), console);
   console.say(describe_violations(served.racks().violations()));
   return ExitCode::done;
 }

@@ -32,7 +32,7 @@ std::vector<PodId> pods_named(const Fleet& fleet, const std::vector<std::string>
 }
 
 Observations read_site(Site& site, PlanRequest& request, const Console& console) {
-  const auto world = make_real_world(site);
+  const auto world = make_scanning_world(site);
   Observations observations = scan_and_record(site, *world, devices_to_read(request), console);
   heed_unreachable(site.fleet(), request.policy, observations, "no plan was made", console);
   if (request.policy.order == Order::jobs) request.workload = world->adapters().workload();

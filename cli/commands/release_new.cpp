@@ -55,7 +55,7 @@ Observations read_pods(Site& site, const ReleaseNewOptions& options, const Conso
       throw InputError{fmt::format("{} is out of service, so it is no reference", fleet[pod].name)};
   }
   if (!options.no_scan) {
-    Observations observations = scan_and_record(site, *make_real_world(site), devices, console);
+    Observations observations = scan_and_record(site, *make_scanning_world(site), devices, console);
     require_read(fleet, observations, "no draft was written");
     return observations;
   }

@@ -28,7 +28,7 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
   const Fleet& fleet = site.fleet();
   const auto devices = select_devices(fleet, options.selector);
   const Serials earlier = last_serials(site, devices);
-  const Observations observations = scan_and_record(site, *make_real_world(site), devices, console);
+  const Observations observations = scan_and_record(site, *make_scanning_world(site), devices, console);
   const auto mismatches = find_mismatches(fleet, site.profiles(), observations, earlier_domains(site));
 
   NamesByText troubles;

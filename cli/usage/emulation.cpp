@@ -78,6 +78,7 @@ void declare_emulation(Command& root) {
   serve.texts("--defect", serve_options.defects, "Give a device a hardware fault, for this run").named("DEVICE=KIND");
   serve.texts("--swap", serve_options.swaps, "Replace a device with a new one on the old release").named("DEVICE");
   serve.flag("--effects", serve_options.effects, "Print a line for each thing that is done to a device");
+  serve.flag("--requests", serve_options.requests, "Print a line for each request over HTTPS");
 
   lab.add("truth", "Print what the devices really hold, and any violation", run_lab_truth);
 }

@@ -115,11 +115,16 @@ HttpsServer::HttpsServer(io::Runtime& runtime, Endpoints& endpoints, const std::
 }
 
 io::Task<> HttpsServer::serve(Caller caller) {
-  if (!endpoints_.is_listening(caller.host, Service::https)) co_return;
+  unsigned& outages = outages_[caller.host];
+  if (!endpoints_.is_listening(caller.host, Service::https)) {
+    ++outages;
+    co_return;
+  }
   X509* const certificate = authority_.certificate_of(caller.host);
-  TlsStream stream{runtime_, context_.get(), certificate, authority_.key_of_hosts(), std::move(caller)};
+  TlsStream stream{runtime_, context_.get(), certificate, authority_.key_of_hosts(), std::move(caller), outages};
   Conversation conversation{runtime_, endpoints_, stream};
   bool is_open = co_await stream.shake_hands();
+  if (is_open) ++(stream.is_resumed() ? handshakes_.resumed : handshakes_.full);
   while (is_open) is_open = co_await conversation.answer_next_request();
 }
 

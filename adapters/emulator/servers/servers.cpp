@@ -18,6 +18,8 @@ class LabServers final : public Servers {
     serve(runtime, ssh_port_, ssh_);
   }
 
+  [[nodiscard]] Handshakes handshakes() const override { return https_.handshakes(); }
+
  private:
   template <class Server>
   static void serve(io::Runtime& runtime, const Listener& port, Server& server) {

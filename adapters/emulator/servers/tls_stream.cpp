@@ -12,13 +12,14 @@ constexpr std::chrono::minutes longest_silence{5};
 
 }  // namespace
 
-TlsStream::TlsStream(io::Runtime& runtime, SSL_CTX* context, X509* certificate, EVP_PKEY* key, Caller caller)
+TlsStream::TlsStream(io::Runtime& runtime, SSL_CTX* context, X509* certificate, EVP_PKEY* key, Caller caller,
+                     unsigned life)
     : caller_(std::move(caller)), watch_(runtime), tls_(SSL_new(context)) {
-  // The context of a session is its host, so that only that host resumes it.
-  const auto* name = reinterpret_cast<const unsigned char*>(host().data());
+  const std::string owner = host() + ' ' + std::to_string(life);
+  const auto* name = reinterpret_cast<const unsigned char*>(owner.data());
   if (!tls_ || SSL_set_fd(tls_.get(), caller_.socket->get()) != 1 ||
       SSL_use_cert_and_key(tls_.get(), certificate, key, nullptr, 1) != 1 ||
-      SSL_set_session_id_context(tls_.get(), name, static_cast<unsigned>(host().size())) != 1) {
+      SSL_set_session_id_context(tls_.get(), name, static_cast<unsigned>(owner.size())) != 1) {
     throw std::runtime_error{"cannot set up TLS for " + host()};
   }
 }

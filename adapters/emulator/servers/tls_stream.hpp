@@ -14,9 +14,11 @@ namespace podwave::emulator {
 /// The server's end of a TLS connection. Each operation gives false once the caller is gone or has long been silent.
 class TlsStream {
  public:
-  TlsStream(io::Runtime& runtime, SSL_CTX* context, X509* certificate, EVP_PKEY* key, Caller caller);
+  /// A session is resumed only by the host that made it, and in the same `life`.
+  TlsStream(io::Runtime& runtime, SSL_CTX* context, X509* certificate, EVP_PKEY* key, Caller caller, unsigned life);
 
   [[nodiscard]] const std::string& host() const { return caller_.host; }
+  [[nodiscard]] bool is_resumed() const { return SSL_session_reused(tls_.get()) == 1; }
 
   io::Task<bool> shake_hands();
   /// Appends at least one byte.

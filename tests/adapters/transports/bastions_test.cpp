@@ -142,6 +142,12 @@ TEST_CASE("Requests and uploads go through a SOCKS proxy, and never around it") 
   CHECK(is_upload_of(lab.hosts.requests.at(0).parts.at(1).content, content));
   CHECK_THAT(proxy->err(), Catch::Contains("dynamic-tcpip"));
   require_fault(lab.finish(lab.https_trusting({}).send(upload)), Kind::untrusted, "is not trusted");
+
+  // The same address may be another machine on another way.
+  require_success(lab.finish(lab.http->send(lab.upload(lab.folder / "image"))));
+  CHECK(lab.servers->handshakes().resumed == 0);
+  require_success(lab.finish(lab.http->send(upload)));
+  CHECK(lab.servers->handshakes().resumed == 1);
 }
 
 }  // namespace

@@ -209,5 +209,41 @@ TEST_CASE("HTTPS requests beyond the share of open files wait for their turn") {
   CHECK(lab.hosts.knocks == knocks + 2);
 }
 
+TEST_CASE("TLS sessions are resumed for more hosts than there are connections") {
+  SmallLab lab{{.open_files = 24}};
+  for (int round = 0; round < 3; ++round) {
+    for (int index = 0; index < 20; ++index)
+      require_success(ask(lab, Method::get, "/", fmt::format("127.1.0.{}", index)));
+  }
+  CHECK(lab.servers->handshakes().full == 20);
+  CHECK(lab.servers->handshakes().resumed == 40);
+}
+
+TEST_CASE("The TLS session that has gone unused for longest makes room") {
+  SmallLab lab{{.tls_sessions = 2}};
+  for (const char* host : {"127.1.0.1", "127.1.0.2", "127.1.0.1", "127.1.0.3", "127.1.0.1"})
+    require_success(ask(lab, Method::post, "/", host));
+  CHECK(lab.servers->handshakes().resumed == 2);
+  require_success(ask(lab, Method::post, "/", "127.1.0.2"));
+  CHECK(lab.servers->handshakes().full == 4);
+}
+
+TEST_CASE("A TLS session is not resumed past its lifetime") {
+  SmallLab lab{{.resuming = 0s}};
+  for (int count = 0; count < 2; ++count) require_success(ask(lab, Method::post, "/"));
+  CHECK(lab.servers->handshakes().full == 2);
+}
+
+TEST_CASE("A host that has been down makes a new TLS session") {
+  SmallLab lab;
+  require_success(ask(lab, Method::post, "/"));
+  lab.hosts.down.insert("127.1.2.3");
+  REQUIRE_FALSE(ask(lab, Method::post, "/"));
+  lab.hosts.down.clear();
+  for (int count = 0; count < 2; ++count) require_success(ask(lab, Method::post, "/"));
+  CHECK(lab.servers->handshakes().full == 2);
+  CHECK(lab.servers->handshakes().resumed == 1);
+}
+
 }  // namespace
 }  // namespace podwave::test

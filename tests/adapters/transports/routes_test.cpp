@@ -46,6 +46,30 @@ TEST_CASE("A certificate is pinned on first use, and no request goes to another"
   require_success(lab.finish(lab.http->send(request)));
 }
 
+TEST_CASE("A resumed TLS session does not get round a pin that has changed") {
+  PinningLab lab;
+  const io::HttpRequest request = lab.request(Method::post, "/hello");
+  for (int count = 0; count < 2; ++count) require_success(lab.finish(lab.http->send(request)));
+  REQUIRE(lab.servers->handshakes().resumed == 1);
+
+  lab.pins[request.address] = "SHA256:00";
+  for (int count = 0; count < 2; ++count)
+    require_fault(lab.finish(lab.http->send(request)), Kind::untrusted, "has changed from SHA256:00");
+  CHECK(lab.hosts.requests.size() == 2);
+}
+
+TEST_CASE("A TLS session that a pin admitted is not resumed under authorities") {
+  PinningLab lab;
+  emulator::write_lab_keys(lab.folder / "other", lab.ports);
+  io::HttpRequest request = lab.request(Method::post, "/hello");
+  require_success(lab.finish(lab.http->send(request)));
+  request.route = route({.authorities = read_file(lab.folder / "other/ca.pem")});
+  require_fault(lab.finish(lab.http->send(request)), Kind::untrusted, "is not trusted");
+  request.route = route({.authorities = read_file(lab.folder / "ca.pem")});
+  require_success(lab.finish(lab.http->send(request)));
+  CHECK(lab.servers->handshakes().resumed == 0);
+}
+
 TEST_CASE("A route's own authorities take the place of the client's authorities and pins") {
   PinningLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
