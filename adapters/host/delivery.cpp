@@ -5,12 +5,18 @@
 #include <fmt/core.h>
 
 #include "adapters/access/image_size.hpp"
+#include "adapters/access/mirror.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
+#include "adapters/operations.hpp"
 
 namespace podwave::adapters::host {
 namespace {
+
+/// Within the time that a command is given. The next run of curl goes on from there.
+constexpr int seconds_per_fetch = 100;
+constexpr int curl_timed_out = 28;
 
 /// Two releases may use the same file name.
 std::string name_on_host(const Image& image) {
@@ -50,18 +56,22 @@ io::Task<bool> Delivery::send() {
 
   Reading before = attempt_.action().before.value_or(Reading());
   before["delivered"] = path_;
+  const std::optional<std::string> url = url_to_fetch(attempt_);
+  if (url) attempt_.uploaded();
   co_await attempt_.intend("copy " + attempt_.image().file.filename().string(), std::move(before));
-  co_await copy();
+  co_await prepare();
+  io::Task<> transfer = url ? fetch(*url) : copy();
+  co_await std::move(transfer);
   attempt_.uploaded();
 
   const io::CommandOutput arrived = co_await shell_.run(digest_command + " 2>&1");
   if (is_intact(arrived)) co_return true;
   co_await tidy();
   fail(fmt::format("the copy of {} on the host does not have the release's digest ({})",
-                   attempt_.image().file.filename().string(), describe(arrived)));
+                   url.value_or(attempt_.image().file.filename().string()), describe(arrived)));
 }
 
-io::Task<> Delivery::copy() {
+io::Task<> Delivery::prepare() {
   // What an earlier copy left takes room too.
   const std::string script =
       fmt::format("mkdir -p -m 700 {0} && chown {1} {0} && rm -f {2} && LC_ALL=C df -Pk {0}", quote(folder_),
@@ -69,7 +79,9 @@ io::Task<> Delivery::copy() {
   const io::CommandOutput prepared = co_await shell_.run(shell_.as_root("sh -c " + quote(script)));
   if (prepared.status != 0) refuse(fmt::format("cannot make {} on the host ({})", folder_, describe(prepared)));
   require_room(prepared, attempt_.image(), volume_);
+}
 
+io::Task<> Delivery::copy() {
   Retries retries{attempt_};
   for (;;) {
     const auto silence = co_await shell_.try_put(attempt_.image().file, path_, attempt_.action().upload_rate);
@@ -78,12 +90,38 @@ io::Task<> Delivery::copy() {
   }
 }
 
+io::Task<> Delivery::fetch(std::string url) {
+  // A download that nobody watches any more must never write to the file that is verified and used.
+  const std::string part = quote(path_ + ".part");
+  const std::string command = fmt::format(
+      "flock -n {0} curl -q --silent --show-error --fail --globoff --location --max-time {1} --max-filesize {2} "
+      "--continue-at - --output {0} {3}",
+      part, seconds_per_fetch, size_of_image(attempt_.image().file), quote(url));
+  co_await attempt_.intend("fetch " + url, attempt_.action().before.value());
+  const Instant limit = attempt_.now() + attempt_.action().allowed / 2;
+  Output output = co_await shell_.try_run(command);
+  while (output && output->status == curl_timed_out && attempt_.now() < limit)
+    output = co_await shell_.try_run(command);
+  if (output && output->status == 0) {
+    // The digest tells whether it worked, also if it was sent twice.
+    co_await shell_.run(fmt::format("mv -f {} {}", part, quote(path_)));
+    co_return;
+  }
+  [[maybe_unused]] const Output removed = co_await shell_.try_run("rm -f " + part);
+  fail(fmt::format("the host could not fetch {} ({})", url, output ? describe(*output) : output.error().message));
+}
+
 std::string Delivery::tidied_after(std::string_view script) const {
   return fmt::format("sh -c {}\nstatus=$?\nrm -f {}\nexit $status", quote(script), quote(path_));
 }
 
 io::Task<> Delivery::tidy() {
   [[maybe_unused]] const Output removed = co_await shell_.try_run(shell_.as_root("rm -f " + quote(path_)));
+}
+
+std::vector<std::string> fetching_tools(const Prospect& prospect) {
+  if (prospect.setting(source_setting) != mirror_source) return {};
+  return {"flock", "curl"};
 }
 
 io::Task<> require_room_for(Shell& shell, const Image& image, std::string volume) {

@@ -6,9 +6,13 @@
 #include "adapters/access/attempt.hpp"
 #include "adapters/host/shell.hpp"
 
+namespace podwave::adapters {
+struct Prospect;
+}
+
 namespace podwave::adapters::host {
 
-/// Puts the action's image on a host, in a folder that only the login and root can enter.
+/// Puts the action's image on a host, or has the host fetch it, in a folder that only the login and root can enter.
 class Delivery {
  public:
   static constexpr const char* usual_volume = "/var/lib";
@@ -29,7 +33,9 @@ class Delivery {
 
  private:
   [[nodiscard]] bool is_intact(const io::CommandOutput& digest) const;
+  io::Task<> prepare();
   io::Task<> copy();
+  io::Task<> fetch(std::string url);
 
   Attempt& attempt_;
   Shell& shell_;
@@ -38,6 +44,8 @@ class Delivery {
   std::string path_;
 };
 
+/// For `preflight`: the programs with which the host would fetch the image, if it is to.
+std::vector<std::string> fetching_tools(const Prospect& prospect);
 /// For `preflight`: refuses unless the volume could take the image.
 io::Task<> require_room_for(Shell& shell, const Image& image, std::string volume = Delivery::usual_volume);
 

@@ -74,11 +74,12 @@ OperationTable offered_operations() {
        {.info = {.kind = measurement, .gates = {Gate::before, Gate::health}, .uses_os = true},
         .run = count_cards,
         .tools = "timeout mst flint"}},
-      {"mlx.copy", {{.kind = component_step, .uses_os = true}, copy_image}},
+      {"mlx.copy", {{.kind = component_step, .settings = {"source"}, .uses_os = true}, copy_image}},
       {burn_name,
-       {.info = {.kind = component_step, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"source"}, .uses_os = true},
         .run = burn_cards,
         .tools = "flock setsid timeout sha256sum chown mst flint",
+        .more_tools = host::fetching_tools,
         .check = check_room}},
   };
 }

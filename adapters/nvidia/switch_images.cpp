@@ -5,10 +5,12 @@
 #include <fmt/core.h>
 
 #include "adapters/access/image_size.hpp"
+#include "adapters/access/mirror.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
 #include "adapters/host/equipment.hpp"
+#include "adapters/host/quoting.hpp"
 #include "adapters/nvidia/nvue.hpp"
 #include "adapters/nvidia/package_file.hpp"
 #include "adapters/redfish/collection.hpp"
@@ -85,21 +87,57 @@ bool is_fetch(const SwitchJob& job) {
   return contains(lower_case(job.text), "fetch");
 }
 
-/// Has NVUE take a package from where it was copied to. Doing that twice does no harm.
-io::Task<> fetch(Attempt& attempt, SwitchTray& tray, const Destination& destination) {
-  const std::string body = fmt::format(R"({{"@fetch":{{"state":"start","parameters":{{"remote-url":{}}}}}}})",
-                                       json_string("file://" + destination.remote_path()));
+/// Has NVUE take in a file. Doing that twice does no harm.
+io::Task<> fetch(Attempt& attempt, SwitchTray& tray, const Destination& destination, std::string url) {
+  const bool is_local = url.starts_with("file:");
+  const Duration takes = is_local ? polling_floor : attempt.action().takes;
+  const std::string body =
+      fmt::format(R"({{"@fetch":{{"state":"start","parameters":{{"remote-url":{}}}}}}})", json_string(url));
   for (int sends = 0; sends < most_sends; ++sends) {
     co_await tray.await_rest(attempt);
     const Answer answer = co_await tray.web.send(io::Method::post, destination.resource(), body);
+    // The next try sends the file itself.
+    if (!is_local && answer && !answer->ok() && answer->status != 409) fail(answer->complaint);
     const bool accepted = is_accepted(answer);
     if (answer && !accepted && answer->status != 409) refuse(answer->complaint);
     if (!accepted || !answer->body.integer()) continue;
-    const auto job = co_await tray.follow(attempt, *answer->body.integer(), polling_floor);
+    const auto job = co_await tray.follow(attempt, *answer->body.integer(), takes);
     if (job && job->state == SwitchJob::State::succeeded) co_return;
-    if (job) fail(fmt::format("fetching {} failed: {}", destination.file, printable(job->text, 400)));
+    if (job) fail(fmt::format("fetching {} failed: {}", url, printable(job->text, 400)));
   }
-  fail(fmt::format("NVUE did not fetch {}: {}", destination.file, tray.web.trouble()));
+  fail(fmt::format("NVUE did not fetch {}: {}", url, tray.web.trouble()));
+}
+
+/// NVUE keeps the URL's file name and checks no digest, so the file is renamed and hashed over SSH.
+io::Task<> fetch_from_mirror(Attempt& attempt, SwitchTray& tray, const Destination& destination, std::string url) {
+  co_await fetch(attempt, tray, destination, url);
+  const std::filesystem::path path = destination.remote_path();
+  const std::string fetched = host::quote((path.parent_path() / last_segment(url)).string());
+  const std::string kept = host::quote(path.string());
+  const std::string command = fmt::format("mv -f {0} {1}; sha256sum {1}", fetched, kept);
+  const io::CommandOutput digest = co_await tray.shell.run(command);
+  if (std::ranges::count(words_of(digest.out), attempt.image().sha256) > 0) co_return;
+  co_await tray.shell.run(fmt::format("rm -f {} {}", fetched, kept));
+  fail(fmt::format("the switch's copy of {} does not have the release's digest ({})", url, host::describe(digest)));
+}
+
+io::Task<> upload(Attempt& attempt, SwitchTray& tray, const Destination& destination, bool is_there) {
+  // One that NVUE fetched may not be the login's to overwrite.
+  if (is_there) co_await tray.shell.run("rm -f " + host::quote(destination.remote_path()));
+  Retries retries{attempt};
+  for (;;) {
+    const auto silence =
+        co_await tray.shell.try_put(attempt.image().file, destination.remote_path(), attempt.action().upload_rate);
+    if (!silence) break;
+    co_await retries.after(*silence);
+  }
+  attempt.uploaded();
+}
+
+/// Nothing where it is not known under which path NVUE would keep the file, which then could not be hashed.
+std::optional<std::string> url_for_switch(const Attempt& attempt, const Destination& destination) {
+  const bool is_known = !destination.is_whole() && is_made_of(attempt.image().file.filename().string(), "-._");
+  return is_known ? url_to_fetch(attempt) : std::nullopt;
 }
 
 /// Installs one image on one switch tray.
@@ -220,17 +258,15 @@ io::Task<Success> copy_to_switch(Attempt& attempt) {
   if (is_there || destination.is_whole()) co_await tray.await_rest(attempt);
 
   const Reading before{{"file_was_there", is_there ? "yes" : "no"}};
-  co_await attempt.intend("copy " + destination.file, before);
-  Retries retries{attempt};
-  for (;;) {
-    const auto silence =
-        co_await tray.shell.try_put(attempt.image().file, destination.remote_path(), attempt.action().upload_rate);
-    if (!silence) break;
-    co_await retries.after(*silence);
-  }
-  attempt.uploaded();
+  const std::optional<std::string> url = url_for_switch(attempt, destination);
+  if (url) attempt.uploaded();
+  std::string effect = url ? "fetch " + *url : "copy " + destination.file;
+  co_await attempt.intend(std::move(effect), before);
+  io::Task<> transfer =
+      url ? fetch_from_mirror(attempt, tray, destination, *url) : upload(attempt, tray, destination, is_there);
+  co_await std::move(transfer);
   if (destination.is_whole()) {
-    co_await fetch(attempt, tray, destination);
+    co_await fetch(attempt, tray, destination, "file://" + destination.remote_path());
     co_return Success();
   }
   const bool arrived = co_await holds_file(tray, destination);

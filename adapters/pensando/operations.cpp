@@ -1,5 +1,6 @@
 #include "adapters/operations.hpp"
 
+#include "adapters/host/delivery.hpp"
 #include "adapters/pensando/cards.hpp"
 #include "adapters/pensando/firmware.hpp"
 
@@ -10,9 +11,10 @@ OperationTable offered_operations() {
   return {
       {"nicctl.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_cards}},
       {update_operation,
-       {.info = {.kind = component_step, .settings = {"products", "activation"}, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"products", "activation", "source"}, .uses_os = true},
         .run = update_cards,
         .tools = "flock setsid timeout sha256sum chown nicctl",
+        .more_tools = host::fetching_tools,
         .check = check_update}},
       {"nicctl.reset", {{.kind = device_step, .settings = {"cards_wait"}, .uses_os = true}, reset_cards}},
       {"nicctl.state",

@@ -4,7 +4,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "adapters/redfish/mirror_url.hpp"
+#include "adapters/access/mirror.hpp"
 
 namespace podwave::adapters::redfish {
 namespace {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/image_size.hpp"
+#include "adapters/access/mirror.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/redfish/sensors.hpp"
 #include "plans/base/text.hpp"
@@ -40,6 +41,9 @@ class Cook {
 
   [[nodiscard]] Result<Recipe, std::string> recipe() const {
     const std::optional<Push> wanted = settings_.choice<Push>("push");
+    if (is_mirror(settings_.text(source_setting)) && !wanted && lack_of(Push::simple_update, false).empty()) {
+      if (auto fetching = recipe_for(Push::simple_update)) return fetching;
+    }
     std::vector<std::string> lacks;
     for (const Push push : {Push::multipart, Push::http_push, Push::simple_update}) {
       if (wanted && wanted != push) continue;

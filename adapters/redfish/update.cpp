@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/access/mirror.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/redfish/bmc_restart.hpp"
 #include "adapters/redfish/delivery.hpp"
@@ -185,7 +186,8 @@ class Update {
 
   /// With this on record, no later attempt takes a task that has vanished for an upload that never arrived.
   io::Task<> record_acceptance(const Reply& reply) {
-    if (recipe_.push != Push::simple_update) attempt_.uploaded();
+    // A mirror that is only used for want of a push may lie behind the same links as the controller.
+    if (recipe_.push != Push::simple_update || is_mirror(attempt_.setting(source_setting))) attempt_.uploaded();
     if (recipe_.part == Part::bmc) attempt_.expect_restart(attempt_.action().allowed);
     Reading reading = *attempt_.action().before;
     note_acceptance(reading, handle_in(server_.bmc, reply), reply.status);

@@ -1,5 +1,6 @@
 #include "adapters/operations.hpp"
 
+#include "adapters/host/delivery.hpp"
 #include "adapters/sonic/activation.hpp"
 #include "adapters/sonic/fabric_manager.hpp"
 #include "adapters/sonic/install.hpp"
@@ -16,12 +17,13 @@ OperationTable offered_operations() {
       {"sonic.inventory",
        {.info = {.kind = probe, .settings = FabricManager::settings(), .uses_os = true}, .probe = probe_tray}},
       {"sonic.copy",
-       {.info = {.kind = component_step, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"source"}, .uses_os = true},
         .run = copy_image,
         .tools = "sha256sum chown",
+        .more_tools = host::fetching_tools,
         .check = check_copy}},
       {"sonic.install",
-       {.info = {.kind = component_step, .settings = {"package_migration"}, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"package_migration", "source"}, .uses_os = true},
         .run = install_image,
         .tools = "flock setsid timeout sonic-installer show"}},
       {"sonic.activate",

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/redfish/mirror_url.hpp"
+#include "adapters/access/mirror.hpp"
 #include "adapters/transports/download.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
@@ -14,14 +14,17 @@
 namespace podwave::cli {
 namespace {
 
-/// The one operation that may tell a device to fetch.
+/// The one operation that may tell a device to fetch without being asked to.
 constexpr std::string_view fetching_operation = "redfish.update";
 
 using Clock = std::chrono::steady_clock;
 
 bool may_be_fetched(const Profile& profile, const Target& target) {
   return target.image && std::ranges::any_of(profile.steps, [&](const StepSpec& step) {
-           return step.op == fetching_operation && std::ranges::count(step.each, target.component) > 0;
+           if (!step.role || std::ranges::count(step.each, target.component) == 0) return false;
+           return step.op == fetching_operation ||
+                  find_setting(adapters::source_setting, profile.component(target.component), &step,
+                               profile.role(*step.role)) == adapters::mirror_source;
          });
 }
 
@@ -50,7 +53,7 @@ class MirrorCheck {
     // RFC 6761 reserves these names as never resolving, so no resolver is asked.
     if (loader::host_of_url(mirror).ends_with(".invalid")) return doubt(mirror, "no such host");
     for (const auto& [url, claims] : files) {
-      // As a BMC asks: with no token and no proxy.
+      // As a device asks: with no token and no proxy.
       io::Download order{.url = url, .ca_file = fleet_.images.ca_file};
       order.limits.connecting = std::chrono::seconds{10};
       if (patience_) {
@@ -106,6 +109,7 @@ class MirrorCheck {
 
 MirrorFiles::MirrorFiles(const Fleet& fleet, const Plan& plan) : fleet_(fleet) {
   for (const PlannedPod& pod : plan.pods) {
+    if (fleet_[fleet_.find_pod(pod.name).value()].mirror.empty()) continue;
     for (const ChangeId change : changes_open_to(plan, pod)) {
       add(plan, pod, plan.target_of(change));
       if (const Target* way_back = plan.way_back_of(change)) add(plan, pod, *way_back);
@@ -114,7 +118,7 @@ MirrorFiles::MirrorFiles(const Fleet& fleet, const Plan& plan) : fleet_(fleet) {
 }
 
 void MirrorFiles::add(const Plan& plan, const PlannedPod& pod, const Target& target) {
-  using adapters::redfish::url_on_mirror;
+  using adapters::url_on_mirror;
   const std::string& mirror = fleet_[fleet_.find_pod(pod.name).value()].mirror;
   if (mirror.empty() || !may_be_fetched(plan.profile_of(pod), target)) return;
   const Image& image = target.image.value();

@@ -28,7 +28,10 @@ void add_versions(emulator::Versions& versions, const Target& target) {
 
 void learn_images(emulator::SiteSpec& spec, std::span<const Target> targets) {
   for (const Target& target : targets) {
-    if (target.image) add_versions(spec.known_images[target.image->file.filename().string()], target);
+    if (!target.image) continue;
+    const std::string name = target.image->file.filename().string();
+    add_versions(spec.known_images[name], target);
+    spec.mirrored_files.try_emplace(name, target.image->file.string());
   }
 }
 

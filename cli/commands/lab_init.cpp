@@ -124,7 +124,8 @@ prometheus:
                   lab.ports.https, lab.ports.ssh, racks.login_node, racks.metrics_host, lab.ports.https,
                   emulator::lab_queries::node_label, emulator::lab_queries::interruptions, emulator::lab_queries::busy);
   text +=
-      "# An emulated BMC goes by an image's name, and fetches nothing.\nmirror: https://mirror.invalid/images\npods:\n";
+      "# Emulated devices find releases/images/ at any URL, and open no socket.\nmirror: "
+      "https://mirror.invalid/images\npods:\n";
   for (std::size_t index = 0; const emulator::PodSpec& pod : racks.pods) {
     text += fmt::format("  - name: {}\n    platform: {}\n    labels: {{building: b{}, power: msb{}, cooling: cdu{}}}\n",
                         pod.name, name_of(pod.model), 1 + index / pods_per_building, 1 + index / pods_per_power_domain,

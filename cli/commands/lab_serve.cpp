@@ -95,6 +95,13 @@ void print_traffic(const LabTraffic& traffic, emulator::Handshakes handshakes, c
   }
 }
 
+void fill_mirrors(emulator::SiteSpec& spec) {
+  std::error_code none_there;
+  for (const auto& file :
+       std::filesystem::directory_iterator{std::filesystem::path{release_folder} / "images", none_there})
+    spec.mirrored_files.emplace(file.path().filename().string(), file.path().string());
+}
+
 /// The site may know a pod as a platform of its own.
 void add_own_commands(const Site& site, emulator::SiteSpec& spec) {
   const Fleet& fleet = site.fleet();
@@ -117,6 +124,7 @@ ExitCode run_lab_serve(const LabServeOptions& options, const Console& console) {
   const std::size_t pods = spec.pods.size();
   kept.restore_into(spec);
   add_own_commands(site, spec);
+  fill_mirrors(spec);
   swap_devices(options.swaps, spec, kept);
   add_defects(options.defects, spec);
   set_conditions(spec, options.faults, load_site_policy(options.policy), site.fleet());

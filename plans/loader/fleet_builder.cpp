@@ -75,8 +75,8 @@ void FleetBuilder::add(const PodEntry& entry) {
           .scheduler = read_scheduler(entry),
           .labels = read_labels(entry),
           .state = entry.state.choice<HardwareState>().value_or(HardwareState::active),
-          .pin = entry.pin.name().value_or(""),
-          .mirror = entry.mirror ? read_mirror(entry.mirror) : site_.mirror};
+          .pin = entry.pin.name().value_or("")};
+  pod.mirror = entry.mirror ? read_mirror(entry.mirror) : site_.mirrors.mirror_for(pod.labels, entry.name);
   if (profile != nullptr) {
     pod.platform = profile->name;
     fleet_.platform_aliases.try_emplace(profile->name, profile->aliases);

@@ -7,6 +7,7 @@
 #include "plans/loader/addresses.hpp"
 #include "plans/loader/claims.hpp"
 #include "plans/loader/credentials.hpp"
+#include "plans/loader/mirrors.hpp"
 
 namespace podwave::loader {
 
@@ -32,7 +33,7 @@ struct SiteDefaults {
   Endpoint endpoint;
   Credentials credentials;
   NamedFiles named = NamedFiles::unchecked;
-  std::string mirror;
+  Mirrors mirrors;
 };
 
 /// Checks pods and devices, wherever they were written, and adds them to a fleet that already has its schedulers.

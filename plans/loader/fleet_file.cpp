@@ -16,7 +16,7 @@ constexpr int fastest_clock = 10'000;
 SiteDefaults read_defaults(const Fields& root, NamedFiles named) {
   SiteDefaults site{.credentials = Credentials{root["credentials"], nullptr, named},
                     .named = named,
-                    .mirror = read_mirror(root["mirror"])};
+                    .mirrors = Mirrors{root["mirror"], root["mirrors"]}};
   const Fields ports = root["ports"].fields(words("https", "ssh"));
   const auto read_port = [&](std::string_view key, std::uint16_t& port) {
     port = static_cast<std::uint16_t>(ports[key].whole(1, 65535).value_or(port));
@@ -179,8 +179,8 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
 Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes, const Profiles& profiles,
                  NamedFiles named, Problems& problems) {
   const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
-                                                   "pods", "devices_from", "clock", "via", "mirror", "hooks", "notify",
-                                                   "prometheus", "images"));
+                                                   "pods", "devices_from", "clock", "via", "mirror", "mirrors", "hooks",
+                                                   "notify", "prometheus", "images"));
   const SiteDefaults site = read_defaults(root, named);
   Fleet fleet;
   fleet.name = tidy(root["name"].text().value_or(document.source().folder().filename().string()));
@@ -197,6 +197,7 @@ Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes
     DeviceTable table{document.source().name_for(*table_file), table_bytes, problems};
     for (const PodEntry& pod : table.pods()) builder.add(pod);
   }
+  site.mirrors.warn_of_unknown_labels(fleet);
   fleet.clock = read_clock(root["clock"], fleet);
 
   const Value list = root["pods"] ? root["pods"] : root["devices_from"];

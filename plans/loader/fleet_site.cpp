@@ -142,14 +142,6 @@ ImageStore read_images(const Value& value, NamedFiles named) {
   return store;
 }
 
-std::string read_mirror(const Value& value) {
-  const auto url = read_url(value, words("https", "http"));
-  if (!url) return "";
-  if (url->whole.find_first_of("@?#") != nowhere)
-    value.error("a mirror's URL names a folder, with no login, `?` or `#`; remove the rest");
-  return url->whole.substr(0, url->whole.find_last_not_of('/') + 1);
-}
-
 std::map<Moment, Hook> read_hooks(const Value& value, NamedFiles named) {
   static constexpr auto moments = enum_names(Moment{});
   const Fields by_moment = value.fields(moments);

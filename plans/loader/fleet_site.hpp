@@ -10,8 +10,6 @@ Trust read_site_trust(const Value& value, NamedFiles named);
 ImageStore read_images(const Value& value, NamedFiles named);
 /// Null if it names no bastion.
 std::shared_ptr<const Via> read_via(const Value& value, const Credentials& credentials, std::uint16_t ssh_port);
-/// With no slash at its end.
-std::string read_mirror(const Value& value);
 std::map<Moment, Hook> read_hooks(const Value& value, NamedFiles named);
 std::vector<Recipient> read_recipients(const Value& value, NamedFiles named);
 std::optional<Prometheus> read_prometheus(const Value& value, NamedFiles named);

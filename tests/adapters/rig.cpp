@@ -130,7 +130,10 @@ Rig::Rig(const RigSpec& layout)
     for (const auto& part : write_lab_images(images, pod.model, spec.pods, generation, emulator::ImageSize::small)) {
       Target made{.platform = platform, .component = part.name, .packages = part.packages, .match = part.match};
       for (const auto& [pattern, version] : part.versions) made.expect.push_back({pattern, {version}});
-      if (!part.image.empty()) made.image = Image{part.image, sha256_of_file(part.image)};
+      if (!part.image.empty()) {
+        made.image = Image{part.image, sha256_of_file(part.image)};
+        spec.mirrored_files.try_emplace(part.image.filename().string(), part.image.string());
+      }
       targets_[{generation, part.name}].push_back(std::move(made));
     }
   }

@@ -120,5 +120,27 @@ TEST_CASE("preflight refuses a mirror that has other bytes, and says what it cou
   CHECK_THAT(refused.err, Contains("a mirror has other files") && Contains(asked));
 }
 
+TEST_CASE("switches and hosts are sent to their building's mirror, which preflight checks") {
+  LabOperator lab{"gb300-nvl72=1"};
+  ImageServer mirror{lab / "lab"};
+  lab.edit("fleet.yaml", "mirror: https://mirror.invalid/images",
+           "mirrors: {building: {b1: \"" + mirror.url("/b1") + "\"}}\nimages: {ca_file: secrets/ca.pem}");
+  write_file(lab / "profiles/gb300-nvl72.yaml",
+             "format: 1\nname: gb300-nvl72\nextends: gb300-nvl72\n"
+             "roles: {compute: {with: {source: mirror}}, switch: {with: {source: mirror}}}\n");
+  lab.serve();
+  const std::string os = lab.new_image("switch.os").filename().string();
+  const std::string nic = lab.new_image("compute.nic").filename().string();
+  CHECK_THAT(lab.run({"plan", "releases/new.yaml", "-o", "new.plan", "--steps", "p001"}).out,
+             Contains(mirror.url("/b1/" + os)) && Contains(mirror.url("/b1/" + nic)));
+
+  mirror.hold("/b1/" + os, "another image");
+  const Finished refused = lab.run({"preflight", "new.plan"});
+  CHECK(refused.status == 4);
+  CHECK_THAT(refused.err, Contains("a mirror has other files") && Contains(os));
+  CHECK_THAT(join(mirror.take_requests()),
+             Contains(nic) && !Contains(lab.new_image("compute.hmc").filename().string()));
+}
+
 }  // namespace
 }  // namespace podwave::test

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
+#include "adapters/emulator/devices/mirror.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
@@ -120,11 +121,12 @@ std::optional<std::string_view> SonicSwitch::unfinished_work() const {
 }
 
 bool SonicSwitch::has_program(std::string_view name) const {
-  return name == "sonic-installer" || name == "show" || name == "reboot";
+  return name == "sonic-installer" || name == "show" || name == "reboot" || name == "curl";
 }
 
 shell::Job SonicSwitch::start(shell::Call& call) {
   if (call.program == "show") return shell::ended_with(show(call));
+  if (call.program == "curl") return curl(call, world(), name());
   return call.program == "reboot" ? reboot(call) : installer(call);
 }
 

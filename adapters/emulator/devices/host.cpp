@@ -6,6 +6,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/fabric.hpp"
+#include "adapters/emulator/devices/mirror.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 
 namespace podwave::emulator {
@@ -180,7 +181,7 @@ int Host::systemctl(shell::Call& call) {
 }
 
 bool Host::has_program(std::string_view name) const {
-  return name == "systemctl" ||
+  return name == "systemctl" || name == "curl" ||
          std::ranges::any_of(software_, [name](const auto& one) { return one->has_program(name); });
 }
 
@@ -188,6 +189,7 @@ shell::Job Host::start(shell::Call& call) {
   for (const auto& one : software_) {
     if (one->has_program(call.program)) return one->start(call);
   }
+  if (call.program == "curl") return curl(call, tray_.world(), tray_.name());
   return shell::ended_with(systemctl(call));
 }
 

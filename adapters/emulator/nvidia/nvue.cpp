@@ -129,6 +129,11 @@ Reply act(SwitchTray& tray, const Request& request) {
     const std::string url = string_at(request.body, "/@fetch/parameters/remote-url").value_or("");
     if (url.starts_with(scheme)) return started(tray.fetch(url.substr(scheme.size())));
   }
+  if (const auto url = string_at(request.body, "/@fetch/parameters/remote-url"); url && starts("@fetch")) {
+    if (request.path == "/nvue_v1/system/image") return started(tray.download(Component::switch_os, *url));
+    const auto component = installed_as(request.after("/nvue_v1/platform/firmware/").value_or(""));
+    if (component) return started(tray.download(*component, *url));
+  }
   if (starts("@install")) {
     const auto os = below(request, "/nvue_v1/system/image/files");
     if (os && os->size() == 1) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/mirror.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "adapters/emulator/nvidia/firmware.hpp"
 #include "adapters/emulator/nvidia/nvlink_domain.hpp"
@@ -118,6 +119,19 @@ std::size_t SwitchTray::fetch(const std::string& path) {
   const std::string file_name = path.substr(path.rfind('/') + 1);
   fetched_[file_name] = images_in(Component::switch_firmware, file_name, **file);
   return add_action(State::action_success, "File fetched successfully");
+}
+
+std::size_t SwitchTray::download(Component component, const std::string& url) {
+  const std::optional<Upload> file = find_on_mirror(world(), url);
+  if (!file) return add_action(State::action_error, "Failed to fetch " + printable(url));
+  record(Effect::Kind::upload, "fetched from " + printable(url));
+  const std::size_t number = add_action(State::running, "Fetching file");
+  world().agenda().after(luck_.vary(time_to_download(file->size)), [=, this, restarts = restarts_] {
+    if (restarts != restarts_) return;
+    save_download(machine_, folder_of(component) + url.substr(url.rfind('/')), *file);
+    actions_[number - 1] = {State::action_success, "File fetched successfully"};
+  });
+  return number;
 }
 
 std::size_t SwitchTray::add_action(State state, std::string status) {

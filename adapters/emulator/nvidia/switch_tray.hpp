@@ -37,6 +37,8 @@ class SwitchTray final : public Device, public WebServer, public shell::Software
   std::size_t install(Component component, const std::string& file_name, bool then_restart);
   /// Takes in a package for all of the tray's firmware.
   std::size_t fetch(const std::string& path);
+  /// Into the component's folder, under the name that ends the URL.
+  std::size_t download(Component component, const std::string& url);
   std::size_t restart();
   void save_settings() { are_settings_saved_ = true; }
   [[nodiscard]] bool are_settings_saved() const { return are_settings_saved_; }

@@ -98,5 +98,36 @@ pods:
   check_only_problem(problems, {"a mirror's URL names a folder"});
 }
 
+TEST_CASE_METHOD(Boxes, "a pod has its own mirror, or else its label's, or else the site's") {
+  constexpr std::string_view text = R"(format: 1
+credentials: {bmc: {user: root, password_file: secret}}
+schedulers: {main: {type: none}}
+mirror: https://site.example
+mirrors:
+  building: {b1: "https://b1.example/fw/", b2: "https://b2.example"}
+pods:
+  - {name: a, platform: box, labels: {building: b1}, devices: [{role: compute, name: a, bmc: a.example}]}
+  - {name: b, platform: box, labels: {building: b3}, devices: [{role: compute, name: b, bmc: b.example}]}
+  - name: c
+    platform: box
+    labels: {building: b2}
+    mirror: http://own.example
+    devices: [{role: compute, name: c, bmc: c.example}]
+)";
+  const Fleet loaded = fleet(text);
+  CHECK_THAT(listed(problems), Catch::Equals(""));
+  CHECK(loaded.pods().at(0).mirror == "https://b1.example/fw");
+  CHECK(loaded.pods().at(1).mirror == "https://site.example");
+  CHECK(loaded.pods().at(2).mirror == "http://own.example");
+
+  const auto [right, wrong, said] = GENERATE(
+      table<const char*, const char*, const char*>({{"building: b1}", "building: [b1, b2]}", "lead to two mirrors"},
+                                                    {"{b1: ", "{b9: ", "no pod has the label building=b9"},
+                                                    {"fw/", "fw?key=1", "a mirror's URL names a folder"}}));
+  fleet(replaced(text, right, wrong));
+  CHECK(problems.size() == 1);
+  CHECK_THAT(listed(problems), Catch::Contains(said));
+}
+
 }  // namespace
 }  // namespace podwave::test

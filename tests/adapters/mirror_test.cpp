@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include <catch2/catch.hpp>
+
+#include "plans/base/text.hpp"
+#include "tests/adapters/lone_rollout.hpp"
+#include "tests/adapters/sonic_rig.hpp"
+
+namespace podwave::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Catch::Matchers::Contains;
+using enum Rig::Generation;
+
+struct Fetcher {
+  const char* step;
+  const char* device;
+  const char* component;
+  /// In the request that starts the download.
+  const char* order;
+};
+constexpr Fetcher switch_os{"switch.copy", "s1", "switch.os", "@fetch"};
+constexpr Fetcher switch_bmc{"switch.copy", "s1", "switch.bmc", "@fetch"};
+constexpr Fetcher host{"compute.nic_copy", "c1", "compute.nic", "curl"};
+
+Action fetching(Rig& rig, const Fetcher& one) {
+  return rig.with(rig.action(one.step, one.device, one.component), "source", "mirror");
+}
+
+/// Of images that devices fetched, and of those that they were sent.
+std::pair<int, int> transfers(const Rig& rig) {
+  std::pair<int, int> counts;
+  for (const emulator::Effect& effect : rig.effects) {
+    if (effect.kind != Rig::Effect::upload) continue;
+    ++(effect.detail.starts_with("fetched from https://mirror.invalid/images/") ? counts.first : counts.second);
+  }
+  return counts;
+}
+
+/// The mirror has this file under the name of the fetcher's image.
+RigSpec with_mirrored(const Fetcher& one, const std::filesystem::path& file) {
+  const std::string name = Rig{}.target(new_release, one.component).image->file.filename().string();
+  return {.adjust = [=](emulator::SiteSpec& spec) { spec.mirrored_files[name] = file.string(); }};
+}
+
+TEST_CASE_METHOD(DrainedRig, "mirror: a switch fetches its four images at once, and installs them") {
+  const auto components = {"switch.bmc", "switch.bios", "switch.cpld", "switch.os"};
+  std::vector<Action> copies;
+  for (const char* component : components) copies.push_back(fetching(*this, {"switch.copy", "s1", component}));
+  for (const Outcome& outcome : run_together(copies)) CHECK(std::holds_alternative<Success>(outcome.result));
+  for (const char* component : components) succeed(action("switch.install", "s1", component));
+  succeed(action("switch.restart", "s1"));
+  for (const char* component : components) {
+    CHECK(runs("s1", component, new_release));
+    CHECK(truth("s1").flashes[component] == 1);
+  }
+  CHECK(transfers(*this) == std::pair{4, 0});
+  CHECK(violations() == none);
+}
+
+TEST_CASE_METHOD(DrainedRig, "mirror: a host fetches the image that its cards are given") {
+  succeed(fetching(*this, host));
+  succeed(action("compute.nic", "c1", "compute.nic"));
+  CHECK(truth("c1").flashes["compute.nic"] == 1);
+  CHECK(transfers(*this) == std::pair{1, 0});
+  CHECK(violations() == none);
+}
+
+TEST_CASE_METHOD(SonicRig, "mirror: a SONiC switch fetches its image, and installs it") {
+  succeed(with(step("copy", "s1"), "source", "mirror"));
+  succeed(step("install", "s1"));
+  succeed(step("restart", "s1"));
+  CHECK(stays_on("s1", new_release));
+  CHECK(transfers(*this) == std::pair{1, 0});
+}
+
+TEST_CASE("mirror: a copy that is wrong or missing fails the first try, and the second sends the image") {
+  const Fetcher one = GENERATE(switch_os, switch_bmc, host);
+  const bool is_there = GENERATE(true, false);
+  const ScratchFolder folder;
+  if (is_there) write_file(folder / "other", "other bytes");
+  Rig rig{with_mirrored(one, folder / "other")};
+  Action copy = fetching(rig, one);
+  copy.id.attempt = 1;
+  const Failure failure = rig.fail(copy);
+  CHECK(failure.kind == Failure::Kind::passing);
+  CHECK_THAT(failure.message, Contains("https://mirror.invalid/images/") && Contains(is_there ? "digest" : "fetch"));
+
+  copy.id.attempt = 2;
+  rig.succeed(copy);
+  CHECK(transfers(rig) == std::pair{is_there ? 1 : 0, 1});
+  CHECK(rig.violations() == none);
+}
+
+TEST_CASE("mirror: a new controller takes over a download") {
+  Rig rig;
+  rig.succeed(rig.kill(fetching(rig, GENERATE(switch_os, host)), GENERATE(100ms, 1000ms)));
+  CHECK(transfers(rig).second == 0);
+  CHECK(rig.violations() == none);
+}
+
+TEST_CASE("mirror: a host's download goes on after each time-out") {
+  Rig rig;
+  int time_outs = 2;
+  rig.shell.instead = [&](const std::string& command) -> std::optional<io::CommandResult> {
+    if (!contains(command, host.order) || time_outs-- <= 0) return std::nullopt;
+    return io::CommandOutput{.status = 28};
+  };
+  rig.succeed(fetching(rig, host));
+  CHECK(time_outs == -1);
+  CHECK(transfers(rig) == std::pair{1, 0});
+}
+
+TEST_CASE("mirror: only a profile's `source` sends a device there") {
+  Rig rig;
+  const Fetcher one = GENERATE(switch_os, host);
+  const Action copy = rig.action(one.step, one.device, one.component);
+  CHECK_THAT(rig.fail(rig.with(copy, "source", "near")).message, Contains("must be controller or mirror"));
+  rig.succeed(copy);
+  CHECK(transfers(rig) == std::pair{0, 1});
+}
+
+TEST_CASE("mirror: a BMC that takes pushes too is told to fetch, if its pod has one") {
+  const bool has_mirror = GENERATE(true, false);
+  LoneRollout pod{{},
+                  {.profile = "format: 1\nname: own\nextends: redfish\nroles: {compute: {with: {source: mirror}}}",
+                   .has_mirror = has_mirror}};
+  pod.check_updated(pod.apply());
+  CHECK(pod.count(emulator::Effect::Kind::upload) == (has_mirror ? 0 : 2));
+}
+
+}  // namespace
+}  // namespace podwave::test
