@@ -10,7 +10,7 @@ namespace podwave::adapters {
 
 bool is_mirror(std::string_view source) {
   if (!source.empty() && source != "controller" && source != mirror_source)
-    refuse(fmt::format("the profile's `source` must be controller or mirror, not \"{}\"", printable(source, 100)));
+    refuse(fmt::format("the profile's `image_from` must be controller or mirror, not \"{}\"", printable(source, 100)));
   return source == mirror_source;
 }
 

@@ -10,7 +10,7 @@ namespace podwave::adapters {
 class Attempt;
 
 /// The setting that says who gives a device its image, and its value if that is the pod's mirror.
-constexpr const char* source_setting = "source";
+constexpr const char* source_setting = "image_from";
 constexpr std::string_view mirror_source = "mirror";
 
 /// Refuses a value of that setting which means nothing.

@@ -23,7 +23,7 @@ std::vector<std::string> package_tools(const Prospect& prospect) {
 OperationTable offered_operations() {
   using enum OperationInfo::Kind;
   const std::vector<std::string> of_packages{"services", "dkms", "family", "matched", "stream", "repository"};
-  const std::vector<std::string> of_commands{"version", "install", "activate", "runs_on", "source"};
+  const std::vector<std::string> of_commands{"version", "install", "activate", "runs_on", "image_from"};
   return {
       {"host.inventory", {.info = {.kind = probe, .settings = of_packages, .uses_os = true}, .probe = probe_host}},
       {"packages.install",

@@ -121,7 +121,7 @@ OperationTable offered_operations() {
         .tools = diagnostic_tools}},
 
       {"nvue.copy",
-       {.info = {.kind = component_step, .settings = {"firmware", "source"}, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"firmware", "image_from"}, .uses_os = true},
         .run = copy_to_switch,
         .check = check_room}},
       {"nvue.install", {{.kind = component_step, .settings = {"firmware"}, .uses_os = true}, install_on_switch}},

@@ -11,7 +11,7 @@ OperationTable offered_operations() {
   return {
       {"nicctl.inventory", {.info = {.kind = probe, .uses_os = true}, .probe = probe_cards}},
       {update_operation,
-       {.info = {.kind = component_step, .settings = {"products", "activation", "source"}, .uses_os = true},
+       {.info = {.kind = component_step, .settings = {"products", "activation", "image_from"}, .uses_os = true},
         .run = update_cards,
         .tools = "flock setsid timeout sha256sum chown nicctl",
         .more_tools = host::fetching_tools,

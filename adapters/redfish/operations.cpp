@@ -18,7 +18,7 @@ OperationTable offered_operations() {
       {update_operation,
        {.info = {.kind = component_step,
                  .settings = {"part", "push", "targets", "apply_time", "force", "parameters", "oem_parameters",
-                              "preserve", "discard", "bmc_restarts", "baseboard", "source"},
+                              "preserve", "discard", "bmc_restarts", "baseboard", "image_from"},
                  .uses_bmc = true},
         .run = update_firmware,
         .check = check_updates}},

@@ -66,7 +66,7 @@ class SshHostKeys final : public HostKeys {
       return cannot_connect(session.address(), "its host key cannot be read");
     }
     const Owned<char, ssh_string_free_char> base64{exported};
-    const bool is_known = ssh_session_is_known_server(session.get()) == SSH_KNOWN_HOSTS_OK;
+    const bool is_known = session.standing() == SSH_KNOWN_HOSTS_OK;
     return HostKey{.address = session.address(),
                    .text = fmt::format("{} {}", ssh_key_type_to_char(ssh_key_type(key.get())), base64.get()),
                    .fingerprint = fingerprint_of(key.get()),

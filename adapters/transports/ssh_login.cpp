@@ -1,6 +1,9 @@
+#include <new>
+
 #include <fmt/core.h>
 
 #include "adapters/transports/faults.hpp"
+#include "adapters/transports/known_hosts.hpp"
 #include "adapters/transports/source_file.hpp"
 #include "adapters/transports/ssh_session.hpp"
 #include "plans/base/text.hpp"
@@ -45,7 +48,7 @@ bool configure(ssh_session session, const SshHost& host, const std::filesystem::
 }
 
 std::optional<Fault> verify_host_key(const SshSession& session, const std::filesystem::path& known_hosts) {
-  const ssh_known_hosts_e standing = ssh_session_is_known_server(session.get());
+  const ssh_known_hosts_e standing = session.standing();
   if (standing == SSH_KNOWN_HOSTS_OK) return std::nullopt;
   const std::string file = known_hosts.empty() ? "~/.ssh/known_hosts" : known_hosts.string();
   std::string why;
@@ -117,11 +120,17 @@ Task<SessionResult> greet(Runtime& runtime, Task<SocketResult> connection, SshHo
   SocketResult socket = co_await std::move(connection);
   if (!socket) co_return socket.error();
   auto session = std::make_unique<SshSession>(runtime, host.address, std::move(*socket));
-  if (!configure(session->get(), host, known_hosts)) {
+  const KnownHostsExcerpt excerpt{known_hosts, host.address.host};
+  if (!configure(session->get(), host, excerpt.file())) {
     co_return cannot_connect(host.address, "the host's or the user's name is not valid for SSH");
   }
   const int handshake = co_await session->shake_hands(deadline);
   if (handshake != SSH_OK) co_return cannot_connect(host.address, session->cause_of(handshake));
+  // libssh reads the file again when it renews its keys, and by then the excerpt is gone.
+  if (excerpt.file() != known_hosts &&
+      ssh_options_set(session->get(), SSH_OPTIONS_KNOWNHOSTS, literal_path(known_hosts).c_str()) != 0) {
+    throw std::bad_alloc{};
+  }
   co_return std::move(session);
 }
 

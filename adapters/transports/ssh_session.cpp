@@ -65,6 +65,7 @@ Task<int> SshSession::shake_hands(Deadline deadline) {
   const Step connect = [this] { return ssh_connect(get()); };
   const int result = co_await repeat(connect, deadline);
   if (result != SSH_OK) co_return result;
+  standing_ = ssh_session_is_known_server(get());
   // libssh has made the socket blocking, so a large write would stop the loop.
   fcntl(socket_->get(), F_SETFL, O_NONBLOCK);
   event_.reset(ssh_event_new());

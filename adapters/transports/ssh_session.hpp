@@ -32,6 +32,8 @@ class SshSession {
   [[nodiscard]] bool is_open() const;
   /// Null until hands have been shaken.
   [[nodiscard]] Key host_key() const;
+  /// Of the host's key in the known hosts, when hands were shaken.
+  [[nodiscard]] ssh_known_hosts_e standing() const { return standing_; }
   /// What `repeat` waits on, for a step that has other things to wake it.
   Watch& watch() { return watch_; }
 
@@ -54,6 +56,7 @@ class SshSession {
   Watch watch_;
   Owned<ssh_session_struct, ssh_free> session_;
   Owned<ssh_event_struct, ssh_event_free> event_;
+  ssh_known_hosts_e standing_ = SSH_KNOWN_HOSTS_ERROR;
 };
 
 using SessionResult = Result<std::unique_ptr<SshSession>, Fault>;

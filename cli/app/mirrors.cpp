@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/mirror.hpp"
+#include "adapters/adapters.hpp"
 #include "adapters/transports/download.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
@@ -19,12 +20,18 @@ constexpr std::string_view fetching_operation = "redfish.update";
 
 using Clock = std::chrono::steady_clock;
 
+bool is_told_to_fetch(const Profile& profile, const StepSpec& step, const Target& target) {
+  const auto operation = known_operations().find(step.op);
+  return step.role && operation != known_operations().end() &&
+         std::ranges::count(operation->second.settings, adapters::source_setting) > 0 &&
+         find_setting(adapters::source_setting, profile.component(target.component), &step, profile.role(*step.role)) ==
+             adapters::mirror_source;
+}
+
 bool may_be_fetched(const Profile& profile, const Target& target) {
   return target.image && std::ranges::any_of(profile.steps, [&](const StepSpec& step) {
-           if (!step.role || std::ranges::count(step.each, target.component) == 0) return false;
-           return step.op == fetching_operation ||
-                  find_setting(adapters::source_setting, profile.component(target.component), &step,
-                               profile.role(*step.role)) == adapters::mirror_source;
+           return std::ranges::count(step.each, target.component) > 0 &&
+                  (step.op == fetching_operation || is_told_to_fetch(profile, step, target));
          });
 }
 
@@ -150,7 +157,7 @@ void MirrorFiles::check(const Console& console, std::optional<std::chrono::secon
                                    shortened(check.wrong))};
   }
   if (check.unchecked.empty()) return;
-  console.say("Not checked, so a BMC that fetches its image from a mirror gets whatever is there:", Tone::warning);
+  console.say("Not checked, so a device that fetches its image from a mirror gets whatever is there:", Tone::warning);
   console.say(shortened(check.unchecked));
 }
 

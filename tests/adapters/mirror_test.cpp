@@ -25,7 +25,7 @@ constexpr Fetcher switch_bmc{"switch.copy", "s1", "switch.bmc", "@fetch"};
 constexpr Fetcher host{"compute.nic_copy", "c1", "compute.nic", "curl"};
 
 Action fetching(Rig& rig, const Fetcher& one) {
-  return rig.with(rig.action(one.step, one.device, one.component), "source", "mirror");
+  return rig.with(rig.action(one.step, one.device, one.component), "image_from", "mirror");
 }
 
 /// Of images that devices fetched, and of those that they were sent.
@@ -68,7 +68,7 @@ TEST_CASE_METHOD(DrainedRig, "mirror: a host fetches the image that its cards ar
 }
 
 TEST_CASE_METHOD(SonicRig, "mirror: a SONiC switch fetches its image, and installs it") {
-  succeed(with(step("copy", "s1"), "source", "mirror"));
+  succeed(with(step("copy", "s1"), "image_from", "mirror"));
   succeed(step("install", "s1"));
   succeed(step("restart", "s1"));
   CHECK(stays_on("s1", new_release));
@@ -112,11 +112,11 @@ TEST_CASE("mirror: a host's download goes on after each time-out") {
   CHECK(transfers(rig) == std::pair{1, 0});
 }
 
-TEST_CASE("mirror: only a profile's `source` sends a device there") {
+TEST_CASE("mirror: only a profile's `image_from` sends a device there") {
   Rig rig;
   const Fetcher one = GENERATE(switch_os, host);
   const Action copy = rig.action(one.step, one.device, one.component);
-  CHECK_THAT(rig.fail(rig.with(copy, "source", "near")).message, Contains("must be controller or mirror"));
+  CHECK_THAT(rig.fail(rig.with(copy, "image_from", "near")).message, Contains("must be controller or mirror"));
   rig.succeed(copy);
   CHECK(transfers(rig) == std::pair{0, 1});
 }
@@ -124,7 +124,7 @@ TEST_CASE("mirror: only a profile's `source` sends a device there") {
 TEST_CASE("mirror: a BMC that takes pushes too is told to fetch, if its pod has one") {
   const bool has_mirror = GENERATE(true, false);
   LoneRollout pod{{},
-                  {.profile = "format: 1\nname: own\nextends: redfish\nroles: {compute: {with: {source: mirror}}}",
+                  {.profile = "format: 1\nname: own\nextends: redfish\nroles: {compute: {with: {image_from: mirror}}}",
                    .has_mirror = has_mirror}};
   pod.check_updated(pod.apply());
   CHECK(pod.count(emulator::Effect::Kind::upload) == (has_mirror ? 0 : 2));

@@ -56,7 +56,7 @@ TEST_CASE("a device that fetches from its mirror gives the bandwidth back at onc
   Rig rig;
   const auto [step, device, component] = GENERATE(table<const char*, const char*, const char*>(
       {{"switch.copy", "s1", "switch.os"}, {"compute.nic_copy", "c1", "compute.nic"}}));
-  const Upload upload = time_upload(rig, rig.with(rig.action(step, device, component), "source", "mirror"), 10min);
+  const Upload upload = time_upload(rig, rig.with(rig.action(step, device, component), "image_from", "mirror"), 10min);
   REQUIRE(upload.acknowledged);
   CHECK(*upload.acknowledged < 10s);
   CHECK(upload.ended < 2min);

@@ -127,7 +127,7 @@ TEST_CASE("switches and hosts are sent to their building's mirror, which preflig
            "mirrors: {building: {b1: \"" + mirror.url("/b1") + "\"}}\nimages: {ca_file: secrets/ca.pem}");
   write_file(lab / "profiles/gb300-nvl72.yaml",
              "format: 1\nname: gb300-nvl72\nextends: gb300-nvl72\n"
-             "roles: {compute: {with: {source: mirror}}, switch: {with: {source: mirror}}}\n");
+             "roles: {compute: {with: {image_from: mirror}}, switch: {with: {image_from: mirror}}}\n");
   lab.serve();
   const std::string os = lab.new_image("switch.os").filename().string();
   const std::string nic = lab.new_image("compute.nic").filename().string();

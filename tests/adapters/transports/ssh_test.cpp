@@ -1,6 +1,8 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "adapters/transports/known_hosts.hpp"
+#include "plans/base/text.hpp"
 #include "tests/adapters/transports/small_lab.hpp"
 
 namespace podwave::test {
@@ -70,6 +72,40 @@ TEST_CASE("No password goes to a host whose key is unknown or has changed") {
   require_fault(run_trusting("gone"), Kind::untrusted, "(SHA256:");
   require_fault(run_trusting("other/known_hosts"), Kind::untrusted, "has changed");
   CHECK(lab.hosts.logins == 0);
+}
+
+TEST_CASE("The known hosts' index leaves out only the lines that name other hosts") {
+  const io::KnownHostsIndex index{
+      "# a\nb k1\n[A]:2222 k2\n\nc,a k3\n*.x,!a k4\n|1|s|h k5\n@revoked b k6\naa k7\n[b]:22 a\na k8"};
+  CHECK(index.lines_for("a") == "[A]:2222 k2\nc,a k3\n*.x,!a k4\n|1|s|h k5\n@revoked b k6\na k8\n");
+  CHECK(index.lines_for("z") == "*.x,!a k4\n|1|s|h k5\n@revoked b k6\n");
+}
+
+TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the file") {
+  SmallLab lab;
+  emulator::write_lab_keys(lab.folder / "other", lab.ports);
+  const auto file = lab.folder / "fleet";
+  const auto trust = [&](const char* keys) {
+    const std::string line = read_file(lab.folder / keys);
+    std::string lines;
+    for (int number = 1; number < 250; ++number) lines += replaced(line, "*", "1.2." + std::to_string(number));
+    write_file(file, lines);
+  };
+  const auto settle = [&] {
+    while (io::KnownHostsExcerpt{file, "127.1.2.3"}.file() == file) lab.runtime->complete(lab.runtime->sleep_for(50ms));
+  };
+  io::Ssh& ssh = lab.ssh_trusting(file);
+  const auto call = [&](const char* host) { return lab.finish(ssh.run(lab.host_by_password(host), "true", ample)); };
+
+  trust("known_hosts");
+  settle();
+  require_success(call("127.1.2.3"));
+  require_fault(call("127.1.3.3"), Kind::untrusted, "is not in " + file.string());
+  trust("other/known_hosts");
+  require_fault(call("127.1.2.4"), Kind::untrusted, "has changed");
+  settle();
+  require_fault(call("127.1.2.4"), Kind::untrusted, "has changed");
+  CHECK(lab.hosts.logins == 1);
 }
 
 TEST_CASE("A command whose answer is dropped is lost, and is not run again") {
