@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "plans/base/text.hpp"
+#include "adapters/access/parsing.hpp"
 #include "tests/adapters/lone_rollout.hpp"
 #include "tests/adapters/sonic_rig.hpp"
 
@@ -104,7 +104,7 @@ TEST_CASE("mirror: a host's download goes on after each time-out") {
   Rig rig;
   int time_outs = 2;
   rig.shell.instead = [&](const std::string& command) -> std::optional<io::CommandResult> {
-    if (!contains(command, host.order) || time_outs-- <= 0) return std::nullopt;
+    if (!adapters::contains(command, host.order) || time_outs-- <= 0) return std::nullopt;
     return io::CommandOutput{.status = 28};
   };
   rig.succeed(fetching(rig, host));

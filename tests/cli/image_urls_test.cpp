@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/digest.hpp"
+#include "plans/base/text.hpp"
 #include "tests/cli/image_server.hpp"
 #include "tests/cli/support/operator.hpp"
 
@@ -131,9 +132,10 @@ TEST_CASE("switches and hosts are sent to their building's mirror, which preflig
   lab.serve();
   const std::string os = lab.new_image("switch.os").filename().string();
   const std::string nic = lab.new_image("compute.nic").filename().string();
-  CHECK_THAT(lab.run({"plan", "releases/new.yaml", "-o", "new.plan", "--steps", "p001"}).out,
+  CHECK_THAT(lab.run({"plan", "releases/new.yaml", "--steps", "p001"}).out,
              Contains(mirror.url("/b1/" + os)) && Contains(mirror.url("/b1/" + nic)));
 
+  lab.plan();
   mirror.hold("/b1/" + os, "another image");
   const Finished refused = lab.run({"preflight", "new.plan"});
   CHECK(refused.status == 4);

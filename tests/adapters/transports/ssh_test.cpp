@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "adapters/transports/known_hosts.hpp"
-#include "plans/base/text.hpp"
 #include "tests/adapters/transports/small_lab.hpp"
 
 namespace podwave::test {
@@ -88,7 +87,8 @@ TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the fil
   const auto trust = [&](const char* keys) {
     const std::string line = read_file(lab.folder / keys);
     std::string lines;
-    for (int number = 1; number < 250; ++number) lines += replaced(line, "*", "1.2." + std::to_string(number));
+    for (int number = 1; number < 250; ++number)
+      lines += std::string{line}.replace(line.find('*'), 1, "1.2." + std::to_string(number));
     write_file(file, lines);
   };
   const auto settle = [&] {
