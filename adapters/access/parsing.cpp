@@ -1,9 +1,10 @@
 #include "adapters/access/parsing.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
+
+#include "plans/base/letters.hpp"
 
 namespace podwave::adapters {
 namespace {
@@ -20,12 +21,13 @@ std::optional<Number> parse_whole(std::string_view text, Format format) {
 }  // namespace
 
 std::vector<std::string_view> words_of(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
+  constexpr std::size_t usual_words = 8;
   std::vector<std::string_view> found;
-  for (auto start = text.find_first_not_of(blanks); start != std::string_view::npos;) {
-    const auto end = text.find_first_of(blanks, start);
-    found.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(blanks, end);
+  found.reserve(usual_words);
+  for (;;) {
+    text.remove_prefix(whitespace.span_of(text));
+    if (text.empty()) break;
+    text.remove_prefix(found.emplace_back(text.substr(0, whitespace.span_before(text))).size());
   }
   return found;
 }
@@ -48,7 +50,7 @@ std::string_view last_segment(std::string_view path) {
 
 bool is_made_of(std::string_view text, std::string_view others) {
   return !text.empty() && std::ranges::all_of(text, [&](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || others.find(letter) != std::string_view::npos;
+    return alphanumerics.has(letter) || std::ranges::find(others, letter) != others.end();
   });
 }
 

@@ -28,28 +28,37 @@ void Agenda::add(std::vector<Entry>& heap, Instant when, std::function<void()> e
 }
 
 void Agenda::at(Instant when, std::function<void()> event) {
-  add(heap_, when, std::move(event));
+  if (when > now_) return add(heap_, when, std::move(event));
+  at_once_.push_back({now_, entries_made_++, std::move(event)});
 }
 
 void Agenda::quietly_at(Instant when, std::function<void()> event) {
   add(quiet_heap_, when, std::move(event));
 }
 
-std::vector<Agenda::Entry>* Agenda::heap_of_next() {
-  if (quiet_heap_.empty()) return heap_.empty() ? nullptr : &heap_;
-  return heap_.empty() || is_later(heap_.front(), quiet_heap_.front()) ? &quiet_heap_ : &heap_;
+bool Agenda::run_next(Instant present) {
+  const bool is_quiet = !quiet_heap_.empty() && (heap_.empty() || is_later(heap_.front(), quiet_heap_.front()));
+  std::vector<Entry>& heap = is_quiet ? quiet_heap_ : heap_;
+  Entry due{};
+  if (!at_once_.empty() && (heap.empty() || is_later(heap.front(), at_once_.front()))) {
+    due = std::move(at_once_.front());
+    at_once_.pop_front();
+  } else {
+    if (heap.empty() || heap.front().when > present) return false;
+    std::ranges::pop_heap(heap, is_later);
+    due = std::move(heap.back());
+    heap.pop_back();
+  }
+  now_ = due.when;
+  due.event();
+  return true;
 }
 
 void Agenda::catch_up() {
   if (is_catching_up_) return;
   is_catching_up_ = true;
   const Instant present = std::max(now_, runtime_.now());
-  for (auto* heap = heap_of_next(); heap != nullptr && heap->front().when <= present; heap = heap_of_next()) {
-    std::ranges::pop_heap(*heap, is_later);
-    const Entry due = std::move(heap->back());
-    heap->pop_back();
-    now_ = due.when;
-    due.event();
+  while (run_next(present)) {
   }
   now_ = present;
   is_catching_up_ = false;

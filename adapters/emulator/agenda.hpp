@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <set>
 #include <vector>
@@ -37,11 +38,13 @@ class Agenda {
   };
 
   void add(std::vector<Entry>& heap, Instant when, std::function<void()> event);
-  /// Null if both are empty.
-  std::vector<Entry>* heap_of_next();
+  /// Returns false if none is due by then.
+  bool run_next(Instant present);
 
   io::Runtime& runtime_;
   Instant now_;
+  /// Most events are for the moment in which they are made. They come in order, so they need no heap.
+  std::deque<Entry> at_once_;
   std::vector<Entry> heap_;
   std::vector<Entry> quiet_heap_;
   std::uint64_t entries_made_ = 0;

@@ -6,6 +6,7 @@
 
 #include "adapters/access/parsing.hpp"
 #include "adapters/host/quoting.hpp"
+#include "plans/base/concat.hpp"
 
 namespace podwave::adapters::host {
 namespace {
@@ -29,10 +30,11 @@ std::string Job::start_command(std::string_view script) const {
 }
 
 std::string Job::look_command() const {
-  const std::string inspect = fmt::format(
-      "[ -d {0} ] || exit {1}; [ -s {0}/status ] || exit {2}; cat {0}/status {0}/out && tail -c 2000 {0}/err >&2",
-      quote(folder()), absent_status, interrupted_status);
-  return fmt::format("flock -n -E {} {} sh -c {}", busy_status, quote(lock), quote(inspect));
+  const std::string at = quote(folder());
+  const std::string inspect =
+      concat("[ -d ", at, " ] || exit ", std::to_string(absent_status), "; [ -s ", at, "/status ] || exit ",
+             std::to_string(interrupted_status), "; cat ", at, "/status ", at, "/out && tail -c 2000 ", at, "/err >&2");
+  return concat("flock -n -E ", std::to_string(busy_status), " ", quote(lock), " sh -c ", quote(inspect));
 }
 
 std::string Job::unfinished_command() const {

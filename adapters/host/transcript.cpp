@@ -5,7 +5,7 @@
 namespace podwave::adapters::host {
 
 void Transcript::add(std::string_view command, const io::CommandOutput& output) {
-  text_ += fmt::format("$ {}\n", command);
+  text_.append("$ ").append(command).append("\n");
   append(output.out);
   append(output.err);
   if (output.status != 0) text_ += fmt::format("[exit {}]\n", output.status);

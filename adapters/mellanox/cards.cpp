@@ -7,6 +7,7 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/host/quoting.hpp"
+#include "plans/base/letters.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::mellanox {
@@ -24,6 +25,11 @@ std::string with_domain(std::string_view address) {
   return fmt::format("{}{}", std::ranges::count(address, ':') == 1 ? "0000:" : "", address);
 }
 
+std::string version_in(std::string_view values) {
+  values = trim(values);
+  return known_version(values.substr(0, whitespace.span_before(values))).value_or("");
+}
+
 bool is_same_card(const Card& left, const Card& right) {
   return left.address == right.address || (!left.firmware.guid.empty() && left.firmware.guid == right.firmware.guid);
 }
@@ -37,12 +43,11 @@ Firmware parse_query(std::string_view output) {
     const auto colon = line.find(':');
     if (colon == std::string_view::npos) continue;
     const std::string_view key = line.substr(0, colon);
-    const auto values = words_of(line.substr(colon + 1));
-    const std::string value = values.empty() ? "" : known_version(values.front()).value_or("");
-    if (key == "FW Version") found.version = value;
-    if (key == "FW Version(Running)") found.running = value;
-    if (key == "PSID" && is_made_of(value, "_-")) found.psid = value;
-    if (key == "Base GUID") found.guid = value;
+    const std::string_view values = line.substr(colon + 1);
+    if (key == "FW Version") found.version = version_in(values);
+    if (key == "FW Version(Running)") found.running = version_in(values);
+    if (key == "PSID" && is_made_of(version_in(values), "_-")) found.psid = version_in(values);
+    if (key == "Base GUID") found.guid = version_in(values);
   }
   if (found.running.empty()) found.running = found.version;
   return found;
@@ -70,7 +75,7 @@ Cards parse_cards(const io::CommandOutput& output) {
     const auto end = text.find("\n@ ", start + 1);
     const std::string_view section = std::string_view{text}.substr(start, end - start);
     start = end;
-    const auto heading = words_of(section);
+    const auto heading = words_of(section.substr(0, section.find('\n', 1)));
     if (heading.size() < 3 || !is_made_of(heading[2], ":.")) continue;
     Card card{printable(family_of(heading[1]), 40), with_domain(heading[2]), parse_query(section)};
     if (!card.firmware.is_read() && card.firmware.error.empty()) card.firmware.error = "it gave no PSID and version";

@@ -13,12 +13,14 @@ io::Task<io::CommandOutput> GpuReader::run(std::string command) {
 }
 
 io::Task<io::CommandOutput> GpuReader::query(std::string fields) {
-  const auto all = split(fields, ',');
-  std::vector<std::string> asked(all.begin(), all.end());
   for (;;) {
-    io::CommandOutput output = co_await run(query_command(join(asked, ",")));
+    io::CommandOutput output = co_await run(query_command(fields));
     const auto unknown = unknown_field(output);
-    if (!unknown || std::erase(asked, *unknown) == 0) co_return output;
+    if (!unknown) co_return output;
+    const auto all = split(fields, ',');
+    std::vector<std::string> asked(all.begin(), all.end());
+    if (std::erase(asked, *unknown) == 0) co_return output;
+    fields = join(asked, ",");
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/letters.hpp"
+
 namespace podwave {
 namespace {
 
@@ -33,10 +35,9 @@ std::size_t printable_length(std::string_view text) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  text.remove_prefix(whitespace.span_of(text));
+  while (!text.empty() && whitespace.has(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -50,7 +51,9 @@ bool equal_ignoring_case(std::string_view left, std::string_view right) {
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
+  constexpr std::size_t usual_pieces = 8;
   std::vector<std::string_view> pieces;
+  pieces.reserve(usual_pieces);
   for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
     pieces.push_back(text.substr(0, end));
     text.remove_prefix(end + 1);
@@ -60,7 +63,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(std::span<const std::string> pieces, std::string_view separator) {
+  std::size_t size = 0;
+  for (const std::string& piece : pieces) size += piece.size() + separator.size();
   std::string joined;
+  if (!pieces.empty()) joined.reserve(size - separator.size());
   for (const std::string& piece : pieces) {
     if (&piece != pieces.data()) joined += separator;
     joined += piece;
@@ -84,7 +90,10 @@ bool matches_pattern(std::string_view pattern, std::string_view text) {
 }
 
 std::string printable(std::string_view text, std::size_t limit) {
-  std::string safe;
+  const std::string_view start = text.substr(0, limit);
+  const auto* const odd = std::ranges::find_if(start, [](char letter) { return letter < ' ' || letter > '~'; });
+  std::string safe(start.begin(), odd);
+  text.remove_prefix(safe.size());
   while (!text.empty() && safe.size() < limit) {
     const std::size_t length = printable_length(text);
     if (length > 0) {

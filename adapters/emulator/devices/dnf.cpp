@@ -23,11 +23,11 @@ std::pair<std::string_view, std::string_view> name_and_version(std::string_view 
 /// Takes the option that names a file of protected packages, and returns the file's text.
 std::string take_protected(shell::Call& call) {
   constexpr std::string_view option = "--setopt=protected_packages=glob:";
-  const auto found =
+  const auto* const found =
       std::ranges::find_if(call.arguments, [&](const std::string& one) { return one.starts_with(option); });
   if (found == call.arguments.end()) return "";
   const shell::Opened file = call.machine->read(found->substr(option.size()), call.is_root);
-  call.arguments.erase(found);
+  call.arguments.take(static_cast<std::size_t>(found - call.arguments.begin()));
   return file ? std::string((*file)->text()) : "";
 }
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/shell/call.hpp"
+#include "plans/base/letters.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
 namespace {
 
 constexpr std::size_t most_hosts = std::size_t{64} << 10;
+constexpr Letters marks{",[]"};
 
 /// Every one of `stems` followed by every number of `ranges`.
 std::optional<std::vector<std::string>> numbered(const std::vector<std::string>& stems, std::string_view ranges) {
@@ -74,12 +76,12 @@ std::optional<std::vector<std::string>> expand_host_list(std::string_view list) 
   std::vector<std::string> hosts;
   std::vector<std::string> stems{""};
   for (;;) {
-    const std::size_t mark = list.find_first_of(",[]");
+    const std::size_t mark = marks.span_before(list);
     for (std::string& stem : stems) stem += list.substr(0, mark);
-    if (mark == std::string_view::npos || list[mark] == ',') {
+    if (mark == list.size() || list[mark] == ',') {
       if (stems.front().empty() || hosts.size() > most_hosts) return {};
       hosts.insert(hosts.end(), stems.begin(), stems.end());
-      if (mark == std::string_view::npos) return hosts;
+      if (mark == list.size()) return hosts;
       stems = {""};
       list.remove_prefix(mark + 1);
       continue;

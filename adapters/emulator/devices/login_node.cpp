@@ -5,12 +5,13 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/host_list.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
 namespace {
 
-constexpr int cores = 144;
+constexpr std::string_view cores = "144";
 
 enum class Change { drain, down, resume, undrain };
 constexpr auto enum_names(Change /*tag*/) {
@@ -21,24 +22,43 @@ bool is_foreign(std::string_view reason) {
   return !reason.empty() && !reason.starts_with("podwave");
 }
 
-std::string describe(ComputeTray& tray, std::string_view separator) {
-  const Node& node = tray.node();
-  std::string state = tray.has_job() ? "ALLOCATED" : "IDLE";
-  if (node.is_down) state = "DOWN";
-  if (node.is_drained) state += "+DRAIN";
-  if (!tray.host().is_running() || tray.now() < node.registers_at) state += "+NOT_RESPONDING";
-  std::string text = fmt::format(
-      "NodeName={1} Arch=aarch64 CoresPerSocket=72{0}CPUAlloc={2} CPUTot={3}{0}Gres=gpu:{4}{0}"
-      "OS=Linux {5} #28-Ubuntu SMP{0}State={6} ThreadsPerCore=1 Weight=1{0}Partitions=batch",
-      separator, tray.name(), tray.has_job() ? cores : 0, cores, tray.host().gpus().model().per_tray,
-      shell::kernel_release, state);
-  if (!node.reason.empty()) {
-    std::string when = format_instant(node.reason_set_at);
-    when.pop_back();
-    text += fmt::format("{}Reason={} [root@{}]", separator, node.reason, when);
+/// Writes what `scontrol show node` prints.
+class NodeReport {
+ public:
+  explicit NodeReport(bool on_one_line) : separator_(on_one_line ? " " : "\n   "), end_(on_one_line ? "\n" : "\n\n") {}
+
+  void add(ComputeTray& tray) {
+    const Node& node = tray.node();
+    const std::string_view use = tray.has_job() ? "ALLOCATED" : "IDLE";
+    const bool is_silent = !tray.host().is_running() || tray.now() < node.registers_at;
+    append(text, "NodeName=", tray.name(), " Arch=aarch64 CoresPerSocket=72", separator_,
+           "CPUAlloc=", tray.has_job() ? cores : "0", " CPUTot=", cores, separator_,
+           "Gres=gpu:", std::to_string(tray.host().gpus().model().per_tray), separator_, "OS=Linux ",
+           shell::kernel_release, " #28-Ubuntu SMP", separator_, "State=", node.is_down ? "DOWN" : use,
+           node.is_drained ? "+DRAIN" : "", is_silent ? "+NOT_RESPONDING" : "", " ThreadsPerCore=1 Weight=1",
+           separator_, "Partitions=batch");
+    if (!node.reason.empty())
+      append(text, separator_, "Reason=", node.reason, " [root@", stamp(node.reason_set_at), "]");
+    text += end_;
   }
-  return text + "\n";
-}
+
+  std::string text;
+
+ private:
+  /// A pod's nodes are drained in the same moment.
+  const std::string& stamp(Instant when) {
+    if (std::exchange(stamped_, when) != when) {
+      stamp_ = format_instant(when);
+      stamp_.pop_back();
+    }
+    return stamp_;
+  }
+
+  std::string_view separator_;
+  std::string_view end_;
+  std::optional<Instant> stamped_;
+  std::string stamp_;
+};
 
 void take_out(ComputeTray& tray, Change change, const std::string& reason) {
   Node& node = tray.node();
@@ -113,11 +133,10 @@ int LoginNode::scontrol(shell::Call& call) {
 int LoginNode::show(shell::Call& call, bool on_one_line) const {
   const std::string entity = call.take();
   if (entity != "node" && entity != "nodes") return call.reject(1, entity);
-  const auto print = [&](ComputeTray& tray) {
-    call.print(on_one_line ? describe(tray, " ") : describe(tray, "\n   ") + "\n");
-  };
+  NodeReport report(on_one_line);
   if (call.arguments.empty()) {
-    for (const auto& [name, tray] : nodes_) print(*tray);
+    for (const auto& [name, tray] : nodes_) report.add(*tray);
+    call.print(report.text);
     return 0;
   }
   const auto names = expand_host_list(call.arguments[0]);
@@ -125,12 +144,13 @@ int LoginNode::show(shell::Call& call, bool on_one_line) const {
   int status = 0;
   for (const std::string& name : *names) {
     if (const auto found = nodes_.find(name); found != nodes_.end()) {
-      print(*found->second);
+      report.add(*found->second);
     } else {
-      call.print(fmt::format("Node {} not found\n", name));
+      append(report.text, "Node ", name, " not found\n");
       status = 1;
     }
   }
+  call.print(report.text);
   return status;
 }
 

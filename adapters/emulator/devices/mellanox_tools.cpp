@@ -7,6 +7,7 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/mellanox_cards.hpp"
 #include "adapters/emulator/lab_release.hpp"
+#include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -38,6 +39,12 @@ struct ImageFile {
   std::string psid;
   std::string version;
 };
+
+/// The spaces that fill a column after `text`.
+std::string_view padding(std::string_view text, std::size_t width) {
+  constexpr std::string_view spaces = "                        ";
+  return spaces.substr(0, width - std::min(width, text.size()));
+}
 
 /// flint prints its errors on its output.
 int complain(const Call& call, int status, std::string_view text) {
@@ -94,11 +101,19 @@ class FirmwareTools final : public HostSoftware {
   /// Those of its PCI functions, the higher first as mst lists them.
   [[nodiscard]] std::vector<std::string> addresses_of(const Card& card) const {
     if (card.is_missing) return {};
-    const std::string first(card.address);
-    std::vector<std::string> addresses{first.substr(0, first.rfind('.')) + ".1", first};
-    if (tray_.has(CardQuirk::two_buses))
-      addresses.push_back(std::string(second_domain) + first.substr(first.find(':')));
+    const std::string_view first = card.address;
+    std::vector<std::string> addresses{concat(first.substr(0, first.rfind('.')), ".1"), std::string(first)};
+    if (tray_.has(CardQuirk::two_buses)) addresses.push_back(concat(second_domain, first.substr(first.find(':'))));
     return addresses;
+  }
+
+  [[nodiscard]] Card* card_at(std::string_view address) {
+    auto card = std::ranges::find(cards_, address, &Card::address);
+    if (card == cards_.end() || card->is_missing) {
+      card = std::ranges::find_if(cards_,
+                                  [&](const Card& one) { return std::ranges::count(addresses_of(one), address) > 0; });
+    }
+    return card == cards_.end() ? nullptr : &*card;
   }
 
   int mst(Call& call) {
@@ -108,16 +123,20 @@ class FirmwareTools final : public HostSoftware {
       return 0;
     }
     if (command != "status -v") return call.reject(1, command);
-    call.print(
+    std::string text(
         "MST modules:\n------------\n    MST PCI module is not loaded\n    MST PCI configuration module is not loaded\n"
         "PCI devices:\n------------\nDEVICE_TYPE             MST      PCI             RDMA      NET          NUMA\n");
     int port = 0;
     for (const Card& card : cards_) {
-      const std::string type = fmt::format("{}{}(rev:0)", card.family, card.family == "ConnectX" ? generation_ : 3);
+      const std::string type =
+          concat(card.family, std::to_string(card.family == "ConnectX" ? generation_ : 3), "(rev:0)");
       for (const std::string& address : addresses_of(card)) {
-        call.print(fmt::format("{0:<24}NA       {1}    mlx5_{2:<5}net-eth{2:<6}0\n\n", type, address, port++));
+        const std::string number = std::to_string(port++);
+        append(text, type, padding(type, 24), "NA       ", address, "    mlx5_", number, padding(number, 5), "net-eth",
+               number, padding(number, 6), "0\n\n");
       }
     }
+    call.print(text);
     return 0;
   }
 
@@ -137,12 +156,12 @@ class FirmwareTools final : public HostSoftware {
 
   static std::string report(std::string_view version, std::string_view running, std::string_view guid,
                             std::string_view psid) {
-    return fmt::format(
-        "Image type:            FS4\nFW Version:            {0}\n{1}FW Release Date:       1.1.2026\n"
-        "Product Version:       {2}\nDescription:           UID                GuidsNumber\n"
-        "Base GUID:             {3:<16}        8\nImage VSD:             N/A\nDevice VSD:            N/A\n"
-        "PSID:                  {4}\nSecurity Attributes:   secure-fw\n",
-        version, version == running ? "" : fmt::format("FW Version(Running):   {}\n", running), running, guid, psid);
+    return concat("Image type:            FS4\nFW Version:            ", version, "\n",
+                  version == running ? "" : concat("FW Version(Running):   ", running, "\n"),
+                  "FW Release Date:       1.1.2026\nProduct Version:       ", running,
+                  "\nDescription:           UID                GuidsNumber\nBase GUID:             ", guid,
+                  padding(guid, 16), "        8\nImage VSD:             N/A\nDevice VSD:            N/A\n",
+                  "PSID:                  ", psid, "\nSecurity Attributes:   secure-fw\n");
   }
 
   Job flint(Call& call) {
@@ -160,9 +179,8 @@ class FirmwareTools final : public HostSoftware {
       call.print(report(image->version, image->version, "N/A", image->psid));
       co_return 0;
     }
-    const auto card = std::ranges::find_if(
-        cards_, [&](const Card& one) { return std::ranges::count(addresses_of(one), *device) > 0; });
-    if (card == cards_.end()) co_return complain(call, 1, fmt::format("Cannot open Device: {}. No such file", *device));
+    Card* card = card_at(*device);
+    if (card == nullptr) co_return complain(call, 1, fmt::format("Cannot open Device: {}. No such file", *device));
     if (has(*card, CardQuirk::answers_no_query)) {
       co_return complain(call, 2, fmt::format("Failed to query Device: {}. Failed to access CR-Space", *device));
     }

@@ -89,12 +89,19 @@ int squeue(World& world, const Nodes& nodes, shell::Call& call) {
   if (list && !wanted) return call.fail(1, "squeue: error: Invalid node name " + *list);
   const auto& states = listing->states;
   if (!states.contains("all") && !states.contains("r") && !states.contains("running")) return 0;
-  for (const auto& entry : world.jobs().running()) {
-    if (wanted && !wanted->contains(entry.first)) continue;
+  const auto& running = world.jobs().running();
+  const auto print = [&](const auto& entry) {
     call.print(listing->row([&](char field) {
       if (field == 'L') return time_left(entry.second, world.now());
       return field == 'N' ? entry.second.nodes : std::to_string(entry.first);
     }));
+  };
+  if (!wanted) {
+    std::ranges::for_each(running, print);
+    return 0;
+  }
+  for (const std::uint64_t id : *wanted) {
+    if (const auto found = running.find(id); found != running.end()) print(*found);
   }
   return 0;
 }

@@ -6,6 +6,7 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/nvidia/tools.hpp"
+#include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -57,7 +58,7 @@ std::string cluster(const Gpu& gpu) {
 }
 
 std::string power_draw(const Gpu& gpu) {
-  return fmt::format("{}.00", gpu.all().watts(gpu.index));
+  return std::to_string(gpu.all().watts(gpu.index)) + ".00";
 }
 
 std::string power_limit(const Gpu& gpu) {
@@ -135,19 +136,24 @@ const std::vector<Field>& fields() {
 }
 
 std::string header_of(const std::vector<const Field*>& asked) {
-  std::vector<std::string> names;
-  names.reserve(asked.size());
+  std::string header;
   for (const Field* field : asked) {
-    names.push_back(field->unit.empty() ? std::string(field->name) : fmt::format("{} [{}]", field->name, field->unit));
+    append(header, header.empty() ? "" : ", ", field->name);
+    if (!field->unit.empty()) append(header, " [", field->unit, "]");
   }
-  return join(names) + "\n";
+  header += '\n';
+  return header;
 }
 
 std::string rows_of(const Host& host, const std::vector<const Field*>& asked, bool with_units) {
   std::string rows;
   for (int index = 0; index < host.gpus().count(); ++index) {
     for (const Field* field : asked) {
-      rows += field->read == nullptr ? std::string(field->constant) : field->read({host, index});
+      if (field->read == nullptr) {
+        rows += field->constant;
+      } else {
+        rows += field->read({host, index});
+      }
       if (with_units && !field->unit.empty()) rows.append(" ").append(field->unit);
       rows += ", ";
     }
@@ -157,16 +163,21 @@ std::string rows_of(const Host& host, const std::vector<const Field*>& asked, bo
 }
 
 void add_link_state(std::string& text, int number, const Gpus::Link& link, std::int64_t /*codewords*/) {
-  const double speed = link.gigabytes_per_second;
-  text += fmt::format("\t Link {}: {}\n", number, speed > 0 ? fmt::format("{:.3f} GB/s", speed) : "<inactive>");
+  const std::int64_t megabytes = std::llround(link.gigabytes_per_second * 1000);
+  append(text, "\t Link ", std::to_string(number), ": ");
+  if (link.gigabytes_per_second > 0) {
+    append(text, std::to_string(megabytes / 1000), ".", std::to_string(1000 + megabytes % 1000).substr(1), " GB/s\n");
+  } else {
+    text += "<inactive>\n";
+  }
 }
 
 void add_link_counters(std::string& text, int number, const Gpus::Link& link, std::int64_t codewords) {
   if (link.gigabytes_per_second == 0) return;
-  text += fmt::format(
-      "\t Link {0}: Rx Errors: {1}\n\t Link {0}: Link recovery successful events: {2}\n"
-      "\t Link {0}: Symbol BER: 15e-255\n\t Link {0}: FEC Errors - 0: {3}\n\n",
-      number, link.errors, link.recoveries, codewords);
+  const std::string start = concat("\t Link ", std::to_string(number), ": ");
+  append(text, start, "Rx Errors: ", std::to_string(link.errors), "\n", start,
+         "Link recovery successful events: ", std::to_string(link.recoveries), "\n", start, "Symbol BER: 15e-255\n",
+         start, "FEC Errors - 0: ", std::to_string(codewords), "\n\n");
 }
 
 void add_hopper_counters(std::string& text, int number, const Gpus::Link& link, std::int64_t /*codewords*/) {

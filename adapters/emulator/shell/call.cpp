@@ -5,13 +5,19 @@
 
 #include <fmt/core.h>
 
-#include "plans/base/text.hpp"
-
 namespace podwave::emulator::shell {
 namespace {
 
 bool is_option(const std::string& argument) {
   return argument.size() > 1 && argument[0] == '-';
+}
+
+/// Removes the first of some words that are separated by spaces.
+std::string_view take_spelling(std::string_view& spellings) {
+  const auto length = static_cast<std::size_t>(std::ranges::find(spellings, ' ') - spellings.begin());
+  const std::string_view first = spellings.substr(0, length);
+  spellings.remove_prefix(std::min(length + 1, spellings.size()));
+  return first;
 }
 
 }  // namespace
@@ -30,10 +36,7 @@ int Call::reject(int status, std::string_view argument) const {
 }
 
 std::string Call::take() {
-  if (arguments.empty()) return {};
-  std::string first = std::move(arguments.front());
-  arguments.erase(arguments.begin());
-  return first;
+  return arguments.empty() ? std::string() : arguments.take(0);
 }
 
 std::optional<std::string> Call::take_option() {
@@ -44,32 +47,36 @@ std::optional<std::string> Call::take_option() {
 }
 
 bool Call::take_flag(std::string_view spellings) {
-  std::size_t taken = 0;
-  for (const std::string_view spelling : split(spellings, ' ')) taken += std::erase(arguments, spelling);
-  return taken > 0;
+  const std::size_t before = arguments.size();
+  while (!spellings.empty()) {
+    const std::string_view spelling = take_spelling(spellings);
+    for (std::size_t at = arguments.size(); at-- > 0;) {
+      if (arguments[at] == spelling) arguments.take(at);
+    }
+  }
+  return arguments.size() < before;
 }
 
 std::optional<std::string> Call::take_value(std::string_view spellings) {
-  for (const std::string_view spelling : split(spellings, ' ')) {
+  while (!spellings.empty()) {
+    const std::string_view spelling = take_spelling(spellings);
     const bool is_long = spelling.starts_with("--");
-    for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
-      if (!argument->starts_with(spelling)) continue;
-      std::string value = argument->substr(spelling.size());
-      if (value.empty() && argument + 1 != arguments.end()) {
-        value = *(argument + 1);
-        arguments.erase(argument, argument + 2);
-        return value;
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      if (!arguments[at].starts_with(spelling)) continue;
+      const std::string_view joined = std::string_view(arguments[at]).substr(spelling.size());
+      if (joined.empty() && at + 1 < arguments.size()) {
+        arguments.take(at);
+        return arguments.take(at);
       }
-      if (value.empty() || (is_long && value[0] != '=')) continue;
-      arguments.erase(argument);
-      return value.substr(is_long ? 1 : 0);
+      if (joined.empty() || (is_long && joined[0] != '=')) continue;
+      return arguments.take(at).erase(0, spelling.size() + (is_long ? 1 : 0));
     }
   }
   return {};
 }
 
 std::optional<std::string> Call::stray_option() const {
-  const auto found = std::ranges::find_if(arguments, is_option);
+  const auto* const found = std::ranges::find_if(arguments, is_option);
   if (found == arguments.end()) return {};
   return *found;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "adapters/emulator/shell/arguments.hpp"
 #include "adapters/emulator/shell/files.hpp"
 #include "adapters/emulator/shell/job.hpp"
 #include "plans/base/time.hpp"
@@ -34,7 +35,7 @@ struct Call {
   Descriptors descriptors;
   std::string program;
   /// Those not taken yet.
-  std::vector<std::string> arguments;
+  Arguments arguments;
 
   void print(std::string_view text) const;
   /// Writes a line to the error stream, and returns `status`.
@@ -65,7 +66,7 @@ std::optional<Number> to_number(std::string_view text) {
 /// Seconds, perhaps with a fraction, or a number with `s`, `m` or `h`.
 std::optional<Duration> to_duration(std::string_view text);
 
-/// Runs `call.program`, or ends with 127.
+/// Runs `call.program`, or ends with 127. The program may use the call up.
 Job run_program(Call& call);
 /// One of the programs that only touch files and text, or null.
 using FileProgram = int (*)(Call&);

@@ -17,21 +17,23 @@ int complain(const Call& call, std::string_view path, FileError error) {
 int echo(Call& call) {
   const bool ends_line = call.arguments.empty() || call.arguments[0] != "-n";
   if (!ends_line) call.take();
-  call.print(join(call.arguments, " ") + (ends_line ? "\n" : ""));
+  std::string line = join(call.arguments, " ");
+  if (ends_line) line += '\n';
+  call.print(line);
   return 0;
 }
 
 /// Prints what `cut` leaves of each file that the arguments name, or of the input.
 int print_files(Call& call, const std::function<std::string_view(std::string_view)>& cut) {
   const auto& input = call.descriptors.streams[0];
-  if (call.arguments.empty() && input) call.print(std::string(cut(input->text())));
+  if (call.arguments.empty() && input) call.print(cut(input->text()));
   int status = 0;
   for (const std::string& path : call.arguments) {
     const Opened file = call.machine->read(path, call.is_root);
     if (!file || (*file)->is_folder) {
       status = complain(call, path, file ? "Is a directory" : file.error());
     } else {
-      call.print(std::string(cut((*file)->text())));
+      call.print(cut((*file)->text()));
     }
   }
   return status;
@@ -201,6 +203,11 @@ int df(Call& call) {
   return status;
 }
 
+std::string digest_of(const File& file, TextPool& texts) {
+  if (file.bytes_left_out > 0 && file.digest) return file.digest();
+  return file.is_pooled && file.content ? texts.digest_of(file.content) : sha256(file.text());
+}
+
 int sha256sum(Call& call) {
   if (const auto option = call.take_option()) return call.reject(1, *option);
   int status = 0;
@@ -210,8 +217,7 @@ int sha256sum(Call& call) {
       status = complain(call, path, file ? "Is a directory" : file.error());
       continue;
     }
-    const bool is_cut = (*file)->bytes_left_out > 0 && (*file)->digest;
-    call.print(fmt::format("{}  {}\n", is_cut ? (*file)->digest() : sha256((*file)->text()), path));
+    call.print(fmt::format("{}  {}\n", digest_of(**file, call.machine->texts()), path));
   }
   return status;
 }
@@ -240,7 +246,7 @@ int succeed(Call& /*call*/) {
 }  // namespace
 
 FileProgram file_program(std::string_view name) {
-  static const std::map<std::string_view, FileProgram> programs{
+  static const std::unordered_map<std::string_view, FileProgram> programs{
       {"echo", echo},   {"sha256sum", sha256sum},
       {"chown", chown}, {"cat", cat},
       {"grep", grep},   {"tail", tail},

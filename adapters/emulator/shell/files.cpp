@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plans/base/digest.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
 
@@ -16,6 +17,9 @@ constexpr FileError not_a_folder = "Not a directory";
 constexpr auto system_folders = words("/", "/dev", "/etc", "/host", "/host/fw-images", "/opt", "/proc", "/run", "/usr",
                                       "/var", "/var/cache", "/var/lib", "/var/log");
 constexpr auto common_folders = words("/home", "/run/lock", "/tmp", "/var/tmp");
+
+constexpr std::size_t large_text = std::size_t{16} << 10;
+constexpr std::size_t large_texts_kept = 8;
 
 constexpr unsigned may_read = 4;
 constexpr unsigned may_write = 2;
@@ -33,16 +37,43 @@ std::shared_ptr<File> new_folder(bool root, std::uint16_t mode) {
   return std::make_shared<File>(File{.is_folder = true, .is_roots = root, .mode = mode});
 }
 
+/// Whether it is absolute, and holds nothing that `absolute_path` would resolve.
+bool is_normal(std::string_view path) {
+  if (!path.starts_with('/') || path.ends_with('/')) return false;
+  if (path.starts_with("/var/run") || path.starts_with("/var/lock")) return false;
+  const auto is_odd = [](char left, char right) { return left == '/' && (right == '/' || right == '.'); };
+  return std::ranges::adjacent_find(path, is_odd) == path.end();
+}
+
 }  // namespace
 
 std::shared_ptr<std::string> TextPool::share(const std::shared_ptr<std::string>& text) {
   if (texts_.size() >= sweep_at_) {
     std::erase_if(texts_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    std::erase_if(digests_, [](const auto& entry) { return entry.first.expired(); });
     sweep_at_ = 2 * texts_.size() + 1024;
   }
-  text->shrink_to_fit();
-  const std::string_view key = *text;
-  return texts_.try_emplace(key, text).first->second;
+  const bool is_large = text->size() >= large_text;
+  if (is_large) {
+    const auto found = std::ranges::find_if(recent_large_, [&](const auto& known) { return *known == *text; });
+    if (found != recent_large_.end()) return *found;
+  }
+  auto found = texts_.find(*text);
+  if (found == texts_.end()) {
+    text->shrink_to_fit();
+    found = texts_.emplace(*text, text).first;
+  }
+  if (is_large) {
+    if (recent_large_.size() == large_texts_kept) recent_large_.erase(recent_large_.begin());
+    recent_large_.push_back(found->second);
+  }
+  return found->second;
+}
+
+const std::string& TextPool::digest_of(const std::shared_ptr<std::string>& text) {
+  std::string& digest = digests_[text];
+  if (digest.empty()) digest = sha256(*text);
+  return digest;
 }
 
 void File::append(std::string_view more) {
@@ -51,23 +82,26 @@ void File::append(std::string_view more) {
   *content += more;
 }
 
-std::shared_ptr<File> Files::lookup(std::string_view path) const {
+const std::shared_ptr<File>& Files::lookup(std::string_view path) const {
   if (const auto found = entries_.find(path); found != entries_.end()) return found->second;
   const auto among = [path](const auto& folders) { return std::ranges::find(folders, path) != folders.end(); };
   static const auto system_folder = new_folder(true, 0755);
   static const auto open_folder = new_folder(true, 0777);
+  static const std::shared_ptr<File> nothing;
   if (among(system_folders)) return system_folder;
-  return among(common_folders) || among(open_folders_) ? open_folder : nullptr;
+  return among(common_folders) || among(open_folders_) ? open_folder : nothing;
 }
 
 Opened Files::find(const std::string& path, bool root) const {
+  const auto& file = lookup(path);
+  // The folders above a file exist, and root may enter them all.
+  if (file && root) return file;
   for (std::size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1)) {
-    const auto folder = lookup(std::string_view(path).substr(0, end));
+    const auto& folder = lookup(std::string_view(path).substr(0, end));
     if (!folder) return missing;
     if (!folder->is_folder) return not_a_folder;
     if (!allows(*folder, root, may_enter)) return denied;
   }
-  auto file = lookup(path);
   if (!file) return missing;
   if (!file->is_folder && !allows(*file, root, may_read)) return denied;
   return file;
@@ -97,6 +131,7 @@ Opened Files::open_for_writing(const std::string& path, bool root, bool keep_con
     file->content.reset();
     file->bytes_left_out = 0;
   }
+  written_.push_back(file);
   return file;
 }
 
@@ -119,7 +154,7 @@ std::optional<FileError> Files::move(const std::string& from, const std::string&
   if (const auto error = check_unlink(from, root)) return error;
   if (const auto error = check_folder_of(to, root)) return error;
   if (to == from || to.starts_with(from + "/")) return "Invalid argument";
-  if (const auto there = lookup(to)) {
+  if (const auto& there = lookup(to)) {
     if (there->is_folder) return is_a_folder;
     if (lookup(from)->is_folder) return not_a_folder;
   }
@@ -128,7 +163,7 @@ std::optional<FileError> Files::move(const std::string& from, const std::string&
        ++entry) {
     entries_[to + entry->first.substr(from.size())] = entry->second;
   }
-  entries_[to] = lookup(from);
+  entries_[to] = entries_.at(from);
   return remove(from, true);
 }
 
@@ -146,8 +181,10 @@ void Files::erase_under(const std::string& folder) {
 
 std::vector<std::string> Files::names_in(const std::string& folder) const {
   std::vector<std::string> names;
-  for (const auto& [path, file] : entries_) {
-    if (folder_of(path) == folder) names.push_back(path.substr(path.rfind('/') + 1));
+  const std::string inside = folder == "/" ? folder : folder + "/";
+  for (auto entry = entries_.lower_bound(inside); entry != entries_.end() && entry->first.starts_with(inside);
+       ++entry) {
+    if (entry->first.find('/', inside.size()) == std::string::npos) names.push_back(entry->first.substr(inside.size()));
   }
   return names;
 }
@@ -164,14 +201,20 @@ void Files::lose_volatile_files() {
 }
 
 void Files::pool_closed_files(TextPool& pool) {
-  for (const auto& [path, file] : entries_) {
-    if (file->is_pooled || !file->content || file.use_count() > 1) continue;
-    file->content = pool.share(file->content);
-    file->is_pooled = true;
-  }
+  std::erase_if(written_, [&pool](const std::weak_ptr<File>& written) {
+    // One owner is its folder, and any other has it open.
+    if (written.use_count() > 1) return false;
+    if (const auto file = written.lock(); file && file->content && !file->is_pooled) {
+      file->content = pool.share(file->content);
+      file->is_pooled = true;
+    }
+    return true;
+  });
+  if (written_.empty()) written_.shrink_to_fit();
 }
 
 std::string absolute_path(std::string_view path) {
+  if (is_normal(path)) return std::string(path);
   std::string resolved = path.starts_with('/') ? "" : "/home";
   for (const std::string_view name : split(path, '/')) {
     if (name == "..") {

@@ -19,9 +19,14 @@ namespace podwave::emulator::shell {
 class TextPool {
  public:
   std::shared_ptr<std::string> share(const std::shared_ptr<std::string>& text);
+  /// The SHA-256 of a text that `share` returned, which is worked out once.
+  const std::string& digest_of(const std::shared_ptr<std::string>& text);
 
  private:
   std::unordered_map<std::string_view, std::shared_ptr<std::string>> texts_;
+  /// The few images that go to all hosts are found here, by a comparison that costs less than their hash.
+  std::vector<std::shared_ptr<std::string>> recent_large_;
+  std::map<std::weak_ptr<std::string>, std::string, std::owner_less<>> digests_;
   std::size_t sweep_at_ = 1024;
 };
 
@@ -68,13 +73,16 @@ class Files {
   void pool_closed_files(TextPool& pool);
 
  private:
-  [[nodiscard]] std::shared_ptr<File> lookup(std::string_view path) const;
+  /// Null if it is missing.
+  [[nodiscard]] const std::shared_ptr<File>& lookup(std::string_view path) const;
   [[nodiscard]] std::optional<FileError> check_folder_of(const std::string& path, bool root) const;
   [[nodiscard]] std::optional<FileError> check_unlink(const std::string& path, bool root) const;
   void erase_under(const std::string& folder);
 
   std::span<const std::string_view> open_folders_;
   std::map<std::string, std::shared_ptr<File>, std::less<>> entries_;
+  /// Opened for writing, and not pooled since.
+  std::vector<std::weak_ptr<File>> written_;
 };
 
 /// Resolves `.`, `..` and a relative path. Every command starts in the user's home, which is /home.

@@ -26,29 +26,34 @@ class [[nodiscard]] Job {
     std::coroutine_handle<> caller = std::noop_coroutine();
   };
 
-  Job(Job&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
+  Job(Job&& other) noexcept : handle_(std::exchange(other.handle_, {})), status_(other.status_) {}
   ~Job() {
     if (handle_) handle_.destroy();
   }
 
+  /// Null for a job from `ended_with`.
   [[nodiscard]] std::coroutine_handle<> handle() const { return handle_; }
 
-  [[nodiscard]] bool await_ready() const { return handle_.done(); }
+  [[nodiscard]] bool await_ready() const { return !handle_ || handle_.done(); }
   std::coroutine_handle<> await_suspend(std::coroutine_handle<> caller) {
     handle_.promise().caller = caller;
     return handle_;
   }
-  int await_resume() const { return handle_.promise().status; }
+  int await_resume() const { return handle_ ? handle_.promise().status : status_; }
 
  private:
+  friend Job ended_with(int status);
+
+  explicit Job(int status) : status_(status) {}
   explicit Job(std::coroutine_handle<promise_type> handle) : handle_(handle) {}
 
   std::coroutine_handle<promise_type> handle_;
+  int status_ = 0;
 };
 
 /// A job for a program that has already done its work.
 inline Job ended_with(int status) {
-  co_return status;
+  return Job(status);
 }
 
 }  // namespace podwave::emulator::shell

@@ -9,12 +9,17 @@ namespace {
 
 constexpr std::size_t most_processes = 4096;
 
+/// Of a session's stream, which nobody else holds any more.
+std::string take_text(File& stream) {
+  return stream.content ? std::move(*stream.content) : std::string();
+}
+
 }  // namespace
 
 std::string uuid_from(std::uint64_t bits) {
-  const std::string hex = fmt::format("{:016x}{:016x}", bits, Random(bits).next());
-  return fmt::format("{}-{}-{}-{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 4), hex.substr(16, 4),
-                     hex.substr(20));
+  const std::uint64_t more = Random(bits).next();
+  return fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:012x}", bits >> 32U, (bits >> 16U) & 0xffffU, bits & 0xffffU,
+                     more >> 48U, more & 0xffff'ffff'ffffU);
 }
 
 Machine::Machine(Agenda& agenda, TextPool& texts, Software& software, std::string_view name,
@@ -63,7 +68,7 @@ Opened Machine::read(std::string_view path, bool is_root) const {
   if (absolute == "/dev/null") text = "";
   if (!text) return files_.find(absolute, is_root);
   auto file = std::make_shared<File>();
-  file->append(*text);
+  file->content = std::make_shared<std::string>(std::move(*text));
   return file;
 }
 
@@ -131,7 +136,7 @@ void Machine::settle() {
       ++session;
       continue;
     }
-    session->on_end(Outcome{**session->status, std::string(session->out->text()), std::string(session->err->text())});
+    session->on_end(Outcome{**session->status, take_text(*session->out), take_text(*session->err)});
     session = sessions_.erase(session);
   }
 }

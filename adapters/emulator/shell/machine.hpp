@@ -67,12 +67,13 @@ class Machine {
   [[nodiscard]] const Files& files() const { return files_; }
   /// Also finds the kernel's files.
   [[nodiscard]] Opened read(std::string_view path, bool is_root) const;
+  TextPool& texts() { return texts_; }
   Software& software() { return software_; }
   [[nodiscard]] Instant now() const { return agenda_.now(); }
 
   [[nodiscard]] int running_pid() const { return running_; }
   [[nodiscard]] bool has_process(int pid) const { return processes_.contains(pid); }
-  /// The child starts when the running process next pauses or ends.
+  /// The child starts when the running process next pauses or ends. `job` must be a coroutine.
   Child fork(Job job, Charge charge = Charge::inherited);
   /// Ends a process and those in its charge.
   void kill(int pid, int signal) { signal_charges_of(pid, signal, true); }

@@ -16,7 +16,7 @@ Job run_rest(Call& call) {
   return run_program(call);
 }
 
-Job run_rest_of_copy(Call call) {
+Job run_rest_as_child(Call call) {
   co_return co_await run_rest(call);
 }
 
@@ -50,7 +50,7 @@ Job sh(Call& call) {
   if (option != "-c" || call.arguments.empty()) return ended_with(call.reject(2, option));
   if (auto instead = stand_in_on_host(call)) return std::move(*instead);
   std::string script = call.take();
-  return run_script(call, std::move(script));
+  return run_script(std::move(call), std::move(script));
 }
 
 Job setsid(Call& call) {
@@ -60,7 +60,8 @@ Job setsid(Call& call) {
     forks = true;
   }
   if (!forks) return run_rest(call);
-  call.machine->fork(run_rest_of_copy(call), Machine::Charge::of_nobody);
+  Machine& machine = *call.machine;
+  machine.fork(run_rest_as_child(std::move(call)), Machine::Charge::of_nobody);
   return ended_with(0);
 }
 
@@ -111,10 +112,13 @@ Job timeout(Call& call) {
   if (!limit) co_return call.reject(125, allowed);
   if (limit == Duration::zero()) limit.reset();
   Machine& machine = *call.machine;
-  const Machine::Child child = machine.fork(run_rest_of_copy(call), Machine::Charge::of_parent);
+  const Machine::Child child = machine.fork(run_rest_as_child(std::move(call)), Machine::Charge::of_parent);
   const std::function<bool()> has_ended = [&child] { return child.status->has_value(); };
-  co_await machine.wait(has_ended, limit);
-  if (has_ended()) co_return **child.status;
+  // Most programs end at once, and then no alarm is left on the agenda.
+  co_await machine.sleep(Duration::zero());
+  const Instant began = machine.now();
+  if (!has_ended()) co_await machine.wait(has_ended, limit);
+  if (has_ended() && (!limit || machine.now() - began < *limit)) co_return **child.status;
   machine.kill_charges(terminate_signal);
   co_await machine.wait(has_ended, std::nullopt);
   co_return 124;
@@ -168,7 +172,7 @@ Job command(Call& call) {
 }
 
 Program process_program(std::string_view name) {
-  static const std::map<std::string_view, Program> programs{
+  static const std::unordered_map<std::string_view, Program> programs{
       {"sudo", sudo},   {"env", env},         {"sh", sh},     {"setsid", setsid}, {"nohup", run_rest},
       {"flock", flock}, {"timeout", timeout}, {"kill", kill}, {"sleep", sleep},   {"command", command}};
   const auto found = programs.find(name);
@@ -181,11 +185,12 @@ Job run_program(Call& call) {
   for (const std::string_view folder : {"/bin/", "/usr/bin/", "/usr/sbin/"}) {
     if (call.program.starts_with(folder)) call.program.erase(0, folder.size());
   }
-  if (const Program program = process_program(call.program)) co_return co_await program(call);
+  if (const Program program = process_program(call.program)) return program(call);
+  const FileProgram common = file_program(call.program);
   Software& software = call.machine->software();
-  if (software.has_program(call.program)) co_return co_await software.start(call);
-  if (const FileProgram program = file_program(call.program)) co_return program(call);
-  co_return call.fail(127, fmt::format("sh: {}: not found", call.program));
+  // A host that can change its kernel has its own `uname`.
+  if ((common == nullptr || call.program == "uname") && software.has_program(call.program)) return software.start(call);
+  return ended_with(common != nullptr ? common(call) : call.fail(127, fmt::format("sh: {}: not found", call.program)));
 }
 
 }  // namespace podwave::emulator::shell

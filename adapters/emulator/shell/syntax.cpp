@@ -1,15 +1,21 @@
 #include "adapters/emulator/shell/syntax.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 
+#include "adapters/emulator/shell/syntax_lists.hpp"
 #include "plans/base/enum_names.hpp"
+#include "plans/base/letters.hpp"
 
 namespace podwave::emulator::shell {
 namespace {
 
-constexpr std::string_view word_ends = " \t\n;&|<>()";
+constexpr Letters word_ends{" \t\n;&|<>()"};
+constexpr Letters plain_text_ends{" \t\n;&|<>()'\"\\$`"};
+constexpr Letters quoted_text_ends{"\"\\$`"};
+constexpr Letters name_letters = alphanumerics.with("_");
+constexpr Letters spaces{" \t"};
+constexpr Letters spaces_and_lines{" \t\n"};
 constexpr auto list_ends = words("}", "then", "elif", "else", "fi", "do", "done", "esac");
 constexpr auto other_keywords = words("for", "until");
 constexpr int deepest_nesting = 100;
@@ -26,24 +32,12 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-std::size_t name_length(std::string_view text) {
-  const auto* const end = std::ranges::find_if_not(
-      text, [](char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; });
-  return static_cast<std::size_t>(end - text.begin());
-}
-
-Command parent_of(Command::Kind kind, Command child) {
-  Command parent{.kind = kind};
-  parent.children.push_back(std::move(child));
-  return parent;
-}
-
 class Parser {
  public:
-  explicit Parser(std::string_view script) : rest_(script) {}
+  explicit Parser(Script& script) : rest_(script.text), lists_(script.arena) {}
 
   Command script() {
-    Command all = list(0);
+    const Command all = list(0);
     if (!rest_.empty()) unexpected();
     return all;
   }
@@ -66,18 +60,21 @@ class Parser {
     take(text.size());
     return true;
   }
-  void skip(std::string_view blanks = " \t") {
+  void skip(const Letters& blanks = spaces) {
     do {
-      take(rest_.find_first_not_of(blanks));
+      take(blanks.span_of(rest_));
       if (rest_.starts_with('#')) take(rest_.find('\n'));
-    } while (accept("\\\n") || (!rest_.empty() && is_among(rest_[0], blanks)));
+    } while (accept("\\\n") || (!rest_.empty() && blanks.has(rest_[0])));
   }
-  void skip_lines() { skip(" \t\n"); }
-  [[nodiscard]] std::string_view next_word() const { return rest_.substr(0, rest_.find_first_of(word_ends)); }
+  void skip_lines() { skip(spaces_and_lines); }
+  [[nodiscard]] bool is_at_word() const { return !rest_.empty() && !word_ends.has(rest_[0]); }
+  [[nodiscard]] std::string_view next_word() const { return rest_.substr(0, word_ends.span_before(rest_)); }
   [[nodiscard]] bool next_is_among(const auto& keywords) const {
     return std::ranges::find(keywords, next_word()) != keywords.end();
   }
-  bool accept_keyword(std::string_view keyword) { return next_word() == keyword && accept(keyword); }
+  bool accept_keyword(std::string_view keyword) {
+    return rest_.starts_with(keyword) && next_word() == keyword && accept(keyword);
+  }
   void expect(std::string_view keyword) {
     if (!accept_keyword(keyword)) unexpected();
   }
@@ -87,26 +84,27 @@ class Parser {
   }
 
   Command list(int depth) {
-    Command sequence{.kind = Command::Kind::sequence};
+    Lists::Open<Command> items(lists_);
     for (skip_lines(); !is_at_end_of_list(); skip_lines()) {
       Command item = and_or(depth);
       if (accept("&")) {
-        item = parent_of(Command::Kind::background, std::move(item));
+        item = lists_.parent_of(Command::Kind::background, {item});
       } else if (!is_at_end_of_list() && !accept(";") && !accept("\n")) {
         unexpected();
       }
-      sequence.children.push_back(std::move(item));
+      items.add(item);
     }
-    if (depth > 0 && sequence.children.empty()) unexpected();
-    return sequence;
+    if (depth > 0 && items.items().empty()) unexpected();
+    if (items.items().size() == 1) return items.items().front();
+    return {.kind = Command::Kind::sequence, .children = items.keep()};
   }
 
   Command and_or(int depth) {
     Command left = negatable(depth);
     while (rest_.starts_with("&&") || rest_.starts_with("||")) {
-      left = parent_of(take(2) == "&&" ? Command::Kind::both : Command::Kind::either, std::move(left));
+      const Command::Kind kind = take(2) == "&&" ? Command::Kind::both : Command::Kind::either;
       skip_lines();
-      left.children.push_back(negatable(++depth));
+      left = lists_.parent_of(kind, {left, negatable(++depth)});
     }
     return left;
   }
@@ -115,16 +113,15 @@ class Parser {
     if (depth > deepest_nesting) not_emulated("nesting this deep");
     if (!accept_keyword("!")) return pipeline(depth);
     skip();
-    return parent_of(Command::Kind::negation, pipeline(depth));
+    return lists_.parent_of(Command::Kind::negation, {pipeline(depth)});
   }
 
   Command pipeline(int depth) {
     Command left = command(depth);
     while (!rest_.starts_with("||") && accept("|")) {
       if (++depth > deepest_nesting) not_emulated("nesting this deep");
-      left = parent_of(Command::Kind::pipe, std::move(left));
       skip_lines();
-      left.children.push_back(command(depth));
+      left = lists_.parent_of(Command::Kind::pipe, {left, command(depth)});
     }
     return left;
   }
@@ -134,7 +131,7 @@ class Parser {
     if (next_is_among(list_ends)) unexpected();
     Command compound;
     if (accept_keyword("{")) {
-      compound = list(depth + 1);
+      compound = lists_.parent_of(Command::Kind::sequence, {list(depth + 1)});
       expect("}");
     } else if (accept_keyword("if")) {
       compound = condition(depth + 1);
@@ -145,158 +142,173 @@ class Parser {
     } else {
       return simple();
     }
-    skip();
-    while (redirection(compound)) skip();
+    Lists::Open<Redirection> redirections(lists_);
+    for (skip(); is_at_redirection(); skip()) redirections.add(redirection());
+    compound.redirections = redirections.keep();
     return compound;
   }
 
   Command condition(int depth) {
-    Command branches{.kind = Command::Kind::condition};
+    Lists::Open<Command> parts(lists_);
     do {
-      branches.children.push_back(list(depth));
+      parts.add(list(depth));
       expect("then");
-      branches.children.push_back(list(depth));
+      parts.add(list(depth));
     } while (accept_keyword("elif"));
-    if (accept_keyword("else")) branches.children.push_back(list(depth));
+    if (accept_keyword("else")) parts.add(list(depth));
     expect("fi");
-    return branches;
+    return {.kind = Command::Kind::condition, .children = parts.keep()};
   }
 
   Command loop(int depth) {
-    Command parts = parent_of(Command::Kind::loop, list(depth));
+    const Command test = list(depth);
     expect("do");
-    parts.children.push_back(list(depth));
+    const Command body = list(depth);
     expect("done");
-    return parts;
+    return lists_.parent_of(Command::Kind::loop, {test, body});
   }
 
   Word needed_word() {
     skip();
-    if (next_word().empty()) unexpected();
-    Word found = word();
+    if (!is_at_word()) unexpected();
+    const Word found = word();
     skip();
     return found;
   }
 
   Command choice(int depth) {
-    Command all{.kind = Command::Kind::choice};
-    all.words.push_back(needed_word());
+    Lists::Open<Word> subject(lists_);
+    subject.add(needed_word());
     skip_lines();
     expect("in");
-    for (skip_lines(); !accept_keyword("esac"); skip_lines()) {
-      Command branch{.kind = Command::Kind::branch};
-      do {
-        branch.words.push_back(needed_word());
-        const auto is_special = [](const Piece& piece) {
-          return !piece.is_parameter && piece.text.find_first_of(piece.is_quoted ? "*" : "?[") != std::string::npos;
-        };
-        if (std::ranges::any_of(branch.words.back(), is_special)) not_emulated("this pattern");
-      } while (accept("|"));
-      if (!accept(")")) unexpected();
-      skip_lines();
-      branch.children.push_back(is_at_end_of_list() ? Command{.kind = Command::Kind::sequence} : list(depth));
-      if (!accept(";;") && next_word() != "esac") unexpected();
-      all.children.push_back(std::move(branch));
-    }
-    return all;
+    Lists::Open<Command> branches(lists_);
+    for (skip_lines(); !accept_keyword("esac"); skip_lines()) branches.add(branch(depth));
+    return {.kind = Command::Kind::choice, .words = subject.keep(), .children = branches.keep()};
+  }
+
+  Command branch(int depth) {
+    Lists::Open<Word> patterns(lists_);
+    do {
+      patterns.add(needed_word());
+      const auto is_special = [](const Piece& piece) {
+        return !piece.is_parameter && piece.text.find_first_of(piece.is_quoted ? "*" : "?[") != std::string::npos;
+      };
+      if (std::ranges::any_of(patterns.items().back(), is_special)) not_emulated("this pattern");
+    } while (accept("|"));
+    if (!accept(")")) unexpected();
+    skip_lines();
+    const Command body = is_at_end_of_list() ? Command{.kind = Command::Kind::sequence} : list(depth);
+    if (!accept(";;") && next_word() != "esac") unexpected();
+    Command whole = lists_.parent_of(Command::Kind::branch, {body});
+    whole.words = patterns.keep();
+    return whole;
   }
 
   Command simple() {
-    Command call{.kind = Command::Kind::simple};
+    Lists::Open<Assignment> assignments(lists_);
+    Lists::Open<Word> words(lists_);
+    Lists::Open<Redirection> redirections(lists_);
     for (;; skip()) {
-      if (redirection(call)) continue;
-      if (next_word().empty()) break;
-      const std::size_t length = name_length(rest_);
-      if (call.words.empty() && length > 0 && !is_digit(rest_[0]) && rest_.substr(length).starts_with('=')) {
-        const std::string name(take(length));
+      if (is_at_redirection()) {
+        redirections.add(redirection());
+        continue;
+      }
+      if (!is_at_word()) break;
+      const std::size_t length = words.items().empty() ? name_letters.span_of(rest_) : 0;
+      if (length > 0 && !is_digit(rest_[0]) && rest_.substr(length).starts_with('=')) {
+        const std::string_view name = take(length);
         take(1);
-        call.assignments.push_back({name, word()});
+        assignments.add({name, word()});
       } else {
-        call.words.push_back(word());
+        words.add(word());
       }
     }
-    if (call.words.empty() && call.assignments.empty() && call.redirections.empty()) unexpected();
-    return call;
+    if (words.items().empty() && assignments.items().empty() && redirections.items().empty()) unexpected();
+    return {Command::Kind::simple, assignments.keep(), words.keep(), redirections.keep()};
   }
 
-  bool redirection(Command& of) {
-    const bool numbered = !rest_.empty() && is_digit(rest_[0]);
-    const std::size_t sign = numbered ? 1 : 0;
-    if (rest_.size() <= sign || !is_among(rest_[sign], "<>")) return false;
-    Redirection& added = of.redirections.emplace_back();
-    added.descriptor = rest_[sign] == '<' ? 0 : 1;
-    if (numbered) added.descriptor = static_cast<std::size_t>(take(1)[0] - '0');
-    if (added.descriptor > 2) not_emulated("a descriptor above 2");
+  [[nodiscard]] bool is_at_redirection() const {
+    const std::size_t sign = !rest_.empty() && is_digit(rest_[0]) ? 1 : 0;
+    return rest_.size() > sign && (rest_[sign] == '<' || rest_[sign] == '>');
+  }
+
+  Redirection redirection() {
+    Redirection found{.descriptor = rest_[0] == '<' ? 0U : 1U};
+    if (is_digit(rest_[0])) found.descriptor = static_cast<std::size_t>(take(1)[0] - '0');
+    if (found.descriptor > 2) not_emulated("a descriptor above 2");
     if (accept(">>")) {
-      added.kind = Redirection::Kind::append;
+      found.kind = Redirection::Kind::append;
     } else if (accept(">&")) {
-      added.kind = Redirection::Kind::duplicate;
+      found.kind = Redirection::Kind::duplicate;
     } else {
-      added.kind = take(1) == "<" ? Redirection::Kind::read : Redirection::Kind::write;
+      found.kind = take(1) == "<" ? Redirection::Kind::read : Redirection::Kind::write;
     }
     skip();
-    if (next_word().empty()) unexpected();
-    added.target = word();
-    return true;
-  }
-
-  static void add_text(Word& to, std::string_view text, bool quoted) {
-    if (to.empty() || to.back().is_parameter || to.back().is_quoted != quoted) to.push_back({.is_quoted = quoted});
-    to.back().text += text;
+    if (!is_at_word()) unexpected();
+    found.target = word();
+    return found;
   }
 
   Word word() {
-    Word pieces;
-    while (!rest_.empty() && !is_among(rest_[0], word_ends)) {
+    Lists::Open<Piece> pieces(lists_);
+    while (is_at_word()) {
       if (accept("'")) {
-        add_text(pieces, take(rest_.find('\'')), true);
+        pieces.add({.text = take(rest_.find('\'')), .is_quoted = true});
         if (!accept("'")) throw SyntaxError("Unterminated quoted string");
       } else if (accept("\"")) {
         double_quoted(pieces);
       } else if (accept("\\")) {
-        if (!accept("\n")) add_text(pieces, rest_.empty() ? "\\" : take(1), true);
+        if (!accept("\n")) pieces.add({.text = rest_.empty() ? "\\" : take(1), .is_quoted = true});
       } else {
-        letter_or_parameter(pieces, false);
+        pieces.add(text_or_parameter(false));
       }
     }
-    return pieces;
+    return pieces.keep();
   }
 
-  void double_quoted(Word& pieces) {
-    if (rest_.starts_with('"')) add_text(pieces, "", true);
+  void double_quoted(Lists::Open<Piece>& pieces) {
+    if (rest_.starts_with('"')) pieces.add({.is_quoted = true});
     while (!accept("\"")) {
       if (rest_.empty()) throw SyntaxError("Unterminated quoted string");
       if (rest_.size() > 1 && rest_[0] == '\\' && is_among(rest_[1], "$`\"\\\n")) {
         take(1);
-        if (!accept("\n")) add_text(pieces, take(1), true);
+        if (!accept("\n")) pieces.add({.text = take(1), .is_quoted = true});
       } else {
-        letter_or_parameter(pieces, true);
+        pieces.add(text_or_parameter(true));
       }
     }
   }
 
-  void letter_or_parameter(Word& pieces, bool quoted) {
+  Piece text_or_parameter(bool quoted) {
     if (rest_.starts_with('`') || rest_.starts_with("$(")) not_emulated("command substitution");
-    if (!accept("$")) return add_text(pieces, take(1), quoted);
+    if (!accept("$")) {
+      const Letters& ends = quoted ? quoted_text_ends : plain_text_ends;
+      return {.text = take(1 + ends.span_before(rest_.substr(1))), .is_quoted = quoted};
+    }
     const bool braced = accept("{");
-    std::size_t length = name_length(rest_);
+    std::size_t length = name_letters.span_of(rest_);
     if (!rest_.empty() && (is_among(rest_[0], "?!$#@") || (is_digit(rest_[0]) && !braced))) length = 1;
-    if (length == 0 && !braced) return add_text(pieces, "$", quoted);
-    pieces.push_back({std::string(take(length)), true, quoted});
+    if (length == 0 && !braced) return {.text = "$", .is_quoted = quoted};
+    const Piece parameter{take(length), true, quoted};
     if (braced && (length == 0 || !accept("}"))) not_emulated("this form of ${...}");
+    return parameter;
   }
 
   std::string_view rest_;
+  Lists lists_;
 };
 
 }  // namespace
 
-Result<Command, std::string> parse(std::string_view script) {
+Result<std::shared_ptr<const Script>, std::string> parse(std::string text) {
+  auto script = std::make_shared<Script>();
+  script->text = std::move(text);
   try {
-    return Parser(script).script();
+    script->commands = Parser(*script).script();
   } catch (const SyntaxError& error) {
     return std::string(error.what());
   }
+  return std::shared_ptr<const Script>(std::move(script));
 }
 
 }  // namespace podwave::emulator::shell

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
+#include <memory_resource>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "plans/base/error.hpp"
 
@@ -10,14 +12,14 @@ namespace podwave::emulator::shell {
 
 struct Piece {
   /// Literal text, or a parameter's name.
-  std::string text;
+  std::string_view text;
   bool is_parameter = false;
   bool is_quoted = false;
 };
-using Word = std::vector<Piece>;
+using Word = std::span<const Piece>;
 
 struct Assignment {
-  std::string name;
+  std::string_view name;
   Word value;
 };
 
@@ -51,13 +53,20 @@ struct Command {
   };
 
   Kind kind{};
-  std::vector<Assignment> assignments;
-  std::vector<Word> words;
-  std::vector<Redirection> redirections;
-  std::vector<Command> children;
+  std::span<const Assignment> assignments;
+  std::span<const Word> words;
+  std::span<const Redirection> redirections;
+  std::span<const Command> children;
+};
+
+/// Its commands point into its text and its arena.
+struct Script {
+  std::string text;
+  std::pmr::monotonic_buffer_resource arena;
+  Command commands;
 };
 
 /// Reads the subset of the POSIX shell that docs/emulator.md lists. Anything else is an error, with its cause.
-Result<Command, std::string> parse(std::string_view script);
+Result<std::shared_ptr<const Script>, std::string> parse(std::string text);
 
 }  // namespace podwave::emulator::shell
