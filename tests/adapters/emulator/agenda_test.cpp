@@ -43,5 +43,24 @@ TEST_CASE("Devices keep their durations when the runtime is late") {
   CHECK(times == std::vector<Duration>{7min, 8min, 9min, 10min});
 }
 
+TEST_CASE("Events of one moment happen in the order in which they were made") {
+  StalledRuntime runtime;
+  Agenda agenda(runtime);
+  std::string order;
+  agenda.after(1min, [&] {
+    order += 'a';
+    agenda.after(0s, [&] { order += 'c'; });
+    agenda.quietly_at(agenda.now(), [&] { order += 'd'; });
+    agenda.at(Instant(), [&] { order += 'e'; });
+  });
+  agenda.after(1min, [&] { order += 'b'; });
+  agenda.after(2min, [&] { order += 'f'; });
+
+  runtime.clock += 2min;
+  agenda.catch_up();
+  runtime.shutdown();
+  CHECK(order == "abcdef");
+}
+
 }  // namespace
 }  // namespace podwave::emulator

@@ -50,6 +50,9 @@ TEST_CASE("Scripts end and print as they do under the real shell") {
       "false | true; echo $?; true | exit 3; echo $?; ! true | false || echo a", "echo a |", "case a in a) echo b",
       "case a.0 in b*|*.0) echo a; echo b;; *) echo c;; esac; case a in b) false;; esac; echo $?",
       "A=x; case $A/y in\n z) ;;\n x/*) exit 4\nesac; echo a", "echo a;; echo b", "trap 'echo a' TERM INT HUP; echo $?",
+      "{ { echo a; echo b >&2; } > f; } 2> g; cat f g", "case a in a) case b in c|b) echo 1;; esac; echo 2;; esac",
+      R"(A=x; echo a$ "b\q"$A'c'\ d"$A"e; mkdir ./d/ && echo a > d//.f && cat d/./.f)",
+      "echo a > f; sha256sum f; sleep 0 & wait $!; sha256sum f; echo b >> f; sha256sum f; : > f; sha256sum f",
       "echo /sys/none*/x '/sys/*'",
       "{ echo a; echo; echo b; } > f; : > e; grep -H . f e; grep -H . e; echo $?; grep -H . missing f",
       "command -v flock >/dev/null; echo $?; command -v no-such-program || echo gone",
@@ -86,6 +89,14 @@ TEST_CASE("A session lasts until no process holds its output") {
   const Instant began = rack.now();
   rack.run("a1", script);
   CHECK(rack.now() - began == takes);
+}
+
+TEST_CASE("A time-out ends a program that takes all of its time, and no other") {
+  Rack rack;
+  CHECK(rack.run("a1", "timeout 5 true").status == 0);
+  CHECK(rack.run("a1", "timeout 5 sleep 4.999").status == 0);
+  CHECK(rack.run("a1", "timeout 5 sleep 5").status == 124);
+  CHECK(rack.run("a1", "timeout 0 sleep 5").status == 0);
 }
 
 TEST_CASE("A detached process outlives its session and holds its lock, until it ends or the power goes") {
@@ -128,7 +139,10 @@ TEST_CASE("Hosts with equal files do not see each other's changes") {
   Rack rack;
   rack.run("a1", "echo same > f");
   rack.run("a2", "echo same > f");
+  const std::string digest = rack.run("a1", "sha256sum f").out;
   CHECK(rack.run("a1", "echo more >> f; cat f").out == "same\nmore\n");
+  CHECK(rack.run("a1", "sha256sum ./f").out.substr(0, 64) != digest.substr(0, 64));
+  CHECK(rack.run("a2", "sha256sum f").out == digest);
   CHECK(rack.run("a2", "cat f").out == "same\n");
 }
 
