@@ -163,7 +163,7 @@ std::string rows_of(const Host& host, const std::vector<const Field*>& asked, bo
 }
 
 void add_link_state(std::string& text, int number, const Gpus::Link& link, std::int64_t /*codewords*/) {
-  const std::int64_t megabytes = std::llround(link.gigabytes_per_second * 1000);
+  const std::int64_t megabytes = std::llrint(link.gigabytes_per_second * 1000);
   append(text, "\t Link ", std::to_string(number), ": ");
   if (link.gigabytes_per_second > 0) {
     append(text, std::to_string(megabytes / 1000), ".", std::to_string(1000 + megabytes % 1000).substr(1), " GB/s\n");
