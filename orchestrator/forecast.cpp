@@ -1,10 +1,17 @@
 #include "orchestrator/forecast.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "orchestrator/controller.hpp"
 #include "orchestrator/summary.hpp"
 
 namespace podwave {
 namespace {
+
+/// One hung boot weighs much in a small plan, so that is run several times.
+constexpr std::size_t most_runs = 7;
+constexpr std::size_t pods_in_all_runs = 1000;
 
 /// Asks for one rollout, and keeps only what the forecast is made of.
 class Tally : public Store {
@@ -43,11 +50,7 @@ class Tally : public Store {
   std::vector<Request> requests_;
 };
 
-}  // namespace
-
-Forecast forecast(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined, const Assumptions& assumed) {
-  if (plan.pods.empty()) return {};
-  ForecastExecutor model{assumed, plan.seed, plan.created};
+Forecast run_once(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined, ForecastExecutor model) {
   Tally tally{fleet, plan, quarantined};
   for (Controller controller{fleet, tally, model, model}; controller.turn();) {
   }
@@ -59,6 +62,25 @@ Forecast forecast(const Fleet& fleet, const Plan& plan, const Quarantined& quara
   const Summary summary = summarise(tally.rollout, model.now());
   return {*record.ended - record.started, summary.pod_time.p50.value_or(Duration{}),
           summary.pod_time.p90.value_or(Duration{}), summary.gpu_time_out, tally.wave_starts};
+}
+
+}  // namespace
+
+Forecast forecast(const Fleet& fleet, const Plan& plan, const Quarantined& quarantined, const Assumptions& assumed) {
+  if (plan.pods.empty()) return {};
+  const auto runs = static_cast<int>(std::clamp<std::size_t>(pods_in_all_runs / plan.pods.size(), 1, most_runs));
+  Random seeds{plan.seed, "forecast"};
+  Forecast mean{.wave_starts = std::vector<Duration>(plan.waves.size())};
+  constexpr std::array times{&Forecast::duration, &Forecast::pod_time_p50, &Forecast::pod_time_p90,
+                             &Forecast::gpu_time_out};
+  for (int run = 0; run < runs; ++run) {
+    const Forecast one = run_once(fleet, plan, quarantined, {assumed, seeds.next(), plan.created});
+    for (const auto time : times) mean.*time += one.*time;
+    for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) mean.wave_starts[wave] += one.wave_starts.at(wave);
+  }
+  for (const auto time : times) mean.*time /= runs;
+  for (Duration& start : mean.wave_starts) start /= runs;
+  return mean;
 }
 
 }  // namespace podwave

@@ -169,7 +169,7 @@ std::string subject_of(const Plan& plan) {
 
 Lines describe_forecast(const Forecast& forecast) {
   return {{},
-          {"Forecast, from the platforms' usual durations and with no wait for jobs:", Tone::strong},
+          {"Forecast, from the platforms' usual durations, with some retries and no wait for jobs:", Tone::strong},
           {fmt::format("  {} in all; P90 pod time {}; {} GPU-hours out of service.", format_duration(forecast.duration),
                        format_duration(forecast.pod_time_p90), format_hours(forecast.gpu_time_out))}};
 }
