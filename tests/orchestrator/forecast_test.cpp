@@ -16,6 +16,7 @@ waves:
   - {name: early, up_to: 2%, bake: 30m}
   - {name: tenth, up_to: 10%, bake: 15m}
   - {name: rest, up_to: 100%}
+pod: {min_healthy_gpus: 88%}
 gates: {stress: {sustained: 5m, pulse: 2m}}
 )";
 
