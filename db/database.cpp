@@ -25,9 +25,18 @@ const std::filesystem::path& created_private(const std::filesystem::path& file) 
 
 }  // namespace
 
-Database::Database(const std::filesystem::path& file, const Fleet& fleet)
+Database::Database(const std::filesystem::path& file, const Fleet& fleet, Sync sync)
     : fleet_(fleet), connection_(created_private(file)) {
   migrate(connection_);
+  if (sync == Sync::never) connection_.run_script("PRAGMA synchronous = OFF");
+}
+
+std::int64_t Database::revision() {
+  std::int64_t by_others = 0;
+  std::int64_t own = 0;
+  connection_.query("PRAGMA data_version").next(by_others);
+  connection_.query("SELECT total_changes()").next(own);
+  return by_others + own;
 }
 
 RolloutId Database::submit(const Plan& plan, const Asker& asker, Manner manner) {

@@ -32,7 +32,7 @@ struct RolloutListing {
 class Database : public Store {
  public:
   /// Creates the file, for its owner only, if it is not there.
-  Database(const std::filesystem::path& file, const Fleet& fleet);
+  Database(const std::filesystem::path& file, const Fleet& fleet, Sync sync = Sync::every_commit);
 
   SiteState load() override;
   void commit(const Decision& decision) override;
@@ -53,6 +53,9 @@ class Database : public Store {
   std::vector<Quarantine> quarantines();
   std::vector<Restraint> restraints();
   std::vector<Baseline> baselines();
+
+  /// Changes whenever anything is written, by any process. It is cheap to ask.
+  std::int64_t revision();
 
   Journal& journal() { return journal_; }
   Sightings& sightings() { return sightings_; }

@@ -41,11 +41,14 @@ std::vector<Id> ids_of(const json::value& names, const Fleet& fleet,
 
 json::array write_figures(const std::vector<Figure>& figures) {
   json::array written;
+  written.reserve(figures.size());
   for (const Figure& figure : figures) {
-    json::object entry{{"name", figure.name}, {"value", figure.value}};
-    if (figure.least) entry["least"] = *figure.least;
-    if (figure.most) entry["most"] = *figure.most;
-    written.push_back(std::move(entry));
+    json::array& entry = written.emplace_back(json::array_kind).get_array();
+    entry.reserve(4);
+    entry.emplace_back(figure.name);
+    entry.emplace_back(figure.value);
+    if (figure.least || figure.most) entry.push_back(figure.least ? json::value(*figure.least) : json::value());
+    if (figure.most) entry.emplace_back(*figure.most);
   }
   return written;
 }
@@ -53,12 +56,11 @@ json::array write_figures(const std::vector<Figure>& figures) {
 std::vector<Figure> read_figures(const json::value& written) {
   std::vector<Figure> figures;
   for (const json::value& entry : written.as_array()) {
-    const auto limit = [&](std::string_view key) {
-      const json::value* found = entry.as_object().if_contains(key);
-      return found != nullptr ? std::optional{found->to_number<double>()} : std::nullopt;
+    const auto limit = [&](std::size_t position) {
+      const json::value* found = entry.as_array().if_contains(position);
+      return found != nullptr && !found->is_null() ? std::optional{found->to_number<double>()} : std::nullopt;
     };
-    figures.push_back(
-        {text_of(entry.at("name")), entry.at("value").to_number<double>(), limit("least"), limit("most")});
+    figures.push_back({text_of(entry.at(0)), entry.at(1).to_number<double>(), limit(2), limit(3)});
   }
   return figures;
 }
@@ -208,14 +210,16 @@ Wish decode_wish(std::string_view text, const Fleet& fleet) {
 }
 
 std::string encode(const Marks& marks) {
+  if (marks.empty()) return {};
   json::object object;
   for (const auto& [name, value] : marks) object[name] = value;
-  return marks.empty() ? "" : json::serialize(object);
+  return json::serialize(object);
 }
 
 Marks decode_marks(std::string_view text) {
+  if (text.empty()) return {};
   Marks marks;
-  const json::value value = parse(text.empty() ? "{}" : text);
+  const json::value value = parse(text);
   for (const auto& [name, mark] : value.as_object()) marks.emplace(name, mark.to_number<double>());
   return marks;
 }

@@ -1,21 +1,20 @@
 #include "db/journal.hpp"
 
-#include <iterator>
-
-#include <fmt/format.h>
-
+#include "plans/base/concat.hpp"
 #include "plans/base/digest.hpp"
 
 namespace podwave::db {
 namespace {
 
 std::string hash_of(const JournalEntry& entry, std::string_view previous_hash) {
-  std::string bytes = fmt::format("{} {} {} {} {}", previous_hash, entry.id, entry.at.time_since_epoch().count(),
-                                  name_of(entry.kind), entry.rollout.value_or(RolloutId{}).index());
+  std::string bytes =
+      concat(previous_hash, " ", std::to_string(entry.id), " ", std::to_string(entry.at.time_since_epoch().count()),
+             " ", name_of(entry.kind), " ", std::to_string(entry.rollout.value_or(RolloutId{}).index()));
+  bytes.reserve(2 * bytes.size() + entry.text.size());
   // Lengths keep one field's end from passing as the next one's start.
   for (const std::string* field : {&entry.pod, &entry.device, &entry.step, &entry.component, &entry.text,
                                    &entry.asker.person, &entry.asker.reason, &entry.asker.ticket}) {
-    fmt::format_to(std::back_inserter(bytes), " {}:{}", field->size(), *field);
+    append(bytes, " ", std::to_string(field->size()), ":", *field);
   }
   return sha256(bytes);
 }
@@ -52,7 +51,7 @@ std::int64_t Journal::last_id() {
 std::vector<JournalEntry> Journal::headlines(std::optional<RolloutId> rollout, std::int64_t after_id) {
   auto rows = connection_.query(
       "SELECT * FROM events INDEXED BY headlines WHERE coalesce(rollout = ?, TRUE) AND id > ? "
-      "AND kind NOT IN ('intent', 'step', 'verdict') ORDER BY id",
+      "AND kind != 'intent' AND kind != 'step' AND kind != 'verdict' ORDER BY id",
       rollout, after_id);
   std::vector<JournalEntry> entries;
   std::string hash;

@@ -112,9 +112,11 @@ CREATE TABLE visits (
 ) STRICT;
 CREATE INDEX open_visits ON visits (id) WHERE closed_at IS NULL;
 
+-- A visit's steps are the range of ids from `visit << 24`. One integer is the quickest key, and they change often.
 CREATE TABLE steps (
-  visit INTEGER NOT NULL,
-  number INTEGER NOT NULL,
+  id INTEGER PRIMARY KEY,
+  visit INTEGER AS (id >> 24),
+  number INTEGER AS (id & 0xffffff),
   name TEXT NOT NULL,
   device TEXT,
   change INTEGER,
@@ -130,9 +132,8 @@ CREATE TABLE steps (
   seen_before TEXT,
   fault TEXT NOT NULL DEFAULT '',
   note TEXT NOT NULL DEFAULT '',
-  marks TEXT NOT NULL DEFAULT '',
-  PRIMARY KEY (visit, number)
-) STRICT, WITHOUT ROWID;
+  marks TEXT NOT NULL DEFAULT ''
+) STRICT;
 
 CREATE TABLE quarantines (
   pod TEXT NOT NULL,
@@ -158,6 +159,7 @@ CREATE TABLE verdicts (
   kind TEXT NOT NULL,
   fault TEXT NOT NULL,
   detail TEXT NOT NULL,
+  -- A JSON array of [name, value, least, most]. A limit that there is not is null, or left off the end.
   figures TEXT NOT NULL,
   -- Sums of some of the figures, so that worn memory is found without parsing them.
   remapped_rows REAL,
@@ -253,7 +255,8 @@ CREATE TABLE events (
   ticket TEXT NOT NULL,
   hash TEXT NOT NULL
 ) STRICT;
-CREATE INDEX headlines ON events (id) WHERE kind NOT IN ('intent', 'step', 'verdict');
+-- Not with NOT IN, for which SQLite builds a table at every insertion.
+CREATE INDEX headlines ON events (id) WHERE kind != 'intent' AND kind != 'step' AND kind != 'verdict';
 CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 CREATE TRIGGER events_are_not_deleted BEFORE DELETE ON events
@@ -286,7 +289,10 @@ std::span<const std::string_view> migrations() {
 
 void migrate(Connection& connection, std::span<const std::string_view> scripts) {
   const bool is_current = checked_version(connection, scripts.size()) == scripts.size();
-  connection.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536");
+  // A page of steps is written many times, and a long log lets a checkpoint copy it once.
+  connection.run_script(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536; "
+      "PRAGMA wal_autocheckpoint = 8000");
   if (is_current) return;
 
   Transaction transaction{connection, Transaction::Mode::write};

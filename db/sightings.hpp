@@ -3,8 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "db/sqlite.hpp"
-#include "plans/inventory.hpp"
+#include "db/inventories.hpp"
 
 namespace podwave::db {
 
@@ -22,6 +21,7 @@ class Sightings {
 
  private:
   Connection& connection_;
+  Inventories inventories_{connection_};
 };
 
 }  // namespace podwave::db

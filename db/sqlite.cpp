@@ -7,6 +7,7 @@ namespace podwave::db {
 
 Rows::~Rows() {
   sqlite3_reset(statement_);
+  if (borrows_) sqlite3_clear_bindings(statement_);
 }
 
 bool Rows::step() {
@@ -33,9 +34,9 @@ void Rows::bind_number(std::int64_t number) {
 
 void Rows::bind(std::string_view value) {
   const char* bytes = value.empty() ? "" : value.data();  // a null pointer would store NULL
-  if (sqlite3_bind_text64(statement_, ++bound_, bytes, value.size(), SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK) {
+  const auto keeping = borrows_ ? SQLITE_STATIC : SQLITE_TRANSIENT;
+  if (sqlite3_bind_text64(statement_, ++bound_, bytes, value.size(), keeping, SQLITE_UTF8) != SQLITE_OK)
     throw connection_.error();
-  }
 }
 
 bool Rows::is_null(int column) const {
@@ -57,6 +58,8 @@ void Rows::reject(int column) const {
 
 Connection::Connection(std::filesystem::path file) : file_(std::move(file)) {
   constexpr int wait_for_other_writer_ms = 60'000;
+  // SQLite's count of its memory takes a lock for each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   if (sqlite3_open_v2(file_.c_str(), &handle_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr) != SQLITE_OK) {
     const std::string cause = sqlite3_errmsg(handle_);
     sqlite3_close(handle_);
@@ -92,7 +95,9 @@ std::runtime_error Connection::error(std::string_view cause) const {
 }
 
 Transaction::Transaction(Connection& connection, Mode mode)
-    : connection_(connection), is_outermost_(sqlite3_get_autocommit(connection.handle_) != 0) {
+    : connection_(connection),
+      is_outermost_(sqlite3_get_autocommit(connection.handle_) != 0),
+      has_unsaved_writes_(mode == Mode::write) {
   if (!is_outermost_) return;
   if (mode == Mode::write) {
     connection_.run("BEGIN IMMEDIATE");
@@ -102,6 +107,8 @@ Transaction::Transaction(Connection& connection, Mode mode)
 }
 
 Transaction::~Transaction() {
+  const bool undoes_writes = is_outermost_ && sqlite3_txn_state(connection_.handle_, nullptr) == SQLITE_TXN_WRITE;
+  if (has_unsaved_writes_ || undoes_writes) ++connection_.rollbacks_;
   if (is_outermost_ && sqlite3_get_autocommit(connection_.handle_) == 0) {
     sqlite3_exec(connection_.handle_, "ROLLBACK", nullptr, nullptr, nullptr);
   }
@@ -109,6 +116,7 @@ Transaction::~Transaction() {
 
 void Transaction::commit() {
   if (is_outermost_) connection_.run("COMMIT");
+  has_unsaved_writes_ = false;
 }
 
 }  // namespace podwave::db

@@ -21,6 +21,13 @@ namespace podwave::db {
 
 class Connection;
 
+/// When a connection waits for the disk.
+enum class Sync {
+  every_commit,
+  /// For a scratch database: a power cut may destroy it.
+  never,
+};
+
 /// One use of a prepared statement.
 class Rows {
  public:
@@ -44,6 +51,8 @@ class Rows {
   }
 
  private:
+  friend class Connection;
+
   bool step();
   void bind_null();
   void bind_number(std::int64_t number);
@@ -94,6 +103,8 @@ class Rows {
   const Connection& connection_;
   sqlite3_stmt* statement_;
   int bound_ = 0;
+  /// The values outlive this, so their texts need no copy.
+  bool borrows_ = false;
 };
 
 class Connection {
@@ -110,10 +121,15 @@ class Connection {
   }
   template <std::size_t Length, class... Values>
   void run(const char (&sql)[Length], const Values&... values) {
-    query(sql, values...).next();
+    Rows rows{*this, prepare(sql)};
+    rows.borrows_ = true;
+    (rows.bind(values), ...);
+    rows.next();
   }
   void run_script(const std::string& sql);
   [[nodiscard]] std::int64_t last_row_id() const;
+  /// How many writing transactions were rolled back. What is remembered of rows holds only while this stays the same.
+  [[nodiscard]] std::size_t rollbacks() const { return rollbacks_; }
 
   /// An error that names the database and `cause`, or SQLite's latest complaint.
   [[nodiscard]] std::runtime_error error(std::string_view cause = {}) const;
@@ -125,6 +141,7 @@ class Connection {
   std::filesystem::path file_;
   sqlite3* handle_ = nullptr;
   std::map<const char*, sqlite3_stmt*> statements_;
+  std::size_t rollbacks_ = 0;
 };
 
 /// Rolls back unless it is committed. Inside another, it is part of that one.
@@ -142,6 +159,7 @@ class Transaction {
  private:
   Connection& connection_;
   bool is_outermost_;
+  bool has_unsaved_writes_;
 };
 
 }  // namespace podwave::db

@@ -91,7 +91,7 @@ VisitSnapshot Database::load_visit(const VisitRecord& record) {
   VisitSnapshot visit{record};
   auto rows = connection_.query(
       "SELECT name, device, change, takes_ms, follows, state, attempt, failures, had_effect, started_at, ended_at, "
-      "until, seen_before, fault, note, marks FROM steps WHERE visit = ? ORDER BY number",
+      "until, seen_before, fault, note, marks FROM steps WHERE id >= ?1 << 24 AND id < (?1 + 1) << 24 ORDER BY id",
       record.id);
   std::string name;
   std::string follows;

@@ -54,7 +54,7 @@ struct ChangeWriter {
   void operator()(const StepsAdded& added) const {
     for (std::size_t number = added.first.index(); const Step& step : added.steps) {
       connection.run(
-          "INSERT INTO steps (visit, number, name, device, change, takes_ms, follows) VALUES (?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO steps (id, name, device, change, takes_ms, follows) VALUES (? << 24 | ?, ?, ?, ?, ?, ?)",
           added.visit, number++, step.spec->name, name_of_device(step.device), step.change, step.takes,
           encode(step.after));
     }
@@ -64,7 +64,7 @@ struct ChangeWriter {
     const StepProgress& step = update.progress;
     connection.run(
         "UPDATE steps SET state = ?, attempt = ?, failures = ?, had_effect = ?, started_at = ?, ended_at = ?, "
-        "until = ?, seen_before = ?, fault = ?, note = ?, marks = ? WHERE visit = ? AND number = ?",
+        "until = ?, seen_before = ?, fault = ?, note = ?, marks = ? WHERE id = ? << 24 | ?",
         step.state, step.attempt, step.failures, step.had_effect, step.started, step.ended, step.until,
         step.before ? std::optional{encode(*step.before)} : std::nullopt, step.fault, step.note, encode(step.marks),
         update.visit, update.step);

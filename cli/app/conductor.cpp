@@ -71,8 +71,16 @@ bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& cons
   const auto attend = [&] {
     if (!vigil.questioner || !questioner.attend()) follower.refresh_if_due(site.now());
   };
+  std::optional<std::int64_t> not_over_at;
+  const auto is_over = [&] {
+    const std::int64_t revision = database.revision();
+    if (not_over_at == revision) return false;
+    if (vigil.is_over()) return true;
+    not_over_at = revision;
+    return false;
+  };
 
-  while (!interrupt.was_asked() && !lock.try_take() && !vigil.is_over()) {
+  while (!interrupt.was_asked() && !lock.try_take() && !is_over()) {
     attend();
     std::this_thread::sleep_for(Follower::interval);
   }
@@ -80,7 +88,7 @@ bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& cons
     BanGuard executor{world.adapters()};
     Controller controller{site.fleet(), database, executor, world};
     while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) {
-      if (controller.is_idle() && vigil.is_over()) break;
+      if (controller.is_idle() && is_over()) break;
       attend();
     }
   }

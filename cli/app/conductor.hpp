@@ -14,6 +14,7 @@ struct Vigil {
   RolloutId rollout;
   /// The history is followed from after this entry.
   std::int64_t last_seen = 0;
+  /// Asked again only once the database has changed.
   std::function<bool()> is_over;
   /// Set to put a stepwise rollout's questions to the person at the terminal.
   std::optional<Asker> questioner;

@@ -1,5 +1,8 @@
 #include "cli/app/follower.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "cli/render/progress_view.hpp"
 
 namespace podwave::cli {
@@ -12,30 +15,40 @@ Follower::Follower(db::Database& database, RolloutId rollout, std::int64_t last_
       detail_(detail),
       area_(detail != Detail::plain_lines) {}
 
-void Follower::refresh(Instant now) {
+Lines Follower::catch_up() {
+  if (const std::int64_t revision = database_.revision(); std::exchange(revision_, revision) == revision) return {};
   const auto reading = database_.transaction(db::Transaction::Mode::read);
-  const auto entries = database_.journal().headlines(rollout_, last_seen_);
-  if (entries.empty() && !area_.is_visible()) return;
-  const auto rollout = database_.rollout(rollout_);
-  if (!rollout) return;
+  if (!snapshot_ || area_.is_visible()) snapshot_ = database_.rollout(rollout_);
+  if (!snapshot_) return {};
 
   Lines lasting;
-  for (const db::JournalEntry& entry : entries) {
+  for (const db::JournalEntry& entry : database_.journal().headlines(rollout_, last_seen_)) {
     last_seen_ = entry.id;
     // On a terminal the bars show the pods' ordinary progress.
     const bool is_in_bars = entry.kind == Event::Kind::pod && area_.is_visible();
     if (is_in_bars || (detail_ == Detail::rollout_only && !entry.pod.empty())) continue;
-    lasting.push_back(describe_entry(entry, rollout->record.started));
+    lasting.push_back(describe_entry(entry, snapshot_->record.started));
   }
+  return lasting;
+}
+
+void Follower::refresh(Instant now) {
+  const Lines lasting = catch_up();
+  if (!snapshot_) return;
   Lines area{{}};
-  append(area, describe_progress(*rollout, now, clock_speed_));
+  if (area_.is_visible()) append(area, describe_progress(*snapshot_, now, clock_speed_));
   area_.draw(lasting, area);
 }
 
 void Follower::refresh_if_due(Instant now) {
-  if (std::chrono::steady_clock::now() < next_refresh_) return;
+  constexpr int rest_per_work = 30;
+  const auto began = std::chrono::steady_clock::now();
+  if (began < next_refresh_) return;
   refresh(now);
-  next_refresh_ = std::chrono::steady_clock::now() + interval;
+  const auto ended = std::chrono::steady_clock::now();
+  // A terminal that was held up must not freeze the picture for long afterwards.
+  next_refresh_ =
+      ended + std::clamp<std::chrono::nanoseconds>(rest_per_work * (ended - began), interval, std::chrono::seconds{5});
 }
 
 }  // namespace podwave::cli

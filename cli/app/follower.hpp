@@ -20,14 +20,21 @@ class Follower {
   Follower(db::Database& database, RolloutId rollout, std::int64_t last_seen, int clock_speed, Detail detail);
 
   void refresh(Instant now);
+  /// Less often than `interval` where a large rollout is slow to read.
   void refresh_if_due(Instant now);
 
  private:
+  /// Returns the lines of the new entries.
+  Lines catch_up();
+
   db::Database& database_;
   RolloutId rollout_;
   std::int64_t last_seen_;
   int clock_speed_;
   Detail detail_;
+  std::optional<std::int64_t> revision_;
+  /// Kept up to date only for the bars.
+  std::optional<RolloutSnapshot> snapshot_;
   std::chrono::steady_clock::time_point next_refresh_;
   LiveArea area_;
 };

@@ -42,11 +42,12 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& consol
   return finish_plan(std::move(plan), request, observations, "rehearsal", twin.now());
 }
 
-/// With a database of its own, on disk as a real one is. Empty if interrupted.
+/// With a database of its own, on disk as a real one is, but never synced: nothing reads it after a crash.
+/// Empty if interrupted.
 std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
   const GentleInterrupt interrupt;
   const ScratchFolder folder;
-  db::Database database{folder / database_file, twin.fleet()};
+  db::Database database{folder / database_file, twin.fleet(), db::Sync::never};
   const RolloutId id = database.submit(plan, {plan.author}, {.approvals_given = true});
   Follower follower{database, id, 0, 1, Follower::Detail::rollout_only};
   for (Controller controller{twin.fleet(), database, twin.adapters(), twin}; controller.turn();) {

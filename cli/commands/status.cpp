@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include <boost/json/value.hpp>
@@ -26,8 +27,12 @@ bool watch(Site& site, const std::string& name) {
   const GentleInterrupt interrupt;
   Follower follower{database, id, database.journal().last_id(), site.fleet().clock.speed,
                     Follower::Detail::every_change};
-  while (!interrupt.was_asked() && site.has_controller() && !database.rollout(id)->record.ended) {
-    follower.refresh(site.now());
+  const auto has_ended = [&] {
+    const auto listings = database.rollouts();
+    return std::ranges::find(listings, id, &db::RolloutListing::id)->has_ended();
+  };
+  while (!interrupt.was_asked() && site.has_controller() && !has_ended()) {
+    follower.refresh_if_due(site.now());
     std::this_thread::sleep_for(Follower::interval);
   }
   follower.refresh(site.now());

@@ -4,6 +4,7 @@
 
 #include "db/schema.hpp"
 #include "db/site_lock.hpp"
+#include "plans/base/digest.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
@@ -41,6 +42,50 @@ TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully sync
   int synchronous = 0;
   connection.query("PRAGMA synchronous").next(synchronous);
   CHECK(synchronous == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "only the connection that asks for it goes without syncs") {
+  const auto level_of = [](db::Database& database) {
+    int level = -1;
+    database.connection().query("PRAGMA synchronous").next(level);
+    return level;
+  };
+  db::Database scratch{file, site.fleet, db::Sync::never};
+  db::Database usual = open();
+  CHECK(level_of(scratch) == 0);
+  CHECK(level_of(usual) == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "the revision changes with a write by anyone, and with nothing else") {
+  db::Database database = open();
+  const std::int64_t first = database.revision();
+  CHECK(database.load().rollouts.empty());
+  CHECK(database.revision() == first);
+  write_events();
+  const std::int64_t second = database.revision();
+  CHECK(second != first);
+  CHECK(database.revision() == second);
+  database.commit({.changes = {Quarantine{}}});
+  CHECK(database.revision() != second);
+}
+
+TEST_CASE_METHOD(Fixture, "an event's hash is of its fields with their lengths") {
+  open().commit({.at = Instant{5ms}, .events = {{.rollout = RolloutId{7}, .text = "one", .asker = Asker{"ada"}}}});
+  CHECK(value_of<std::string>("SELECT hash FROM events") == sha256(" 1 5 rollout 7 0: 0: 0: 0: 3:one 3:ada 0: 0:"));
+}
+
+TEST_CASE_METHOD(Fixture, "an inventory that was rolled back is not taken for the next one") {
+  db::Database database = open();
+  const Observation lost{.inventory = {{"BMC", "1"}}};
+  const Observation kept{.inventory = {{"BMC", "2"}}};
+  {
+    const auto abandoned = database.transaction(db::Transaction::Mode::write);
+    database.sightings().record("p1-c1", lost, Instant{1s});
+  }
+  open().sightings().record("p1-c2", kept, Instant{2s});
+  database.sightings().record("p1-c1", lost, Instant{3s});
+  CHECK(database.sightings().latest("p1-c1")->inventory == lost.inventory);
+  CHECK(database.sightings().latest("p1-c2")->inventory == kept.inventory);
 }
 
 TEST_CASE_METHOD(Fixture, "a migration keeps the rows, and one that fails changes nothing") {
