@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "adapters/images/draft.hpp"
+#include "adapters/images/receipts.hpp"
 #include "adapters/io/seal.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
@@ -91,9 +92,9 @@ ImageCache::Outcome ImageCache::secure(const Image& image, const fs::path& other
   const fs::path folder = image.file.parent_path();
   // First, so that a prune which has not yet removed it will not.
   note_use(folder);
-  if (!io::find_damage(image.file, image.sha256)) return Outcome::was_there;
+  if (!verify_copy(image.file)) return Outcome::was_there;
   const FolderLock lock{folder};
-  if (!io::find_damage(image.file, image.sha256)) return Outcome::was_there;
+  if (!verify_copy(image.file)) return Outcome::was_there;
 
   const bool is_damaged = fs::exists(fs::symlink_status(image.file));
   for (const auto& file : fs::directory_iterator{folder}) {
@@ -149,6 +150,7 @@ bool ImageCache::remove(const CacheEntry& entry) const {
   const FolderLock lock{folder};
   if (fs::last_write_time(folder) != entry.used) return false;
   for (const auto& file : fs::directory_iterator{folder}) fs::remove(file.path());
+  remove_receipts(folder);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -24,12 +25,38 @@ using namespace std::chrono_literals;
 constexpr std::int64_t nanoseconds_in_second = 1'000'000'000;
 constexpr int most_hashings = 3;
 
-/// Empty for anything but a plain file.
-std::optional<Seal::Stamp> stamp_of(int descriptor) {
-  struct stat facts {};
-  if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) return std::nullopt;
+/// What the process's threads have found. Wrong digests too, so that a damaged file is not hashed for every device.
+class Digests {
+ public:
+  std::optional<std::string> find(const Seal::Stamp& stamp) {
+    const std::lock_guard lock{mutex_};
+    const auto found = known_.find(stamp);
+    return found == known_.end() ? std::nullopt : std::optional{found->second};
+  }
+  void add(const Seal::Stamp& stamp, const std::string& digest) {
+    const std::lock_guard lock{mutex_};
+    known_.emplace(stamp, digest);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<Seal::Stamp, std::string> known_;
+};
+
+Digests& digests() {
+  static Digests all;
+  return all;
+}
+
+std::optional<Seal::Stamp> stamp_in(const struct stat& facts) {
+  if (!S_ISREG(facts.st_mode)) return std::nullopt;
   return Seal::Stamp{facts.st_dev, facts.st_ino, static_cast<std::uint64_t>(facts.st_size),
                      facts.st_ctim.tv_sec * nanoseconds_in_second + facts.st_ctim.tv_nsec};
+}
+
+std::optional<Seal::Stamp> stamp_of_open(int descriptor) {
+  struct stat facts {};
+  return fstat(descriptor, &facts) == 0 ? stamp_in(facts) : std::nullopt;
 }
 
 /// File times move in ticks, so a second write within the tick of the last would leave the stamp as it is.
@@ -40,10 +67,14 @@ void outwait_tick(const Seal::Stamp& stamp) {
 }
 
 /// Empty, with `errno` set, if it cannot be read.
-std::optional<std::string> hash(int descriptor, std::uint64_t size) {
+std::optional<std::string> hash(int descriptor, std::uint64_t size, const std::stop_token& stop) {
   Hasher hasher;
   std::vector<char> buffer(std::size_t{1} << 18);
   for (std::uint64_t position = 0; position < size;) {
+    if (stop.stop_requested()) {
+      errno = ECANCELED;
+      return std::nullopt;
+    }
     const ssize_t count = read_at(descriptor, buffer, position);
     if (count < 0) return std::nullopt;
     if (count == 0) break;
@@ -66,22 +97,20 @@ std::optional<std::string> digest_in(const std::filesystem::path& file) {
   return digest;
 }
 
-std::optional<std::string> Seal::verify() {
-  // Wrong digests are remembered too, so that a damaged file is not hashed for every device.
-  thread_local std::map<Stamp, std::string> digests;
+std::optional<std::string> Seal::verify(const std::stop_token& stop) {
   passed_.reset();
   for (int hashings = 0; hashings < most_hashings; ++hashings) {
-    const std::optional<Stamp> stamp = stamp_of(descriptor_);
+    const std::optional<Stamp> stamp = stamp_of_open(descriptor_);
     if (!stamp) return "it is not a plain file";
-    if (!digests.contains(*stamp)) {
+    std::optional<std::string> found = digests().find(*stamp);
+    if (!found) {
       outwait_tick(*stamp);
-      const std::optional<std::string> found = hash(descriptor_, stamp->size);
+      found = hash(descriptor_, stamp->size, stop);
       if (!found) return std::strerror(errno);
-      if (stamp_of(descriptor_) != stamp) continue;
-      digests.emplace(*stamp, *found);
+      if (stamp_of_open(descriptor_) != stamp) continue;
+      digests().add(*stamp, *found);
     }
-    const std::string& found = digests.at(*stamp);
-    if (found != digest_) return fmt::format("expected sha256 {}, found {}", digest_, found);
+    if (found != digest_) return fmt::format("expected sha256 {}, found {}", digest_, *found);
     passed_ = stamp;
     return std::nullopt;
   }
@@ -89,14 +118,25 @@ std::optional<std::string> Seal::verify() {
 }
 
 bool Seal::holds() const {
-  return passed_ && stamp_of(descriptor_) == passed_;
+  return passed_ && stamp_of_open(descriptor_) == passed_;
 }
 
-std::optional<std::string> find_damage(const std::filesystem::path& file, const std::string& digest) {
+std::optional<Seal::Stamp> stamp_of(const std::filesystem::path& file) {
+  struct stat facts {};
+  return stat(file.c_str(), &facts) == 0 ? stamp_in(facts) : std::nullopt;
+}
+
+bool needs_hashing(const std::filesystem::path& file) {
+  const std::optional<Seal::Stamp> stamp = digest_in(file) ? stamp_of(file) : std::nullopt;
+  return stamp && !digests().find(*stamp);
+}
+
+std::optional<std::string> find_damage(const std::filesystem::path& file, const std::string& digest,
+                                       const std::stop_token& stop) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const Descriptor opened{open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
   if (!opened.is_open()) return std::strerror(errno);
-  return Seal{opened.get(), digest}.verify();
+  return Seal{opened.get(), digest}.verify(stop);
 }
 
 std::optional<std::string> find_broken_seal(const std::filesystem::path& file) {

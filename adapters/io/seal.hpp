@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -32,8 +33,8 @@ class Seal {
 
   Seal(int descriptor, std::string digest) : descriptor_(descriptor), digest_(std::move(digest)) {}
 
-  /// Returns why the file does not have the digest, if so.
-  [[nodiscard]] std::optional<std::string> verify();
+  /// Returns why the file does not have the digest, if so. One whose hashing is stopped does not pass.
+  [[nodiscard]] std::optional<std::string> verify(const std::stop_token& stop = {});
   /// Whether it is as it was when it last passed. If so, all that was read since is of the verified bytes.
   [[nodiscard]] bool holds() const;
   /// Of a file that has passed.
@@ -45,8 +46,14 @@ class Seal {
   std::optional<Stamp> passed_;
 };
 
+/// Empty for anything but a plain file.
+std::optional<Seal::Stamp> stamp_of(const std::filesystem::path& file);
+/// Whether it is sealed, and no thread has hashed it as it is now.
+bool needs_hashing(const std::filesystem::path& file);
+
 /// Why the file cannot be read or does not have the digest, if so.
-std::optional<std::string> find_damage(const std::filesystem::path& file, const std::string& digest);
+std::optional<std::string> find_damage(const std::filesystem::path& file, const std::string& digest,
+                                       const std::stop_token& stop = {});
 /// The same for a sealed file, as `describe_broken_seal` tells it. Any other file passes.
 std::optional<std::string> find_broken_seal(const std::filesystem::path& file);
 /// What an operator is told of a sealed file that is found damaged during a rollout.

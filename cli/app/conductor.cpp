@@ -6,12 +6,11 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "cli/app/ban_guard.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
+#include "cli/app/site_controller.hpp"
 #include "cli/render/report_view.hpp"
 #include "db/site_lock.hpp"
-#include "orchestrator/controller.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/text.hpp"
 
@@ -85,9 +84,8 @@ bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& cons
     std::this_thread::sleep_for(Follower::interval);
   }
   if (!interrupt.was_asked() && lock.try_take()) {
-    BanGuard executor{world.adapters()};
-    Controller controller{site.fleet(), database, executor, world};
-    while (!interrupt.was_asked() && controller.turn(world.now() + Follower::interval * speed)) {
+    SiteController controller{site, world, console};
+    while (!interrupt.was_asked() && controller.turn()) {
       if (controller.is_idle() && is_over()) break;
       attend();
     }

@@ -147,15 +147,6 @@ void require_images(const Site& site, const std::vector<Target>& targets, const 
                 "with a release that says where they are now.");
 }
 
-Lines find_damaged_copies(const Plan& plan) {
-  Lines damaged;
-  if (plan.changes.empty()) return damaged;
-  for (const Image& image : images_of(targets_sent_by(plan))) {
-    if (const auto damage = io::find_broken_seal(image.file)) damaged.push_back({"  " + *damage});
-  }
-  return damaged;
-}
-
 void admit_plan_file(const Site& site, const Plan& plan) {
   const ImageCache cache{cache_folder_of(site.fleet()), nullptr};
   for (const Image& image : images_of(targets_sent_by(plan))) {

@@ -14,9 +14,6 @@ Plan cache_images(const Site& site, Plan plan, const Console& console);
 void require_images(const Site& site, const Plan& plan, const Console& console);
 void require_images(const Site& site, const std::vector<Target>& targets, const Console& console);
 
-/// Only verifies them, so it waits for no download, nor for another process. Returns a line for each bad one.
-Lines find_damaged_copies(const Plan& plan);
-
 /// For a plan from a file, before it becomes a rollout: its images are in this site's cache, and where the site
 /// wants signatures, it installs only what a signed release says.
 void admit_plan_file(const Site& site, const Plan& plan);

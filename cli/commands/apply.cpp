@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "adapters/images/receipts.hpp"
+#include "adapters/images/uses.hpp"
 #include "cli/app/ban_guard.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/plan_images.hpp"
@@ -65,6 +67,14 @@ Asker asker_who_accepts(const Plan& plan, const ApplyOptions& options, bool is_n
   return asker;
 }
 
+/// Pods that are half-way do not wait for copies that have passed before. The controller hashes those as it goes.
+void require_changed_images(const Site& site, const Plan& plan, const Console& console) {
+  if (plan.changes.empty()) return;
+  std::vector<Target> targets = targets_sent_by(plan);
+  std::erase_if(targets, [](const Target& target) { return target.image && has_receipt(target.image->file); });
+  require_images(site, targets, console);
+}
+
 ExitCode hand_over(Site& site, const Plan& plan, const Asker& asker, Manner manner, const Console& console) {
   site.database().submit(plan, asker, manner);
   const std::string name = listing_of(site, plan)->name;
@@ -99,7 +109,7 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
   }
 
   if (!known) admit_plan_file(site, *plan);
-  require_images(site, *plan, console);
+  so_far ? require_changed_images(site, *plan, console) : require_images(site, *plan, console);
   const auto world = make_real_world(site);
   if (so_far) {
     // No preflight: its devices may be half-way through a restart.

@@ -3,16 +3,13 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include "cli/app/ban_guard.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
-#include "cli/app/plan_images.hpp"
+#include "cli/app/site_controller.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/render/layout.hpp"
 #include "cli/render/progress_view.hpp"
 #include "db/site_lock.hpp"
-#include "orchestrator/controller.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -27,17 +24,6 @@ std::filesystem::file_time_type fleet_file_time() {
 bool take_soon(db::SiteLock& lock) {
   for (int tries = 0; tries < 10 && !lock.try_take(); ++tries) std::this_thread::sleep_for(Follower::interval);
   return lock.try_take();
-}
-
-/// Nothing is restored here: pods that are half-way must not wait for a download.
-void warn_of_damaged_images(Site& site, const Console& console) {
-  for (const db::RolloutListing& listing : site.database().rollouts()) {
-    if (listing.has_ended()) continue;
-    const Lines damaged = find_damaged_copies(*site.database().plan_of(listing.id));
-    if (damaged.empty()) continue;
-    console.error(as_message(fmt::format("rollout {} will wait wherever it needs one of these:", listing.name),
-                             shortened(damaged)));
-  }
 }
 
 class Server {
@@ -56,10 +42,9 @@ class Server {
   /// Null if interrupted.
   std::unique_ptr<Site> control_until_fleet_changes() {
     const auto world = make_real_world(*site_);
-    BanGuard executor{world->adapters()};
-    Controller controller{site_->fleet(), site_->database(), executor, *world};
+    SiteController controller{*site_, *world, console_};
     while (!interrupt_.was_asked()) {
-      const bool is_busy = controller.turn(world->now() + Follower::interval * site_->fleet().clock.speed);
+      const bool is_busy = controller.turn();
       print_news();
       warn_of_lost_notices(*world, !is_busy, console_);
       if (!is_busy) std::this_thread::sleep_for(Follower::interval);
@@ -116,7 +101,6 @@ ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
-  warn_of_damaged_images(*site, console);
   Server server{std::move(site), console};
   console.say(greeting);
   server.run();

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "adapters/images/cache.hpp"
+#include "adapters/images/receipts.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/files.hpp"
@@ -48,6 +49,30 @@ TEST_CASE_METHOD(CacheBench, "a cached image is a read-only copy under its diges
   write_file(original, "one");
   CHECK(cache().secure(fw) == Outcome::repaired);
   CHECK(read_file(fw.file) == "one");
+}
+
+TEST_CASE_METHOD(CacheBench, "a copy has a receipt from when it passes until it changes or is removed") {
+  const Image fw = image(original);
+  cache().secure(fw);
+  CHECK(cache().secure(fw) == Outcome::was_there);
+  CHECK(has_receipt(fw.file));
+
+  fs::permissions(fw.file, fs::perms::owner_all);
+  std::ofstream{fw.file} << "two";
+  CHECK_FALSE(has_receipt(fw.file));
+  CHECK(verify_copy(fw.file));
+  CHECK_FALSE(has_receipt(fw.file));
+
+  std::ofstream{fw.file} << "one";
+  std::stop_source stopped;
+  stopped.request_stop();
+  CHECK(verify_copy(fw.file, stopped.get_token()));
+  CHECK_FALSE(has_receipt(fw.file));
+  CHECK_FALSE(verify_copy(fw.file));
+  CHECK(has_receipt(fw.file));
+
+  CHECK(cache().remove(cache().entries().at(0)));
+  CHECK_FALSE(fs::exists(folder / "cache/verified" / fw.sha256));
 }
 
 TEST_CASE_METHOD(CacheBench, "a sparse image stays sparse in the cache") {

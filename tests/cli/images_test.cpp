@@ -97,6 +97,17 @@ TEST_CASE_METHOD(ImageSite, "a copy that is damaged under a controller is not se
   CHECK(version() != before);
 }
 
+TEST_CASE_METHOD(ImageSite, "serve warns of an unfinished rollout's damaged copy, and continuing restores it") {
+  lab.ask({"hold", "--pod", "p001", "--reason", "not yet"});
+  lab.start(apply)->await("rollout new starts");
+  write_file(copies[0], "damaged");
+  lab.start({"serve"})->await("the cached copy of " + copies[0].filename().string() + " is damaged");
+  lab.ask({"unhold", "--pod", "p001"});
+  const Finished continued = lab.run(apply);
+  CHECK(continued.status == 0);
+  CHECK_THAT(continued.err, Contains("was damaged, and is restored") && !Contains("will wait"));
+}
+
 TEST_CASE_METHOD(ImageSite, "pruning keeps the way back and the baseline, and a moved site still has them") {
   using Counts = std::map<std::string, std::size_t>;
   const std::string before = version();

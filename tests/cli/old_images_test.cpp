@@ -135,7 +135,7 @@ TEST_CASE_METHOD(OldImages, "an old image that is lost is not restored by serve,
   const fs::path copy = lab / "image-cache/sha256" / sha256_of_file(old_bmc) / old_bmc.filename();
   REQUIRE(fs::remove(copy));
   const auto controller = lab.start({"serve"});
-  controller->await("rollout new will wait wherever it needs one of these");
+  controller->await("will wait wherever it needs this: the cached copy of " + old_bmc.filename().string());
   controller->await("Controlling");
   CHECK_FALSE(fs::exists(copy));
 }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/app/ban_guard.hpp"
+#include "cli/app/image_guard.hpp"
+#include "cli/app/site.hpp"
+#include "cli/app/world.hpp"
+#include "cli/render/console.hpp"
+#include "orchestrator/controller.hpp"
+
+namespace podwave::cli {
+
+/// The controller of a real site, behind its guards. Whoever makes one holds the site's lock.
+class SiteController {
+ public:
+  SiteController(Site& site, World& world, const Console& console);
+
+  /// One round, short enough for requests and signals to be heard. False if nothing more will happen unasked.
+  bool turn();
+  [[nodiscard]] bool is_idle() const { return controller_.is_idle(); }
+
+ private:
+  World& world_;
+  const Console& console_;
+  int clock_speed_;
+  BanGuard bans_;
+  ImageGuard images_;
+  Controller controller_;
+};
+
+}  // namespace podwave::cli
