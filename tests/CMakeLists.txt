@@ -45,3 +45,7 @@ target_link_libraries(gates_bench PRIVATE podwave_cli)
 
 add_executable(scan_twin bench/scan_twin/main.cpp)
 target_link_libraries(scan_twin PRIVATE podwave_cli)
+
+add_executable(midway bench/midway/main.cpp)
+target_compile_options(midway PRIVATE -O3)
+target_link_libraries(midway PRIVATE podwave_cli)
