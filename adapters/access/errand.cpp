@@ -11,16 +11,16 @@ io::Task<> Errand::sleep_until(Instant when) {
   stop_if_cancelled();
 }
 
-io::Task<> Errand::begin_request(Peer& peer, std::string_view resource) {
+std::optional<Instant> Errand::try_to_begin_request(Peer& peer, std::string_view resource) {
   stop_if_cancelled();
-  for (;;) {
-    if (const auto reason = peer.lockout(now())) refuse(*reason);
-    if (resource.empty()) break;
-    const auto later = peer.claim(resource, now());
-    if (!later) break;
-    co_await sleep_until(*later);
-  }
-  in_request_ = true;
+  if (const auto reason = peer.lockout(now())) refuse(*reason);
+  const auto later = resource.empty() ? std::nullopt : peer.claim(resource, now());
+  if (!later) in_request_ = true;
+  return later;
+}
+
+io::Task<> Errand::begin_request(Peer& peer, std::string_view resource) {
+  while (const auto later = try_to_begin_request(peer, resource)) co_await sleep_until(*later);
 }
 
 void Errand::end_request(Peer& peer, std::string_view resource) {

@@ -27,6 +27,8 @@ class Errand {
   /// These two bracket a request. Requests for the same `resource` keep to the polling floor; an empty one is no poll.
   io::Task<> begin_request(Peer& peer, std::string_view resource);
   void end_request(Peer& peer, std::string_view resource);
+  /// Begins the request and returns nothing, or returns when to ask again.
+  std::optional<Instant> try_to_begin_request(Peer& peer, std::string_view resource);
   [[nodiscard]] bool is_in_request() const { return in_request_; }
 
   /// These refuse where trying again cannot help.

@@ -32,14 +32,21 @@ Result<Secret, std::string> password_in(const io::CommandResult& result) {
   return Secret{std::move(line)};
 }
 
+io::Task<io::Login> with_key(const Credential& credential) {
+  io::Login login{.user = credential.user, .key_file = credential.key_file};
+  co_return login;
+}
+
 }  // namespace
 
+std::optional<io::Login> Passwords::with_password_from_file(const Credential& credential) {
+  if (!credential.password_command.empty()) return std::nullopt;
+  return io::Login{.user = credential.user, .password = from_file(credential)};
+}
+
 io::Task<io::Login> Passwords::with_password(const Credential& credential, const std::string& owner) {
+  if (auto at_hand = with_password_from_file(credential)) co_return std::move(*at_hand);
   io::Login login{.user = credential.user};
-  if (credential.password_command.empty()) {
-    login.password = from_file(credential);
-    co_return login;
-  }
   const Words words = command_for(credential, owner);
   const Fetched fetched = co_await from_command(words);
   if (!fetched) refuse(fmt::format("the password_command for {} failed ({})", owner, fetched.error()));
@@ -48,9 +55,7 @@ io::Task<io::Login> Passwords::with_password(const Credential& credential, const
 }
 
 io::Task<io::Login> Passwords::with_key_or_password(const Credential& credential, const std::string& owner) {
-  io::Login login{.user = credential.user, .key_file = credential.key_file};
-  if (login.key_file.empty()) login = co_await with_password(credential, owner);
-  co_return login;
+  return credential.key_file.empty() ? with_password(credential, owner) : with_key(credential);
 }
 
 void Passwords::forget(const Credential& credential, const std::string& owner) {

@@ -20,6 +20,8 @@ class Passwords {
   /// These refuse if the password cannot be had. `owner` takes the place of "{device}" in a command.
   io::Task<io::Login> with_password(const Credential& credential, const std::string& owner);
   io::Task<io::Login> with_key_or_password(const Credential& credential, const std::string& owner);
+  /// Empty if the password comes from a command.
+  std::optional<io::Login> with_password_from_file(const Credential& credential);
   /// Has the command run again when the password is next needed.
   void forget(const Credential& credential, const std::string& owner);
 

@@ -34,14 +34,16 @@ constexpr Duration lockout_time = std::chrono::minutes{10};
 
 std::optional<Instant> Peer::claim(std::string_view resource, Instant now) {
   std::erase_if(recent_, [&](const Use& use) { return use.free_at && *use.free_at <= now; });
-  const auto found = std::ranges::find(recent_, resource, &Use::resource);
+  const std::size_t hash = std::hash<std::string_view>{}(resource);
+  const auto found = std::ranges::find(recent_, hash, &Use::resource);
   if (found != recent_.end()) return found->free_at.value_or(now + polling_floor);
-  recent_.push_back({.resource = std::string{resource}});
+  recent_.push_back({.resource = hash});
   return std::nullopt;
 }
 
 void Peer::release(std::string_view resource, Instant now) {
-  const auto found = std::ranges::find(recent_, resource, &Use::resource);
+  if (resource.empty()) return;
+  const auto found = std::ranges::find(recent_, std::hash<std::string_view>{}(resource), &Use::resource);
   if (found != recent_.end()) found->free_at = now + polling_floor;
 }
 
@@ -73,6 +75,10 @@ Peers::~Peers() = default;
 
 io::Task<io::Login> Peers::web_login(const Endpoint& endpoint) {
   return passwords_->with_password(*endpoint.credential, endpoint.owner);
+}
+
+std::optional<io::Login> Peers::web_login_at_hand(const Endpoint& endpoint) {
+  return passwords_->with_password_from_file(*endpoint.credential);
 }
 
 io::Task<io::SshHost> Peers::ssh_host(const Endpoint& endpoint) {

@@ -51,7 +51,8 @@ class Peer {
 
  private:
   struct Use {
-    std::string resource;
+    /// A hash: two resources that share one only wait for each other.
+    std::size_t resource;
     /// Empty while the request is in flight.
     std::optional<Instant> free_at;
   };
@@ -83,6 +84,8 @@ class Peers {
 
   /// These refuse if a password is needed and cannot be had.
   io::Task<io::Login> web_login(const Endpoint& endpoint);
+  /// Empty if it may have to be waited for.
+  std::optional<io::Login> web_login_at_hand(const Endpoint& endpoint);
   io::Task<io::SshHost> ssh_host(const Endpoint& endpoint);
   io::Task<io::SshHost> jump_host(const Via& via);
   /// Null unless it is behind a proxy.

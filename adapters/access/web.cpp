@@ -95,26 +95,34 @@ io::Task<Answer> Web::exchange_with_password(io::HttpRequest& outgoing) {
   const io::Method method = outgoing.method;
   const std::string target = outgoing.target;
   const std::string_view resource = resource_of(method, target);
-  outgoing.login = co_await errand_.peers().web_login(endpoint_);
-  co_await errand_.begin_request(peer_, resource);
+  outgoing.login = errand_.peers().web_login_at_hand(endpoint_);
+  if (!outgoing.login) outgoing.login = co_await errand_.peers().web_login(endpoint_);
+  while (const auto later = errand_.try_to_begin_request(peer_, resource)) co_await errand_.sleep_until(*later);
   io::HttpResult result = co_await errand_.peers().outside().http.send(std::move(outgoing));
   errand_.end_request(peer_, resource);
   if (result && result->status != 401) peer_.login_accepted();
   co_return interpret(std::move(result), method, target);
 }
 
-io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
-  io::Task<Answer> exchanging =
-      peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(outgoing);
-  Answer answer = co_await std::move(exchanging);
+io::Task<Answer> Web::exchange_in_place(io::HttpRequest& outgoing) {
+  return peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(outgoing);
+}
+
+void Web::note_trouble(const Answer& answer) {
   trouble_ = answer ? answer->complaint : answer.error().message;
+}
+
+io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
+  Answer answer = co_await exchange_in_place(outgoing);
+  note_trouble(answer);
   co_return answer;
 }
 
 io::Task<Answer> Web::try_get(std::string target) {
   for (int redirects = 0;; ++redirects) {
-    io::Task<Answer> exchanging = exchange(request(io::Method::get, std::move(target)));
-    Answer answer = co_await std::move(exchanging);
+    io::HttpRequest outgoing = request(io::Method::get, std::move(target));
+    Answer answer = co_await exchange_in_place(outgoing);
+    note_trouble(answer);
     if (!answer || !is_redirect(answer->status) || redirects == most_redirects) co_return answer;
     target = path_of(answer->location);
   }

@@ -65,7 +65,9 @@ class Web {
   static std::string_view resource_of(io::Method method, std::string_view target);
   [[nodiscard]] io::HttpRequest request(io::Method method, std::string target) const;
   io::Task<Answer> exchange(io::HttpRequest outgoing);
-  /// Uses up the request.
+  void note_trouble(const Answer& answer);
+  /// These two use up the request.
+  io::Task<Answer> exchange_in_place(io::HttpRequest& outgoing);
   io::Task<Answer> exchange_with_password(io::HttpRequest& outgoing);
   Answer interpret(io::HttpResult result, io::Method method, std::string_view target);
 
