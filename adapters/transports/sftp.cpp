@@ -60,8 +60,7 @@ class Put {
 
     for (std::size_t in_flight = 0; in_flight > 0 || !file.at_end(); --in_flight) {
       if (in_flight == 0 && times_.pace) co_await channel_.pause_until(next_piece_);
-      for (; in_flight == 0 || (in_flight < pieces_in_flight && !file.at_end() && RealClock::now() >= next_piece_);
-           ++in_flight) {
+      for (; in_flight == 0 || (in_flight < pieces_in_flight && !file.at_end() && is_ready_for_piece()); ++in_flight) {
         request_write(handle, file);
         if (file.fault()) co_return file.fault();
       }
@@ -86,6 +85,9 @@ class Put {
 
   /// Every write must succeed, so it does not matter which of them a reply is for.
   void request(Type type, std::string_view fields) { send(type, ++last_id_, fields); }
+
+  /// Pieces wait in the file rather than in our memory, where libssh would keep their room for the session's life.
+  bool is_ready_for_piece() { return RealClock::now() >= next_piece_ && channel_.flush_input(); }
 
   void request_write(const std::string& handle, SourceFile& file) {
     const std::uint64_t offset = file.position();

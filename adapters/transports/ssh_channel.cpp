@@ -91,6 +91,11 @@ Task<std::optional<Fault>> SshChannel::start_subsystem(std::string name, Deadlin
   co_return std::nullopt;
 }
 
+bool SshChannel::flush_input() {
+  write_within_window(channel_.get(), input_);
+  return input_.empty() && (ssh_get_poll_flags(session_.get()) & SSH_WRITE_PENDING) == 0;
+}
+
 Task<> SshChannel::pause_until(Deadline when) {
   const SshSession::Step idle = [this] { return has_ended() ? SSH_OK : SSH_AGAIN; };
   co_await session_.repeat(idle, when);

@@ -28,6 +28,8 @@ class SshChannel {
 
   Task<std::optional<Fault>> start_subsystem(std::string name, Deadline deadline);
   void queue_input(std::string_view bytes) { input_ += bytes; }
+  /// Sends what it can of the queued input. True if all of it has left this process.
+  bool flush_input();
   /// Sends what is queued until `count` bytes of output have come, and takes those. Says `if_late` after the deadline.
   Task<Result<std::string, Fault>> take_output(std::size_t count, Deadline deadline, std::string_view if_late);
   /// Ends early if the channel does.

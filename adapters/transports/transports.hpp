@@ -32,6 +32,8 @@ struct Limits {
   std::chrono::seconds resuming{3600};
   /// How many hosts' TLS sessions are kept. They take memory, but no open file.
   std::size_t tls_sessions = 16384;
+  /// How many more hosts than it holds connections a pool serves, before it is replaced.
+  std::size_t hosts_beyond_pool = 4096;
 };
 
 /// An empty `ca_file` means the system's certificate authorities.

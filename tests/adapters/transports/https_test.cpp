@@ -219,6 +219,24 @@ TEST_CASE("TLS sessions are resumed for more hosts than there are connections") 
   CHECK(lab.servers->handshakes().resumed == 40);
 }
 
+TEST_CASE("Pools of connections are replaced under running requests, and leave nothing open") {
+  SmallLab lab{{.open_files = 24, .hosts_beyond_pool = 2}};
+  const auto open_files = [] { return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {}); };
+  const auto at_first = open_files();
+  for (int round = 0; round < 2; ++round) {
+    std::vector<io::Task<io::HttpResult>> requests;
+    requests.reserve(40);
+    for (int index = 0; index < 40; ++index)
+      requests.push_back(lab.http->send(lab.request(Method::get, "/slow", fmt::format("127.1.0.{}", index))));
+    for (const auto& reply : lab.finish_together(std::move(requests))) require_success(*reply);
+  }
+  CHECK(lab.hosts.requests.size() == 80);
+  CHECK(lab.servers->handshakes().resumed == 40);
+  // Both ends of one pool's six connections, once the server has noticed that the others are closed.
+  lab.runtime->run_until(lab.runtime->now() + 60s, [&] { return open_files() <= at_first + 12; });
+  CHECK(open_files() <= at_first + 12);
+}
+
 TEST_CASE("The TLS session that has gone unused for longest makes room") {
   SmallLab lab{{.tls_sessions = 2}};
   for (const char* host : {"127.1.0.1", "127.1.0.2", "127.1.0.1", "127.1.0.3", "127.1.0.1"})
