@@ -49,3 +49,6 @@ target_link_libraries(scan_twin PRIVATE podwave_cli)
 add_executable(midway bench/midway/main.cpp)
 target_compile_options(midway PRIVATE -O3)
 target_link_libraries(midway PRIVATE podwave_cli)
+
+# What scripts/bench runs.
+add_custom_target(benchmarks DEPENDS podwave scan_twin midway)
