@@ -31,10 +31,10 @@ class LingeringModel : public ModelExecutor {
   }
 };
 
-/// Three quarters through; in the canary's bake; or when the last wave has had time to stage what it may.
+/// Three quarters through; an hour before the canary's bake ends; or long after the last wave has opened.
 Duration time_to(std::string_view moment, const Forecast& forecast) {
   if (moment == "flow") return forecast.duration * 3 / 4;
-  if (moment == "bake") return forecast.wave_starts.at(1) - 25min;
+  if (moment == "bake") return forecast.wave_starts.at(1) - 1h;
   if (moment == "approval") return forecast.wave_starts.at(forecast.wave_starts.size() - 1) + 3h;
   throw InputError{fmt::format("there is no moment {}", moment)};
 }
