@@ -290,8 +290,9 @@ std::span<const std::string_view> migrations() {
 void migrate(Connection& connection, std::span<const std::string_view> scripts) {
   const bool is_current = checked_version(connection, scripts.size()) == scripts.size();
   // A page of steps is written many times, and a long log lets a checkpoint copy it once.
+  // The cache is small because SQLite 3.40 walks all of it at each commit that has split a page.
   connection.run_script(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536; "
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; "
       "PRAGMA wal_autocheckpoint = 8000");
   if (is_current) return;
 
