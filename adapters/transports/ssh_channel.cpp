@@ -93,7 +93,7 @@ Task<std::optional<Fault>> SshChannel::start_subsystem(std::string name, Deadlin
 
 bool SshChannel::flush_input() {
   write_within_window(channel_.get(), input_);
-  return input_.empty() && (ssh_get_poll_flags(session_.get()) & SSH_WRITE_PENDING) == 0;
+  return input_.empty() && (ssh_get_status(session_.get()) & SSH_WRITE_PENDING) == 0;
 }
 
 Task<> SshChannel::pause_until(Deadline when) {
