@@ -7,8 +7,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// For work that is done ahead, under jobs.
+constexpr Cadence unhurried{20s, 3min};
+
 Cadence cadence_of(const Action& action, Duration takes) {
-  Cadence cadence = action.step != nullptr && action.step->ahead_only ? relaxed : prompt;
+  Cadence cadence = action.step != nullptr && action.step->ahead_only ? unhurried : prompt;
   // Short work is looked at a few times, so that an early failure is not sat out.
   cadence.slow = std::clamp(takes / 2, cadence.quick, cadence.slow);
   return cadence;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
@@ -32,13 +33,35 @@ Result<std::uint64_t, Fault> size_of(const std::filesystem::path& file) {
   return size;
 }
 
-/// Read once the upload's time has passed, so that thousands of uploads under way hold no memory.
-std::optional<Fault> read_head(const std::filesystem::path& file, Upload& upload) {
-  upload.head.resize(std::min<std::uint64_t>(upload.size, Upload::head_size));
-  std::ifstream stream(file, std::ios::binary);
-  if (stream.read(upload.head.data(), static_cast<std::streamsize>(upload.head.size()))) return {};
-  return unreadable(file, "it cannot be opened, or has shrunk");
-}
+/// The starts of the files that are sent, each read once for as long as it stays the same.
+class Heads {
+ public:
+  /// Called once the upload's time has passed, so that thousands of uploads under way hold no memory.
+  std::optional<Fault> read(const std::filesystem::path& file, Upload& upload) {
+    std::error_code error;
+    const auto written = std::filesystem::last_write_time(file, error);
+    Head& head = heads_[file.native()];
+    if (error || head.written != written || head.file_size != upload.size) {
+      head = {.text = std::string(std::min<std::uint64_t>(upload.size, Upload::head_size), '\0')};
+      std::ifstream stream(file, std::ios::binary);
+      if (!stream.read(head.text.data(), static_cast<std::streamsize>(head.text.size())))
+        return unreadable(file, "it cannot be opened, or has shrunk");
+      head.written = written;
+      head.file_size = upload.size;
+    }
+    upload.head = head.text;
+    return {};
+  }
+
+ private:
+  struct Head {
+    std::string text;
+    std::optional<std::filesystem::file_time_type> written;
+    std::uint64_t file_size = 0;
+  };
+
+  std::unordered_map<std::string, Head> heads_;
+};
 
 Duration time_for(std::uint64_t bytes, double bytes_per_second) {
   return Duration(std::llround(static_cast<double>(bytes) * 1000 / bytes_per_second));
@@ -115,7 +138,7 @@ class InProcessHttp final : public io::Http {
     upload.size = *size;
     std::optional<Fault> fault =
         co_await network_.transfer(request.address, Service::https, *size, request.pace, request.timeout);
-    if (!fault) fault = read_head(request.file, upload);
+    if (!fault) fault = heads_.read(request.file, upload);
     co_return fault;
   }
 
@@ -140,11 +163,12 @@ class InProcessHttp final : public io::Http {
         co_await network_.transfer(request.address, Service::https, bytes, request.pace, request.timeout);
     for (std::size_t index = 0; index < parts.size() && !fault; ++index) {
       const auto* file = std::get_if<std::filesystem::path>(&request.form[index].content);
-      if (file != nullptr) fault = read_head(*file, parts[index].content);
+      if (file != nullptr) fault = heads_.read(*file, parts[index].content);
     }
     co_return fault;
   }
 
+  Heads heads_;
   Network network_;
 };
 
@@ -203,7 +227,7 @@ class InProcessSsh final : public io::Ssh {
     fault = co_await network_.transfer(host.address, Service::ssh, *size, host.pace, timeout);
     Upload upload{.size = *size};
     upload.digest = [this, file] { return digest_of(file); };
-    if (!fault) fault = read_head(file, upload);
+    if (!fault) fault = heads_.read(file, upload);
     if (!fault) network_.endpoints.store(host.address.host, remote_path, std::move(upload));
     co_return fault;
   }
@@ -226,6 +250,7 @@ class InProcessSsh final : public io::Ssh {
   }
 
   std::map<std::filesystem::path, std::string> digests_;
+  Heads heads_;
   Network network_;
 };
 
