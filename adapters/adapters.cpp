@@ -145,10 +145,13 @@ class DeviceAdapters : public Adapters {
     });
   }
 
+  /// A restart takes up thousands of actions. Begun all at once, none would have its handshake done before the others.
+  Instant first_look() { return runtime_.now() < first_read_ ? first_read_ + 1ms * taken_up_++ : first_read_; }
+
   io::Task<> carry_out(std::shared_ptr<Attempt> attempt) {
     Outcome outcome{.action = attempt->action().id};
     try {
-      co_await attempt->sleep_until(first_read_);
+      co_await attempt->sleep_until(first_look());
       while (must_wait(attempt->action())) co_await attempt->sleep_for(1s);
       Success success = co_await operation_of(attempt->action()).run(*attempt);
       success.note = printable(success.note);
@@ -169,6 +172,7 @@ class DeviceAdapters : public Adapters {
   Inquiries inquiries_;
   /// The controller before this one may have polled a moment ago.
   Instant first_read_;
+  int taken_up_ = 0;
   std::vector<Report> reports_;
   std::map<ActionId, std::shared_ptr<Attempt>> running_;
   std::vector<std::shared_ptr<Attempt>> winding_down_;

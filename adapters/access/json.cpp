@@ -1,5 +1,7 @@
 #include "adapters/access/json.hpp"
 
+#include <array>
+
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -19,6 +21,43 @@ struct Document {
   json::value root;
 };
 
+/// Null if the text is not JSON.
+std::shared_ptr<const json::value> parsed(std::string_view text) {
+  const auto document = std::make_shared<Document>(text.size());
+  json::error_code error;
+  document->root = json::parse(text, error, &document->memory);
+  return error ? nullptr : std::shared_ptr<const json::value>{document, &document->root};
+}
+
+/// Like devices give like replies, and so does one that is polled. A text that comes again is parsed no more.
+class Repeats {
+ public:
+  std::shared_ptr<const json::value> parse(std::string_view text) {
+    if (text.size() > longest) return parsed(text);
+    const std::size_t hash = std::hash<std::string_view>{}(text);
+    Slot& slot = slots_[hash % slots_.size()];
+    if (slot.value && slot.text == text) return slot.value;
+    auto value = parsed(text);
+    // A text that comes only once displaces nothing.
+    if (std::exchange(slot.last_missed, hash) == hash) {
+      slot.text = text;
+      slot.value = value;
+    }
+    return value;
+  }
+
+ private:
+  static constexpr std::size_t longest = std::size_t{32} << 10;
+
+  struct Slot {
+    std::size_t last_missed = 0;
+    std::string text;
+    std::shared_ptr<const json::value> value;
+  };
+
+  std::array<Slot, 512> slots_;
+};
+
 void collect_strings(const json::value& value, std::vector<std::string_view>& found) {
   if (const auto* text = value.if_string()) found.emplace_back(*text);
   if (const auto* array = value.if_array()) {
@@ -35,11 +74,8 @@ void collect_strings(const json::value& value, std::vector<std::string_view>& fo
 }  // namespace
 
 Json Json::parse(std::string_view text) {
-  if (text.empty()) return {};
-  const auto document = std::make_shared<Document>(text.size());
-  json::error_code error;
-  document->root = json::parse(text, error, &document->memory);
-  return error ? Json{} : Json{{document, &document->root}};
+  thread_local Repeats repeats;
+  return text.empty() ? Json{} : Json{repeats.parse(text)};
 }
 
 Json Json::operator[](std::string_view key) const {

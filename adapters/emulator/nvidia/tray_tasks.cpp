@@ -12,6 +12,8 @@ namespace {
 
 using TaskResult = UpdateTask::Result;
 
+constexpr std::size_t usual_bytes_per_write = 512;
+
 struct Messages {
   std::string list;
   bool has_critical = false;
@@ -84,6 +86,7 @@ std::string task_path(const Controller& controller, const UpdateTask& task) {
 std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task) {
   const std::string number = std::to_string(task.number);
   Messages messages;
+  messages.list.reserve(task.writes.size() * usual_bytes_per_write);
   messages.add("TaskEvent.1.0.3.TaskStarted", number);
   for (const auto& [image, item, result] : task.writes) {
     messages.add("Update.1.0.TargetDetermined", tray.items()[item].id, image->version);
