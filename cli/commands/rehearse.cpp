@@ -7,6 +7,7 @@
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"
+#include "cli/app/trailing_store.hpp"
 #include "cli/app/twin.hpp"
 #include "cli/render/report_view.hpp"
 #include "cli/render/truth_view.hpp"
@@ -50,10 +51,11 @@ std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
   db::Database database{folder / database_file, twin.fleet(), db::Sync::never};
   const RolloutId id = database.submit(plan, {plan.author}, {.approvals_given = true});
   Follower follower{database, id, 0, 1, Follower::Detail::rollout_only};
-  for (Controller controller{twin.fleet(), database, twin.adapters(), twin}; controller.turn();) {
+  TrailingStore store{database, [&follower](Instant now) { follower.refresh_if_due(now); }};
+  for (Controller controller{twin.fleet(), store, twin.adapters(), twin}; controller.turn();) {
     if (interrupt.was_asked()) return std::nullopt;
-    follower.refresh_if_due(twin.now());
   }
+  store.finish();
   follower.refresh(twin.now());
   return database.rollout(id);
 }
