@@ -146,12 +146,16 @@ class DeviceAdapters : public Adapters {
   }
 
   /// A restart takes up thousands of actions. Begun all at once, none would have its handshake done before the others.
-  Instant first_look() { return runtime_.now() < first_read_ ? first_read_ + 1ms * taken_up_++ : first_read_; }
+  /// A load is ended or watched before all else.
+  Instant first_look(const Action& action) {
+    if (runtime_.now() >= first_read_ || action.step->gate == Gate::stress) return first_read_;
+    return first_read_ + 1ms * taken_up_++;
+  }
 
   io::Task<> carry_out(std::shared_ptr<Attempt> attempt) {
     Outcome outcome{.action = attempt->action().id};
     try {
-      co_await attempt->sleep_until(first_look());
+      co_await attempt->sleep_until(first_look(attempt->action()));
       while (must_wait(attempt->action())) co_await attempt->sleep_for(1s);
       Success success = co_await operation_of(attempt->action()).run(*attempt);
       success.note = printable(success.note);

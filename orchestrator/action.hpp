@@ -56,6 +56,8 @@ struct Action {
   Duration takes{};
   /// When it should be done. Polling is slow until then.
   Instant due;
+  /// By the usual durations, it may end so much later without holding up its pod.
+  Duration slack{};
   /// How long a wait for the device may last.
   Duration allowed{};
   std::string rollout;

@@ -24,14 +24,19 @@ podwave_sources(operator "${CMAKE_CURRENT_SOURCE_DIR}" cli/support)
 add_library(test_operator STATIC ${operator})
 target_link_libraries(test_operator PUBLIC test_support podwave_plans)
 
+add_library(test_model STATIC model/model_executor.cpp)
+# Not -O2, which CMake would drop as a repeat.
+target_compile_options(test_model PRIVATE -O3)
+target_link_libraries(test_model PUBLIC podwave_orchestrator)
+
 podwave_tests(plans FOLDERS plans plans/base plans/import plans/loader plans/package USES podwave_plans)
-podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db)
+podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db test_model)
 podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulator/servers
   USES podwave_transports podwave_emulator_servers)
 podwave_tests(emulator FOLDERS adapters/emulator USES podwave_emulator podwave_emulator_servers)
 podwave_tests(adapters FOLDERS adapters
   USES podwave_adapters podwave_db podwave_emulator podwave_emulator_servers podwave_transports)
-podwave_tests(services FOLDERS services USES podwave_cli test_operator)
+podwave_tests(services FOLDERS services USES podwave_cli test_model test_operator)
 target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
 add_dependencies(cli_tests podwave)
@@ -39,16 +44,15 @@ add_dependencies(services_tests podwave)
 
 podwave_sources(bench "${CMAKE_CURRENT_SOURCE_DIR}" bench)
 add_executable(gates_bench ${bench} bench/main.cpp)
-# Not -O2, which CMake would drop as a repeat.
 target_compile_options(gates_bench PRIVATE -O3)
-target_link_libraries(gates_bench PRIVATE podwave_cli)
+target_link_libraries(gates_bench PRIVATE podwave_cli test_model)
 
 add_executable(scan_twin bench/scan_twin/main.cpp)
 target_link_libraries(scan_twin PRIVATE podwave_cli)
 
 add_executable(midway bench/midway/main.cpp)
 target_compile_options(midway PRIVATE -O3)
-target_link_libraries(midway PRIVATE podwave_cli)
+target_link_libraries(midway PRIVATE podwave_cli test_model)
 
 # What scripts/bench runs.
 add_custom_target(benchmarks DEPENDS podwave scan_twin midway)

@@ -12,6 +12,8 @@ constexpr Cadence unhurried{20s, 3min};
 
 Cadence cadence_of(const Action& action, Duration takes) {
   Cadence cadence = action.step != nullptr && action.step->ahead_only ? unhurried : prompt;
+  // Each step spends a little of its slack, so that some is always left for those that follow.
+  cadence.quick = std::clamp<Duration>(std::min(action.slack / 20, takes / 4), cadence.quick, unhurried.quick);
   // Short work is looked at a few times, so that an early failure is not sat out.
   cadence.slow = std::clamp(takes / 2, cadence.quick, cadence.slow);
   return cadence;

@@ -37,6 +37,17 @@ void Runner::link(std::size_t first) {
     by_device_[graph_[index].device].emplace_back(index);
     track(StepId{index}, +1);
   }
+  ways_to_end_.assign(graph_.size(), Duration{});
+  for (std::size_t index = graph_.size(); index-- > 0;) {
+    const Duration way = ways_to_end_[index] += graph_[index].takes;
+    for (const StepId earlier : graph_[index].after)
+      ways_to_end_[earlier.index()] = std::max(ways_to_end_[earlier.index()], way);
+  }
+  soonest_end_ = {};
+}
+
+Duration Runner::slack(StepId id) const {
+  return std::max<Duration>(soonest_end_ - (*progress(id).started + ways_to_end_[id.index()]), {});
 }
 
 void Runner::track(StepId id, int change) {
@@ -117,6 +128,9 @@ ActionId Runner::start(StepId id, Duration allowed) {
     }
     now.until = out_.at + allowed;
   });
+  // The pod may go on without a device that has to try again.
+  if (progress(id).attempt == 1)
+    soonest_end_ = std::max(soonest_end_, *progress(id).started + ways_to_end_[id.index()]);
   return {visit_, id, progress(id).attempt};
 }
 

@@ -50,6 +50,8 @@ class Runner {
 
   /// Begins a new attempt, or takes the running one up again after a restart.
   ActionId start(StepId id, Duration allowed);
+  /// How much later a step that has just started could end, without putting off the end of the visit.
+  [[nodiscard]] Duration slack(StepId id) const;
   void record_intent(StepId id, Reading before);
   void date_from_now(StepId id);
   void record_marks(StepId id, Marks marks);
@@ -80,6 +82,9 @@ class Runner {
   StepSet to_consider_;
   std::set<std::pair<Instant, StepId>> timers_;
 
+  /// By the usual durations: from each step's start to the visit's end, and the soonest that end can be.
+  std::vector<Duration> ways_to_end_;
+  Instant soonest_end_{};
   std::size_t unsettled_ = 0;
 };
 

@@ -39,6 +39,8 @@ void Visit::specify(StepId id, Action& action) {
   action.is_under_jobs = reach_ == Disruption::none;
   action.before = runner_.progress(id).before;
   action.due = *runner_.progress(id).started + action.takes;
+  // Joins have little patience with a gate.
+  if (!step.spec->gate) action.slack = runner_.slack(id);
   if (!action.end_load) action.must_be_drained = nodes_disturbed_by(step);
   if (step.spec->gate == Gate::stress && !action.end_load) {
     action.members = share_out_watch(id);

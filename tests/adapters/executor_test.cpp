@@ -68,6 +68,23 @@ TEST_CASE_METHOD(DrainedRig, "a wait gives up only after a look that began after
   CHECK(truth("s1").flashes["switch.cpld"] == 1);
 }
 
+TEST_CASE("a step with slack is polled less, and spends little of it") {
+  const auto carry_out = [](Duration slack) {
+    DrainedRig rig;
+    Action driver = rig.action("compute.driver", "c1", "compute.driver");
+    driver.slack = slack;
+    // Longer than is usual, so that it is looked at while it is due.
+    driver.takes -= 25s;
+    const Instant began = rig.now();
+    rig.succeed(driver);
+    return std::pair{rig.shell.requests.size(), rig.now() - began};
+  };
+  const auto [prompt_requests, prompt_time] = carry_out(0s);
+  const auto [requests, time] = carry_out(10min);
+  CHECK(requests + 5 < prompt_requests);
+  CHECK(time - prompt_time <= 20s);
+}
+
 TEST_CASE_METHOD(DrainedRig, "each step of the critical path is noticed within seconds and with few requests") {
   succeed(action("compute.shutdown", "c1"));
   const auto check = [this](const Action& step) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/emulator/benchmark.hpp"
-#include "orchestrator/model_executor.hpp"
+#include "tests/model/model_executor.hpp"
 
 namespace podwave::bench {
 

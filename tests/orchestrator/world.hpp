@@ -4,16 +4,16 @@
 
 #include "db/database.hpp"
 #include "orchestrator/controller.hpp"
-#include "orchestrator/model_executor.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/files.hpp"
+#include "tests/model/model_executor.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
 
 using Reply = std::variant<Success, Failure>;
 
-/// The forecast's executor, with faults to order and its own account of what happened to the devices.
+/// The model's executor, with faults to order and its own account of what happened to the devices.
 class WatchedFleet : public ModelExecutor {
  public:
   WatchedFleet(const SampleSite& site, double spread)

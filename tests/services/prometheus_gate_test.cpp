@@ -3,7 +3,7 @@
 
 #include "db/database.hpp"
 #include "orchestrator/controller.hpp"
-#include "orchestrator/model_executor.hpp"
+#include "tests/model/model_executor.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 #include "tests/services/prometheus_asking.hpp"
 #include "tests/services/prometheus_server.hpp"

@@ -7,11 +7,11 @@
 
 #include "cli/app/site.hpp"
 #include "orchestrator/controller.hpp"
-#include "orchestrator/model_executor.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
 #include "plans/selector.hpp"
+#include "tests/model/model_executor.hpp"
 
 namespace podwave::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "orchestrator/model_executor.hpp"
+#include "tests/model/model_executor.hpp"
 
 #include <algorithm>
 
