@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "adapters/access/attempt.hpp"
 #include "adapters/host/shell.hpp"
@@ -33,7 +35,11 @@ class Delivery {
 
  private:
   [[nodiscard]] bool is_intact(const io::CommandOutput& digest) const;
-  io::Task<> prepare();
+  [[nodiscard]] std::string quoted_part() const;
+  [[nodiscard]] std::string removal() const;
+  io::Task<> prepare(bool will_fetch);
+  /// Makes the folder, runs that command, and returns the free bytes.
+  io::Task<std::uint64_t> clear(std::string removing);
   io::Task<> copy();
   io::Task<> fetch(std::string url);
 
@@ -44,8 +50,9 @@ class Delivery {
   std::string path_;
 };
 
-/// For `preflight`: the programs with which the host would fetch the image, if it is to.
-std::vector<std::string> fetching_tools(const Prospect& prospect);
+/// For `preflight`: adds a problem if the host is to fetch one of these images, and lacks the programs for that.
+io::Task<> check_fetching(Errand& errand, const Device& device, std::span<const Prospect> prospects,
+                          std::vector<std::string>& problems);
 /// For `preflight`: refuses unless the volume could take the image.
 io::Task<> require_room_for(Shell& shell, const Image& image, std::string volume = Delivery::usual_volume);
 

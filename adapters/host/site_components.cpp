@@ -212,11 +212,13 @@ std::vector<std::string> command_tools(const Prospect& prospect) {
 }
 
 io::Task<> check_commands(Errand& errand, const Device& device, std::span<const Prospect> prospects,
-                          std::vector<std::string>& /*problems*/) {
+                          std::vector<std::string>& problems) {
   for (const Prospect& prospect : prospects) {
     const SiteCommand command{Purpose::install, device, *prospect.component, {}};
     if (command.text.empty()) refuse(no_install_command(*prospect.component));
     if (command.place == Place::controller || !prospect.target->image) continue;
+    const std::span<const Prospect> this_one{&prospect, 1};
+    co_await check_fetching(errand, device, this_one, problems);
     Shell shell{errand, os_of(device)};
     co_await require_room_for(shell, *prospect.target->image);
   }

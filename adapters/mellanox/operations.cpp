@@ -57,7 +57,8 @@ io::Task<Success> count_cards(Attempt& attempt) {
 }
 
 io::Task<> check_room(Errand& errand, const Device& device, std::span<const Prospect> prospects,
-                      std::vector<std::string>& /*problems*/) {
+                      std::vector<std::string>& problems) {
+  co_await host::check_fetching(errand, device, prospects, problems);
   host::Shell shell{errand, os_of(device)};
   for (const Prospect& prospect : prospects) {
     if (prospect.target->image) co_await host::require_room_for(shell, *prospect.target->image);
@@ -79,7 +80,6 @@ OperationTable offered_operations() {
        {.info = {.kind = component_step, .settings = {"image_from"}, .uses_os = true},
         .run = burn_cards,
         .tools = "flock setsid timeout sha256sum chown mst flint",
-        .more_tools = host::fetching_tools,
         .check = check_room}},
   };
 }

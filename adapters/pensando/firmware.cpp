@@ -216,7 +216,8 @@ io::Task<Success> reset_cards(Attempt& attempt) {
 }
 
 io::Task<> check_update(Errand& errand, const Device& device, std::span<const Prospect> prospects,
-                        std::vector<std::string>& /*problems*/) {
+                        std::vector<std::string>& problems) {
+  co_await host::check_fetching(errand, device, prospects, problems);
   host::Shell shell{errand, os_of(device)};
   Nicctl nicctl{shell};
   for (const Prospect& prospect : prospects) {

@@ -1,6 +1,5 @@
 #include "adapters/operations.hpp"
 
-#include "adapters/host/delivery.hpp"
 #include "adapters/pensando/cards.hpp"
 #include "adapters/pensando/firmware.hpp"
 
@@ -14,7 +13,6 @@ OperationTable offered_operations() {
        {.info = {.kind = component_step, .settings = {"products", "activation", "image_from"}, .uses_os = true},
         .run = update_cards,
         .tools = "flock setsid timeout sha256sum chown nicctl",
-        .more_tools = host::fetching_tools,
         .check = check_update}},
       {"nicctl.reset", {{.kind = device_step, .settings = {"cards_wait"}, .uses_os = true}, reset_cards}},
       {"nicctl.state",

@@ -39,11 +39,20 @@ class Cook {
         settings_(settings),
         part_(part_of(settings)) {}
 
-  [[nodiscard]] Result<Recipe, std::string> recipe() const {
+  [[nodiscard]] Result<Recipe, std::string> recipe(bool shuns_mirror) const {
     const std::optional<Push> wanted = settings_.choice<Push>("push");
-    if (is_mirror(settings_.text(source_setting)) && !wanted && lack_of(Push::simple_update, false).empty()) {
-      if (auto fetching = recipe_for(Push::simple_update)) return fetching;
-    }
+    Result<Recipe, std::string> usual = first_offered(wanted);
+    const bool can_push = usual && usual->push != Push::simple_update;
+    const bool prefers_mirror = is_mirror(settings_.text(source_setting)) && !wanted;
+    if (!prefers_mirror || (shuns_mirror && can_push) || !lack_of(Push::simple_update, false).empty()) return usual;
+    Result<Recipe, std::string> fetching = recipe_for(Push::simple_update);
+    if (!fetching) return usual;
+    fetching->can_push_instead = can_push;
+    return fetching;
+  }
+
+ private:
+  [[nodiscard]] Result<Recipe, std::string> first_offered(std::optional<Push> wanted) const {
     std::vector<std::string> lacks;
     for (const Push push : {Push::multipart, Push::http_push, Push::simple_update}) {
       if (wanted && wanted != push) continue;
@@ -54,7 +63,6 @@ class Cook {
     return "its BMC " + join(lacks, "; it ");
   }
 
- private:
   [[nodiscard]] std::string_view link_for(Push push) const {
     if (push == Push::simple_update) return service_["Actions"]["#UpdateService.SimpleUpdate"]["target"].text();
     return service_[push == Push::multipart ? "MultipartHttpPushUri" : "HttpPushUri"].text();
@@ -215,9 +223,9 @@ io::Task<UpdateService> read_update_service(Server& server) {
 }
 
 Result<Recipe, std::string> make_recipe(const Server& server, const UpdateService& service, const Firmware& firmware,
-                                        const StepSettings& settings) {
+                                        const StepSettings& settings, bool shuns_mirror) {
   if (!service.obstacle.empty()) return service.obstacle;
-  return Cook{server, service, firmware, settings}.recipe();
+  return Cook{server, service, firmware, settings}.recipe(shuns_mirror);
 }
 
 void require_fit(const Server& server, const UpdateService& service, const Firmware& firmware, const Recipe& recipe,

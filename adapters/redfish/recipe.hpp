@@ -48,11 +48,13 @@ struct Recipe {
   Json oem_parameters;
   /// For SimpleUpdate.
   std::string mirror;
+  /// The mirror is only preferred: the BMC would take a push too.
+  bool can_push_instead = false;
 };
 
-/// Or why there is none. Refuses a bad setting.
+/// Or why there is none. Refuses a bad setting. With `shuns_mirror` it is a push wherever the BMC takes one.
 Result<Recipe, std::string> make_recipe(const Server& server, const UpdateService& service, const Firmware& firmware,
-                                        const StepSettings& settings);
+                                        const StepSettings& settings, bool shuns_mirror = false);
 
 /// Throws Failed if the BMC is known not to take this file for that component.
 void require_fit(const Server& server, const UpdateService& service, const Firmware& firmware, const Recipe& recipe,

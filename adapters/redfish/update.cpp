@@ -29,7 +29,8 @@ class Update {
         file_(attempt.image().file),
         server_(attempt),
         activity_(attempt, server_),
-        release_(attempt.seen("release").value_or("")) {}
+        release_(attempt.seen("release").value_or("")),
+        tries_mirror_(attempt.seen("mirror").has_value()) {}
 
   io::Task<Success> run() {
     if (attempt_.seen("tasks")) attempt_.expect_restart(attempt_.action().allowed);
@@ -40,13 +41,18 @@ class Update {
       note = co_await write();
     } catch (const Failed& failed) {
       failure = failed;
+      // The BMC has judged the mirror's file, which need not be the release's.
+      if (tries_mirror_ && failed.kind == Failure::Kind::rejected) failure->kind = Failure::Kind::passing;
     }
     const std::string complaint = co_await release();
     // As the outcome is unknown, the next attempt gets the reading, and with it what is still to be put back.
     if (!complaint.empty() && (!failure || failure->kind == Failure::Kind::passing)) {
       attempt_.give_up((failure ? failure->what() : "the image is written") + complaint);
     }
-    if (failure) throw Failed(failure->kind, failure->what() + complaint);
+    if (failure) {
+      const std::string source = tries_mirror_ ? "; it was to come from the pod's mirror" : "";
+      throw Failed(failure->kind, failure->what() + source + complaint);
+    }
     if (part_of(server_.settings) == Part::bmc) {
       remember_update(server_, attempt_.seen("tasks") && has_restarted(attempt_, server_, activity_));
     }
@@ -69,7 +75,11 @@ class Update {
     }
     require_no_other_image(outcome);
     service_ = co_await read_update_service(server_);
-    const Result<Recipe, std::string> recipe = make_recipe(server_, service_, outcome.sight.firmware, server_.settings);
+    // As with hosts, only the first try uses a mirror. What it has begun is finished by the same recipe.
+    tries_mirror_ = tries_mirror_ && (outcome.kind != Kind::no_trace || attempt_.seen("started"));
+    const bool shuns_mirror = attempt_.action().id.attempt > 1 && !tries_mirror_;
+    const Result<Recipe, std::string> recipe =
+        make_recipe(server_, service_, outcome.sight.firmware, server_.settings, shuns_mirror);
     if (!recipe && outcome.kind != Kind::no_trace) co_return outcome.note;
     if (!recipe) refuse(recipe.error());
     recipe_ = *recipe;
@@ -111,6 +121,10 @@ class Update {
       outcome.note = "the device already held this image";
     }
     require_no_other_image(outcome);
+    const Firmware& held = outcome.sight.firmware;
+    if (tries_mirror_ && outcome.kind == Kind::identical && !target_.is_met_by(held.running) &&
+        !has_staged(held, target_))
+      fail("its BMC says that it holds this image already, and does not list its version");
     co_return outcome;
   }
 
@@ -123,10 +137,16 @@ class Update {
                        file_.filename().string(), other));
   }
 
+  /// What a BMC has against a fetch may not hold for a push.
+  [[noreturn]] void refuse_request(const std::string& message) const {
+    if (tries_mirror_) fail(message);
+    refuse(message);
+  }
+
   /// Whether the request had no effect, and may work later. Throws if it had none and never will.
   bool is_turned_away(const Reply& reply) {
     if (reply.ok()) return false;
-    if (tells_of_licence(reply.complaint)) refuse("its BMC lacks the licence for updates: " + reply.complaint);
+    if (tells_of_licence(reply.complaint)) refuse_request("its BMC lacks the licence for updates: " + reply.complaint);
     if (names_error(reply.body, "OemFirmwareAlreadyInUpdateMode")) {
       refuse("its BMC holds an upload that nobody has started; restart the BMC to drop it: " + reply.complaint);
     }
@@ -137,7 +157,7 @@ class Update {
       const bool names_force = std::ranges::any_of(reply.body.strings(),
                                                    [](std::string_view text) { return contains(text, "ForceUpdate"); });
       if (recipe_.forcing || !names_force)
-        refuse(reply.complaint + "; see the settings of redfish.update in the profile");
+        refuse_request(reply.complaint + "; see the settings of redfish.update in the profile");
       recipe_.forcing = Forcing::never;
       return true;
     }
@@ -147,6 +167,7 @@ class Update {
   io::Task<Answer> upload(const Sight& sight) {
     require_fit(server_, service_, sight.firmware, recipe_, *attempt_.action().component, file_);
     co_await await_no_claim();
+    tries_mirror_ = recipe_.can_push_instead;
     const bool is_forced = recipe_.forcing ? recipe_.forcing == Forcing::always : attempt_.action().downgrade;
     const SharedOptions shared = shared_options(recipe_, service_.resource.body, is_forced);
     // After our own change, the service no longer shows what is to be put back.
@@ -179,6 +200,7 @@ class Update {
   io::Task<> announce(std::string effect, const Sight& sight, bool is_start) {
     Reading reading = reading_of(server_, sight);
     if (!release_.empty()) reading["release"] = release_;
+    if (tries_mirror_) reading["mirror"] = "yes";
     if (is_start) reading["started"] = "yes";
     co_await attempt_.intend(std::move(effect), std::move(reading));
     activity_.saw_outage = false;
@@ -240,6 +262,8 @@ class Update {
   Activity activity_;
   /// The PATCH that undoes ours.
   std::string release_;
+  /// The BMC was told to fetch, and the next try can push.
+  bool tries_mirror_;
   UpdateService service_;
   Recipe recipe_;
   std::string trouble_;

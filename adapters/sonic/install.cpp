@@ -195,7 +195,8 @@ io::Task<Success> install_image(Attempt& attempt) {
 }
 
 io::Task<> check_copy(Errand& errand, const Device& device, std::span<const Prospect> prospects,
-                      std::vector<std::string>& /*problems*/) {
+                      std::vector<std::string>& problems) {
+  co_await host::check_fetching(errand, device, prospects, problems);
   Tray tray{errand, device};
   const Boot boot = co_await tray.boot();
   for (const Prospect& prospect : prospects) {

@@ -1,6 +1,5 @@
 #include "adapters/operations.hpp"
 
-#include "adapters/host/delivery.hpp"
 #include "adapters/sonic/activation.hpp"
 #include "adapters/sonic/fabric_manager.hpp"
 #include "adapters/sonic/install.hpp"
@@ -20,7 +19,6 @@ OperationTable offered_operations() {
        {.info = {.kind = component_step, .settings = {"image_from"}, .uses_os = true},
         .run = copy_image,
         .tools = "sha256sum chown",
-        .more_tools = host::fetching_tools,
         .check = check_copy}},
       {"sonic.install",
        {.info = {.kind = component_step, .settings = {"package_migration", "image_from"}, .uses_os = true},

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/emulator/bmc/quirks.hpp"
 #include "tests/adapters/lone_rollout.hpp"
 #include "tests/adapters/sonic_rig.hpp"
 
@@ -37,6 +38,30 @@ std::pair<int, int> transfers(const Rig& rig) {
   }
   return counts;
 }
+
+bool removes_part(const std::string& command) {
+  const std::size_t removal = command.find("rm -f");
+  return removal != std::string::npos && command.find(".part", removal) != std::string::npos;
+}
+
+constexpr const char* prefers_mirror =
+    "format: 1\nname: own\nextends: redfish\nroles: {compute: {with: {image_from: mirror}}}";
+
+/// The mirror's BIOS image holds these versions, and not the release's. With none, it is missing.
+struct BadlyMirrored : LoneRollout {
+  explicit BadlyMirrored(const emulator::Versions& held, const emulator::Oddities& oddities = {})
+      : LoneRollout({.oddities = oddities,
+                     .adjust =
+                         [=](emulator::SiteSpec& spec) {
+                           if (!held.empty()) spec.known_images["own.bin"] = held;
+                         }},
+                    {.components = {"compute.bios"}, .profile = prefers_mirror}) {
+    std::filesystem::path& file = release.targets.front().image->file;
+    std::filesystem::copy_file(file, folder / "own.bin");
+    file = folder / "own.bin";
+  }
+};
+const emulator::Versions for_another_device{{"Other", "1"}};
 
 /// The mirror has this file under the name of the fetcher's image.
 RigSpec with_mirrored(const Fetcher& one, const std::filesystem::path& file) {
@@ -112,6 +137,79 @@ TEST_CASE("mirror: a host's download goes on after each time-out") {
   CHECK(transfers(rig) == std::pair{1, 0});
 }
 
+TEST_CASE("mirror: a host waits for an earlier controller's download, within a limit") {
+  Rig rig;
+  const Action copy = fetching(rig, host);
+  const bool ends = GENERATE(true, false);
+  const Instant began = rig.now();
+  rig.shell.instead = [&](const std::string& command) -> std::optional<io::CommandResult> {
+    if (!adapters::contains(command, host.order) || (ends && rig.now() > began + 30s)) return std::nullopt;
+    // As flock answers while the lock is held.
+    const std::size_t option = command.find(" -E ");
+    return io::CommandOutput{.status = option == std::string::npos ? 1 : std::stoi(command.substr(option + 4))};
+  };
+  if (ends) {
+    rig.succeed(copy);
+    CHECK(transfers(rig) == std::pair{1, 0});
+    CHECK(std::ranges::none_of(rig.shell.requests, removes_part));
+  } else {
+    const Failure failure = rig.fail(copy);
+    CHECK(failure.kind == Failure::Kind::passing);
+    CHECK_THAT(failure.message, Contains("an earlier download"));
+    CHECK(rig.now() < began + copy.allowed);
+  }
+  CHECK(rig.violations() == none);
+}
+
+TEST_CASE("mirror: what an earlier download left does not count against a host's room") {
+  Rig rig;
+  Action copy = rig.kill(fetching(rig, host), 100ms);
+  copy.id.attempt = GENERATE(1, 2);
+  bool is_full = true;
+  rig.shell.edit = [&](const std::string& command, io::CommandResult& result) {
+    is_full = is_full && !removes_part(command);
+    if (is_full && adapters::contains(command, "df -Pk")) result = io::CommandOutput{0, "disk 9 9 0 100% /\n"};
+  };
+  rig.succeed(copy);
+  CHECK_FALSE(is_full);
+  CHECK(transfers(rig).second == copy.id.attempt - 1);
+}
+
+TEST_CASE("mirror: preflight asks for curl only where a host will fetch") {
+  const bool has_mirror = GENERATE(true, false);
+  const std::string component = GENERATE("compute.nic", "compute.chip");
+  Rig rig{RigSpec{.platform = "own", .profile = R"(
+format: 1
+name: own
+extends: gb200-nvl72
+roles:
+  compute:
+    with: {image_from: mirror}
+    components: {chip: {inventory: chip, source: command, with: {install: "true"}}}
+steps: {compute: {chip: {op: command.install, each: [chip], takes: 2m}}}
+)"}};
+  Plan plan;
+  plan.profiles = rig.profiles;
+  plan.pods = {{.name = "pod", .platform = "own", .devices = {{"c1"}}}};
+  plan.pods[0].devices[0].changes.emplace_back(0);
+  plan.changes.push_back({.target = 0});
+  plan.targets.push_back(rig.target(new_release, host.component));
+  plan.targets[0].component = component;
+  if (!has_mirror) {
+    Fleet bare;
+    bare.schedulers = rig.fleet.schedulers;
+    bare.add(Pod{.name = "pod", .platform = "own", .scheduler = "slurm"});
+    for (const Device& device : rig.fleet.devices()) bare.add(device);
+    rig.fleet = std::move(bare);
+  }
+  rig.shell.edit = [](const std::string& command, io::CommandResult& result) {
+    if (adapters::contains(command, "command -v curl")) result->out.insert(0, "missing: curl\n");
+  };
+  const std::vector devices{rig.id("c1")};
+  const std::vector<std::string> lacking{"c1: its host lacks curl, to fetch from the pod's mirror"};
+  CHECK(rig.adapters->check_readiness(plan, devices) == (has_mirror ? lacking : none));
+}
+
 TEST_CASE("mirror: only a profile's `image_from` sends a device there") {
   Rig rig;
   const Fetcher one = GENERATE(switch_os, host);
@@ -123,11 +221,32 @@ TEST_CASE("mirror: only a profile's `image_from` sends a device there") {
 
 TEST_CASE("mirror: a BMC that takes pushes too is told to fetch, if its pod has one") {
   const bool has_mirror = GENERATE(true, false);
-  LoneRollout pod{{},
-                  {.profile = "format: 1\nname: own\nextends: redfish\nroles: {compute: {with: {image_from: mirror}}}",
-                   .has_mirror = has_mirror}};
+  LoneRollout pod{{}, {.profile = prefers_mirror, .has_mirror = has_mirror}};
   pod.check_updated(pod.apply());
   CHECK(pod.count(emulator::Effect::Kind::upload) == (has_mirror ? 0 : 2));
+}
+
+TEST_CASE("mirror: a BMC that only prefers it is sent the image that is missing or wrong there") {
+  const emulator::Versions running = LonePod{{}}.component("compute.bios", old_release).versions;
+  for (const emulator::Versions& held : {emulator::Versions{}, for_another_device, running}) {
+    BadlyMirrored pod{held};
+    const std::string state = pod.apply();
+    INFO(pod.story());
+    CHECK(state == "updated");
+    CHECK(pod.runs(new_release));
+    CHECK(pod.count(Rig::Effect::upload) == 1);
+    CHECK_THAT(pod.story(), Contains("it was to come from the pod's mirror"));
+    CHECK(pod.harm() == none);
+  }
+}
+
+TEST_CASE("mirror: where a BMC takes no push, its rejection is final") {
+  emulator::Oddities oddities;
+  oddities.add(emulator::bmc::Quirk::no_multipart);
+  oddities.add(emulator::bmc::Quirk::no_raw_push);
+  BadlyMirrored pod{for_another_device, oddities};
+  CHECK(pod.apply() != "updated");
+  CHECK_THAT(pod.story(), Contains("No target device") && !Contains("tried again"));
 }
 
 }  // namespace
