@@ -7,6 +7,14 @@
 #include "plans/planner/visit_steps.hpp"
 
 namespace podwave {
+namespace {
+
+/// Whether the step is `later`, or brings a device of the same role to it. Profiles list steps in their order.
+bool leads_up_to(const StepSpec& step, const StepSpec& later) {
+  return step.role == later.role && !std::less{}(&later, &step);
+}
+
+}  // namespace
 
 void Visit::fail(StepId id, const Failure& failure) {
   const StepSpec& spec = *runner_.step(id).spec;
@@ -107,12 +115,10 @@ void Visit::give_up_pod(std::string reason) {
   retreat(is_disturbed() ? Retreat::roll_back : Retreat::skip, std::move(reason));
 }
 
-/// Whether the step leads a device of the same role up to the step that was fatal. Profiles list steps in their order.
 bool Visit::bears_on_blame(const Step& step) const {
-  const StepSpec* fatal = runner_.step(*fatal_).spec;
   // The failed device may still be using up a share of `at_once`.
   const bool is_limited = step.spec->at_once || step.spec->under_jobs == StepSpec::UnderJobs::one_at_a_time;
-  return step.spec->role == fatal->role && !std::less{}(fatal, step.spec) && !is_limited;
+  return leads_up_to(*step.spec, *runner_.step(*fatal_).spec) && !is_limited;
 }
 
 void Visit::conclude_fatal_failure() {
@@ -120,7 +126,8 @@ void Visit::conclude_fatal_failure() {
   const auto outstanding = runner_.select([&](const Step& step, const StepProgress& progress) {
     const bool is_under_way = progress.state == StepState::running || progress.until > out_.at;
     // One that is limited starts no more, but those that run are witnesses.
-    const bool runs_alike = progress.state == StepState::running && step.spec == runner_.step(*fatal_).spec;
+    const bool runs_alike =
+        progress.state == StepState::running && leads_up_to(*step.spec, *runner_.step(*fatal_).spec);
     return runs_alike || (is_under_way && bears_on_blame(step));
   });
   if (outstanding.empty()) give_up_pod(describe_failure(*fatal_));

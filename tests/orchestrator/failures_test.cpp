@@ -87,6 +87,23 @@ TEST_CASE("a tray that fails one install while another runs is never returned") 
   CHECK(rack.drained() == Texts{"p1-c3"});
 }
 
+TEST_CASE("switch trays that are still restarting when the first one fails are heard before the blame is settled") {
+  const SampleSite site{"helios", 2, tolerant};
+  World world{site};
+  world.devices.delay = [&](const Action& action) {
+    const bool is_first = world.devices.subject_of(action).ends_with("-s1");
+    return action.step->name == "switch.restart" && !is_first ? Duration{std::chrono::seconds{30}} : Duration{};
+  };
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->name != "switch.versions") return std::nullopt;
+    return Success{.measurement = site.observations.at(*action.device)};
+  };
+  const RolloutSnapshot rollout = world.apply(site.plan());
+  REQUIRE(rollout.record.halts.size() == 1);
+  CHECK(rollout.record.halts[0].gate == "versions");
+  CHECK(states_of(rollout) == Texts{"rolled-back", "not-started"});
+}
+
 TEST_CASE("three trays failing alike blame the release: the canary goes back and nothing else is touched") {
   Scenario racks{4};
   // The old firmware boots with the new driver.

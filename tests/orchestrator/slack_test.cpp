@@ -5,13 +5,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The most slack that an action of each step was given, by "role.step".
+/// The most slack that an action of each step was given.
 std::map<std::string, Duration> slacks_in(const SampleSite& site) {
   World world{site};
   std::map<std::string, Duration> slacks;
   world.devices.delay = [&](const Action& action) {
-    const std::string role{action.device ? name_of(site.fleet[*action.device].role) : "pod"};
-    Duration& most = slacks[role + "." + action.step->name];
+    Duration& most = slacks[action.step->name];
     most = std::max(most, action.slack);
     return Duration{};
   };
