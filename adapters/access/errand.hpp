@@ -53,7 +53,7 @@ class Errand {
  private:
   Peers& peers_;
   Duration patience_;
-  Instant restarting_until_{};
+  Instant restarting_until_;
   bool in_request_ = false;
 };
 

@@ -47,7 +47,7 @@ class Peer {
   /// As opposed to sending the password with each request.
   bool uses_sessions = false;
   bool is_uploading = false;
-  Instant next_upload{};
+  Instant next_upload;
 
  private:
   struct Use {
@@ -62,7 +62,7 @@ class Peer {
   std::vector<Use> recent_;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> memories_;
   int rejections_ = 0;
-  Instant last_rejected_{};
+  Instant last_rejected_;
   std::string rejection_;
 };
 

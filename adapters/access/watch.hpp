@@ -40,7 +40,7 @@ class Watch {
   Instant quick_from_;
   Instant quick_until_;
   Instant deadline_;
-  Instant look_began_{};
+  Instant look_began_;
   bool pause_first_ = false;
 };
 

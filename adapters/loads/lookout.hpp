@@ -27,8 +27,8 @@ class Lookout {
   redfish::HazardWatch watch_;
   Duration unread_limit_;
   HazardMeasurement found_;
-  Instant look_began_{};
-  Instant look_ended_{};
+  Instant look_began_;
+  Instant look_ended_;
   Instant all_read_at_;
   int misses_ = 0;
 };

@@ -84,7 +84,7 @@ class Runner {
 
   /// By the usual durations: from each step's start to the visit's end, and the soonest that end can be.
   std::vector<Duration> ways_to_end_;
-  Instant soonest_end_{};
+  Instant soonest_end_;
   std::size_t unsettled_ = 0;
 };
 

@@ -27,7 +27,7 @@ Duration scaled(Duration duration, double factor);
 struct ClockRate {
   int speed = 1;
   /// The moment at which site time and the wall clock agreed.
-  Instant epoch{};
+  Instant epoch;
 
   [[nodiscard]] Instant now() const;
 };

@@ -136,7 +136,7 @@ class Packages final : public HostSoftware {
   const Image* driver_;
   /// Null if the kernel had no module at the boot.
   const Image* booted_driver_ = nullptr;
-  Instant driver_loads_at_{};
+  Instant driver_loads_at_;
   /// Null if the host has none.
   const Image* repository_folder_ = nullptr;
   const Image* module_stream_ = nullptr;

@@ -83,8 +83,8 @@ class PowerShelf final : public Device, public WebServer {
 
   ShelfMaker maker_;
   Luck luck_;
-  Instant back_at_{};
-  Instant takes_logins_at_{};
+  Instant back_at_;
+  Instant takes_logins_at_;
   Instant started_at_;
   std::vector<Task> tasks_;
   int next_task_ = 0;
