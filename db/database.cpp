@@ -14,7 +14,7 @@
 namespace podwave::db {
 namespace {
 
-const std::filesystem::path& created_private(const std::filesystem::path& file) {
+std::filesystem::path created_private(std::filesystem::path file) {
   // Never opened once it exists: closing any descriptor of it would drop this process's SQLite locks.
   const Descriptor created{open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
   if (!created.is_open() && errno != EEXIST) {

@@ -74,8 +74,11 @@ class Command {
   template <NamedEnum E, class Value>
   Argument choice(const char* name, Value& value, const std::string& help) {
     const auto names = enum_names(E{});
-    return one_of(
-        name, {names.begin(), names.end()}, [&value](const std::string& word) { value = *parse_enum<E>(word); }, help);
+    const auto choose = [&value](const std::string& word) {
+      const E chosen = *parse_enum<E>(word);
+      value = chosen;
+    };
+    return one_of(name, {names.begin(), names.end()}, choose, help);
   }
 
   // What many commands have.

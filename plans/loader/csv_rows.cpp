@@ -16,8 +16,11 @@ bool unmark(std::string& text) {
   if (!text.starts_with("=\"") || !text.ends_with('"') || text.size() < 3) return false;
   std::string inner;
   for (std::size_t at = 2; at + 1 < text.size(); ++at) {
-    // A lone quote makes it a longer formula.
-    if (text[at] == '"' && (++at + 1 == text.size() || text[at] != '"')) return false;
+    if (text[at] == '"') {
+      ++at;
+      // A lone quote makes it a longer formula.
+      if (at + 1 == text.size() || text[at] != '"') return false;
+    }
     inner += text[at];
   }
   text = tidy(inner);

@@ -51,7 +51,7 @@ std::optional<std::string> secret_parameter(std::string_view query) {
   constexpr auto telling =
       words("sig", "jwt", "auth", "*signature", "*token*", "*credential*", "*password*", "*secret*", "*api*key");
   for (const std::string_view parameter : split(query, '&')) {
-    const std::string name = percent_decoded(parameter.substr(0, parameter.find('=')));
+    std::string name = percent_decoded(parameter.substr(0, parameter.find('=')));
     const auto fits = [&](std::string_view pattern) { return matches_pattern(pattern, lower_case(name)); };
     if (std::ranges::any_of(telling, fits)) return name;
   }

@@ -193,6 +193,7 @@ TEST_CASE("on a real cluster's faults, random canary groups halt falsely in at m
   // The trace names only the servers that had a fault.
   const Fleet fleet = servers(400, 1);
   std::vector<DeviceId> order;
+  order.reserve(400);
   for (std::size_t index = 0; index < 400; ++index) order.emplace_back(index);
   for (const int days : {30, 348}) {
     constexpr std::size_t draws = 4000;

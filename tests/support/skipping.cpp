@@ -12,7 +12,7 @@ void skip(std::string_view reason) {
 
 std::optional<std::filesystem::path> capture_or_skip(const std::filesystem::path& name) {
   const char* folder = std::getenv("PODWAVE_CAPTURES");
-  const auto path = std::filesystem::absolute(folder != nullptr ? folder : "../shared/captures") / name;
+  auto path = std::filesystem::absolute(folder != nullptr ? folder : "../shared/captures") / name;
   if (std::filesystem::exists(path)) return path;
   skip(fmt::format("no capture at {}", path.string()));
   return std::nullopt;

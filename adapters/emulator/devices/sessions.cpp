@@ -63,7 +63,7 @@ std::optional<Reply> Sessions::answer(const Request& request, const SessionRules
   const bool is_session = named != sessions_.end();
   if (!is_session && request.path != service_path && request.path != sessions_path) return not_found(request.path);
   if (is_session && request.method == "DELETE") {
-    const Reply reply{.body = session_resource(named->id, *request.account)};
+    Reply reply{.body = session_resource(named->id, *request.account)};
     sessions_.erase(named);
     return reply;
   }

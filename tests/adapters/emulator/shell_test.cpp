@@ -15,7 +15,7 @@ io::CommandOutput run_for_real(const std::string& script) {
   std::filesystem::create_directory(folder / "work");
   const std::string command =
       "cd '" + (folder / "work").string() + "' && /bin/sh -c \"$(cat ../script)\" sh </dev/null >../out 2>../err";
-  const int status = std::system(command.c_str());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): the shell is what is run.
   return {WEXITSTATUS(status), read_file(folder / "out"), read_file(folder / "err")};
 }
 

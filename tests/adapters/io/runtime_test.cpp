@@ -49,6 +49,7 @@ struct Meddler {
   Signal& signal;
   std::string& notes;
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): ending the program would fail the test, as it should.
   ~Meddler() {
     signal.notify_all();
     runtime.spawn(note_now(notes, 's'));
