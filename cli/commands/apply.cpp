@@ -16,6 +16,7 @@
 #include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
+#include "db/stored_plans.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_file.hpp"
@@ -28,7 +29,9 @@ std::shared_ptr<const Plan> plan_to_apply(Site& site, const ApplyOptions& option
     throw InputError{"name either a plan file, or with --rollout a rollout to continue"};
   }
   if (options.plan.empty()) return site.rollouts(options.rollout).front().record.plan;
-  return std::make_shared<const Plan>(read_plan(read_file(options.plan), options.plan));
+  const std::string text = read_file(options.plan);
+  if (auto stored = site.has_history() ? db::stored_plan(site.database(), text) : nullptr) return stored;
+  return std::make_shared<const Plan>(read_plan(text, options.plan));
 }
 
 Manner manner_of(const Site& site, const ApplyOptions& options, const std::optional<RolloutSnapshot>& so_far) {
