@@ -56,10 +56,13 @@ ExitCode run(int argc, const char* const* argv) {
     declare_releases(root);
     declare_images(root);
     declare_rollouts(root);
+    declare_serving(root);
     declare_drift(root);
     declare_queries(root);
+    declare_audit(root);
     declare_steering(root);
     declare_recovery(root);
+    declare_interruptions(root);
     declare_emulation(root);
   };
   Choice choice;

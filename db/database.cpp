@@ -8,6 +8,7 @@
 
 #include "db/encodings.hpp"
 #include "db/schema.hpp"
+#include "db/stored_plans.hpp"
 #include "plans/base/files.hpp"
 #include "plans/planner/plan_file.hpp"
 
@@ -48,8 +49,7 @@ RolloutId Database::submit(const Plan& plan, const Asker& asker, Manner manner) 
     for (int number = 2; connection_.query("SELECT 1 FROM plans WHERE name = ?", name).next(); ++number) {
       name = fmt::format("{}-{}", plan.release, number);
     }
-    connection_.run("INSERT INTO plans VALUES (NULL, ?, ?, ?)", name, plan.id, write_plan(plan));
-    id = RolloutId{static_cast<std::size_t>(connection_.last_row_id())};
+    id = store_plan(connection_, plan, name, asker.person);
   }
   const auto listings = rollouts();
   const RolloutListing& listing = *std::ranges::find(listings, id, &RolloutListing::id);

@@ -72,7 +72,7 @@ class Database : public Store {
   const Fleet& fleet_;
   Connection connection_;
   Journal journal_{connection_};
-  Sightings sightings_{connection_};
+  Sightings sightings_{connection_, fleet_};
   Pins pins_{connection_};
   Verdicts verdicts_{connection_, fleet_};
   std::map<RolloutId, std::shared_ptr<const Plan>> plans_;

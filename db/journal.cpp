@@ -6,25 +6,33 @@
 namespace podwave::db {
 namespace {
 
-std::string hash_of(const JournalEntry& entry, std::string_view previous_hash) {
-  std::string bytes =
-      concat(previous_hash, " ", std::to_string(entry.id), " ", std::to_string(entry.at.time_since_epoch().count()),
-             " ", name_of(entry.kind), " ", std::to_string(entry.rollout.value_or(RolloutId{}).index()));
-  bytes.reserve(2 * bytes.size() + entry.text.size());
-  // Lengths keep one field's end from passing as the next one's start.
-  for (const std::string* field : {&entry.pod, &entry.device, &entry.step, &entry.component, &entry.text,
-                                   &entry.asker.person, &entry.asker.reason, &entry.asker.ticket}) {
-    append(bytes, " ", std::to_string(field->size()), ":", *field);
-  }
-  return sha256(bytes);
-}
-
-bool read_next(Rows& rows, JournalEntry& entry, std::string& hash) {
-  return rows.next(entry.id, entry.at, entry.kind, entry.rollout, entry.pod, entry.device, entry.step, entry.component,
-                   entry.text, entry.asker.person, entry.asker.reason, entry.asker.ticket, hash);
+ChainLink link_of(const JournalEntry& entry) {
+  return {entry.id,
+          entry.at.time_since_epoch().count(),
+          name_of(entry.kind),
+          entry.rollout ? std::optional{static_cast<std::int64_t>(entry.rollout->index())} : std::nullopt,
+          {entry.pod, entry.device, entry.step, entry.component, entry.text, entry.asker.person, entry.asker.reason,
+           entry.asker.ticket, entry.outcome, entry.named_pods}};
 }
 
 }  // namespace
+
+std::string ChainLink::hash_after(std::string_view previous_hash) const {
+  constexpr std::size_t usual_size = 512;
+  std::string bytes;
+  bytes.reserve(usual_size);
+  append(bytes, previous_hash, " ", std::to_string(id), " ", std::to_string(at), " ", kind, " ",
+         rollout ? std::to_string(*rollout) : "-");
+  // Lengths keep one field's end from passing as the next one's start.
+  for (const std::string_view text : texts) append(bytes, " ", std::to_string(text.size()), ":", text);
+  return sha256(bytes);
+}
+
+bool read_entry(Rows& rows, JournalEntry& entry) {
+  return rows.next(entry.id, entry.at, entry.kind, entry.rollout, entry.pod, entry.device, entry.step, entry.component,
+                   entry.text, entry.asker.person, entry.asker.reason, entry.asker.ticket, entry.outcome,
+                   entry.named_pods);
+}
 
 void Journal::append(std::span<JournalEntry> entries) {
   if (entries.empty()) return;
@@ -34,10 +42,10 @@ void Journal::append(std::span<JournalEntry> entries) {
   connection_.query("SELECT id, hash FROM events ORDER BY id DESC LIMIT 1").next(id, hash);
   for (JournalEntry& entry : entries) {
     entry.id = ++id;
-    hash = hash_of(entry, hash);
-    connection_.run("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entry.id, entry.at, entry.kind,
-                    entry.rollout, entry.pod, entry.device, entry.step, entry.component, entry.text, entry.asker.person,
-                    entry.asker.reason, entry.asker.ticket, hash);
+    hash = link_of(entry).hash_after(hash);
+    connection_.run("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entry.id, entry.at,
+                    entry.kind, entry.rollout, entry.pod, entry.device, entry.step, entry.component, entry.text,
+                    entry.asker.person, entry.asker.reason, entry.asker.ticket, entry.outcome, entry.named_pods, hash);
   }
   transaction.commit();
 }
@@ -51,24 +59,11 @@ std::int64_t Journal::last_id() {
 std::vector<JournalEntry> Journal::headlines(std::optional<RolloutId> rollout, std::int64_t after_id) {
   auto rows = connection_.query(
       "SELECT * FROM events INDEXED BY headlines WHERE coalesce(rollout = ?, TRUE) AND id > ? "
-      "AND kind != 'intent' AND kind != 'step' AND kind != 'verdict' ORDER BY id",
+      "AND kind != 'intent' AND kind != 'step' AND kind != 'verdict' AND kind != 'seen' ORDER BY id",
       rollout, after_id);
   std::vector<JournalEntry> entries;
-  std::string hash;
-  for (JournalEntry entry; read_next(rows, entry, hash);) entries.push_back(entry);
+  for (JournalEntry entry; read_entry(rows, entry);) entries.push_back(entry);
   return entries;
-}
-
-std::optional<std::int64_t> Journal::first_broken_link() {
-  auto rows = connection_.query("SELECT * FROM events ORDER BY id");
-  std::string previous;
-  std::string hash;
-  JournalEntry entry;
-  for (std::int64_t expected = 1; read_next(rows, entry, hash); ++expected) {
-    if (entry.id != expected || hash != hash_of(entry, previous)) return expected;
-    previous = hash;
-  }
-  return std::nullopt;
 }
 
 }  // namespace podwave::db

@@ -174,13 +174,12 @@ std::vector<PastQuarantine> quarantines_of(Connection& connection, std::string_v
 }
 
 std::vector<JournalEntry> events_of(Connection& connection, std::string_view pod, std::string_view device) {
-  auto rows =
-      connection.query("SELECT * FROM events WHERE (device = '' AND pod = ?) OR device = ? ORDER BY id", pod, device);
+  auto rows = connection.query(
+      "SELECT * FROM events WHERE pod IN (SELECT ?1 UNION SELECT pod FROM devices WHERE name = ?2) "
+      "AND ((device = '' AND pod = ?1) OR device = ?2) ORDER BY id",
+      pod, device);
   std::vector<JournalEntry> found;
-  for (JournalEntry row; rows.next(row.id, row.at, row.kind, row.rollout, row.pod, row.device, row.step, row.component,
-                                   row.text, row.asker.person, row.asker.reason, row.asker.ticket);) {
-    found.push_back(row);
-  }
+  for (JournalEntry row; read_entry(rows, row);) found.push_back(row);
   return found;
 }
 

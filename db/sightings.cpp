@@ -1,34 +1,101 @@
 #include "db/sightings.hpp"
 
+#include <fmt/core.h>
+
+#include "db/journal.hpp"
+#include "db/origin.hpp"
+#include "db/service_record.hpp"
+#include "db/version_changes.hpp"
+#include "plans/base/text.hpp"
+
 namespace podwave::db {
+namespace {
+
+struct LatestRow {
+  std::int64_t id = 0;
+  std::string pod;
+  std::string serial;
+  std::int64_t inventory = 0;
+  Instant last_seen;
+  std::string domain;
+  bool is_domain_doubted = false;
+};
+
+std::optional<LatestRow> latest_row(Connection& connection, std::string_view device) {
+  LatestRow row;
+  auto rows = connection.query(
+      "SELECT id, pod, serial, inventory, last_seen_at, domain, is_domain_doubted FROM sightings "
+      "WHERE device = ? ORDER BY id DESC LIMIT 1",
+      device);
+  if (!rows.next(row.id, row.pod, row.serial, row.inventory, row.last_seen, row.domain, row.is_domain_doubted))
+    return std::nullopt;
+  return row;
+}
+
+std::string news_of(const Cause& cause, const std::string& former_serial, const std::string& serial,
+                    const std::string& moves) {
+  if (cause.origin == Origin::found) return serial.empty() ? "first read" : "first read, with serial " + serial;
+  if (cause.origin == Origin::swap) {
+    return fmt::format("replaced since {}: serial {} -> {}{}{}", format_instant(*cause.after), former_serial, serial,
+                       moves.empty() ? "" : "; ", moves);
+  }
+  if (cause.origin == Origin::outside)
+    return fmt::format("changed since {}, and not by podwave: {}", format_instant(*cause.after), moves);
+  return moves.empty() ? "runs again what it ran before" : moves;
+}
+
+}  // namespace
 
 void Sightings::record(std::string_view device, const Observation& seen, Instant at) {
   if (seen.state != Observation::State::read) return;
   Transaction transaction{connection_, Transaction::Mode::write};
+  const auto id = fleet_.find_device(device);
+  const std::string pod = id ? fleet_[fleet_[*id].pod].name : "";
   const std::int64_t inventory = inventories_.id_of(seen);
-  std::int64_t latest = 0;
-  bool is_same_unit = false;
-  bool runs_the_same = false;
-  std::string domain;
-  bool is_doubted = false;
-  connection_
-      .query(
-          "SELECT id, serial = ?, inventory = ?, domain, is_domain_doubted FROM sightings "
-          "WHERE device = ? ORDER BY id DESC LIMIT 1",
-          seen.serial, inventory, device)
-      .next(latest, is_same_unit, runs_the_same, domain, is_doubted);
-  if (!seen.domain.empty() || !is_same_unit) {
-    domain = seen.domain;
-    is_doubted = false;
+  const auto latest = latest_row(connection_, device);
+  const bool is_same_unit = latest && latest->serial == seen.serial;
+  const bool keeps_domain = is_same_unit && seen.domain.empty();
+  const std::string& domain = keeps_domain ? latest->domain : seen.domain;
+  const bool is_doubted = keeps_domain && latest->is_domain_doubted;
+
+  const std::string moves = latest ? moves_between(latest->inventory, inventory) : "";
+  const std::string former_serial = latest && !is_same_unit ? latest_serial(connection_, device) : seen.serial;
+  Cause cause{Origin::found};
+  if (latest && !seen.serial.empty() && !former_serial.empty() && former_serial != seen.serial) {
+    cause = {.origin = Origin::swap, .after = latest->last_seen};
+  } else if (latest) {
+    cause = find_cause(connection_, pod, device, latest->last_seen, !moves.empty());
   }
-  if (is_same_unit && runs_the_same) {
+
+  if (cause.origin == Origin::unchanged && is_same_unit && latest->inventory == inventory && latest->pod == pod) {
     connection_.run("UPDATE sightings SET last_seen_at = ?, domain = ?, is_domain_doubted = ? WHERE id = ?", at, domain,
-                    is_doubted, latest);
+                    is_doubted, latest->id);
   } else {
-    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", device, seen.serial, inventory, at, at,
-                    domain, is_doubted);
+    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", device, seen.serial,
+                    inventory, at, at, domain, is_doubted, pod, cause.origin, cause.rollout, cause.after);
+  }
+  if (cause.origin != Origin::unchanged) {
+    const bool is_outside = cause.origin == Origin::outside || cause.origin == Origin::swap;
+    std::array event{JournalEntry{.at = at,
+                                  .kind = is_outside ? Event::Kind::outside : Event::Kind::seen,
+                                  .rollout = cause.rollout,
+                                  .pod = pod,
+                                  .device = std::string{device},
+                                  .text = printable(news_of(cause, former_serial, seen.serial, moves)),
+                                  .outcome = std::string{name_of(cause.origin)}}};
+    Journal{connection_}.append(event);
   }
   transaction.commit();
+}
+
+const std::string& Sightings::moves_between(std::int64_t before, std::int64_t after) {
+  constexpr std::size_t most_kept = 256;
+  const bool is_stale = std::exchange(rollbacks_, connection_.rollbacks()) != connection_.rollbacks();
+  if (is_stale || moves_.size() > most_kept) moves_.clear();
+  const std::pair key{before, after};
+  if (const auto known = moves_.find(key); known != moves_.end()) return known->second;
+  const Inventory earlier = inventories_.read(before).inventory;
+  return moves_[key] = describe(changes_between(earlier, inventories_.read(after).inventory));
 }
 
 std::optional<Observation> Sightings::latest(std::string_view device) {

@@ -10,4 +10,11 @@ void record_scan(Database& database, std::string_view device, const Observation&
       device, seen.domain);
 }
 
+bool was_read_between(Database& database, std::string_view device, Instant after, Instant until) {
+  return database.connection()
+      .query("SELECT 1 FROM sightings WHERE device = ? AND last_seen_at > ? AND last_seen_at <= ?", device, after,
+             until)
+      .next();
+}
+
 }  // namespace podwave::db

@@ -56,11 +56,13 @@ void Rows::reject(int column) const {
   throw connection_.error(fmt::format("column {} holds an unknown word", sqlite3_column_name(statement_, column)));
 }
 
-Connection::Connection(std::filesystem::path file) : file_(std::move(file)) {
+Connection::Connection(std::filesystem::path file, Mode mode) : file_(std::move(file)) {
   constexpr int wait_for_other_writer_ms = 60'000;
   // SQLite's count of its memory takes a lock for each allocation.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  if (sqlite3_open_v2(file_.c_str(), &handle_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr) != SQLITE_OK) {
+  const int access = mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  // Made absolute, as some builds of SQLite take a name that begins with "file:" for a URI.
+  if (sqlite3_open_v2(absolute(file_).c_str(), &handle_, access | SQLITE_OPEN_NOMUTEX, nullptr) != SQLITE_OK) {
     const std::string cause = sqlite3_errmsg(handle_);
     sqlite3_close(handle_);
     throw error(cause);

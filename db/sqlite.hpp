@@ -77,6 +77,8 @@ class Rows {
   }
 
   void read(int column, std::string& value) const { value = text(column); }
+  /// It holds until the next row is read.
+  void read(int column, std::string_view& value) const { value = text(column); }
   void read(int column, double& value) const;
   void read(int column, Duration& value) const { value = Duration{number(column)}; }
   void read(int column, Instant& value) const { value = Instant{Duration{number(column)}}; }
@@ -109,7 +111,9 @@ class Rows {
 
 class Connection {
  public:
-  explicit Connection(std::filesystem::path file);
+  enum class Mode { read_write, read_only };
+
+  explicit Connection(std::filesystem::path file, Mode mode = Mode::read_write);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -130,6 +134,9 @@ class Connection {
   [[nodiscard]] std::int64_t last_row_id() const;
   /// How many writing transactions were rolled back. What is remembered of rows holds only while this stays the same.
   [[nodiscard]] std::size_t rollbacks() const { return rollbacks_; }
+
+  /// For the few uses of SQLite that are no prepared statement of ours.
+  [[nodiscard]] sqlite3* handle() const { return handle_; }
 
   /// An error that names the database and `cause`, or SQLite's latest complaint.
   [[nodiscard]] std::runtime_error error(std::string_view cause = {}) const;

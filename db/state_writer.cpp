@@ -1,6 +1,7 @@
 #include "db/database.hpp"
 #include "db/encodings.hpp"
 #include "db/service_record.hpp"
+#include "db/step_kind.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::db {
@@ -38,11 +39,11 @@ struct ChangeWriter {
 
   void operator()(const PodRecord& pod) const {
     connection.run(
-        "REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO rollout_pods VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         pod.rollout, pod.position, pod.wave, pod.state, pod.since, pod.touched, pod.staging_time, pod.drained,
         pod.emptied, pod.returned, pod.trays_passed, pod.trays_failed, pod.devices_quarantined, pod.note, pod.staged,
         pod.expected, pod.performance_before, pod.performance_after, pod.recalled, pod.recall_time,
-        encode(pod.replanned), encode(pod.configurations));
+        encode(pod.replanned), encode(pod.configurations), pod.earlier_time_out);
   }
 
   void operator()(const VisitRecord& visit) const {
@@ -54,9 +55,10 @@ struct ChangeWriter {
   void operator()(const StepsAdded& added) const {
     for (std::size_t number = added.first.index(); const Step& step : added.steps) {
       connection.run(
-          "INSERT INTO steps (id, name, device, change, takes_ms, follows) VALUES (? << 24 | ?, ?, ?, ?, ?, ?)",
-          added.visit, number++, step.spec->name, name_of_device(step.device), step.change, step.takes,
-          encode(step.after));
+          "INSERT INTO steps (id, name, kind, device, change, takes_ms, follows) VALUES (? << 24 | ?, ?, ?, ?, ?, ?, "
+          "?)",
+          added.visit, number++, step.spec->name, kind_of(*step.spec), name_of_device(step.device), step.change,
+          step.takes, encode(step.after));
     }
   }
 
@@ -128,6 +130,12 @@ struct ChangeWriter {
   }
 };
 
+std::string list_of(const std::vector<PodId>& pods, const Fleet& fleet) {
+  std::string list;
+  for (const PodId pod : pods) list.append(list.empty() ? "" : ",").append(fleet[pod].name);
+  return list;
+}
+
 }  // namespace
 
 void Database::commit(const Decision& decision) {
@@ -146,7 +154,9 @@ void Database::commit(const Decision& decision) {
                        .step = std::string{event.step},
                        .component = std::string{event.component},
                        .text = printable(event.text),
-                       .asker = event.asker.value_or(Asker{})});
+                       .asker = event.asker.value_or(Asker{}),
+                       .outcome = std::string{event.outcome},
+                       .named_pods = list_of(event.named_pods, fleet_)});
   }
   journal_.append(entries);
   writing.commit();

@@ -60,12 +60,13 @@ void Verdicts::record(const VerdictGiven& given, Instant at) {
   const std::string_view pod = given.pod ? fleet_[*given.pod].name : std::string_view{};
   const std::string output =
       given.output.size() > most_output ? compressed(head_and_tail(given.output)) : compressed(given.output);
-  connection_.run("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
+  connection_.run("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
                   at, given.rollout, given.gate, given.step, given.platform, pod, device,
                   given.device ? latest_serial(connection_, device) : "", verdict.kind, printable(verdict.fault),
                   printable(verdict.detail), encode(verdict.figures), sum_of(verdict.figures, ".remapped_rows"),
                   sum_of(verdict.figures, ".lifetime_uncorrected_errors"),
-                  sum_of(verdict.figures, "host.corrected_errors"), output);
+                  sum_of(verdict.figures, "host.corrected_errors"), sum_of(verdict.figures, ".sustained_watts"),
+                  output);
 }
 
 std::vector<StoredVerdict> Verdicts::of_device(std::string_view device) {
@@ -83,14 +84,14 @@ std::vector<StoredVerdict> Verdicts::of_rollout(RolloutId rollout) {
   return read_all(rows);
 }
 
-std::string Verdicts::output_of(const StoredVerdict& stored) {
+std::string output_of(Connection& connection, const StoredVerdict& stored) {
   std::string bytes;
-  connection_.query("SELECT output FROM verdicts WHERE id = ?", stored.id).next(bytes);
+  connection.query("SELECT output FROM verdicts WHERE id = ?", stored.id).next(bytes);
   if (bytes.empty()) return {};
-  std::string text(2 * most_output, '\0');
+  std::string text(2 * Verdicts::most_output, '\0');
   const std::size_t size = ZSTD_decompress(text.data(), text.size(), bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) {
-    throw connection_.error(fmt::format("the output of verdict {} is damaged: {}", stored.id, ZSTD_getErrorName(size)));
+    throw connection.error(fmt::format("the output of verdict {} is damaged: {}", stored.id, ZSTD_getErrorName(size)));
   }
   return text.substr(0, size);
 }

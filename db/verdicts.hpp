@@ -25,6 +25,9 @@ struct StoredVerdict {
   Verdict verdict;
 };
 
+/// What the tools printed.
+std::string output_of(Connection& connection, const StoredVerdict& stored);
+
 /// Every verdict that a gate has given, with its numbers, its limits and what the tools printed.
 class Verdicts {
  public:
@@ -39,7 +42,7 @@ class Verdicts {
   std::vector<StoredVerdict> of_device(std::string_view device);
   std::vector<StoredVerdict> of_pod(std::string_view pod);
   std::vector<StoredVerdict> of_rollout(RolloutId rollout);
-  std::string output_of(const StoredVerdict& stored);
+  std::string output_of(const StoredVerdict& stored) { return db::output_of(connection_, stored); }
 
  private:
   std::string compressed(std::string_view text);

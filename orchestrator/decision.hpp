@@ -84,25 +84,33 @@ struct Event {
     quarantine,
     trouble,
     request,
+    /// A device was found changed or replaced, and podwave had not done it.
+    outside,
     // The detail behind it.
     intent,
     step,
     verdict,
+    /// A device was read for the first time, or found to run what podwave had installed.
+    seen,
   };
 
   Kind kind = Kind::rollout;
   std::optional<RolloutId> rollout;
   std::optional<PodId> pod;
   std::optional<DeviceId> device;
-  /// These two point into a plan, or are empty.
+  /// These two point into a plan, or are empty. A request's `step` is its verb.
   std::string_view step;
   std::string_view component;
   std::string text;
   std::optional<Asker> asker;
+  /// A word that lives as long as the program, such as "updated", "fail" or "refused". May be empty.
+  std::string_view outcome;
+  /// The pods that a request names.
+  std::vector<PodId> named_pods;
 };
 constexpr auto enum_names(Event::Kind /*tag*/) {
-  return words("rollout", "wave", "halt", "pause", "pod", "quarantine", "trouble", "request", "intent", "step",
-               "verdict");
+  return words("rollout", "wave", "halt", "pause", "pod", "quarantine", "trouble", "request", "outside", "intent",
+               "step", "verdict", "seen");
 }
 
 /// The changes and events are committed together, and only then are the actions touched.

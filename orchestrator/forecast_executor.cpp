@@ -38,7 +38,19 @@ ForecastExecutor::Event ForecastExecutor::ending_of(const Action& action, Durati
     if (is_boot(step) && random_.chance(assumed_.hung_boots))
       return {begins + action.allowed, action.id, Event::Kind::fails};
   }
-  return {begins + takes, action.id, Event::Kind::succeeds};
+  const auto measured = draw_measured(action);
+  if (!measured) return {begins + takes, action.id, Event::Kind::succeeds};
+  // What was measured may have had more bandwidth than this plan grants.
+  return {std::max(now_ + *measured, slowed_by > Duration{} ? begins + takes : now_), action.id, Event::Kind::succeeds};
+}
+
+std::optional<Duration> ForecastExecutor::draw_measured(const Action& action) {
+  const auto& samples = assumed_.measured.samples;
+  if (samples.empty()) return std::nullopt;
+  const auto found = samples.find({action.profile->name, action.step->name,
+                                   action.target != nullptr ? action.target->component : "", action.takes});
+  if (found == samples.end()) return std::nullopt;
+  return found->second[random_.next() % found->second.size()];
 }
 
 void ForecastExecutor::inquire(Inquiry inquiry) {

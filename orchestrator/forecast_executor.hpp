@@ -8,6 +8,24 @@
 
 namespace podwave {
 
+/// How long steps have taken at a site, at their first attempt.
+struct StepTimes {
+  /// The usual duration tells a staged install from an unstaged one, and one policy's stress test from another's.
+  struct Key {
+    std::string platform;
+    std::string step;
+    std::string component;
+    Duration usual{};
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  /// None is empty.
+  std::map<Key, std::vector<Duration>> samples;
+  /// By platform, how many pods they are from.
+  std::map<std::string, std::size_t> pods;
+};
+
 /// What a forecast supposes of a site, beyond its profiles' durations. None of it has been measured on real racks.
 struct Assumptions {
   /// Every duration but the stress test's varies by up to so much either way.
@@ -17,13 +35,15 @@ struct Assumptions {
   /// The share of installs that fail half-way, and of boots that hang until their deadline. A second try works.
   double failed_installs = 0.01;
   double hung_boots = 0.005;
+  /// A step that has these takes one of them, in place of its usual duration with the spread and the overhead.
+  StepTimes measured;
 };
 
 /// Only says when each action ends, on a clock that jumps to the next event.
 class ForecastExecutor : public Executor, public Clock {
  public:
   ForecastExecutor(Assumptions assumed, std::uint64_t seed, Instant start)
-      : assumed_(assumed), random_(seed), now_(start) {}
+      : assumed_(std::move(assumed)), random_(seed), now_(start) {}
 
   [[nodiscard]] Instant now() const override { return now_; }
   void start(Action action) override;
@@ -49,6 +69,7 @@ class ForecastExecutor : public Executor, public Clock {
   };
 
   [[nodiscard]] Event ending_of(const Action& action, Duration slowed_by);
+  [[nodiscard]] std::optional<Duration> draw_measured(const Action& action);
 
   Assumptions assumed_;
   Random random_;

@@ -162,6 +162,8 @@ struct PodRecord {
   std::map<std::string, std::vector<ChangeId>> replanned;
   /// By device name, what was read before anything was disturbed and must be the same afterwards.
   std::map<std::string, Traits> configurations;
+  /// How long it was out on the tries before a person's `retry`.
+  Duration earlier_time_out{};
 };
 
 /// A rollback undoes an update that is half-way; a recall, one whose pod has returned.

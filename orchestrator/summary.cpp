@@ -46,8 +46,9 @@ Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std
     summary.touched += pod.touched ? 1 : 0;
     summary.devices_quarantined += pod.devices_quarantined;
     never_returned += pod.state == PodState::quarantined && !pod.returned ? 1 : 0;
+    summary.gpu_time_out += (pod.earlier_time_out + pod.recall_time) * gpus;
     if (!pod.emptied) continue;
-    if (pod.drained) summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied + pod.recall_time) * gpus;
+    if (pod.drained) summary.gpu_time_out += (pod.returned.value_or(end) - *pod.emptied) * gpus;
     staging_times.push_back(pod.staging_time);
     waits_for_jobs.push_back(*pod.emptied - pod.drained.value_or(*pod.emptied));
     if (pod.returned) pod_times.push_back(*pod.returned - *pod.emptied);

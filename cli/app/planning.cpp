@@ -8,6 +8,8 @@
 #include "cli/exit_code.hpp"
 #include "cli/render/layout.hpp"
 #include "db/sightings_by_scan.hpp"
+#include "db/step_times.hpp"
+#include "db/stored_plans.hpp"
 #include "orchestrator/engine/engine.hpp"
 #include "orchestrator/forecast.hpp"
 #include "plans/base/text.hpp"
@@ -21,19 +23,6 @@ Lines indented(const std::vector<std::string>& problems) {
   Lines lines;
   for (const std::string& problem : problems) lines.push_back({"  " + problem});
   return shortened(lines);
-}
-
-/// Pods that another rollout is working on may be half-way through a restart. Their own visits read them later.
-std::set<std::string> pods_being_visited(Site& site) {
-  std::set<std::string> names;
-  const SiteState state = site.database().load();
-  for (const VisitSnapshot& visit : state.visits) {
-    for (const RolloutSnapshot& rollout : state.rollouts) {
-      if (rollout.record.id == visit.record.rollout)
-        names.insert(rollout.record.plan->pods[visit.record.position].name);
-    }
-  }
-  return names;
 }
 
 using ChangesByDevice = std::map<DeviceId, std::vector<ChangeId>>;
@@ -59,12 +48,39 @@ void check_planned_ways(const Fleet& fleet, const Plan& plan, const Observations
 Observations scan_and_record(Site& site, World& world, std::span<const DeviceId> devices, const Console& console) {
   db::Database& database = site.database();
   console.say(fmt::format("Reading {}...", count_of(devices.size(), "device")));
-  Observations observations = scan(world, site.profiles(), devices);
-  auto writing = database.transaction(db::Transaction::Mode::write);
-  for (const auto& [device, seen] : observations)
-    db::record_scan(database, site.fleet()[device].name, seen, site.now());
-  writing.commit();
+  const Instant began = site.now();
+  Observations observations;
+  std::vector<std::pair<DeviceId, Instant>> readings;
+  world.adapters().scan(devices, site.profiles(), [&](DeviceId device, Observation seen) {
+    observations[device] = std::move(seen);
+    readings.emplace_back(device, site.now());
+  });
+  // In several commits, so that a controller never waits long.
+  constexpr std::size_t in_one_commit = 2000;
+  for (std::span left{readings}; !left.empty(); left = left.subspan(std::min(left.size(), in_one_commit))) {
+    auto writing = database.transaction(db::Transaction::Mode::write);
+    for (const auto& [device, at] : left.first(std::min(left.size(), in_one_commit))) {
+      const std::string& name = site.fleet()[device].name;
+      if (!db::was_read_between(database, name, began, site.now()))
+        db::record_scan(database, name, observations.at(device), at);
+    }
+    writing.commit();
+  }
   return observations;
+}
+
+std::set<std::string> pods_being_visited(Site& site) {
+  return db::pods_being_visited(site.database().connection());
+}
+
+Assumptions assumptions_for(Site& site, const Plan& plan) {
+  return {.measured = site.has_history() ? db::read_step_times(site.database().connection(), plan) : StepTimes{}};
+}
+
+Plan with_forecast(Site& site, Plan plan, const PlanRequest& request) {
+  plan.created = site.now();
+  plan.forecast = forecast(request.fleet, plan, request.quarantined, assumptions_for(site, plan));
+  return plan;
 }
 
 void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observations& observations,

@@ -4,10 +4,21 @@
 #include "cli/app/world.hpp"
 #include "cli/render/console.hpp"
 
+namespace podwave {
+struct Assumptions;
+}
+
 namespace podwave::cli {
 
 /// Reads the devices, and keeps what was found in the site's history.
 Observations scan_and_record(Site& site, World& world, std::span<const DeviceId> devices, const Console& console);
+
+/// They may be half-way through a restart. Their own visits read them.
+std::set<std::string> pods_being_visited(Site& site);
+
+/// With the site's own step times, as far as it has any.
+Assumptions assumptions_for(Site& site, const Plan& plan);
+Plan with_forecast(Site& site, Plan plan, const PlanRequest& request);
 
 /// Throws DeviceTrouble for a device that could not be read, unless the policy has another way with those.
 void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observations& observations,

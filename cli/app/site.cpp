@@ -11,8 +11,10 @@
 #include "adapters/images/signatures.hpp"
 #include "cli/app/site_folder.hpp"
 #include "cli/commands/commands.hpp"
+#include "db/history.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
+#include "plans/loader/fleet_files.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -25,9 +27,9 @@ auto load_or_throw(Load load) {
   return loaded;
 }
 
-Fleet load_site_fleet(const Profiles& profiles, NamedFiles secrets) {
+Fleet load_site_fleet(const Profiles& profiles, NamedFiles secrets, std::vector<std::filesystem::path>& files) {
   require_site_folder();
-  return load_or_throw([&](Problems& problems) { return load_fleet(fleet_file, profiles, secrets, problems); });
+  return load_or_throw([&](Problems& problems) { return load_fleet(fleet_file, profiles, secrets, problems, files); });
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ Policy load_site_policy(const std::string& file) {
   return other;
 }
 
-Site::Site(NamedFiles secrets) : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets)) {}
+Site::Site(NamedFiles secrets)
+    : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets, fleet_files_)) {}
 
 Release Site::release(const std::string& file, NamedFiles images) const {
   Release loaded = draft_release(file, images);
@@ -62,7 +65,14 @@ Release Site::draft_release(const std::string& file, NamedFiles images) const {
 }
 
 db::Database& Site::database() {
-  if (!database_) database_.emplace(database_file, fleet_);
+  if (database_) return *database_;
+  db::Connection& connection = database_.emplace(database_file, fleet_).connection();
+  if (const auto facts = db::read_site_facts(connection); facts && facts->is_rehearsal) {
+    database_.reset();
+    throw InputError{fmt::format(
+        "{} holds a rehearsal, and not this site's history; move it away, and read it with --db", database_file)};
+  }
+  db::keep_roster(connection, fleet_, profiles_, fleet_files_, now());
   return *database_;
 }
 
@@ -94,25 +104,11 @@ Observations Site::last_seen(std::span<const DeviceId> devices) {
 }
 
 std::vector<RolloutSnapshot> Site::rollouts(const std::string& name) {
-  auto listings = has_history() ? database().rollouts() : std::vector<db::RolloutListing>{};
-  std::erase_if(listings, [](const db::RolloutListing& listing) { return !listing.state; });
-  std::vector<std::string> names;
+  const auto entries =
+      has_history() ? db::read_rollout_entries(database().connection()) : std::vector<db::RolloutEntry>{};
   std::vector<RolloutSnapshot> found;
-  for (const db::RolloutListing& listing : listings) {
-    names.push_back(listing.name);
-    if (name.empty() ? !listing.has_ended() : listing.name == name) found.push_back(*database().rollout(listing.id));
-  }
-  if (!found.empty()) return found;
-  if (!name.empty()) {
-    throw InputError{
-        fmt::format("there is no rollout {}; this site has {}", name, names.empty() ? "had none" : join(names))};
-  }
-  // A quarantine order is seldom what is meant.
-  const auto latest = std::find_if(listings.rbegin(), listings.rend(), [&](const db::RolloutListing& listing) {
-    return database().plan_of(listing.id)->takes_serving_pods();
-  });
-  if (!listings.empty())
-    found.push_back(*database().rollout((latest != listings.rend() ? *latest : listings.back()).id));
+  std::ranges::transform(db::choose_rollouts(entries, name), std::back_inserter(found),
+                         [&](RolloutId id) { return database().rollout(id).value(); });
   return found;
 }
 

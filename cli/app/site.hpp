@@ -33,7 +33,7 @@ class Site {
   /// Only to look at, so it needs no signature.
   [[nodiscard]] Release draft_release(const std::string& file, NamedFiles images) const;
 
-  /// Creates the database, so a command that only reads asks `has_history` first.
+  /// Creates the database, so a command that only reads asks `has_history` first. Brings its roster up to date.
   db::Database& database();
   [[nodiscard]] bool has_history() const;
   Quarantined quarantined();
@@ -46,6 +46,7 @@ class Site {
 
  private:
   Profiles profiles_;
+  std::vector<std::filesystem::path> fleet_files_;
   Fleet fleet_;
   std::optional<db::Database> database_;
 };

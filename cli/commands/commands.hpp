@@ -31,6 +31,7 @@ ExitCode run_platforms(const PlatformsOptions& options, const Console& console);
 
 struct ScanOptions {
   Selector selector;
+  bool skip_busy = false;
 };
 ExitCode run_scan(const ScanOptions& options, const Console& console);
 
@@ -114,16 +115,6 @@ struct EvidenceOptions {
 };
 ExitCode run_evidence(const EvidenceOptions& options, const Console& console);
 
-struct ImportInterruptionsOptions {
-  std::string file;
-  std::string rollout;
-  Justification why;
-};
-ExitCode run_import_interruptions(const ImportInterruptionsOptions& options, const Console& console);
-
-struct ServeOptions {};
-ExitCode run_serve(const ServeOptions& options, const Console& console);
-
 /// For every command that steers; each has only some of these.
 struct SteerOptions {
   std::string rollout;
@@ -151,22 +142,5 @@ struct TrustOptions {
   Justification why;
 };
 ExitCode run_trust(const TrustOptions& options, const Console& console);
-
-struct StatusOptions {
-  std::string rollout;
-  bool watch = false;
-};
-ExitCode run_status(const StatusOptions& options, const Console& console);
-
-struct WhyOptions {
-  std::string name;
-  std::string rollout;
-};
-ExitCode run_why(const WhyOptions& options, const Console& console);
-
-struct ReportOptions {
-  std::string rollout;
-};
-ExitCode run_report(const ReportOptions& options, const Console& console);
 
 }  // namespace podwave::cli

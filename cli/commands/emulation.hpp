@@ -18,6 +18,8 @@ struct RehearseOptions {
   std::string policy;
   FaultOptions faults{emulator::Faults::standard};
   Selector selector;
+  /// A file for its history.
+  std::string keep;
 };
 ExitCode run_rehearse(const RehearseOptions& options, const Console& console);
 

@@ -114,8 +114,10 @@ void record_pruning(Site& site, const Holdings& holdings, const Justification& w
     entries.push_back(
         {.at = site.now(),
          .kind = Event::Kind::request,
+         .step = "prune",
          .text = printable(fmt::format("prune the image {}, sha256 {}", title_of(holding.entry), holding.entry.sha256)),
-         .asker = asker_for(why)});
+         .asker = asker_for(why),
+         .outcome = "granted"});
   }
   auto writing = site.database().transaction(db::Transaction::Mode::write);
   site.database().journal().append(entries);

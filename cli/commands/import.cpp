@@ -52,10 +52,12 @@ void store(const Proposal& proposal, const SiteFiles& files, const Justification
   std::array entries{db::JournalEntry{
       .at = proposal.before.clock.now(),
       .kind = Event::Kind::request,
+      .step = "import",
       .text =
           printable(fmt::format("import from {} into {} (sha256 {}): {}", proposal.source, files.table_file().string(),
                                 sha256(proposal.table_bytes), summarize_import(proposal))),
-      .asker = asker_for(why)}};
+      .asker = asker_for(why),
+      .outcome = "granted"}};
   database.journal().append(entries);
   // Before the commit, so that a file that cannot be written leaves no record.
   files.replace_table(proposal.table_bytes);

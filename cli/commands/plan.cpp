@@ -14,6 +14,7 @@
 #include "cli/render/plan_view.hpp"
 #include "orchestrator/forecast.hpp"
 #include "plans/base/files.hpp"
+#include "plans/base/text.hpp"
 #include "plans/planner/plan_file.hpp"
 #include "plans/planner/policy_fit.hpp"
 
@@ -41,6 +42,22 @@ Observations read_site(Site& site, PlanRequest& request, const Console& console)
     request.workload = {};
   }
   return observations;
+}
+
+void print_plan(const Plan& plan, const Fleet& fleet, const StepTimes& measured, const Console& console) {
+  if (console.wants_json()) {
+    boost::json::object object = plan_json(plan, fleet);
+    object["forecast"].as_object()["measured_pods"] = boost::json::object(measured.pods.begin(), measured.pods.end());
+    return console.result(object);
+  }
+  std::vector<std::string> sources;
+  std::ranges::transform(measured.pods, std::back_inserter(sources), [](const auto& platform) {
+    return fmt::format("{} of {}", count_of(platform.second, "pod"), platform.first);
+  });
+  const std::string basis = sources.empty()
+                                ? "the platforms' usual durations, until this site has step times of its own"
+                                : fmt::format("this site's own step times, from {}", join(sources));
+  console.result(describe_plan(plan, fleet, basis));
 }
 
 }  // namespace
@@ -73,8 +90,9 @@ ExitCode plan_release(Site& site, Release release, const PlanOptions& options, c
   Plan draft = make_plan(request, observations);
   require_whole_domains(site, draft, observations);
   const Instant now = draft.created = site.now();
+  const Assumptions assumed = assumptions_for(site, draft);
   // Hashing the images takes about as long as the forecast, which does not depend on them.
-  auto expected = std::async(std::launch::async, forecast, std::cref(fleet), draft, request.quarantined, Assumptions{});
+  auto expected = std::async(std::launch::async, forecast, std::cref(fleet), draft, request.quarantined, assumed);
   draft = cache_images(site, std::move(draft), console);
   drop_unfit_spares(draft, fleet, observations, console);
   draft.forecast = expected.get();
@@ -89,7 +107,7 @@ ExitCode plan_release(Site& site, Release release, const PlanOptions& options, c
   }
   if (!options.out.empty()) write_file(options.out, write_plan(plan));
 
-  console.wants_json() ? console.result(plan_json(plan, fleet)) : console.result(describe_plan(plan, fleet));
+  print_plan(plan, fleet, assumed.measured, console);
   if (plan.pods.empty()) return ExitCode::done;
   console.say(options.out.empty() ? "Nothing was saved. Add `-o FILE` to keep the plan for `podwave apply FILE`."
                                   : fmt::format("Saved. To carry it out: podwave apply {}", options.out));

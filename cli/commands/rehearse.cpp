@@ -7,12 +7,13 @@
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"
+#include "cli/app/rehearsal_history.hpp"
+#include "cli/app/site_history.hpp"
 #include "cli/app/trailing_store.hpp"
 #include "cli/app/twin.hpp"
 #include "cli/render/report_view.hpp"
 #include "cli/render/truth_view.hpp"
 #include "orchestrator/controller.hpp"
-#include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -30,11 +31,12 @@ Observations scan_patiently(Twin& twin, const Profiles& profiles, std::vector<De
   return observations;
 }
 
-Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& console) {
+Plan plan_for(Twin& twin, const PlanRequest& site_request, RehearsalHistory& history, const Console& console) {
   PlanRequest request{twin.fleet(),      site_request.profiles,    site_request.release, site_request.policy,
                       site_request.pods, site_request.quarantined, site_request.seed};
   Observations observations = scan_patiently(twin, request.profiles, devices_to_read(request));
   require_read(twin.fleet(), observations, "the rehearsal could not plan");
+  history.note_scan(observations);
   request.workload = twin.adapters().workload();
   Plan plan = make_plan(request, observations);
   require_at_hand(plan, console);
@@ -43,12 +45,9 @@ Plan plan_for(Twin& twin, const PlanRequest& site_request, const Console& consol
   return finish_plan(std::move(plan), request, observations, "rehearsal", twin.now());
 }
 
-/// With a database of its own, on disk as a real one is, but never synced: nothing reads it after a crash.
 /// Empty if interrupted.
-std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
+std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan, db::Database& database) {
   const GentleInterrupt interrupt;
-  const ScratchFolder folder;
-  db::Database database{folder / database_file, twin.fleet(), db::Sync::never};
   const RolloutId id = database.submit(plan, {plan.author}, {.approvals_given = true});
   Follower follower{database, id, 0, 1, Follower::Detail::rollout_only};
   TrailingStore store{database, [&follower](Instant now) { follower.refresh_if_due(now); }};
@@ -65,6 +64,7 @@ std::optional<RolloutSnapshot> roll_out(Twin& twin, const Plan& plan) {
 ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   Site site{NamedFiles::unchecked};
   const Fleet& fleet = site.fleet();
+  if (!options.keep.empty()) require_free_for_history(options.keep);
   const Release release = with_images_at_hand(site, site.draft_release(options.release, NamedFiles::unchecked));
   const Policy site_policy = load_site_policy(options.policy);
   const Policy policy = rehearsable(site_policy);
@@ -85,7 +85,9 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
   const bool has_calendar = !policy.calendar.windows.empty() || !policy.calendar.freezes.empty();
   const Instant start = has_calendar ? site.now() : Instant{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
   const auto twin = make_twin(request, site.last_seen(devices_to_read(request)), options.faults, start);
-  const auto rollout = roll_out(*twin, plan_for(*twin, request, console));
+  RehearsalHistory history{*twin, request, options.keep};
+  const Plan plan = plan_for(*twin, request, history, console);
+  const auto rollout = roll_out(*twin, plan, history.database());
   if (!rollout) return ExitCode::interrupted;
 
   const auto& violations = twin->racks().violations();
@@ -103,6 +105,7 @@ ExitCode run_rehearse(const RehearseOptions& options, const Console& console) {
     console.result(describe_violations(violations));
     console.result(Lines{{"These times are those of podwave's model of the hardware, not of real racks."}});
   }
+  history.keep(console);
   const ExitCode code = exit_code_of(*rollout);
   return code == ExitCode::done && !violations.empty() ? ExitCode::exceptions : code;
 }

@@ -1,18 +1,37 @@
 #include <boost/json/value.hpp>
+#include <fmt/core.h>
 
-#include "cli/app/site.hpp"
-#include "cli/commands/commands.hpp"
-#include "cli/render/report_view.hpp"
+#include "cli/app/site_history.hpp"
+#include "cli/commands/queries.hpp"
+#include "cli/render/analysis_view.hpp"
+#include "cli/web/pages.hpp"
+#include "plans/base/files.hpp"
 
 namespace podwave::cli {
+namespace {
+
+/// A slip of the hand must not replace the database or the fleet file with a page.
+void require_free_for_report(const std::filesystem::path& file) {
+  const std::string ending = file.extension().string();
+  if (!exists(file) || (is_regular_file(file) && (ending == ".html" || ending == ".htm"))) return;
+  throw InputError{fmt::format("{} is there already and is no .html file; name another", file.string())};
+}
+
+}  // namespace
 
 ExitCode run_report(const ReportOptions& options, const Console& console) {
-  Site site{NamedFiles::unchecked};
-  const auto rollouts = site.rollouts(options.rollout);
-  if (rollouts.empty()) throw InputError{"this site has had no rollout to report on"};
-  const RolloutSnapshot& rollout = rollouts.back();
-  console.wants_json() ? console.result(report_json(rollout, site.now()))
-                       : console.result(describe_report(rollout, site.now()));
+  if (!options.html.empty()) require_free_for_report(options.html);
+  const auto history = open_history(options.database, console);
+  const auto chosen =
+      db::choose_rollouts(history ? history->rollouts() : std::vector<db::RolloutEntry>{}, options.rollout);
+  if (chosen.empty()) throw InputError{"this site has had no rollout to report on"};
+  const Analysis analysis = analyse(*history, chosen.back(), options.view);
+  if (!options.html.empty()) {
+    write_file(options.html, web::report_file(*history, analysis), Access::owner_only);
+    console.say(fmt::format("Wrote {}.", options.html));
+  }
+  if (console.wants_json()) console.result(analysis_json(analysis));
+  if (!console.wants_json() && options.html.empty()) console.result(describe_analysis(analysis));
   return ExitCode::done;
 }
 

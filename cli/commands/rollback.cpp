@@ -218,8 +218,8 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
   const auto world = make_real_world(site);
   const Observations observations = scan_and_record(site, *world, devices_to_roll_back(request), console);
   heed_unreachable(site.fleet(), policy, observations, "nothing was started", console);
-  const Plan plan = finish_plan(cache_images(site, make_rollback(request, observations), console), request,
-                                observations, person(), site.now());
+  Plan draft = with_forecast(site, cache_images(site, make_rollback(request, observations), console), request);
+  const Plan plan = finish_plan(std::move(draft), request, observations, person(), site.now());
   console.say(describe_plan(plan, site.fleet()));
   if (plan.pods.empty()) {
     report_rest(site,

@@ -1,3 +1,5 @@
+#include "cli/commands/serve.hpp"
+
 #include <thread>
 
 #include <boost/json/value.hpp>
@@ -6,19 +8,16 @@
 #include "cli/app/conductor.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
+#include "cli/app/scan_schedule.hpp"
 #include "cli/app/site_controller.hpp"
-#include "cli/commands/commands.hpp"
+#include "cli/app/site_history.hpp"
 #include "cli/render/progress_view.hpp"
+#include "cli/web/live_site.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
 namespace {
-
-std::filesystem::file_time_type fleet_file_time() {
-  std::error_code is_being_replaced;
-  return std::filesystem::last_write_time(fleet_file, is_being_replaced);
-}
 
 /// A steering command holds the lock for a moment when it finds no controller.
 bool take_soon(db::SiteLock& lock) {
@@ -28,8 +27,10 @@ bool take_soon(db::SiteLock& lock) {
 
 class Server {
  public:
-  Server(std::unique_ptr<Site> site, const Console& console)
-      : site_(std::move(site)), console_(console), last_seen_(site_->database().journal().last_id()) {}
+  Server(std::unique_ptr<Site> site, std::optional<Duration> scan_interval, const Console& console)
+      : site_(std::move(site)), console_(console), last_seen_(site_->database().journal().last_id()) {
+    if (scan_interval) scans_.emplace(*scan_interval, console);
+  }
 
   void run() {
     while (auto changed = control_until_fleet_changes()) {
@@ -45,6 +46,7 @@ class Server {
     SiteController controller{*site_, *world, console_};
     while (!interrupt_.was_asked()) {
       const bool is_busy = controller.turn();
+      if (scans_) scans_->attend(*site_);
       print_news();
       warn_of_lost_notices(*world, !is_busy, console_);
       if (!is_busy) std::this_thread::sleep_for(Follower::interval);
@@ -86,12 +88,30 @@ class Server {
   std::unique_ptr<Site> site_;
   const Console& console_;
   std::int64_t last_seen_;
+  std::optional<ScanSchedule> scans_;
   GentleInterrupt interrupt_;
 };
 
+std::unique_ptr<web::Server> start_page(const ServeOptions& options, web::Door door, const Console& console) {
+  if (options.no_page) return nullptr;
+  auto page = web::start_server(std::move(door), web::make_live_site(options.database, options.view));
+  console.say(fmt::format("The page is at {0}/ and the metrics at {0}/metrics", page->url()));
+  return page;
+}
+
+ExitCode show_page_only(const ServeOptions& options, web::Door door, const Console& console) {
+  if (!open_history(options.database, console)) Site{NamedFiles::unchecked}.database();
+  const GentleInterrupt interrupt;
+  const auto page = start_page(options, std::move(door), console);
+  while (!interrupt.was_asked()) std::this_thread::sleep_for(Follower::interval);
+  return ExitCode::done;
+}
+
 }  // namespace
 
-ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
+ExitCode run_serve(const ServeOptions& options, const Console& console) {
+  web::Door door = web::open_door(options.listen, options.certificate, options.key, options.token_file);
+  if (options.page_only) return show_page_only(options, std::move(door), console);
   auto site = std::make_unique<Site>(NamedFiles::must_exist);
   db::SiteLock lock{database_file};
   if (!take_soon(lock)) {
@@ -101,7 +121,8 @@ ExitCode run_serve(const ServeOptions& /*options*/, const Console& console) {
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
-  Server server{std::move(site), console};
+  Server server{std::move(site), options.scan_interval, console};
+  const auto page = start_page(options, std::move(door), console);
   console.say(greeting);
   server.run();
   return ExitCode::done;

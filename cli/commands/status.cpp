@@ -7,7 +7,8 @@
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
 #include "cli/app/site.hpp"
-#include "cli/commands/commands.hpp"
+#include "cli/app/site_history.hpp"
+#include "cli/commands/queries.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
@@ -19,7 +20,8 @@ namespace {
 namespace json = boost::json;
 
 /// False if interrupted.
-bool watch(Site& site, const std::string& name) {
+bool watch(const std::string& name) {
+  Site site{NamedFiles::unchecked};
   const auto rollouts = site.rollouts(name);
   if (rollouts.empty()) return true;
   const RolloutId id = rollouts.back().record.id;
@@ -39,8 +41,30 @@ bool watch(Site& site, const std::string& name) {
   return !interrupt.was_asked();
 }
 
-std::string name_in(const Fleet& fleet, const Quarantine& entry) {
-  return entry.device ? fleet[*entry.device].name : fleet[entry.pod].name;
+struct Status {
+  Instant now;
+  int clock_speed = 1;
+  bool has_controller = false;
+  /// Of a copy, which no controller will ever move.
+  bool is_past = false;
+  std::vector<RolloutSnapshot> rollouts;
+  std::vector<db::KeptOut> quarantines;
+  std::vector<db::KeptOut> restraints;
+};
+
+Status read_status(const StatusOptions& options, const Console& console) {
+  const auto history = open_history(options.database, console);
+  if (!history) {
+    db::choose_rollouts({}, options.rollout);  // throws if one is named
+    return {};
+  }
+  return {history->now(),
+          history->site().clock.speed,
+          has_controller(options.database),
+          history->site().as_of.has_value(),
+          history->current(options.rollout),
+          history->quarantines(),
+          history->restraints()};
 }
 
 json::object rollout_json(const RolloutSnapshot& rollout, Instant now) {
@@ -62,54 +86,50 @@ json::object rollout_json(const RolloutSnapshot& rollout, Instant now) {
   return object;
 }
 
-json::object status_json(const Site& site, const std::vector<RolloutSnapshot>& rollouts,
-                         const std::vector<Quarantine>& quarantines, const std::vector<Restraint>& restraints) {
+json::object status_json(const Status& status) {
   json::array listed;
-  for (const RolloutSnapshot& rollout : rollouts) listed.push_back(rollout_json(rollout, site.now()));
+  for (const RolloutSnapshot& rollout : status.rollouts) listed.push_back(rollout_json(rollout, status.now));
   json::array kept_out;
-  for (const Quarantine& entry : quarantines) {
-    kept_out.push_back(json::object{{"name", name_in(site.fleet(), entry)},
-                                    {"pod", site.fleet()[entry.pod].name},
-                                    {"since", format_instant(entry.since)},
-                                    {"reason", entry.reason}});
+  for (const db::KeptOut& entry : status.quarantines) {
+    kept_out.push_back(json::object{
+        {"name", entry.name()}, {"pod", entry.pod}, {"since", format_instant(entry.since)}, {"reason", entry.reason}});
   }
   json::array restrained;
-  for (const Restraint& entry : restraints) {
-    restrained.push_back(json::object{{"pod", site.fleet()[entry.pod].name},
-                                      {"kind", name_of(entry.kind)},
+  for (const db::KeptOut& entry : status.restraints) {
+    restrained.push_back(json::object{{"pod", entry.pod},
+                                      {"kind", name_of(*entry.restraint)},
                                       {"since", format_instant(entry.since)},
-                                      {"by", entry.origin}});
+                                      {"by", entry.reason}});
   }
-  return {{"controller", site.has_controller()},
+  return {{"controller", status.has_controller},
           {"restraints", std::move(restrained)},
           {"rollouts", std::move(listed)},
           {"quarantine", std::move(kept_out)}};
 }
 
-Lines describe_status(const Site& site, const std::vector<RolloutSnapshot>& rollouts,
-                      const std::vector<Quarantine>& quarantines, const std::vector<Restraint>& restraints) {
+Lines describe_status(const Status& status) {
   Lines lines;
-  if (rollouts.empty())
+  if (status.rollouts.empty())
     lines.push_back({"This site has had no rollout. `podwave plan RELEASE` shows what one would do."});
-  for (const RolloutSnapshot& rollout : rollouts) {
+  for (const RolloutSnapshot& rollout : status.rollouts) {
     if (!lines.empty()) lines.emplace_back();
-    append(lines, describe_progress(rollout, site.now(), site.fleet().clock.speed));
-    append(lines, describe_standings(rollout.record, site.now()));
+    append(lines, describe_progress(rollout, status.now, status.is_past ? 1 : status.clock_speed));
+    append(lines, describe_standings(rollout.record, status.now));
     append(lines, describe_trouble(rollout));
-    if (rollout.record.state != RolloutState::running || site.has_controller()) continue;
+    if (rollout.record.state != RolloutState::running || status.has_controller || status.is_past) continue;
     append(lines, {{},
                    {fmt::format("No controller is running, so nothing moves. Continue with {}.",
                                 command_to_continue(rollout.record)),
                     Tone::warning}});
   }
   NamesByText kept_out;
-  for (const Quarantine& entry : quarantines) kept_out.add(entry.reason, name_in(site.fleet(), entry));
+  for (const db::KeptOut& entry : status.quarantines) kept_out.add(entry.reason, entry.name());
   if (!kept_out.empty()) append(lines, {{}, {"In quarantine:", Tone::warning}});
   append(lines, kept_out.lines(Tone::plain));
   NamesByText restrained;
-  for (const Restraint& entry : restraints) {
-    restrained.add(fmt::format("{} by {}", entry.kind == Restraint::Kind::stop ? "stopped" : "held", entry.origin),
-                   site.fleet()[entry.pod].name);
+  for (const db::KeptOut& entry : status.restraints) {
+    restrained.add(fmt::format("{} by {}", entry.restraint == Restraint::Kind::stop ? "stopped" : "held", entry.reason),
+                   entry.pod);
   }
   if (!restrained.empty()) append(lines, {{}, {"Hands off:", Tone::warning}});
   append(lines, restrained.lines(Tone::plain));
@@ -119,13 +139,9 @@ Lines describe_status(const Site& site, const std::vector<RolloutSnapshot>& roll
 }  // namespace
 
 ExitCode run_status(const StatusOptions& options, const Console& console) {
-  Site site{NamedFiles::unchecked};
-  if (options.watch && !watch(site, options.rollout)) return ExitCode::interrupted;
-  const auto rollouts = site.rollouts(options.rollout);
-  const auto quarantines = site.has_history() ? site.database().quarantines() : std::vector<Quarantine>{};
-  const auto restraints = site.has_history() ? site.database().restraints() : std::vector<Restraint>{};
-  console.wants_json() ? console.result(status_json(site, rollouts, quarantines, restraints))
-                       : console.result(describe_status(site, rollouts, quarantines, restraints));
+  if (options.watch && !watch(options.rollout)) return ExitCode::interrupted;
+  const Status status = read_status(options, console);
+  console.wants_json() ? console.result(status_json(status)) : console.result(describe_status(status));
   return ExitCode::done;
 }
 

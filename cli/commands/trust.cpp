@@ -65,8 +65,10 @@ std::vector<db::JournalEntry> entries_for(const Site& site, const std::vector<Id
                        .kind = Event::Kind::request,
                        .pod = site.fleet()[device.pod].name,
                        .device = device.name,
+                       .step = "trust",
                        .text = "trust " + join(texts, "; "),
-                       .asker = asker});
+                       .asker = asker,
+                       .outcome = "granted"});
   }
   return entries;
 }

@@ -25,7 +25,8 @@ ExitCode run_validate(const ValidateOptions& options, const Console& console) {
   const auto world = make_real_world(site);
   const Observations observations = scan_and_record(site, *world, devices_to_validate(request), console);
   heed_unreachable(fleet, policy, observations, "nothing was started", console);
-  const Plan plan = finish_plan(make_validation(request, observations), request, observations, person(), site.now());
+  const Plan plan = finish_plan(with_forecast(site, make_validation(request, observations), request), request,
+                                observations, person(), site.now());
   console.say(describe_plan(plan, fleet));
   if (plan.pods.empty()) throw InputError{"none of these pods can be validated"};
   require_fit(site, plan);

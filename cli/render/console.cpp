@@ -7,6 +7,7 @@
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -16,8 +17,6 @@
 
 namespace podwave::cli {
 namespace {
-
-constexpr int json_format = 1;
 
 bool is_set(const char* variable) {
   const char* value = std::getenv(variable);
@@ -52,6 +51,19 @@ void give(std::string_view text) {
   }
 }
 
+/// JSON escapes the controls below the space, and leaves DEL and U+0080 to U+009F, some of which a terminal obeys.
+std::string without_controls(std::string_view json) {
+  std::string safe;
+  safe.reserve(json.size());
+  for (const char letter : json) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_c1 = byte >= 0x80 && byte < 0xa0 && safe.ends_with('\xc2');
+    if (is_c1) safe.pop_back();
+    is_c1 || byte == 0x7f ? safe += fmt::format("\\u{:04x}", byte) : safe += letter;
+  }
+  return safe;
+}
+
 /// A terminal hands over one line for each read, so nothing is taken ahead of its question.
 bool reads_yes() {
   std::array<char, 4096> line{};
@@ -72,7 +84,11 @@ void Console::result(const Lines& lines) const {
 void Console::result(const boost::json::object& object) const {
   boost::json::object versioned{{"format", json_format}};
   versioned.insert(object.begin(), object.end());
-  give(boost::json::serialize(versioned) + "\n");
+  give(without_controls(boost::json::serialize(versioned)) + "\n");
+}
+
+void Console::result_text(std::string_view text) const {
+  give(text);
 }
 
 void Console::say(const Lines& lines) const {

@@ -11,6 +11,9 @@ class object;
 
 namespace podwave::cli {
 
+/// Every JSON object that a command prints begins with it.
+constexpr int json_format = 1;
+
 enum class Tone { plain, strong, good, warning, bad };
 
 struct Line {
@@ -30,6 +33,8 @@ class Console {
   void result(const Lines& lines) const;
   /// Puts the format's version first.
   void result(const boost::json::object& object) const;
+  /// A piece of a result in a format of its own, which the caller has made safe.
+  void result_text(std::string_view text) const;
   void say(const Lines& lines) const;
   void say(std::string text, Tone tone = Tone::plain) const;
   /// A message that may have several lines.

@@ -46,9 +46,15 @@ Lines Table::lines(std::size_t indent) const {
 
 std::string brief_names(std::vector<std::string> names) {
   constexpr std::size_t longest = 60;
-  std::ranges::sort(names);
-  std::string folded = fold_ranges(names);
-  if (folded.size() <= longest || names.size() < 4) return folded;
+  // So many take long to fold, and seldom fit.
+  constexpr std::size_t most_folded = 5000;
+  if (names.size() > most_folded) {
+    std::ranges::partial_sort(names, names.begin() + 2);
+  } else {
+    std::ranges::sort(names);
+    std::string folded = fold_ranges(names);
+    if (folded.size() <= longest || names.size() < 4) return folded;
+  }
   return fmt::format("{}, {} and {} more", names[0], names[1], with_commas(names.size() - 2));
 }
 

@@ -11,11 +11,14 @@ namespace podwave::cli {
 /// Columns as wide as their widest cell.
 class Table {
  public:
+  using Row = std::pair<std::vector<std::string>, Tone>;
+
   void add(std::vector<std::string> cells, Tone tone = Tone::plain);
   [[nodiscard]] Lines lines(std::size_t indent = 2) const;
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
  private:
-  std::vector<std::pair<std::vector<std::string>, Tone>> rows_;
+  std::vector<Row> rows_;
 };
 
 /// Names folded into ranges, and cut short with a count if they are still too many for a line.

@@ -169,7 +169,7 @@ std::string subject_of(const Plan& plan) {
 
 Lines describe_forecast(const Forecast& forecast) {
   return {{},
-          {"Forecast, from the platforms' usual durations, with some retries and no wait for jobs:", Tone::strong},
+          {"Forecast, with some retries and no wait for jobs:", Tone::strong},
           {fmt::format("  {} in all; P90 pod time {}; {} GPU-hours out of service.", format_duration(forecast.duration),
                        format_duration(forecast.pod_time_p90), format_hours(forecast.gpu_time_out))}};
 }
@@ -184,7 +184,7 @@ bool only_moves_hardware(const Plan& plan) {
   return plan.purpose > Purpose::repair;
 }
 
-Lines describe_plan(const Plan& plan, const Fleet& fleet) {
+Lines describe_plan(const Plan& plan, const Fleet& fleet, std::string_view forecast_basis) {
   Lines lines{{fmt::format("{} on site {}", subject_of(plan), plan.site), Tone::strong}};
   if (!plan.pods.empty()) {
     if (!plan.is_update()) append(lines, describe_visits(plan));
@@ -200,6 +200,7 @@ Lines describe_plan(const Plan& plan, const Fleet& fleet) {
       append(lines, describe_rules(plan, fleet));
       append(lines, describe_detection(plan, fleet));
       append(lines, describe_forecast(plan.forecast));
+      if (!forecast_basis.empty()) lines.push_back({fmt::format("  It goes by {}.", forecast_basis)});
     }
   }
   append(lines, describe_left_behind(plan));

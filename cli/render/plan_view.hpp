@@ -7,7 +7,8 @@
 namespace podwave::cli {
 
 /// What would change, the way back, the waves, the rules and the forecast, ending in a count.
-Lines describe_plan(const Plan& plan, const Fleet& fleet);
+/// `forecast_basis` is what the forecast went by, if that is known.
+Lines describe_plan(const Plan& plan, const Fleet& fleet, std::string_view forecast_basis = {});
 boost::json::object plan_json(const Plan& plan, const Fleet& fleet);
 /// Into quarantine or out of it, with nothing installed or tested: there is no forecast worth showing.
 bool only_moves_hardware(const Plan& plan);

@@ -37,17 +37,6 @@ std::string bar_of(const Summary& wave) {
   return "[" + bar + "]";
 }
 
-std::string heading_of(const RolloutRecord& record, Instant now, int clock_speed) {
-  std::string text = fmt::format("{}: {}, {} {}", title_of(record), words_for(record.state),
-                                 record.ended ? "after" : "for", format_duration(duration_of(record, now)));
-  if (const auto left = time_left(record, now)) {
-    text += *left < std::chrono::minutes{1}
-                ? "; due to end"
-                : "; about " + format_duration(std::chrono::round<std::chrono::minutes>(*left)) + " left";
-  }
-  return clock_speed > 1 ? fmt::format("{} (site time, {}x)", text, clock_speed) : text;
-}
-
 std::string describe_bake(const RolloutRecord& record, Instant now) {
   if (!record.bake_ends || record.ended || !record.plan->is_update() || record.dormant > Duration{}) return "";
   std::string text = *record.bake_ends > now ? "; bakes for another " + format_duration(*record.bake_ends - now)
@@ -62,27 +51,42 @@ std::string as_stopwatch(Duration elapsed) {
   return fmt::format("{}:{:02}:{:02}", time.hours().count(), time.minutes().count(), time.seconds().count());
 }
 
+}  // namespace
+
 std::string describe_asker(const Asker& asker) {
   std::vector<std::string> parts{asker.person, asker.reason, asker.ticket};
   std::erase(parts, "");
   return parts.empty() ? "" : fmt::format(" [{}]", join(parts, "; "));
 }
 
-}  // namespace
+std::string heading_of(const RolloutRecord& record, Instant now, int clock_speed) {
+  std::string text = fmt::format("{}: {}, {} {}", title_of(record), words_for(record.state),
+                                 record.ended ? "after" : "for", format_duration(duration_of(record, now)));
+  if (const auto left = time_left(record, now)) {
+    text += *left < std::chrono::minutes{1}
+                ? "; due to end"
+                : "; about " + format_duration(std::chrono::round<std::chrono::minutes>(*left)) + " left";
+  }
+  return clock_speed > 1 ? fmt::format("{} (site time, {}x)", text, clock_speed) : text;
+}
+
+std::string describe_wave(const RolloutRecord& record, std::size_t wave, const Summary& summary, Instant now) {
+  std::string doing = describe_counts(summary, record.plan->purpose);
+  if (wave == record.wave) doing += describe_bake(record, now);
+  const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
+  const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
+                           record.approved_waves.contains(rule->name);
+  return !is_approved && summary.count(PodState::pending) > 0 ? doing + "; needs approval" : doing;
+}
 
 Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_speed) {
   const RolloutRecord& record = rollout.record;
   Table table;
   for (std::size_t wave = 0; wave < record.plan->waves.size(); ++wave) {
     const Summary summary = summarise(rollout, now, wave);
-    std::string doing = describe_counts(summary, record.plan->purpose);
-    if (wave == record.wave) doing += describe_bake(record, now);
-    const WaveRule* rule = record.policy->wave(record.plan->waves[wave].name);
-    const bool is_approved = rule == nullptr || rule->approval == Approval::none || record.manner.approvals_given ||
-                             record.approved_waves.contains(rule->name);
-    if (!is_approved && summary.count(PodState::pending) > 0) doing += "; needs approval";
     table.add({record.plan->waves[wave].name, bar_of(summary),
-               fmt::format("{}/{}", with_commas(summary.finished()), with_commas(summary.pods)), doing});
+               fmt::format("{}/{}", with_commas(summary.finished()), with_commas(summary.pods)),
+               describe_wave(record, wave, summary, now)});
   }
   Lines lines{{heading_of(record, now, clock_speed), tone_of(record)}};
   append(lines, table.lines());
@@ -91,16 +95,18 @@ Lines describe_progress(const RolloutSnapshot& rollout, Instant now, int clock_s
 
 Line describe_entry(const db::JournalEntry& entry, std::optional<Instant> started) {
   std::string subject = entry.device.empty() ? entry.pod : entry.device;
-  if (!entry.step.empty()) subject += " " + entry.step;
+  if (!entry.step.empty() && entry.kind != Event::Kind::request) subject += " " + entry.step;
   if (!entry.component.empty()) subject += " of " + entry.component;
-  Tone tone = Tone::plain;
-  if (entry.kind == Event::Kind::rollout || entry.kind == Event::Kind::wave || entry.kind == Event::Kind::request)
-    tone = Tone::strong;
-  if (entry.kind == Event::Kind::pause || entry.kind == Event::Kind::quarantine) tone = Tone::warning;
-  if (entry.kind == Event::Kind::halt) tone = Tone::bad;
   return {fmt::format("[{}] {}{}{}{}", started ? as_stopwatch(entry.at - *started) : format_instant(entry.at), subject,
                       subject.empty() ? "" : ": ", entry.text, describe_asker(entry.asker)),
-          tone};
+          tone_of(entry.kind)};
+}
+
+Tone tone_of(Event::Kind kind) {
+  using enum Event::Kind;
+  if (kind == rollout || kind == wave || kind == request) return Tone::strong;
+  if (kind == pause || kind == quarantine || kind == outside) return Tone::warning;
+  return kind == halt ? Tone::bad : Tone::plain;
 }
 
 std::string describe_counts(const Summary& summary, Purpose purpose) {

@@ -17,16 +17,23 @@ namespace {
 
 namespace json = boost::json;
 
-json::value seconds(const std::optional<Duration>& duration) {
+std::string_view verb_of(const Halt& halt) {
+  if (halt.gate == abort_gate) return "Aborted";
+  return halt.gate == rollback_gate ? "Called back" : "Halted";
+}
+
+}  // namespace
+
+json::value seconds_json(const std::optional<Duration>& duration) {
   if (!duration) return nullptr;
   return whole_seconds(*duration);
 }
 
 json::object percentiles_json(const Percentiles& times) {
-  return {{"p50", seconds(times.p50)},
-          {"p90", seconds(times.p90)},
-          {"p99", seconds(times.p99)},
-          {"max", seconds(times.max)}};
+  return {{"p50", seconds_json(times.p50)},
+          {"p90", seconds_json(times.p90)},
+          {"p99", seconds_json(times.p99)},
+          {"max", seconds_json(times.max)}};
 }
 
 json::object pods_json(const Summary& summary) {
@@ -44,18 +51,13 @@ json::object pods_json(const Summary& summary) {
           {"reinstated", summary.count(PodState::reinstated)}};
 }
 
-std::string_view verb_of(const Halt& halt) {
-  if (halt.gate == abort_gate) return "Aborted";
-  return halt.gate == rollback_gate ? "Called back" : "Halted";
-}
-
-Lines describe_times(const RolloutSnapshot& rollout, const Summary& summary, Instant now) {
+Table times_table(const RolloutSnapshot& rollout, Instant now, std::span<const PodGroup> groups) {
   Table table;
-  const auto add = [&](std::string name, const Percentiles& times, Tone tone = Tone::plain) {
+  const auto add = [&](std::string name, const Percentiles& times) {
     table.add({std::move(name), format_or_dash(times.p50), format_or_dash(times.p90), format_or_dash(times.p99),
-               format_or_dash(times.max)},
-              tone);
+               format_or_dash(times.max)});
   };
+  const Summary summary = summarise(rollout, now);
   table.add({"", "P50", "P90", "P99", "max"});
   add("Staging", summary.staging_time);
   add("Waiting for jobs", summary.wait_for_jobs);
@@ -64,13 +66,12 @@ Lines describe_times(const RolloutSnapshot& rollout, const Summary& summary, Ins
     const Percentiles times = summarise(rollout, now, wave).pod_time;
     if (times.p50) add("Pods of wave " + waves[wave].name, times);
   }
+  for (const PodGroup& group : groups) add("Pods of " + group.name, group.summary.pod_time);
   add("All pods", summary.pod_time);
-  return table.lines();
+  return table;
 }
 
-}  // namespace
-
-Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
+Lines describe_report(const RolloutSnapshot& rollout, Instant now, std::span<const PodGroup> groups) {
   const RolloutRecord& record = rollout.record;
   const Forecast& forecast = record.plan->forecast;
   const Summary summary = summarise(rollout, now);
@@ -95,7 +96,7 @@ Lines describe_report(const RolloutSnapshot& rollout, Instant now) {
   append(lines, describe_trouble(rollout));
   if (!has_forecast || !summary.staging_time.p50) return lines;
   lines.emplace_back();
-  append(lines, describe_times(rollout, summary, now));
+  append(lines, times_table(rollout, now, groups).lines());
   const auto or_never = [&](const std::optional<Duration>& time) {
     return time ? format_duration(*time) : "unknown, as too few pods have returned";
   };
@@ -156,10 +157,11 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
           {"purpose", name_of(record.plan->purpose)},
           {"outcome", name_of(record.state)},
           {"gpus", summary.gpus},
-          {"duration_s", seconds(duration_of(record, now))},
-          {"forecast_duration_s", seconds(record.plan->forecast.duration)},
-          {"forecast_pod_time_s", json::object{{"p50", seconds(record.plan->forecast.pod_time_p50)},
-                                               {"p90", seconds(record.plan->forecast.pod_time_p90)}}},
+          {"duration_s", seconds_json(duration_of(record, now))},
+          {"forecast_duration_s", seconds_json(record.plan->forecast.duration)},
+          {"forecast_pod_time_s", json::object{{"p50", seconds_json(record.plan->forecast.pod_time_p50)},
+                                               {"p90", seconds_json(record.plan->forecast.pod_time_p90)}}},
+          {"forecast_gpu_hours_out", tenths_of_hours(record.plan->forecast.gpu_time_out)},
           {"gpu_hours_out", tenths_of_hours(summary.gpu_time_out)},
           {"pods", pods_json(summary)},
           {"devices_quarantined", summary.devices_quarantined},

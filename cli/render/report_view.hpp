@@ -1,13 +1,31 @@
 #pragma once
 
+#include <span>
+
 #include "cli/exit_code.hpp"
-#include "cli/render/console.hpp"
-#include "orchestrator/records.hpp"
+#include "cli/render/layout.hpp"
+#include "orchestrator/summary.hpp"
+
+namespace boost::json {
+class value;
+}
 
 namespace podwave::cli {
 
-Lines describe_report(const RolloutSnapshot& rollout, Instant now);
+/// Some of a rollout's pods, such as a building's.
+struct PodGroup {
+  std::string name;
+  Summary summary;
+};
+
+Lines describe_report(const RolloutSnapshot& rollout, Instant now, std::span<const PodGroup> groups = {});
+/// Percentiles, by wave and for those groups.
+Table times_table(const RolloutSnapshot& rollout, Instant now, std::span<const PodGroup> groups);
+
 boost::json::object report_json(const RolloutSnapshot& rollout, Instant now);
+boost::json::object pods_json(const Summary& summary);
+boost::json::object percentiles_json(const Percentiles& times);
+boost::json::value seconds_json(const std::optional<Duration>& duration);
 
 /// The halts, the pause, and the pods that did not simply update.
 Lines describe_trouble(const RolloutSnapshot& rollout);

@@ -18,13 +18,6 @@ bool is_on(const Policy& policy, const Standing& standing) {
   return standing.gate == Gate::performance ? policy.performance.is_on : policy.interruptions.is_on;
 }
 
-std::vector<Standing> standings_of(const RolloutRecord& rollout) {
-  std::vector<Standing> standings = rollout.standings;
-  std::erase_if(standings, [&](const Standing& standing) { return !is_on(*rollout.policy, standing); });
-  std::ranges::sort(standings, {}, [](const Standing& each) { return std::tie(each.gate, each.name, each.platform); });
-  return standings;
-}
-
 std::optional<Instant> overridden_until(const RolloutRecord& rollout, Gate gate, Instant now) {
   const auto found = rollout.overrides.find(gate);
   const bool holds = found != rollout.overrides.end() && found->second > rollout.ended.value_or(now);
@@ -41,7 +34,14 @@ json::value or_null(std::optional<double> number) {
 
 }  // namespace
 
-Lines describe_standings(const RolloutRecord& rollout, Instant now) {
+std::vector<Standing> standings_of(const RolloutRecord& rollout) {
+  std::vector<Standing> standings = rollout.standings;
+  std::erase_if(standings, [&](const Standing& standing) { return !is_on(*rollout.policy, standing); });
+  std::ranges::sort(standings, {}, [](const Standing& each) { return std::tie(each.gate, each.name, each.platform); });
+  return standings;
+}
+
+Table standings_table(const RolloutRecord& rollout, Instant now) {
   Table table;
   for (const Standing& standing : standings_of(rollout)) {
     const auto until = overridden_until(rollout, standing.gate, now);
@@ -51,7 +51,11 @@ Lines describe_standings(const RolloutRecord& rollout, Instant now) {
                standing.verdict.detail + (until ? fmt::format(" (overridden until {})", format_instant(*until)) : "")},
               standing.verdict.kind == Verdict::Kind::fail ? Tone::bad : Tone::plain);
   }
-  Lines lines = table.lines();
+  return table;
+}
+
+Lines describe_standings(const RolloutRecord& rollout, Instant now) {
+  Lines lines = standings_table(rollout, now).lines();
   if (!lines.empty()) lines.insert(lines.begin(), {Line{}, Line{"Gates:", Tone::strong}});
   return lines;
 }

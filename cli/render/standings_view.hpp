@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/render/console.hpp"
+#include "cli/render/layout.hpp"
 #include "orchestrator/records.hpp"
 
 namespace boost::json {
@@ -9,7 +9,11 @@ class array;
 
 namespace podwave::cli {
 
+/// Those of the gates that are on, in order.
+std::vector<Standing> standings_of(const RolloutRecord& rollout);
+
 /// Where the gates that judge the rollout as a whole stand, and what they have ruled out.
+Table standings_table(const RolloutRecord& rollout, Instant now);
 Lines describe_standings(const RolloutRecord& rollout, Instant now);
 boost::json::array standings_json(const RolloutRecord& rollout, Instant now);
 

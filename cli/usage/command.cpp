@@ -82,6 +82,15 @@ void Command::policy(std::string& file) {
   text("--policy", file, "Use this file in place of policy.yaml").named("FILE");
 }
 
+void Command::database(std::string& file) {
+  text("--db", file, "Read this backup or kept rehearsal, in place of the site's history").named("FILE");
+}
+
+Argument Command::duration(const char* name, std::optional<Duration>& value, const char* help) {
+  const auto read = [&value](const std::string& text) { return (value = parse_duration(text)) > Duration{}; };
+  return parsed(name, "90m", read, help).named("TIME");
+}
+
 void Command::rollout(std::string& name, const char* help) {
   text("--rollout", name, help).named("NAME");
 }

@@ -10,6 +10,7 @@
 #include "cli/exit_code.hpp"
 #include "cli/render/console.hpp"
 #include "plans/base/enum_names.hpp"
+#include "plans/base/time.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
 class App;
@@ -84,6 +85,8 @@ class Command {
   // What many commands have.
   void selector(Selector& selector);
   void policy(std::string& file);
+  void database(std::string& file);
+  Argument duration(const char* name, std::optional<Duration>& value, const char* help);
   void rollout(std::string& name, const char* help);
   void seed(std::optional<std::uint64_t>& seed, const char* help);
   void yes(bool& yes);

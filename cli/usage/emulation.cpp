@@ -58,6 +58,8 @@ void declare_emulation(Command& root) {
   add_faults(rehearse, options.faults, "standard");
   add_jobs(rehearse, options.faults.jobs);
   rehearse.selector(options.selector);
+  rehearse.text("--keep", options.keep, "Leave its history in this new file, for commands that take --db")
+      .named("FILE");
 
   Command lab = root.family("lab", "Emulated racks behind real HTTPS and SSH, on loopback");
   auto [init, init_options] =

@@ -36,12 +36,6 @@ void declare_recovery(Command& root) {
   evidence.text("DEVICE", wanted.device, "The device's name").required();
   evidence.text("-o,--out", wanted.out, "The .tar.gz file to write").named("FILE");
   evidence.flag("--offline", wanted.offline, "Use the history alone, and read nothing from the device");
-
-  Command interruptions = root.family("interruptions", "Events for the interruptions gate");
-  auto [load, loading] = interruptions.add("import", "Read them from a CSV file", run_import_interruptions);
-  load.text("FILE", loading.file, "With the columns time, device and, if known, job").required();
-  load.rollout(loading.rollout, "Only for this one (default: the unfinished ones)");
-  load.justification(loading.why);
 }
 
 }  // namespace podwave::cli

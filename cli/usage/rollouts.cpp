@@ -6,6 +6,7 @@ namespace podwave::cli {
 void declare_rollouts(Command& root) {
   auto [scan, scan_options] = root.add("scan", "Read the versions that devices run, changing nothing", run_scan);
   scan.selector(scan_options.selector);
+  scan.flag("--skip-busy", scan_options.skip_busy, "Leave out the pods that a rollout is working on");
 
   auto [plan, plan_options] =
       root.add("plan", "Show what a release would change, in which waves, and how long it takes", run_plan);
@@ -49,8 +50,6 @@ void declare_rollouts(Command& root) {
   validate.policy(validate_options.policy);
   validate.yes(validate_options.yes);
   validate.justification(validate_options.why);
-
-  root.add("serve", "Be the site's controller until interrupted", run_serve);
 }
 
 }  // namespace podwave::cli

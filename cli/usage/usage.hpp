@@ -11,9 +11,12 @@ void declare_releases(Command& root);
 void declare_images(Command& root);
 void declare_rollouts(Command& root);
 void declare_drift(Command& root);
+void declare_serving(Command& root);
 void declare_queries(Command& root);
+void declare_audit(Command& root);
 void declare_steering(Command& root);
 void declare_recovery(Command& root);
+void declare_interruptions(Command& root);
 void declare_emulation(Command& root);
 
 }  // namespace podwave::cli

@@ -23,6 +23,25 @@ std::string origin_of(const Asker& asker) {
   return asker.reason.empty() ? asker.person : fmt::format("{} ({})", asker.person, asker.reason);
 }
 
+/// The command that an operator gave for it.
+struct VerbOf {
+  std::string_view operator()(const StartRollout& /*wish*/) const { return "apply"; }
+  std::string_view operator()(const ContinueRollout& /*wish*/) const { return "continue"; }
+  std::string_view operator()(const Steer& wish) const { return name_of(wish.verb); }
+  std::string_view operator()(const Approve& /*wish*/) const { return "approve"; }
+  std::string_view operator()(const Amend& /*wish*/) const { return "amend"; }
+  std::string_view operator()(const Override& /*wish*/) const { return "override"; }
+  std::string_view operator()(const Permit& /*wish*/) const { return "permit"; }
+  std::string_view operator()(const Recall& /*wish*/) const { return "rollback"; }
+  std::string_view operator()(const ReportInterruptions& /*wish*/) const { return "interruptions"; }
+};
+
+std::vector<PodId> pods_named_in(const Wish& wish) {
+  if (const auto* steer = std::get_if<Steer>(&wish)) return steer->pods;
+  const auto* recall = std::get_if<Recall>(&wish);
+  return recall != nullptr ? recall->pods : std::vector<PodId>{};
+}
+
 }  // namespace
 
 Rollout* Engine::Parts::rollout_of(const Request& request) {
@@ -39,9 +58,14 @@ Answer Engine::Parts::grant(const Request& request, const ForOneRollout& wish) {
 void Engine::Parts::take(const Request& request) {
   // The request stands in the history before what it causes.
   const std::size_t entry = out_.events.size();
-  out_.events.push_back({.kind = Event::Kind::request, .rollout = request.rollout, .asker = request.asker});
+  out_.events.push_back({.kind = Event::Kind::request,
+                         .rollout = request.rollout,
+                         .step = std::visit(VerbOf{}, request.wish),
+                         .asker = request.asker,
+                         .named_pods = pods_named_in(request.wish)});
   const Answer answer = std::visit([&](const auto& wish) { return grant(request, wish); }, request.wish);
   out_.events[entry].text = (answer.is_refusal ? "refused: " : "") + answer.text;
+  out_.events[entry].outcome = answer.is_refusal ? "refused" : "granted";
   out_.changes.emplace_back(RequestDone{request.id, answer});
   is_admission_due_ = true;
 }

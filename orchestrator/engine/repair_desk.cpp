@@ -24,7 +24,13 @@ bool RepairDesk::quarantine(RolloutId rollout, PodId pod, std::optional<DeviceId
   out_.changes.emplace_back(entry);
   if (fleet_.hooks.contains(Moment::on_quarantine)) untold_[{pod, device}] = {reason};
   // A pod's own change of state says it.
-  if (device) out_.events.push_back({Event::Kind::quarantine, rollout, pod, device, {}, {}, "quarantined: " + reason});
+  if (!device) return true;
+  out_.events.push_back({.kind = Event::Kind::quarantine,
+                         .rollout = rollout,
+                         .pod = pod,
+                         .device = device,
+                         .text = "quarantined: " + reason,
+                         .outcome = name_of(PodState::quarantined)});
   return true;
 }
 
@@ -33,13 +39,12 @@ bool RepairDesk::lift(RolloutId rollout, PodId pod, std::optional<DeviceId> devi
   untold_.erase({pod, device});
   out_.changes.emplace_back(QuarantineLifted{pod, device, was_validated});
   out_.events.push_back(
-      {Event::Kind::quarantine,
-       rollout,
-       pod,
-       device,
-       {},
-       {},
-       was_validated ? "leaves quarantine, validated" : "leaves quarantine untested, by an override"});
+      {.kind = Event::Kind::quarantine,
+       .rollout = rollout,
+       .pod = pod,
+       .device = device,
+       .text = was_validated ? "leaves quarantine, validated" : "leaves quarantine untested, by an override",
+       .outcome = name_of(was_validated ? PodState::validated : PodState::reinstated)});
   return true;
 }
 

@@ -137,7 +137,8 @@ void Rollout::update(PodRecord pod) {
     out_.events.push_back({.kind = Event::Kind::pod,
                            .rollout = record_.id,
                            .pod = pod_ids_[pod.position],
-                           .text = trays_of(planned) + describe(pod)});
+                           .text = trays_of(planned) + describe(pod),
+                           .outcome = name_of(pod.state)});
   }
   store(pod);
   const bool is_new_failure = has_failed(pod) && pod.state != PodState::rolled_back;
@@ -402,6 +403,7 @@ void Rollout::end() {
       fmt::format("rollout {} {} after {}, with {} of {} as planned", record_.name, name_of(record_.state),
                   format_duration(out_.at - record_.started - record_.dormant), reached, count_of(pods_.size(), "pod")),
       Notice::Kind::end);
+  out_.events.back().outcome = name_of(record_.state);
 }
 
 void Rollout::watch_stall(const std::optional<Hold>& cause) {

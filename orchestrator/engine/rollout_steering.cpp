@@ -134,6 +134,7 @@ bool Rollout::retry(std::size_t position) {
   // After the last wave, the pod opens it again.
   if (record_.wave + 1 == plan().waves.size() && std::exchange(record_.bake_ends, std::nullopt)) save();
   const std::size_t open = record_.bake_ends ? record_.wave + 1 : record_.wave;
+  const bool was_out = old.drained && old.emptied && old.returned;
   update({.rollout = old.rollout,
           .position = position,
           .wave = std::max(old.wave, open),
@@ -144,7 +145,8 @@ bool Rollout::retry(std::size_t position) {
           .staged = old.staged,
           .performance_before = old.performance_before,
           .performance_after = old.performance_after,
-          .recall_time = old.recall_time});
+          .recall_time = old.recall_time,
+          .earlier_time_out = old.earlier_time_out + (was_out ? *old.returned - *old.emptied : Duration{})});
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/engine/sentinel_parts.hpp"
+#include "orchestrator/gates/interruption_series.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
 #include "plans/base/text.hpp"
 
@@ -125,20 +126,7 @@ std::optional<Hold> InterruptionGate::hold() const {
 
 void InterruptionGate::take(const Finding& finding) {
   if (!poll_.accept(finding)) return;
-  std::vector<Interruption> events;
-  for (const Series& series : finding.series) {
-    if (!series.device) continue;
-    const auto job = std::ranges::find(series.labels, post_.site.fleet.prometheus->job_label, &Label::key);
-    for (const Sample& sample : series.samples) {
-      if (sample.value <= 0) continue;
-      events.push_back({*series.device, sample.at, job == series.labels.end() ? "" : printable(job->value, 200)});
-    }
-  }
-  std::string error = printable(finding.error, 300);
-  if (error.empty() && !finding.series.empty() &&
-      std::ranges::none_of(finding.series, [](const Series& series) { return series.device.has_value(); })) {
-    error = "its series name no node of the fleet";
-  }
+  std::string error = why_no_interruptions(finding);
   const bool was_unread = std::exchange(is_unread_, !finding.error.empty());
   failing_since_ = is_unread_ ? sooner(failing_since_, post_.now()) : std::nullopt;
   if (!is_unread_) read_until_ = poll_.asked();
@@ -146,7 +134,7 @@ void InterruptionGate::take(const Finding& finding) {
   // The first of a run of errors is kept, so that its wording does not make news of each.
   const bool is_news = error_.empty() != error.empty() || was_unread != is_unread_;
   if (is_news) error_ = std::move(error);
-  if (weigh(std::move(events)).counted > 0 || is_news) review();
+  if (weigh(interruptions_in(finding, *post_.site.fleet.prometheus)).counted > 0 || is_news) review();
   save_progress();
 }
 

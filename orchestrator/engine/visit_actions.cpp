@@ -231,6 +231,7 @@ void Visit::succeed(StepId id, const Success& success) {
     return take_survey(id, std::get<Observation>(success.measurement));
   }
   log(Event::Kind::step, id, success.note.empty() ? "done" : "done: " + success.note);
+  out_.events.back().outcome = name_of(StepState::done);
   runner_.settle(id, StepState::done, printable(success.note));
   reach(id);
 }

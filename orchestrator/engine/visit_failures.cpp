@@ -22,6 +22,7 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (failure.kind == Failure::Kind::undrained) return drain_again(id, cause);
   if (try_again(id, cause, failure.kind)) return;
   log(Event::Kind::trouble, id, "failed: " + cause);
+  out_.events.back().outcome = name_of(StepState::failed);
 
   if (must_succeed(spec)) return ask_person(id, cause);
   const bool is_reading = spec.gate == Gate::before && spec.role;
@@ -63,6 +64,7 @@ bool Visit::try_again(StepId id, const std::string& cause, Failure::Kind kind) {
   const bool may_help = kind == Failure::Kind::passing || kind == Failure::Kind::unknown;
   if (!is_wanted || !may_help || runner_.progress(id).failures >= spec.retries) return false;
   log(Event::Kind::trouble, id, "will be tried again: " + cause);
+  out_.events.back().outcome = "retried";
   runner_.retry(id, cause, kind == Failure::Kind::unknown, kind == Failure::Kind::passing);
   return true;
 }

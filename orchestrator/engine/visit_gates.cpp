@@ -101,6 +101,7 @@ std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
 void Visit::record_verdict(StepId id, Verdict verdict, std::string output) {
   const Step& step = runner_.step(id);
   log(Event::Kind::verdict, id, fmt::format("{}: {}", name_of(verdict.kind), verdict.detail));
+  out_.events.back().outcome = name_of(verdict.kind);
   out_.changes.emplace_back(VerdictGiven{record_.rollout, *step.spec->gate, step.spec->name, planned_.platform, pod(),
                                          step.device, std::move(verdict), std::move(output)});
 }
@@ -116,6 +117,7 @@ void Visit::reject(StepId id, const Verdict& verdict) {
   if (step.spec->retry_from && try_again(id, verdict.detail, Failure::Kind::passing)) return;
   const bool is_observed = rollout_.on_fail(gate) == OnFail::observe;
   log(Event::Kind::trouble, id, (is_observed ? "failed, and is only observed: " : "failed: ") + verdict.detail);
+  out_.events.back().outcome = name_of(StepState::failed);
   if (is_observed) return runner_.settle(id, StepState::done, verdict.detail);
   if (record_.retreat) return runner_.settle(id, StepState::abandoned, verdict.detail);
   if (gate == Gate::before) return refuse_to_start(id, verdict.detail);

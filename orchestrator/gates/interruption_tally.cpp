@@ -5,8 +5,6 @@
 namespace podwave {
 namespace {
 
-constexpr Duration incident_length = std::chrono::minutes{5};
-
 template <class Key>
 bool has_one_near(const std::map<Key, std::set<Instant>>& incidents, const Key& key, Instant at) {
   const auto times = incidents.find(key);

@@ -10,6 +10,8 @@ namespace podwave {
 
 /// A pod's restart is over by then, and no longer shows as an interruption or as a gap in its metrics.
 constexpr Duration settling_time = std::chrono::minutes{5};
+/// Interruptions of one pod or of one job that are no further apart are one incident.
+constexpr Duration incident_length = std::chrono::minutes{5};
 
 /// It has returned with the release, though it may have been taken back since.
 bool has_served_updated(const PodRecord& pod);

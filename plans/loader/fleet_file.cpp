@@ -3,6 +3,7 @@
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
 #include "plans/loader/fleet_draft.hpp"
+#include "plans/loader/fleet_files.hpp"
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/label_keys.hpp"
 #include "plans/loader/unicode.hpp"
@@ -177,7 +178,7 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
 
 /// `table_bytes`, if given, stand for those of the file that `devices_from` names.
 Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes, const Profiles& profiles,
-                 NamedFiles named, Problems& problems) {
+                 NamedFiles named, Problems& problems, std::vector<std::filesystem::path>* files = nullptr) {
   const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
                                                    "pods", "devices_from", "clock", "via", "mirror", "mirrors", "hooks",
                                                    "notify", "prometheus", "images"));
@@ -196,6 +197,7 @@ Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes
   if (const auto table_file = root["devices_from"].file(table_bytes ? NamedFiles::unchecked : NamedFiles::must_exist)) {
     DeviceTable table{document.source().name_for(*table_file), table_bytes, problems};
     for (const PodEntry& pod : table.pods()) builder.add(pod);
+    if (files != nullptr) files->push_back(document.source().name_for(*table_file));
   }
   site.mirrors.warn_of_unknown_labels(fleet);
   fleet.clock = read_clock(root["clock"], fleet);
@@ -215,6 +217,13 @@ Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes
 Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems) {
   loader::Document document{file, problems};
   return loader::read_fleet(document, std::nullopt, profiles, named, problems);
+}
+
+Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems,
+                 std::vector<std::filesystem::path>& files) {
+  loader::Document document{file, problems};
+  files = {file};
+  return loader::read_fleet(document, std::nullopt, profiles, named, problems, &files);
 }
 
 Fleet load_fleet_draft(const std::filesystem::path& file, std::string_view fleet_text, std::string_view table_text,

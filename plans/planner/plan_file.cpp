@@ -199,6 +199,27 @@ std::string write_plan(const Plan& plan) {
   return json::serialize(written) + "\n";
 }
 
+std::string write_outline(const Plan& plan) {
+  Plan outline{.site = plan.site,
+               .release = plan.release,
+               .author = plan.author,
+               .created = plan.created,
+               .policy = plan.policy,
+               .waves = plan.waves,
+               .forecast = plan.forecast,
+               .purpose = plan.purpose};
+  outline.pods.reserve(plan.pods.size());
+  for (const PlannedPod& pod : plan.pods) {
+    outline.pods.push_back(
+        {.name = pod.name, .platform = pod.platform, .wave = pod.wave, .gpus = pod.gpus, .is_partial = pod.is_partial});
+  }
+  return json::serialize(write_content(outline));
+}
+
+Plan read_outline(std::string_view text) {
+  return read_content(json::parse(text));
+}
+
 bool looks_like_plan(std::string_view text) {
   return text.starts_with("{\"format\":") && text.find("\"forecast\":") != std::string_view::npos;
 }

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "db/audit/chain.hpp"
 #include "db/schema.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/digest.hpp"
@@ -114,7 +115,7 @@ TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and 
 
 TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where it was forced") {
   write_events();
-  CHECK_FALSE(open().journal().first_broken_link());
+  CHECK_FALSE(db::verify_chain(open().connection()).flaw);
   db::Connection connection{file};
   CHECK_THROWS_WITH(connection.run("UPDATE events SET text = 'other'"), Contains("append-only"));
   CHECK_THROWS_WITH(connection.run("DELETE FROM events"), Contains("append-only"));
@@ -122,7 +123,7 @@ TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where 
   connection.run_script("DROP TRIGGER events_are_not_changed; DROP TRIGGER events_are_not_deleted");
   connection.run_script(GENERATE("UPDATE events SET text = 'other' WHERE id = 2", "DELETE FROM events WHERE id = 2",
                                  "UPDATE events SET person = text, text = '' WHERE id = 2"));
-  CHECK(open().journal().first_broken_link() == 2);
+  CHECK(db::verify_chain(open().connection()).flaw.value().event == 2);
 }
 
 TEST_CASE_METHOD(Fixture, "a commit that fails stores nothing, and the next one works") {

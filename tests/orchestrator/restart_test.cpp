@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "db/audit/chain.hpp"
 #include "tests/orchestrator/world.hpp"
 
 namespace podwave::test {
@@ -52,7 +53,7 @@ Ending sweep(const Fault& fault) {
     REQUIRE(endings.back() == endings.front());
     REQUIRE(world.devices.most_pods_down == 1);
     REQUIRE(world.devices.jobs_hurt == 0);
-    REQUIRE_FALSE(world.open().journal().first_broken_link());
+    REQUIRE_FALSE(db::verify_chain(world.open().connection()).flaw);
   }
   REQUIRE(endings.size() > 60);
   return endings.back();

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/app/site.hpp"
+#include "orchestrator/engine/hold.hpp"
+
+namespace podwave::cli {
+
+/// Where a rollout, a pod or a device stands, and what it waits for.
+struct Explanation {
+  std::string rollout;
+  std::string subject;
+  std::string state;
+  std::string note;
+  std::vector<Hold> holds;
+  /// What is needed besides the commands of its holds.
+  std::string remedy;
+};
+
+/// Of a pod or a device; or with no name, of the rollouts and the pods that they are working on.
+std::vector<Explanation> explain(Site& site, const std::string& name, const std::string& rollout_name);
+
+}  // namespace podwave::cli

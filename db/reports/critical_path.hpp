@@ -1,0 +1,40 @@
+#pragma once
+
+#include "db/history.hpp"
+
+namespace podwave::db {
+
+/// A part of a pod's time in which one step held up all the rest.
+struct Stretch {
+  enum class Kind {
+    running,
+    /// For its turn: a share of bandwidth or power, a person, or a late tray.
+    waiting,
+    /// Attempts that failed or were lost, with what had to be done again for them.
+    retries,
+  };
+
+  /// With its component where it has several: "switch.install of switch.bmc".
+  std::string step;
+  /// Empty for a step of the whole pod.
+  std::string device;
+  Kind kind{};
+  bool is_rollback = false;
+  Instant from;
+  Instant until;
+  /// By the profile, if it is running.
+  Duration usual{};
+
+  [[nodiscard]] Duration length() const { return until - from; }
+  /// "compute.boot, retries". Equal for stretches that are summed.
+  [[nodiscard]] std::string title() const;
+};
+constexpr auto enum_names(Stretch::Kind /*tag*/) {
+  return words("running", "waiting", "retries");
+}
+
+/// Oldest first, and without a gap from the pod's being empty to its return, or to its last step if it never returned.
+/// Empty if it was never empty.
+std::vector<Stretch> critical_path(History& history, const PodRecord& pod);
+
+}  // namespace podwave::db

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "db/sqlite.hpp"
+#include "orchestrator/forecast_executor.hpp"
+#include "plans/plan.hpp"
+
+namespace podwave::db {
+
+/// From the latest visits to pods of the plan's platforms. A step that has run too seldom to go by is left out.
+StepTimes read_step_times(Connection& connection, const Plan& plan);
+
+}  // namespace podwave::db
