@@ -57,6 +57,8 @@ std::vector<RolloutId> choose_rollouts(const std::vector<RolloutEntry>& rollouts
 
 History::History(const std::filesystem::path& file) : connection_(existing(file), Connection::Mode::read_only) {
   if (!is_current(connection_)) throw connection_.error("it is empty, or was written by an earlier podwave");
+  // Enough for the sightings of 100,000 GPUs, which are read in another order than they are stored in.
+  connection_.run_script("PRAGMA cache_size = -65536");
   site_ = read_site_facts(connection_).value_or(SiteFacts{});
   now_ = site_.as_of.value_or(site_.clock.now());
   rollouts_ = read_rollout_entries(connection_);

@@ -35,7 +35,14 @@ struct Square {
   bool has_device_out = false;
   bool is_in_progress = false;
 };
-using Squares = std::map<std::string, Square, std::less<>>;
+
+/// So that p2 comes before p10.
+struct ShorterFirst {
+  bool operator()(const std::string& left, const std::string& right) const {
+    return left.size() != right.size() ? left.size() < right.size() : left < right;
+  }
+};
+using Squares = std::map<std::string, Square, ShorterFirst>;
 
 void add_rollouts(Squares& squares, std::span<const RolloutSnapshot> rollouts, MapOf scope) {
   for (const RolloutSnapshot& rollout : rollouts) {

@@ -22,7 +22,8 @@ constexpr double most_ticks = 6;
 Axis Axis::of_time(Duration least, Duration most) {
   constexpr std::array steps{1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 21600, 43200, 86400};
   Axis axis{to_seconds(least), std::max(to_seconds(most), to_seconds(least) + 1)};
-  const double wanted = (axis.most - axis.least) / most_ticks;
+  // From an hour on, a label has no seconds.
+  const double wanted = std::max((axis.most - axis.least) / most_ticks, axis.most >= 3600 ? 60.0 : 0.0);
   const auto* const round = std::ranges::lower_bound(steps, wanted);
   const double step = round != steps.end() ? *round : std::ceil(wanted / steps.back()) * steps.back();
   for (auto count = std::llround(std::ceil(axis.least / step)); static_cast<double>(count) * step <= axis.most;

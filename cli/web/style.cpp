@@ -34,6 +34,7 @@ td.long{white-space:normal;min-width:240px}
 progress{width:180px;accent-color:#005a9e;vertical-align:middle}
 
 .map{display:flex;flex-wrap:wrap;gap:12px 20px}
+.map>div{max-width:100%}
 .pods{display:flex;flex-wrap:wrap;gap:6px;max-width:100%}
 .pod{display:inline-block;position:relative;padding:8px 10px;border:1px solid transparent;border-radius:4px;text-align:center;text-decoration:none;white-space:nowrap}
 .dense .pods{gap:2px;width:382px}

@@ -18,7 +18,6 @@ struct PastStep {
   std::string name;
   std::string component;
   std::string device;
-  Duration usual{};
   std::string follows;
   int attempts = 0;
   int failures = 0;
@@ -62,12 +61,12 @@ class Walk {
     PastStep step{key};
     connection_
         .query(
-            "SELECT name, coalesce(component, ''), coalesce(device, ''), takes_ms, follows, attempt, failures, "
+            "SELECT name, coalesce(component, ''), coalesce(device, ''), follows, attempt, failures, "
             "started_at, ended_at FROM steps "
             "LEFT JOIN planned_changes ON rollout = ? AND planned_changes.change = steps.change WHERE id = ?",
             pod_.rollout, key)
-        .next(step.name, step.component, step.device, step.usual, step.follows, step.attempts, step.failures,
-              step.started, step.ended);
+        .next(step.name, step.component, step.device, step.follows, step.attempts, step.failures, step.started,
+              step.ended);
     return step;
   }
 
@@ -101,12 +100,13 @@ class Walk {
     if (step.failures > 0) culprit_ = step;
     const bool is_rollback = visits_.at(step.key >> number_bits) != VisitKind::update;
     const Instant began = std::clamp(step.started.value_or(until), from, until);
-    if (began < until)
-      path_.push_back({step.title(), step.device, Stretch::Kind::running, is_rollback, began, until, step.usual});
+    if (began < until) path_.push_back({step.title(), step.device, Stretch::Kind::running, is_rollback, began, until});
     if (from == began) return;
     const bool was_retried = step.attempts > 1;
+    const Stretch::Kind wait =
+        step.attempts == 0 && step.device.empty() ? Stretch::Kind::late_trays : Stretch::Kind::waiting;
     path_.push_back({(was_retried && culprit_ ? *culprit_ : step).title(), step.device,
-                     was_retried ? Stretch::Kind::retries : Stretch::Kind::waiting, is_rollback, from, began});
+                     was_retried ? Stretch::Kind::retries : wait, is_rollback, from, began});
   }
 
   Connection& connection_;

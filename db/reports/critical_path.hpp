@@ -8,8 +8,10 @@ namespace podwave::db {
 struct Stretch {
   enum class Kind {
     running,
-    /// For its turn: a share of bandwidth or power, a person, or a late tray.
+    /// For its turn: a share of bandwidth or power, or a person.
     waiting,
+    /// At a join, for trays that the pod then went on without.
+    late_trays,
     /// Attempts that failed or were lost, with what had to be done again for them.
     retries,
   };
@@ -22,15 +24,14 @@ struct Stretch {
   bool is_rollback = false;
   Instant from;
   Instant until;
-  /// By the profile, if it is running.
-  Duration usual{};
 
   [[nodiscard]] Duration length() const { return until - from; }
+  [[nodiscard]] bool is_trouble() const { return kind >= Kind::late_trays; }
   /// "compute.boot, retries". Equal for stretches that are summed.
   [[nodiscard]] std::string title() const;
 };
 constexpr auto enum_names(Stretch::Kind /*tag*/) {
-  return words("running", "waiting", "retries");
+  return words("running", "waiting", "late trays", "retries");
 }
 
 /// Oldest first, and without a gap from the pod's being empty to its return, or to its last step if it never returned.

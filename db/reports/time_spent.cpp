@@ -83,15 +83,15 @@ class CauseFinder {
 
  private:
   Duration expected_of(const Stretch& stretch) {
-    if (stretch.is_rollback || stretch.kind == Stretch::Kind::retries) return {};
+    if (stretch.is_rollback || stretch.is_trouble()) return {};
     return (stretch.kind == Stretch::Kind::running ? typical_ : median_pod_)[stretch.title()];
   }
 
-  /// Why the longest of its retries were needed.
+  /// What lay behind the longest of its troubles.
   std::string trouble_behind(const std::string& pod, const std::vector<Stretch>& path) {
-    const auto lost = [](const Stretch& one) { return one.kind == Stretch::Kind::retries ? one.length() : Duration{}; };
+    const auto lost = [](const Stretch& one) { return one.is_trouble() ? one.length() : Duration{}; };
     const auto worst = std::ranges::max_element(path, {}, lost);
-    if (worst == path.end() || worst->kind != Stretch::Kind::retries) return {};
+    if (worst == path.end() || !worst->is_trouble()) return {};
     std::string text;
     auto rows = history_.connection().query(
         "SELECT text FROM events WHERE pod = ? AND device = ? AND kind = 'trouble' AND +at BETWEEN ? AND ? "

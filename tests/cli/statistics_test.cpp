@@ -53,11 +53,20 @@ TEST_CASE("a file of interruptions with mistakes is refused, by line and cause")
                  Contains("events.csv:6:1: error: this row has no `device`"));
   CHECK_THAT(refusal("time,device\n46082.5,p001-c01\n"), Contains("a spreadsheet's count of days"));
   CHECK_THAT(refusal("time,device\n1.6E+09,p001-c01\n"), Contains("events.csv:2:1") && Contains("was rounded"));
-  CHECK_THAT(refusal("sep=;\r\nEvents of March\r\n\r\nTime ;NODE;\r\n'1600000000; P001-C01;\r\n"),
-             Contains("no update is under way"));
   CHECK_THAT(refusal("time,device\n2020-03-01 12:00:00,p001-c01\n"), Contains("is no time"));
-  CHECK_THAT(refusal("time,device\n1600000000,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
-             Contains("no update is under way"));
+  CHECK_THAT(refusal("time,device\n"), Contains("the file has no events"));
+}
+
+TEST_CASE("a file of interruptions is read as a spreadsheet saves it, and an event is kept once") {
+  const LabOperator lab{"gb300-nvl72=2"};
+  const auto answer = [&](const std::string& text) {
+    write_file(lab / "events.csv", text);
+    return std::string{lab.ask({"interruptions", "import", "events.csv"}).at("done").as_string()};
+  };
+  CHECK_THAT(answer("sep=;\r\nEvents of March\r\n\r\nTime ;NODE;\r\n'1600000000; P001-C01;\r\n"),
+             Contains("1 new event kept"));
+  CHECK_THAT(answer("time,device\n1600000000,p001-c01\n2020-03-01 12:00:00.25+01:00,p001-c01\n"),
+             Contains("1 new event kept for reports, from 2020-03-01T11:00:00Z to 2020-09-13T12:26:40Z"));
 }
 
 TEST_CASE("imported interruptions pause a rollout, count once, and show in its status and report") {

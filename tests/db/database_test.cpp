@@ -72,7 +72,8 @@ TEST_CASE_METHOD(Fixture, "the revision changes with a write by anyone, and with
 
 TEST_CASE_METHOD(Fixture, "an event's hash is of its fields with their lengths") {
   open().commit({.at = Instant{5ms}, .events = {{.rollout = RolloutId{7}, .text = "one", .asker = Asker{"ada"}}}});
-  CHECK(value_of<std::string>("SELECT hash FROM events") == sha256(" 1 5 rollout 7 0: 0: 0: 0: 3:one 3:ada 0: 0:"));
+  CHECK(value_of<std::string>("SELECT hash FROM events") ==
+        sha256(" 1 5 rollout 7 0: 0: 0: 0: 3:one 3:ada 0: 0: 0: 0:"));
 }
 
 TEST_CASE_METHOD(Fixture, "an inventory that was rolled back is not taken for the next one") {

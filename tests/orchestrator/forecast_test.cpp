@@ -7,8 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Assumptions faultless{.failed_installs = 0, .hung_boots = 0};
-constexpr Assumptions exact{.spread = 0, .overhead = {}, .failed_installs = 0, .hung_boots = 0};
+const Assumptions faultless{.failed_installs = 0, .hung_boots = 0};
+const Assumptions exact{.spread = 0, .overhead = {}, .failed_installs = 0, .hung_boots = 0};
 
 constexpr std::string_view sprint_waves = R"(
 waves:
