@@ -94,6 +94,15 @@ std::vector<RolloutSnapshot> History::current(const std::string& name) {
   return found;
 }
 
+std::vector<RolloutId> History::in_sight() const {
+  auto ids = choose_rollouts(rollouts_, {});
+  const auto update = std::find_if(rollouts_.rbegin(), rollouts_.rend(),
+                                   [](const RolloutEntry& one) { return one.purpose == Purpose::update; });
+  if (update != rollouts_.rend() && std::ranges::count(ids, update->id) == 0)
+    ids.insert(std::ranges::lower_bound(ids, update->id), update->id);
+  return ids;
+}
+
 const std::map<std::string, RosterPod, std::less<>>& History::pods() {
   if (!pods_.empty()) return pods_;
   std::string name;

@@ -67,6 +67,8 @@ class History {
   RolloutSnapshot snapshot(RolloutId id);
   /// The one named; else those that are unfinished; else the latest; else none.
   std::vector<RolloutSnapshot> current(const std::string& name = {});
+  /// Those that are unfinished, and the latest update, whose halt must stay in sight.
+  [[nodiscard]] std::vector<RolloutId> in_sight() const;
 
   /// By name, with those that have left the fleet.
   const std::map<std::string, RosterPod, std::less<>>& pods();

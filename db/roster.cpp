@@ -32,14 +32,24 @@ void write_pods(Connection& connection, const Fleet& fleet, Instant now) {
   connection.run("UPDATE pods SET dropped_at = ? WHERE dropped_at IS NULL", now);
   connection.run("UPDATE devices SET is_listed = 0 WHERE is_listed");
   for (std::size_t index = 0; const Pod& pod : fleet.pods()) {
+    // A pod that is first listed out of service may always have been.
+    if (pod.state != HardwareState::active) {
+      connection.run(
+          "INSERT INTO absences SELECT ?1, (SELECT ?2 FROM pods WHERE name = ?1), NULL "
+          "WHERE NOT EXISTS (SELECT 1 FROM pods WHERE name = ?1 AND state != 'active')",
+          pod.name, now);
+    }
     connection.run(
         "INSERT INTO pods VALUES (?1, ?2, ?3, ?4, ?5, NULL) "
-        "ON CONFLICT DO UPDATE SET platform = ?2, gpus = ?3, state = ?4, dropped_at = NULL",
+        "ON CONFLICT DO UPDATE SET platform = ?2, gpus = iif(?4 = 'absent', gpus, ?3), state = ?4, dropped_at = NULL",
         pod.name, pod.platform, fleet.gpus(PodId{index++}), pod.state, now);
     connection.run("DELETE FROM labels WHERE pod = ?", pod.name);
     for (const Label& label : pod.labels)
       connection.run("INSERT INTO labels VALUES (?, ?, ?)", pod.name, label.key, label.value);
   }
+  connection.run(
+      "UPDATE absences SET until = ? WHERE until IS NULL AND pod IN (SELECT name FROM pods WHERE state = 'active')",
+      now);
   for (const Device& device : fleet.devices()) {
     connection.run("REPLACE INTO devices VALUES (?, ?, ?, ?, 1)", device.name, fleet[device.pod].name, device.role,
                    device.state == HardwareState::absent ? 0 : device.gpus);

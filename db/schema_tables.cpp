@@ -30,6 +30,13 @@ CREATE TABLE pods (
   dropped_at INTEGER
 ) STRICT, WITHOUT ROWID;
 
+-- While the fleet file had a pod in repair or absent.
+CREATE TABLE absences (
+  pod TEXT NOT NULL,
+  since INTEGER,
+  until INTEGER
+) STRICT;
+
 CREATE TABLE labels (
   pod TEXT NOT NULL,
   key TEXT NOT NULL,
@@ -81,6 +88,8 @@ CREATE TABLE planned_pods (
   pod TEXT NOT NULL,
   platform TEXT NOT NULL,
   gpus INTEGER NOT NULL,
+  -- If the plan is for some of its devices alone: those, with commas between them.
+  only_devices TEXT NOT NULL,
   PRIMARY KEY (rollout, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX planned_pods_by_pod ON planned_pods (pod);
@@ -98,6 +107,20 @@ CREATE TABLE planned_changes (
   component TEXT NOT NULL,
   PRIMARY KEY (rollout, change)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE planned_versions (
+  rollout INTEGER NOT NULL,
+  change INTEGER NOT NULL,
+  is_way_back INTEGER NOT NULL,
+  pattern TEXT NOT NULL,
+  version TEXT NOT NULL
+) STRICT;
+CREATE INDEX planned_versions_by_change ON planned_versions (rollout, change);
+
+-- A step that was under way at such a moment may have ended long before it was seen to.
+CREATE TABLE controller_starts (
+  at INTEGER PRIMARY KEY
+) STRICT;
 
 CREATE TABLE requests (
   id INTEGER PRIMARY KEY,
@@ -346,7 +369,11 @@ CREATE TABLE sightings (
   origin TEXT NOT NULL,
   rollout INTEGER,
   -- It came to be so between this and first_seen_at.
-  changed_after INTEGER
+  changed_after INTEGER,
+  -- What podwave had begun to install before that, and what it has since, of which no reading has told.
+  installed TEXT NOT NULL,
+  installing TEXT NOT NULL,
+  installing_since INTEGER
 ) STRICT;
 CREATE INDEX sightings_by_device ON sightings (device, id);
 CREATE INDEX sightings_by_serial ON sightings (serial) WHERE serial != '';

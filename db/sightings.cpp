@@ -1,7 +1,10 @@
 #include "db/sightings.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "db/installs.hpp"
 #include "db/journal.hpp"
 #include "db/origin.hpp"
 #include "db/service_record.hpp"
@@ -19,17 +22,49 @@ struct LatestRow {
   Instant last_seen;
   std::string domain;
   bool is_domain_doubted = false;
+  Cause cause;
+  std::string installing;
+  std::optional<Instant> installing_since;
 };
 
 std::optional<LatestRow> latest_row(Connection& connection, std::string_view device) {
   LatestRow row;
   auto rows = connection.query(
-      "SELECT id, pod, serial, inventory, last_seen_at, domain, is_domain_doubted FROM sightings "
-      "WHERE device = ? ORDER BY id DESC LIMIT 1",
+      "SELECT id, pod, serial, inventory, last_seen_at, domain, is_domain_doubted, origin, rollout, installing, "
+      "installing_since FROM sightings WHERE device = ? ORDER BY id DESC LIMIT 1",
       device);
-  if (!rows.next(row.id, row.pod, row.serial, row.inventory, row.last_seen, row.domain, row.is_domain_doubted))
+  if (!rows.next(row.id, row.pod, row.serial, row.inventory, row.last_seen, row.domain, row.is_domain_doubted,
+                 row.cause.origin, row.cause.rollout, row.installing, row.installing_since)) {
     return std::nullopt;
+  }
   return row;
+}
+
+bool is_at_work(Connection& connection, std::optional<RolloutId> rollout, std::string_view pod) {
+  return connection
+      .query(
+          "SELECT 1 FROM planned_pods JOIN visits USING (rollout, position) WHERE pod = ? AND rollout = ? AND "
+          "closed_at IS NULL",
+          pod, rollout)
+      .next();
+}
+
+/// Of a device that is the unit that was last read.
+Cause find_cause(Connection& connection, const LatestRow& latest, const std::vector<Install>& installs,
+                 const Inventory& inventory, bool have_versions_changed) {
+  if (installs.empty()) {
+    // A version may show only some time after the restart that brings it.
+    const bool may_lag =
+        have_versions_changed && latest.cause.rollout && is_at_work(connection, latest.cause.rollout, latest.pod);
+    if (may_lag) return {latest.cause.origin, latest.cause.rollout, latest.last_seen};
+    return {have_versions_changed ? Origin::outside : Origin::unchanged, std::nullopt, latest.last_seen};
+  }
+  const auto shown = std::find_if(installs.rbegin(), installs.rend(),
+                                  [&](const Install& one) { return one.target.is_met_by(inventory); });
+  const Install& cause = shown != installs.rend() ? *shown : installs.front();
+  if (!have_versions_changed && !cause.is_rollback) return {Origin::unchanged, std::nullopt, latest.last_seen};
+  return {cause.is_rollback ? Origin::rollback : Origin::rollout, cause.rollout,
+          std::max(*latest.installing_since, latest.last_seen)};
 }
 
 std::string news_of(const Cause& cause, const std::string& former_serial, const std::string& serial,
@@ -60,19 +95,31 @@ void Sightings::record(std::string_view device, const Observation& seen, Instant
 
   const std::string moves = latest ? moves_between(latest->inventory, inventory) : "";
   const std::string former_serial = latest && !is_same_unit ? latest_serial(connection_, device) : seen.serial;
+  const std::string installed = latest ? latest->installing : "";
+  Installs installs{connection_};
   Cause cause{Origin::found};
   if (latest && !seen.serial.empty() && !former_serial.empty() && former_serial != seen.serial) {
     cause = {.origin = Origin::swap, .after = latest->last_seen};
   } else if (latest) {
-    cause = find_cause(connection_, pod, device, latest->last_seen, !moves.empty());
+    cause = find_cause(connection_, *latest, installs.in(installed), seen.inventory, !moves.empty());
   }
+  // What has not shown by the end of its visit never took effect.
+  const bool may_yet_show = !installed.empty() && cause.origin != Origin::swap &&
+                            is_at_work(connection_, installs.in(installed).back().rollout, pod);
+  const std::string installing = may_yet_show ? installs.still_unseen(installed, seen.inventory) : "";
+  const auto installing_since = installing.empty() ? std::nullopt : latest->installing_since;
 
   if (cause.origin == Origin::unchanged && is_same_unit && latest->inventory == inventory && latest->pod == pod) {
-    connection_.run("UPDATE sightings SET last_seen_at = ?, domain = ?, is_domain_doubted = ? WHERE id = ?", at, domain,
-                    is_doubted, latest->id);
+    connection_.run(
+        "UPDATE sightings SET last_seen_at = ?, domain = ?, is_domain_doubted = ?, installing = ?, installing_since = "
+        "? WHERE id = ?",
+        at, domain, is_doubted, installing, installing_since, latest->id);
   } else {
-    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", device, seen.serial,
-                    inventory, at, at, domain, is_doubted, pod, cause.origin, cause.rollout, cause.after);
+    if (!installed.empty())
+      connection_.run("UPDATE sightings SET installing = '', installing_since = NULL WHERE id = ?", latest->id);
+    connection_.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", device,
+                    seen.serial, inventory, at, at, domain, is_doubted, pod, cause.origin, cause.rollout, cause.after,
+                    cause.origin == Origin::unchanged ? "" : installed, installing, installing_since);
   }
   if (cause.origin != Origin::unchanged) {
     const bool is_outside = cause.origin == Origin::outside || cause.origin == Origin::swap;

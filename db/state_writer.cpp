@@ -1,5 +1,6 @@
 #include "db/database.hpp"
 #include "db/encodings.hpp"
+#include "db/installs.hpp"
 #include "db/service_record.hpp"
 #include "db/step_kind.hpp"
 #include "plans/base/text.hpp"
@@ -70,6 +71,7 @@ struct ChangeWriter {
         step.state, step.attempt, step.failures, step.had_effect, step.started, step.ended, step.until,
         step.before ? std::optional{encode(*step.before)} : std::nullopt, step.fault, step.note, encode(step.marks),
         update.visit, update.step);
+    if (step.state == StepState::running && step.before) note_effect(connection, update.visit, update.step, at);
   }
 
   void operator()(const Quarantine& quarantine) const {

@@ -21,6 +21,10 @@ std::vector<std::pair<VisitId, RolloutId>> latest_updates(Connection& connection
 
 }  // namespace
 
+void note_controller_start(Connection& connection, Instant at) {
+  connection.run("REPLACE INTO controller_starts VALUES (?)", at);
+}
+
 StepTimes read_step_times(Connection& connection, const Plan& plan) {
   const Transaction reading{connection, Transaction::Mode::read};
   StepTimes times;
@@ -33,7 +37,8 @@ StepTimes read_step_times(Connection& connection, const Plan& plan) {
           "SELECT name, coalesce(component, ''), takes_ms, ended_at - started_at FROM steps "
           "LEFT JOIN planned_changes ON rollout = ?2 AND planned_changes.change = steps.change "
           "WHERE id >= ?1 << 24 AND id < (?1 + 1) << 24 AND state = 'done' AND attempt = 1 AND name != ?3 "
-          "AND ended_at >= started_at AND (had_effect OR kind NOT IN ('stage', 'install'))",
+          "AND ended_at >= started_at AND (had_effect OR kind NOT IN ('stage', 'install')) "
+          "AND NOT EXISTS (SELECT 1 FROM controller_starts WHERE at > started_at AND at <= ended_at)",
           visit, rollout, visit_steps::empty().name);
       for (Duration took{}; rows.next(key.step, key.component, key.usual, took);) times.samples[key].push_back(took);
     }

@@ -39,7 +39,8 @@ std::string describe(const std::vector<VersionChange>& changes) {
   for (const VersionChange& change : changes) entries_by_move[{change.from, change.to}].push_back(change.entry);
   std::set<std::string> moves;
   for (const auto& [move, entries] : entries_by_move)
-    moves.insert(fmt::format("{} {} -> {}", brief_entries(entries), move.first, move.second));
+    moves.insert(
+        fmt::format("{} {}{}-> {}", brief_entries(entries), move.first, move.first.empty() ? "" : " ", move.second));
   return join(std::vector(moves.begin(), moves.end()), "; ");
 }
 

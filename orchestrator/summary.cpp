@@ -31,7 +31,8 @@ bool Summary::has_exceptions() const {
 }
 
 Summary summarise(const RolloutSnapshot& rollout, Instant now, std::optional<std::size_t> wave) {
-  const Instant end = rollout.record.ended.value_or(now);
+  // A later rollback moves the end, and charges no pod that never returned for the time between.
+  const Instant end = rollout.record.ended.value_or(now) - rollout.record.dormant;
   Summary summary;
   std::size_t never_returned = 0;
   std::vector<Duration> pod_times;

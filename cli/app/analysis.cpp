@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/render/plan_view.hpp"
 #include "plans/base/text.hpp"
 #include "plans/spelling.hpp"
 
@@ -46,6 +47,10 @@ void add_trend(db::History& history, Analysis& analysis) {
     if (!summary.staging_time.p50) continue;
     analysis.trend.insert(analysis.trend.begin(), {entry->name, rollout.record.started, entry->state, summary});
     if (entry->id == own.id || !analysis.earlier.empty() || !summary.pod_time.p50) continue;
+    const auto is_compared = [&](const PlannedPod& pod) {
+      return std::ranges::count(analysis.by_platform, pod.platform, &PodGroup::name) > 0;
+    };
+    if (std::ranges::none_of(rollout.record.plan->pods, is_compared)) continue;
     analysis.earlier = entry->name;
     analysis.earlier_shares = db::find_slow_shares(history, rollout);
   }
@@ -78,7 +83,7 @@ Analysis analyse(db::History& history, RolloutId id, const ReportSettings& setti
   analysis.by_platform = group(rollout, analysis.now, [](const PlannedPod& pod) { return std::array{pod.platform}; });
   analysis.by_label = group(rollout, analysis.now,
                             [&](const PlannedPod& pod) { return values_of(history, pod.name, settings.label_key()); });
-  analysis.spent = db::find_time_spent(history, rollout);
+  if (!only_moves_hardware(*rollout.record.plan)) analysis.spent = db::find_time_spent(history, rollout);
   if (rollout.record.plan->is_update()) add_trend(history, analysis);
   analysis.reliability = db::find_reliability(history, id);
   return analysis;

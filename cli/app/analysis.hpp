@@ -26,7 +26,8 @@ struct Analysis {
   /// The pods without the label have an empty name.
   std::vector<PodGroup> by_label;
   db::TimeSpent spent;
-  /// The last earlier update that returned a pod, if any, and what its slow pods' time went to.
+  /// The last earlier update that had one of its platforms and returned a pod, if any, and what its slow pods' time
+  /// went to.
   std::string earlier;
   std::map<std::string, Duration> earlier_shares;
   /// Of the latest updates up to this one, oldest first.

@@ -6,6 +6,7 @@
 
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
+#include "db/history.hpp"
 #include "orchestrator/engine/engine.hpp"
 
 namespace podwave::cli {
@@ -26,15 +27,15 @@ Subject find_subject(const Fleet& fleet, const std::string& name) {
 
 class Explainer {
  public:
-  Explainer(Site& site, Subject subject)
-      : site_(site), fleet_(site.fleet()), subject_(subject), engine_(fleet_, site.database().load()) {}
+  Explainer(const Inspected& site, Subject subject)
+      : site_(site), fleet_(site.fleet), subject_(subject), engine_(fleet_, site.database.load()) {}
 
   void explain(const RolloutSnapshot& rollout, std::vector<Explanation>& explanations) const {
     const RolloutRecord& record = rollout.record;
     if (!subject_.pod) {
       Explanation explanation{record.name, "rollout " + record.name, std::string{name_of(record.state)}};
       if (!record.halts.empty()) explanation.note = record.halts.front().reason;
-      if (auto hold = engine_.hold(record.id, site_.now())) explanation.holds.push_back(std::move(*hold));
+      if (auto hold = engine_.hold(record.id, fleet_.clock.now())) explanation.holds.push_back(std::move(*hold));
       explanations.push_back(with_remedy(std::move(explanation), record));
     }
     for (const PodRecord& pod : rollout.pods) {
@@ -44,7 +45,7 @@ class Explainer {
       // The rollout's own hold speaks for those that wait for their turn.
       if (!subject_.pod && (pod.state == PodState::pending || pod.state == PodState::staged)) continue;
       Explanation explanation{record.name, name, words_for(pod.state), pod.note,
-                              engine_.holds(record.id, *id, site_.now())};
+                              engine_.holds(record.id, *id, fleet_.clock.now())};
       if (pod.state == PodState::not_started) explanation.note = "the rollout halted: " + record.halts.front().reason;
       if (record.plan->purpose == Purpose::adoption && pod.state == PodState::current) {
         explanation.state = "adopted";
@@ -71,13 +72,13 @@ class Explainer {
   }
 
   [[nodiscard]] Explanation with_remedy(Explanation explanation, const RolloutRecord& record) const {
-    if (!record.ended && !site_.has_controller()) {
+    if (!record.ended && !site_.has_controller) {
       explanation.remedy = fmt::format("No controller is running. Continue with {}.", command_to_continue(record));
     }
     return explanation;
   }
 
-  const Site& site_;
+  const Inspected& site_;
   const Fleet& fleet_;
   Subject subject_;
   Engine engine_;
@@ -85,16 +86,12 @@ class Explainer {
 
 }  // namespace
 
-std::vector<Explanation> explain(Site& site, const std::string& name, const std::string& rollout_name) {
-  const Fleet& fleet = site.fleet();
+std::vector<Explanation> explain(const Inspected& site, const std::string& name, const std::string& rollout_name) {
+  const Fleet& fleet = site.fleet;
   const Subject subject = find_subject(fleet, name);
   std::vector<Explanation> explanations;
-  if (!site.has_history()) {
-    site.rollouts(rollout_name);  // throws if one is named
-    return explanations;
-  }
-  const auto reading = site.database().transaction(db::Transaction::Mode::read);
-  for (const Quarantine& entry : site.database().quarantines()) {
+  const auto reading = site.database.transaction(db::Transaction::Mode::read);
+  for (const Quarantine& entry : site.database.quarantines()) {
     if (entry.pod != subject.pod || (subject.device && entry.device && entry.device != subject.device)) continue;
     explanations.push_back(
         {.subject = entry.device ? fleet[*entry.device].name : fleet[entry.pod].name,
@@ -105,15 +102,24 @@ std::vector<Explanation> explain(Site& site, const std::string& name, const std:
                     .command = entry.device ? "podwave quarantine repair --device " + fleet[*entry.device].name
                                             : "podwave quarantine repair --pod " + fleet[entry.pod].name}}});
   }
-  for (const Restraint& restraint : site.database().restraints()) {
+  for (const Restraint& restraint : site.database.restraints()) {
     if (restraint.pod != subject.pod) continue;
     explanations.push_back({.subject = fleet[restraint.pod].name,
                             .state = restraint.kind == Restraint::Kind::stop ? "stopped" : "held",
                             .note = "by " + restraint.origin});
   }
   const Explainer explainer{site, subject};
-  for (const RolloutSnapshot& rollout : site.rollouts(rollout_name)) explainer.explain(rollout, explanations);
+  for (const RolloutId id : db::choose_rollouts(db::read_rollout_entries(site.database.connection()), rollout_name))
+    explainer.explain(site.database.rollout(id).value(), explanations);
   return explanations;
+}
+
+std::vector<Explanation> explain(Site& site, const std::string& name, const std::string& rollout_name) {
+  if (site.has_history()) return explain({site.fleet(), site.database(), site.has_controller()}, name, rollout_name);
+  // These throw if something is named that there is not.
+  find_subject(site.fleet(), name);
+  site.rollouts(rollout_name);
+  return {};
 }
 
 }  // namespace podwave::cli

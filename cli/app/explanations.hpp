@@ -16,7 +16,14 @@ struct Explanation {
   std::string remedy;
 };
 
+struct Inspected {
+  const Fleet& fleet;
+  db::Database& database;
+  bool has_controller = false;
+};
+
 /// Of a pod or a device; or with no name, of the rollouts and the pods that they are working on.
+std::vector<Explanation> explain(const Inspected& site, const std::string& name, const std::string& rollout_name);
 std::vector<Explanation> explain(Site& site, const std::string& name, const std::string& rollout_name);
 
 }  // namespace podwave::cli

@@ -1,6 +1,7 @@
 #include "cli/app/site_controller.hpp"
 
 #include "cli/app/follower.hpp"
+#include "db/step_times.hpp"
 
 namespace podwave::cli {
 
@@ -11,6 +12,7 @@ SiteController::SiteController(Site& site, World& world, const Console& console)
       bans_(world.adapters()),
       images_(bans_, world, clock_speed_),
       controller_(site.fleet(), site.database(), images_, world) {
+  db::note_controller_start(site.database().connection(), world.now());
   // Nothing is restored here: pods that are half-way must not wait for a download.
   for (const db::RolloutListing& listing : site.database().rollouts()) {
     if (!listing.has_ended()) images_.look_ahead(*site.database().plan_of(listing.id));

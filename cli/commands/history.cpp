@@ -60,7 +60,7 @@ Words outcomes_of(Topic topic) {
   if (topic == Topic::requests) return {"granted", "refused"};
   if (topic == Topic::verdicts) return words_of<Verdict::Kind>();
   if (topic == Topic::pods) return words_of<PodState>();
-  if (topic != Topic::events) return {"found", "rollout", "rollback", "outside", "swap"};
+  if (topic != Topic::events) return {"found", "rollout", "rollback", "outside", "swap", "alongside", "unread"};
   Words all{"done", "failed", "retried", "completed", "halted", "aborted"};
   for (const Topic other : {Topic::requests, Topic::verdicts, Topic::pods, Topic::changes})
     std::ranges::copy(outcomes_of(other), std::back_inserter(all));
@@ -79,10 +79,11 @@ void require_known_words(db::History& history, const HistoryOptions& options, To
   require_known("--outcome", options.outcomes, outcomes_of(topic));
   require_known("--kind", options.kinds, words_of<Event::Kind>());
   require_known("--action", options.actions,
-                {"apply", "continue", "pause", "resume", "abort", "stop", "retry", "skip", "hold", "unhold", "approve",
-                 "amend", "override", "permit", "rollback", "interruptions", "trust", "import", "prune"});
+                {"apply",    "validate", "repair",   "quarantine",    "adopt", "continue", "pause",   "resume",
+                 "abort",    "stop",     "retry",    "skip",          "hold",  "unhold",   "approve", "amend",
+                 "override", "permit",   "rollback", "interruptions", "trust", "import",   "prune"});
   if (options.components.empty()) return;
-  const std::set<std::string> components = db::known_components(history, topic != Topic::events);
+  const std::set<std::string> components = db::known_components(history);
   require_known("--component", options.components, {components.begin(), components.end()});
 }
 
@@ -100,8 +101,18 @@ db::Period period_of(const HistoryOptions& options, const Times& times, Instant 
   return period;
 }
 
+/// "boot" is any role's.
+std::vector<std::string> steps_of(const HistoryOptions& options) {
+  std::vector<std::string> patterns = options.steps;
+  for (std::string& pattern : patterns) {
+    if (pattern.find('.') == std::string::npos) pattern.insert(0, "*.");
+  }
+  std::ranges::copy(options.steps, std::back_inserter(patterns));
+  return patterns;
+}
+
 db::EventQuestion event_question(const HistoryOptions& options, const db::Filter& filter, const Sheet& sheet) {
-  db::EventQuestion question{.steps = options.steps, .limit = sheet.limit()};
+  db::EventQuestion question{.steps = steps_of(options), .limit = sheet.limit()};
   for (const std::string_view kind : words_of<Event::Kind>()) {
     if (!options.kinds.empty() && db::matches_any(options.kinds, kind))
       question.kinds.insert(*parse_enum<Event::Kind>(kind));
@@ -125,7 +136,7 @@ std::optional<std::size_t> limit_of(const HistoryOptions& options, bool is_table
 
 void answer(db::History& history, const HistoryOptions& options, const db::Filter& filter, Sheet& sheet,
             const Console& console) {
-  const db::VerdictQuestion of_verdicts{options.gate, options.steps, sheet.limit()};
+  const db::VerdictQuestion of_verdicts{options.gate, steps_of(options), sheet.limit()};
   switch (topic_of(options)) {
     case Topic::events:
       return list_events(history, filter, event_question(options, filter, sheet), sheet);
@@ -133,7 +144,7 @@ void answer(db::History& history, const HistoryOptions& options, const db::Filte
       return list_requests(history, filter, {{Event::Kind::request}, options.actions, false, sheet.limit()}, sheet);
     case Topic::versions:
       if (options.at.empty()) return list_versions(history, filter, sheet);
-      if (!sheet.is_table()) return list_versions_at(history, filter, sheet);
+      if (!sheet.is_table()) return list_versions_at(history, filter, sheet, console);
       return console.result(describe_versions_at(history, filter, sheet.times(), sheet.limit()));
     case Topic::changes:
       return list_changes(history, filter, sheet);
@@ -165,6 +176,7 @@ ExitCode run_history(const HistoryOptions& options, const Console& console) {
   Sheet sheet{console, format, times,
               limit_of(options, format == Sheet::Format::table, filter.hardware.is_of_devices())};
   if (options.sql) {
+    sheet.keep_empty_columns();
     db::run_free_query(history->connection(), *options.sql, sheet);
     sheet.finish();
   } else {

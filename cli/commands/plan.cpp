@@ -54,9 +54,11 @@ void print_plan(const Plan& plan, const Fleet& fleet, const StepTimes& measured,
   std::ranges::transform(measured.pods, std::back_inserter(sources), [](const auto& platform) {
     return fmt::format("{} of {}", count_of(platform.second, "pod"), platform.first);
   });
-  const std::string basis = sources.empty()
-                                ? "the platforms' usual durations, until this site has step times of its own"
-                                : fmt::format("this site's own step times, from {}", join(sources));
+  const std::string basis =
+      sources.empty()
+          ? "the platforms' usual durations, until this site has step times of its own"
+          : fmt::format("this site's own step times, from {}, and by usual durations for steps that it has not run",
+                        join(sources));
   console.result(describe_plan(plan, fleet, basis));
 }
 

@@ -12,6 +12,8 @@ namespace {
 
 /// A slip of the hand must not replace the database or the fleet file with a page.
 void require_free_for_report(const std::filesystem::path& file) {
+  if (file == "-" || !is_directory(absolute(file).parent_path()))
+    throw InputError{fmt::format("--html: `{}` is no file in a folder that there is", file.string())};
   const std::string ending = file.extension().string();
   if (!exists(file) || (is_regular_file(file) && (ending == ".html" || ending == ".htm"))) return;
   throw InputError{fmt::format("{} is there already and is no .html file; name another", file.string())};

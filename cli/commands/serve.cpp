@@ -59,7 +59,9 @@ class Server {
     if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) == written) return nullptr;
     try {
       auto changed = std::make_unique<Site>(NamedFiles::must_exist);
-      const Engine trial{changed->fleet(), changed->database().load()};
+      // Not with the site's own database, whose roster would take the fleet in before it has passed.
+      db::Database stored{database_file, changed->fleet()};
+      const Engine trial{changed->fleet(), stored.load()};
       return changed;
     } catch (const InputError& mistake) {
       console_.say(fmt::format("fleet.yaml has changed, but the old one stays in force: {}", mistake.what()),

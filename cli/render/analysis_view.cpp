@@ -25,7 +25,8 @@ Section forecast_section(const Analysis& analysis) {
   Section section{"Forecast against actual"};
   section.table.add({"", "Forecast", record.ended ? "Actual" : "So far", "Off by"});
   const auto add = [&](std::string name, Duration expected, std::optional<Duration> actual, auto format) {
-    const bool is_comparable = actual && expected > Duration{} && record.state == RolloutState::completed;
+    const bool is_comparable =
+        actual && expected > Duration{} && record.state == RolloutState::completed && record.dormant == Duration{};
     section.table.add(
         {std::move(name), format(expected), actual ? format(*actual) : "-",
          is_comparable ? fmt::format("{:+.1f}%", 100 * (to_seconds(*actual) / to_seconds(expected) - 1)) : "-"});
@@ -34,6 +35,7 @@ Section forecast_section(const Analysis& analysis) {
   add("Pod time, P50", forecast.pod_time_p50, summary.pod_time.p50, format_duration);
   add("Pod time, P90", forecast.pod_time_p90, summary.pod_time.p90, format_duration);
   add("GPU-hours out of service", forecast.gpu_time_out, summary.gpu_time_out, format_hours);
+  section.remarks.push_back({"A forecast waits for no job and no person."});
   return section;
 }
 
@@ -86,7 +88,8 @@ Section time_section(const Analysis& analysis) {
       {"A step counts where it held up the rest of its pod. Pods that never returned are left out."});
   if (has_earlier)
     section.remarks.push_back(
-        {fmt::format("The last two columns compare the slowest tenth with that of rollout {}.", analysis.earlier)});
+        {fmt::format("The last two columns compare the slowest tenth with that of rollout {}, whatever that updated.",
+                     analysis.earlier)});
   return section;
 }
 

@@ -26,7 +26,7 @@ void list_pods_of(db::History& history, const db::Filter& filter, const RolloutS
     const PlannedPod& planned = plan.pods[pod.position];
     const Instant from = pod.drained.value_or(pod.emptied.value_or(pod.since));
     const Instant until = is_final(pod.state) ? pod.since : history.now();
-    if (!filter.hardware.covers(planned.name, {}, pod.since) || !filter.period.overlaps(from, until) ||
+    if (!filter.hardware.covers(planned.name, {}, pod.since, pod.rollout) || !filter.period.overlaps(from, until) ||
         !db::matches_any(filter.outcomes, name_of(pod.state))) {
       continue;
     }

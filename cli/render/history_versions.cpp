@@ -9,9 +9,11 @@
 namespace podwave::cli {
 namespace {
 
-/// Until it was found gone, or until now.
-Duration length_of(const db::Run& run, Instant now) {
-  return (run.next != nullptr ? run.next->first_seen : now) - run.first.first_seen;
+/// Until it was found gone, or its pod left the fleet, or until now.
+Duration length_of(db::History& history, const db::Run& run) {
+  const auto pod = history.pods().find(run.last.pod);
+  const auto left = pod == history.pods().end() ? std::nullopt : pod->second.dropped;
+  return (run.next != nullptr ? run.next->first_seen : left.value_or(history.now())) - run.first.first_seen;
 }
 
 class RunGroups {
@@ -20,16 +22,17 @@ class RunGroups {
 
   void add(const db::Run& run) {
     const db::Catalogue::Entry& entry = run.entry;
-    const auto& cause = run.first.cause;
+    const auto& cause = run.cause;
     const auto end = run.next != nullptr ? std::optional{run.next->cause.origin} : std::nullopt;
     Group& group = groups_[{run.first.pod, entry.component, entry.version, cause.origin, cause.rollout, end}];
-    if (group.devices.empty()) group.cause = describe_cause(history_, catalogue_, run.first);
+    if (group.devices.empty()) group.cause = describe_cause(history_, catalogue_, cause, run.first);
     group.devices.insert(run.first.device);
     group.entries.insert(entry.id);
-    group.first_seen.add(run.first.first_seen);
+    group.first_seen.add(run.was_read() ? run.first.first_seen : *cause.after);
     group.last_seen.add(run.last.last_seen);
-    group.length.add(length_of(run, history_.now()));
-    devices_[run.first.device] |= run.next == nullptr;
+    group.length.add(length_of(history_, run));
+    if (run.was_read()) devices_[run.first.device] |= run.next == nullptr;
+    if (!run.was_read()) unread_.insert(run.first.device);
   }
 
   void print(Sheet& sheet, bool is_of_one_version) const {
@@ -43,15 +46,25 @@ class RunGroups {
       const std::string entries = db::brief_entries({group.entries.begin(), group.entries.end()});
       const std::string length =
           describe_extent(format_duration(group.length.least), format_duration(group.length.most));
-      sheet.add({brief_names({group.devices.begin(), group.devices.end()}), component, entries, version,
-                 group.first_seen.least, group.last_seen.most, end ? length : length + ", so far", group.cause},
-                tone_of(origin));
+      const bool was_read = origin != db::Origin::unread;
+      sheet.add(
+          {brief_names({group.devices.begin(), group.devices.end()}), component, entries, version,
+           was_read ? db::Cell{group.first_seen.least} : "never", was_read ? db::Cell{group.last_seen.most} : "never",
+           !was_read ? "unknown"
+           : end     ? length
+                     : length + ", so far",
+           group.cause},
+          tone_of(origin));
     }
     sheet.finish();
-    if (!is_of_one_version || devices_.empty()) return;
+    if (!is_of_one_version || groups_.empty()) return;
     const auto still = std::ranges::count(devices_, true, &decltype(devices_)::value_type::second);
-    sheet.conclude(fmt::format("{} ran it; {} did when last read.", count_of(devices_.size(), "device"),
-                               with_commas(static_cast<std::size_t>(still))));
+    const auto unread =
+        std::ranges::count_if(unread_, [&](const std::string& device) { return !devices_.contains(device); });
+    sheet.conclude(
+        fmt::format("{} ran it; {} did when last read.{}", count_of(devices_.size(), "device"),
+                    with_commas(static_cast<std::size_t>(still)),
+                    unread == 0 ? "" : fmt::format(" On {} more it was installed, and never read back.", unread)));
   }
 
  private:
@@ -72,6 +85,7 @@ class RunGroups {
   std::map<Key, Group> groups_;
   /// With whether it still runs one of them.
   std::map<std::string, bool> devices_;
+  std::set<std::string> unread_;
 };
 
 }  // namespace
@@ -88,10 +102,10 @@ void list_versions(db::History& history, const db::Filter& filter, Sheet& sheet)
   db::for_each_run(history, filter, catalogue, [&](const db::Run& run) {
     const db::Sighting& first = run.first;
     sheet.add({first.device, run.last.pod, or_null(first.serial), or_null(run.entry.component), run.entry.id,
-               run.entry.version, first.first_seen, run.last.last_seen,
-               run.next != nullptr ? db::Cell{run.next->first_seen} : db::Cell{}, length_of(run, history.now()),
-               name_of(first.cause.origin), or_null(history.name_of(first.cause.rollout)),
-               or_null(catalogue.person_behind(first))});
+               run.entry.version, if_read(run, first.first_seen), if_read(run, run.last.last_seen),
+               run.next != nullptr ? db::Cell{run.next->first_seen} : db::Cell{}, if_read(run, length_of(history, run)),
+               name_of(run.cause.origin), or_null(history.name_of(run.cause.rollout)),
+               or_null(catalogue.person_behind(run.cause, first))});
   });
   sheet.finish();
 }

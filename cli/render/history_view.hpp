@@ -22,7 +22,7 @@ void print_evidence(db::History& history, const db::Filter& filter, const db::Ve
 void list_versions(db::History& history, const db::Filter& filter, Sheet& sheet);
 void list_changes(db::History& history, const db::Filter& filter, Sheet& sheet);
 /// These two are of the moment that the filter's period is.
-void list_versions_at(db::History& history, const db::Filter& filter, Sheet& sheet);
+void list_versions_at(db::History& history, const db::Filter& filter, Sheet& sheet, const Console& console);
 Lines describe_versions_at(db::History& history, const db::Filter& filter, const Times& times,
                            std::optional<std::size_t> most_groups);
 

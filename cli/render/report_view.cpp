@@ -98,7 +98,9 @@ Lines describe_report(const RolloutSnapshot& rollout, Instant now, std::span<con
   lines.emplace_back();
   append(lines, times_table(rollout, now, groups).lines());
   const auto or_never = [&](const std::optional<Duration>& time) {
-    return time ? format_duration(*time) : "unknown, as too few pods have returned";
+    if (time) return format_duration(*time);
+    return std::string{summary.count(PodState::quarantined) > 0 ? "on a pod that never returned"
+                                                                : "unknown, as no pod has returned yet"};
   };
   append(lines,
          {{},

@@ -99,7 +99,8 @@ void Sheet::write(const std::vector<std::string>& cells) {
 void Sheet::print_table() const {
   std::vector<std::size_t> filled;
   for (std::size_t column = 0; column < columns_.size(); ++column) {
-    if (std::ranges::any_of(kept_, [&](const Table::Row& row) { return !row.first[column].empty(); }))
+    if (keeps_empty_columns_ ||
+        std::ranges::any_of(kept_, [&](const Table::Row& row) { return !row.first[column].empty(); }))
       filled.push_back(column);
   }
   Table table;

@@ -20,6 +20,9 @@ class Sheet : public db::RowSink {
   [[nodiscard]] const Times& times() const { return times_; }
   [[nodiscard]] std::optional<std::size_t> limit() const { return limit_; }
 
+  /// A table leaves them out otherwise.
+  void keep_empty_columns() { keeps_empty_columns_ = true; }
+
   void begin(std::span<const std::string_view> columns) override;
   void add(std::span<const db::Cell> row) override;
   void add(std::initializer_list<db::Cell> row, Tone tone = Tone::plain);
@@ -40,6 +43,7 @@ class Sheet : public db::RowSink {
   std::optional<std::size_t> limit_;
   std::vector<std::string> columns_;
   std::deque<Table::Row> kept_;
+  bool keeps_empty_columns_ = false;
   bool was_cut_ = false;
   bool has_written_ = false;
   std::string unsent_;

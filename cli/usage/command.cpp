@@ -40,7 +40,11 @@ void Command::group(const char* heading) {
 }
 
 Argument Command::text(const char* name, std::string& value, const char* help) {
-  return Argument{app_->add_option(name, value, help)};
+  // A shell variable that is not set must not pass for a flag that is not given.
+  const auto is_given = [](const std::string& text) {
+    return text.empty() ? "it is empty; give it a value, or leave it out" : "";
+  };
+  return Argument{app_->add_option(name, value, help)->check(is_given)};
 }
 
 Argument Command::texts(const char* name, std::vector<std::string>& values, const char* help) {
@@ -110,8 +114,8 @@ void Command::yes(bool& yes) {
 }
 
 void Command::justification(Justification& why) {
-  text("--reason", why.reason, "Why, for the history");
-  text("--ticket", why.ticket, "A ticket, for the history");
+  app_->add_option("--reason", why.reason, "Why, for the history");
+  app_->add_option("--ticket", why.ticket, "A ticket, for the history");
 }
 
 std::optional<ExitCode> parse(const Program& program, int argc, const char* const* argv, Choice& choice) {

@@ -15,7 +15,7 @@ constexpr auto enum_names(Look /*tag*/) {
 constexpr auto signs = words("✓", "►", "▼", "○", "·", "◄", "←", "✕", "–", "‖", "\u00a0");
 constexpr auto meanings =
     words("done", "being worked on", "draining", "staging or staged", "waiting", "going back", "rolled back",
-          "quarantined or unhealthy", "skipped", "held, stopped or in repair", "in no current rollout");
+          "quarantined or unhealthy", "skipped or not started", "held, stopped or in repair", "in no current rollout");
 
 Look look_of(PodState state) {
   using enum PodState;
@@ -26,7 +26,7 @@ Look look_of(PodState state) {
   if (state == recalled || state == rolling_back) return Look::returning;
   if (state == rolled_back) return Look::returned;
   if (state == quarantined || state == unhealthy) return Look::failed;
-  return state == skipped ? Look::skipped : Look::waiting;
+  return state == skipped || state == not_started ? Look::skipped : Look::waiting;
 }
 
 struct Square {
@@ -48,11 +48,12 @@ void add_rollouts(Squares& squares, std::span<const RolloutSnapshot> rollouts, M
   for (const RolloutSnapshot& rollout : rollouts) {
     for (const PodRecord& pod : rollout.pods) {
       const std::string& name = rollout.record.plan->pods[pod.position].name;
-      if (scope == MapOf::fleet && !squares.contains(name)) continue;
+      // A controller keeps a pod that it is working on, whatever the fleet file now says.
+      if (scope == MapOf::fleet && !squares.contains(name) && rollout.record.ended) continue;
       // Of several rollouts, the one that has the pod in hand, or else the latest.
       Square& square = squares[name];
       if (square.is_in_progress) continue;
-      square = {look_of(pod.state), words_for(pod.state), scope == MapOf::rollout && pod.devices_quarantined > 0,
+      square = {look_of(pod.state), words_for(pod.state), scope != MapOf::fleet && pod.devices_quarantined > 0,
                 !is_final(pod.state) && pod.state != PodState::pending};
       if (rollouts.size() > 1) square.words += " in rollout " + rollout.record.name;
     }
@@ -119,8 +120,9 @@ Html fleet_map(db::History& history, std::span<const RolloutSnapshot> rollouts, 
     const auto listed = history.pods().find(name);
     auto& [pods, count] = groups[listed == history.pods().end() ? "" : listed->second.label(label_key)];
     pods.add(R"(<a class="pod {0}{1}" href="{2}{3}" title="{3}: {4}{5}" aria-label="{3}: {4}{5}">{6}</a>)",
-             name_of(square.look), square.has_device_out ? " marked" : "", scope == MapOf::fleet ? "/pods/" : "#pod-",
-             name, square.words, square.has_device_out ? "; a device is in quarantine" : "",
+             name_of(square.look), square.has_device_out ? " marked" : "",
+             scope == MapOf::rollout_in_file ? "#pod-" : "/pods/", name, square.words,
+             square.has_device_out ? "; a device is in quarantine" : "",
              is_dense ? Html{"{}", sign_of(square.look)} : Html{"{} {}", sign_of(square.look), name});
     ++count;
   }

@@ -89,7 +89,9 @@ Html rollouts_of_pod(db::History& history, const std::string& pod) {
 }  // namespace
 
 std::string fleet_page(db::History& history, const ReportSettings& settings, const Liveness& live) {
-  const auto rollouts = history.current();
+  std::vector<RolloutSnapshot> rollouts;
+  std::ranges::transform(history.in_sight(), std::back_inserter(rollouts),
+                         [&](RolloutId id) { return history.snapshot(id); });
   const Instant now = history.now();
   Html body;
   for (const RolloutSnapshot& rollout : rollouts) body += rollout_overview(rollout, now, settings);

@@ -30,6 +30,14 @@ Lines describe_waits(const Site& site, std::vector<Explanation> explanations) {
   return lines;
 }
 
+/// Unlike a site's own database, this one brings no roster up to date, and refuses to write.
+struct LookedAtSite {
+  LookedAtSite() { database.connection().run_script("PRAGMA query_only = ON"); }
+
+  const Site files{NamedFiles::unchecked};
+  db::Database database{database_file, files.fleet()};
+};
+
 class LiveSite {
  public:
   LiveSite(std::string database, ReportSettings settings)
@@ -69,8 +77,9 @@ class LiveSite {
     // Only the engine knows why things wait, and it needs the fleet and the whole plans. Those are kept between visits.
     try {
       if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) != written) site_.reset();
-      if (!site_) site_.emplace(NamedFiles::unchecked);
-      live.waits = describe_waits(*site_, explain(*site_, pod, {}));
+      if (!site_) site_.emplace();
+      live.waits =
+          describe_waits(site_->files, explain({site_->files.fleet(), site_->database, live.has_controller}, pod, {}));
     } catch (const InputError& mistake) {
       live.waits = {{fmt::format("This cannot be told: {}", mistake.what()), Tone::warning}};
     }
@@ -79,7 +88,7 @@ class LiveSite {
 
   std::string database_;
   ReportSettings settings_;
-  std::optional<Site> site_;
+  std::optional<LookedAtSite> site_;
   std::filesystem::file_time_type fleet_written_;
 };
 

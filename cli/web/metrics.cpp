@@ -141,7 +141,7 @@ std::string metrics_of(db::History& history, const ReportSettings& settings, boo
   out.add("controller_running", "1 if a process is the site's controller.", {}, has_controller ? 1 : 0);
   out.add("pod_time_target_seconds", "The P90 pod time that the site aims for.", {}, to_seconds(settings.target_p90()));
   add_site(out, history);
-  const auto rollouts = db::choose_rollouts(history.rollouts(), {});
+  const auto rollouts = history.in_sight();
   for (const RolloutId id : std::span{rollouts}.last(std::min(rollouts.size(), most_rollouts)))
     add_rollout(out, history.snapshot(id), history.now());
   return out.text();

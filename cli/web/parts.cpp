@@ -20,7 +20,7 @@ Html tiles(const RolloutSnapshot& rollout, Instant now, Duration target) {
       fmt::format("of {}, with {}", with_commas(summary.pods), count_of(summary.gpus, "GPU")));
   if (!only_moves_hardware(*rollout.record.plan)) {
     const auto p90 = summary.pod_time.p90;
-    add("P90 pod time", format_or_dash(p90),
+    add("P90 pod time", !p90 && summary.count(PodState::quarantined) > 0 ? "never returned" : format_or_dash(p90),
         fmt::format("{}target {}", p90 > target ? "over the " : "", format_duration(target)));
     add("P50 pod time", format_or_dash(summary.pod_time.p50), "forecast " + format_duration(forecast.pod_time_p50));
     add("GPU-hours out of service", format_hours(summary.gpu_time_out),

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/render/analysis_view.hpp"
+#include "cli/render/plan_view.hpp"
 #include "cli/web/charts.hpp"
 #include "cli/web/fleet_map.hpp"
 #include "cli/web/pages.hpp"
@@ -19,7 +20,7 @@ Html slowest_timeline(db::History& history, const Analysis& analysis) {
                  pod_timeline(history, analysis.rollout, analysis.rollout.pods[position]));
 }
 
-Html report_body(db::History& history, const Analysis& analysis) {
+Html report_body(db::History& history, const Analysis& analysis, MapOf map) {
   const RolloutSnapshot& rollout = analysis.rollout;
   const Duration target = analysis.settings.target_p90();
   Html body = rollout_overview(rollout, analysis.now, analysis.settings);
@@ -28,14 +29,18 @@ Html report_body(db::History& history, const Analysis& analysis) {
   charts += section("Power during stress tests",
                     power_chart(rollout, db::loads_of(history, rollout.record.id), analysis.now));
   charts += section("P90 across rollouts", trend_chart(analysis.trend, target));
-  charts += section("Percentiles", html_of(times_table(rollout, analysis.now, groups_worth_showing(analysis))));
+  if (!only_moves_hardware(*rollout.record.plan))
+    charts += section("Percentiles", html_of(times_table(rollout, analysis.now, groups_worth_showing(analysis))));
   body += pair(charts);
-  body += section("Pods: choose one for its steps",
-                  fleet_map(history, {&rollout, 1}, analysis.settings.label_key(), MapOf::rollout));
+  body +=
+      section("Pods: choose one for its steps", fleet_map(history, {&rollout, 1}, analysis.settings.label_key(), map));
   for (const Section& part : sections_of(analysis))
     body += section(part.title, html_of(part.table) += html_of(part.remarks));
-  body += slowest_timeline(history, analysis);
+  return body += slowest_timeline(history, analysis);
+}
 
+Html pod_sheets(db::History& history, const RolloutSnapshot& rollout) {
+  Html body;
   for (const PodRecord& pod : rollout.pods) {
     // No element has the id that "Back" leads to, so the page stays where it was.
     body.add(
@@ -53,13 +58,15 @@ std::string title_of(db::History& history, const Analysis& analysis) {
 
 std::string report_file(db::History& history, const Analysis& analysis) {
   const std::string title = title_of(history, analysis);
-  return document(title, page_header(history, Html{"{}", title}) += report_body(history, analysis));
+  Html body = page_header(history, Html{"{}", title}) += report_body(history, analysis, MapOf::rollout_in_file);
+  return document(title, body += pod_sheets(history, analysis.rollout));
 }
 
 std::string report_page(db::History& history, const Analysis& analysis) {
   const std::string title = title_of(history, analysis);
   const Html way_back{R"( · <a href="/">the fleet</a>)"};
-  return document(title, page_header(history, Html{"{}", title}, way_back) += report_body(history, analysis));
+  return document(title,
+                  page_header(history, Html{"{}", title}, way_back) += report_body(history, analysis, MapOf::rollout));
 }
 
 }  // namespace podwave::cli::web

@@ -43,7 +43,7 @@ bool Catalogue::wants(const std::string& component, const std::string& entry) co
 }
 
 bool Catalogue::wants_version(const std::string& version) const {
-  return filter_.versions.empty() || is_among(version, filter_.versions);
+  return filter_.versions.empty() || podwave::is_among(version, filter_.versions);
 }
 
 const std::vector<Catalogue::Entry>& Catalogue::entries_of(const Sighting& sighting) {
@@ -67,10 +67,36 @@ const std::vector<Catalogue::Move>& Catalogue::moves_between(const Sighting& bef
   return known->second;
 }
 
-std::string_view Catalogue::person_behind(const Sighting& sighting) {
-  const RolloutEntry* rollout = history_.find(sighting.cause.rollout);
-  if (rollout == nullptr) return {};
-  if (sighting.cause.origin != Origin::rollback) return rollout->applied_by;
+bool Catalogue::is_among(const std::string& component, const std::string& list, bool only_rollbacks) {
+  return !list.empty() && std::ranges::any_of(installs(list), [&](const Install& install) {
+    return install.target.component == component && (install.is_rollback || !only_rollbacks);
+  });
+}
+
+Cause Catalogue::cause_of(const std::string& component, const Sighting& sighting) {
+  if (!sighting.cause.rollout || is_among(component, sighting.installed)) return sighting.cause;
+  return {Origin::alongside, sighting.cause.rollout, sighting.previously_seen};
+}
+
+std::vector<std::pair<const Install*, Catalogue::Entry>> Catalogue::unseen_of(const std::string& list,
+                                                                              const Sighting& sighting) {
+  std::vector<std::pair<const Install*, Entry>> unseen;
+  if (list.empty()) return unseen;
+  for (const Install& install : installs(list)) {
+    for (const Expectation& expected : install.target.expect) {
+      Entry entry{expected.pattern, install.target.component, expected.versions.front()};
+      if (wants(entry.component, entry.id) && wants_version(entry.version) &&
+          !Target{.expect = {expected}}.is_met_by(inventory(sighting.inventory)))
+        unseen.emplace_back(&install, std::move(entry));
+    }
+  }
+  return unseen;
+}
+
+std::string_view Catalogue::person_behind(const Cause& cause, const Sighting& sighting) {
+  const RolloutEntry* rollout = history_.find(cause.rollout);
+  if (rollout == nullptr || cause.origin == Origin::alongside) return {};
+  if (cause.origin != Origin::rollback) return rollout->applied_by;
   if (!recalls_) {
     auto rows = history_.connection().query(
         "SELECT rollout, at, person, named_pods FROM events WHERE pod = '' AND kind = 'request' AND step = 'rollback' "
@@ -85,11 +111,9 @@ std::string_view Catalogue::person_behind(const Sighting& sighting) {
   return recall == recalls_->end() ? std::string_view{} : recall->person;
 }
 
-std::set<std::string> known_components(History& history, bool with_entries) {
+std::set<std::string> known_components(History& history) {
   auto rows = history.connection().query(
-      "SELECT component FROM component_entries UNION SELECT entry.key FROM inventories, json_each(entries) AS entry "
-      "WHERE ?",
-      with_entries);
+      "SELECT component FROM component_entries UNION SELECT entry.key FROM inventories, json_each(entries) AS entry");
   std::set<std::string> names;
   for (std::string name; rows.next(name);) names.insert(name);
   return names;

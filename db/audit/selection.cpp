@@ -101,8 +101,18 @@ Selection::Selection(History& history, const Selector& selector, const std::vect
   if (!selector.empty()) select(history, selector);
   if (!serials.empty()) narrow_to_serials(history);
   for (const std::string& pod : pods_) {
-    auto rows = history.connection().query("SELECT rollout FROM planned_pods WHERE pod = ?", pod);
-    for (RolloutId rollout; rows.next(rollout);) rollouts_.emplace(rollout, pod);
+    auto rows = history.connection().query("SELECT rollout, only_devices FROM planned_pods WHERE pod = ?", pod);
+    const auto is_selected = [&](std::string_view device) {
+      return device.empty() || !is_of_devices() || tenures_.contains(device);
+    };
+    RolloutId rollout;
+    for (std::string only; rows.next(rollout, only);) {
+      if (std::ranges::any_of(split(only, ','), is_selected)) {
+        rollouts_.emplace(rollout, pod);
+      } else {
+        rollouts_for_others_.emplace(rollout, pod);
+      }
+    }
   }
 }
 
@@ -150,9 +160,12 @@ std::set<std::string> Selection::devices(History& history) const {
   return names;
 }
 
-bool Selection::covers(std::string_view pod, std::string_view device, Instant at) const {
+bool Selection::covers(std::string_view pod, std::string_view device, Instant at,
+                       std::optional<RolloutId> rollout) const {
   if (is_everything()) return true;
-  if (!pods_.contains(pod)) return false;
+  if (!pods_.contains(pod) ||
+      (device.empty() && rollout && rollouts_for_others_.contains({*rollout, std::string{pod}})))
+    return false;
   if (!is_of_devices() || (device.empty() && serials_.empty())) return true;
   const auto [first, end] = device.empty() ? std::pair{tenures_.begin(), tenures_.end()} : tenures_.equal_range(device);
   return std::any_of(first, end, [&](const auto& entry) {

@@ -19,8 +19,10 @@ class Selection {
   /// In order of name. Not for everything.
   [[nodiscard]] std::set<std::string> devices(History& history) const;
 
-  /// What befalls a pod as a whole, with an empty `device`, befalls its devices.
-  [[nodiscard]] bool covers(std::string_view pod, std::string_view device, Instant at) const;
+  /// What befalls a pod as a whole, with an empty `device`, befalls its devices, unless the rollout is for
+  /// others of them alone.
+  [[nodiscard]] bool covers(std::string_view pod, std::string_view device, Instant at,
+                            std::optional<RolloutId> rollout = {}) const;
   /// For a reading, which names its serial.
   [[nodiscard]] bool covers_unit(std::string_view pod, std::string_view device, std::string_view serial) const;
   /// Whether the rollout has one of its pods.
@@ -42,6 +44,8 @@ class Selection {
   std::multimap<std::string, Tenure, std::less<>> tenures_;
   std::set<std::string, std::less<>> serials_;
   std::multimap<RolloutId, std::string> rollouts_;
+  /// With the pod.
+  std::set<std::pair<RolloutId, std::string>> rollouts_for_others_;
 };
 
 /// Both ends are part of it.

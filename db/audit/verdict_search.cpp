@@ -18,7 +18,8 @@ bool is_wanted(const StoredVerdict& row, const Filter& filter, const VerdictQues
   return filter.period.holds(row.at) && filter.rollout.value_or(row.rollout) == row.rollout &&
          question.gate.value_or(row.gate) == row.gate && matches_any(question.steps, row.step) &&
          matches_any(filter.outcomes, name_of(row.verdict.kind)) &&
-         (row.pod.empty() ? hardware.is_part_of(row.rollout, row.at) : hardware.covers(row.pod, row.device, row.at));
+         (row.pod.empty() ? hardware.is_part_of(row.rollout, row.at)
+                          : hardware.covers(row.pod, row.device, row.at, row.rollout));
 }
 
 /// In no order. Of a large selection, no more than the last `enough`.

@@ -18,6 +18,7 @@ struct PastStep {
   std::string name;
   std::string component;
   std::string device;
+  Duration usual{};
   std::string follows;
   int attempts = 0;
   int failures = 0;
@@ -61,19 +62,19 @@ class Walk {
     PastStep step{key};
     connection_
         .query(
-            "SELECT name, coalesce(component, ''), coalesce(device, ''), follows, attempt, failures, "
+            "SELECT name, coalesce(component, ''), coalesce(device, ''), takes_ms, follows, attempt, failures, "
             "started_at, ended_at FROM steps "
             "LEFT JOIN planned_changes ON rollout = ? AND planned_changes.change = steps.change WHERE id = ?",
             pod_.rollout, key)
-        .next(step.name, step.component, step.device, step.follows, step.attempts, step.failures, step.started,
-              step.ended);
+        .next(step.name, step.component, step.device, step.usual, step.follows, step.attempts, step.failures,
+              step.started, step.ended);
     return step;
   }
 
   /// Of the steps before `before`, in the latest visit that has one. One that was given up unbegun held up nothing.
   std::optional<PastStep> last_ended(StepKey before, Instant by) {
-    for (auto visit = visits_.rbegin(); visit != visits_.rend(); ++visit) {
-      const StepKey first = visit->first << number_bits;
+    for (const auto& [visit, kind] : visits_) {
+      const StepKey first = visit << number_bits;
       auto rows = connection_.query(
           "SELECT id FROM steps WHERE id >= ? AND id < ? AND ended_at <= ? AND (attempt > 0 OR state = 'done') "
           "ORDER BY ended_at DESC, id DESC LIMIT 1",
@@ -94,13 +95,22 @@ class Walk {
     return latest ? read(latest->second) : last_ended(step.key, began);
   }
 
+  bool was_unattended(Instant began, Instant ended) {
+    constexpr Duration time_to_look = std::chrono::minutes{5};
+    return connection_
+        .query("SELECT 1 FROM controller_starts WHERE at > ? AND at <= ?", std::max(began, ended - time_to_look), ended)
+        .next();
+  }
+
   void add(const PastStep& step, Instant from, Instant until) {
     // A failed boot has the shutdown before it done again. The time lost is the boot's.
     if (step.failures > 0 || step.attempts < 2 || (culprit_ && culprit_->device != step.device)) culprit_.reset();
     if (step.failures > 0) culprit_ = step;
     const bool is_rollback = visits_.at(step.key >> number_bits) != VisitKind::update;
     const Instant began = std::clamp(step.started.value_or(until), from, until);
-    if (began < until) path_.push_back({step.title(), step.device, Stretch::Kind::running, is_rollback, began, until});
+    const Instant due = was_unattended(began, until) ? std::min(began + step.usual, until) : until;
+    if (due < until) path_.push_back({step.title(), step.device, Stretch::Kind::unattended, is_rollback, due, until});
+    if (began < due) path_.push_back({step.title(), step.device, Stretch::Kind::running, is_rollback, began, due});
     if (from == began) return;
     const bool was_retried = step.attempts > 1;
     const Stretch::Kind wait =
@@ -111,7 +121,8 @@ class Walk {
 
   Connection& connection_;
   const PodRecord& pod_;
-  std::map<StepKey, VisitKind> visits_;
+  /// The latest first.
+  std::map<StepKey, VisitKind, std::greater<>> visits_;
   std::optional<PastStep> culprit_;
   std::vector<Stretch> path_;
 };
@@ -119,6 +130,7 @@ class Walk {
 }  // namespace
 
 std::string Stretch::title() const {
+  if (kind == Kind::unattended) return std::string{name_of(kind)};
   if (is_rollback) return "rollback";
   return kind == Kind::running ? step : fmt::format("{}, {}", step, name_of(kind));
 }

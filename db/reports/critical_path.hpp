@@ -10,6 +10,8 @@ struct Stretch {
     running,
     /// For its turn: a share of bandwidth or power, or a person.
     waiting,
+    /// Beyond its usual time, in a step whose end a controller found when it started.
+    unattended,
     /// At a join, for trays that the pod then went on without.
     late_trays,
     /// Attempts that failed or were lost, with what had to be done again for them.
@@ -26,12 +28,12 @@ struct Stretch {
   Instant until;
 
   [[nodiscard]] Duration length() const { return until - from; }
-  [[nodiscard]] bool is_trouble() const { return kind >= Kind::late_trays; }
+  [[nodiscard]] bool is_trouble() const { return kind >= Kind::unattended; }
   /// "compute.boot, retries". Equal for stretches that are summed.
   [[nodiscard]] std::string title() const;
 };
 constexpr auto enum_names(Stretch::Kind /*tag*/) {
-  return words("running", "waiting", "late trays", "retries");
+  return words("running", "waiting", "no controller", "late trays", "retries");
 }
 
 /// Oldest first, and without a gap from the pod's being empty to its return, or to its last step if it never returned.

@@ -35,6 +35,7 @@ struct Course {
   std::vector<Tenancy> tenancies{1};
   Times out;
   std::optional<Instant> out_since;
+  bool is_draining = false;
   /// When it was in service and watched.
   Times at_risk;
 
@@ -44,7 +45,9 @@ struct Course {
   }
 
   void follow(const RolloutEntry& rollout, PodState state, Instant at) {
-    if (state == PodState::updating || state == PodState::rolling_back) {
+    // A pod that is updated under jobs goes on serving.
+    const bool was_draining = std::exchange(is_draining, state == PodState::draining);
+    if ((state == PodState::updating && was_draining) || state == PodState::rolling_back) {
       out_since = out_since.value_or(at);
     } else if (out_since) {
       out += between(*std::exchange(out_since, std::nullopt), at + settling_time);
@@ -80,6 +83,14 @@ std::map<Instant, Times> read_watches(Connection& connection) {
   for (auto later = watches.rbegin(); later != watches.rend() && std::next(later) != watches.rend(); ++later)
     std::next(later)->second += later->second;
   return watches;
+}
+
+void follow_absences(Connection& connection, Courses& courses) {
+  auto rows = connection.query("SELECT pod, since, until FROM absences");
+  std::optional<Instant> since;
+  std::optional<Instant> until;
+  for (std::string pod; rows.next(pod, since, until);)
+    courses[pod].out += between(since.value_or(Instant::min()), until.value_or(Instant::max()));
 }
 
 struct DeviceOut {
@@ -165,10 +176,11 @@ Reliability find_reliability(History& history, RolloutId rollout) {
   if (watches.empty()) return {};
   Courses courses;
   follow_rollouts(history, courses);
+  follow_absences(history.connection(), courses);
   const auto devices = follow_quarantines(history.connection(), courses);
   for (const auto& [name, pod] : history.pods()) {
     const auto watched = watches.lower_bound(pod.listed);
-    if (watched == watches.end() || pod.state != HardwareState::active) continue;
+    if (watched == watches.end()) continue;
     Course& course = courses[name];
     for (const auto& gone : {course.out_since, pod.dropped}) {
       if (gone) course.out += between(*gone, Instant::max());

@@ -58,9 +58,14 @@ Shares typical_of(std::span<const Shares> pods) {
 
 class CauseFinder {
  public:
-  CauseFinder(History& history, const RolloutSnapshot& rollout, std::span<const Shares> pods)
-      : history_(history), rollout_(rollout), typical_(typical_of(pods)) {
-    if (!pods.empty()) median_pod_ = pods[pods.size() / 2];
+  /// `shares` go with `pods`.
+  CauseFinder(History& history, const RolloutSnapshot& rollout, std::span<const PodRecord* const> pods,
+              std::span<const Shares> shares)
+      : history_(history), rollout_(rollout) {
+    std::map<std::string, std::vector<Shares>> by_platform;
+    for (std::size_t index = 0; index < pods.size(); ++index)
+      by_platform[platform_of(*pods[index])].push_back(shares[index]);
+    for (const auto& [platform, own] : by_platform) norms_[platform] = {typical_of(own), own[own.size() / 2]};
   }
 
   SlowPod explain(const PodRecord& pod) {
@@ -72,7 +77,7 @@ class CauseFinder {
     slow.time = time_of(&pod);
     const auto path = critical_path(history_, pod);
     for (const auto& [title, time] : shares_of(path)) {
-      const Duration excess = time - expected_of(*std::ranges::find(path, title, &Stretch::title));
+      const Duration excess = time - expected_of(pod, *std::ranges::find(path, title, &Stretch::title));
       if (excess >= noticeable) slow.excesses.emplace_back(title, excess);
     }
     std::ranges::stable_sort(slow.excesses, std::greater{}, &std::pair<std::string, Duration>::second);
@@ -82,9 +87,20 @@ class CauseFinder {
   }
 
  private:
-  Duration expected_of(const Stretch& stretch) {
+  /// Of one platform.
+  struct Norm {
+    Shares typical;
+    Shares median_pod;
+  };
+
+  [[nodiscard]] const std::string& platform_of(const PodRecord& pod) const {
+    return rollout_.record.plan->pods[pod.position].platform;
+  }
+
+  Duration expected_of(const PodRecord& pod, const Stretch& stretch) {
     if (stretch.is_rollback || stretch.is_trouble()) return {};
-    return (stretch.kind == Stretch::Kind::running ? typical_ : median_pod_)[stretch.title()];
+    Norm& norm = norms_[platform_of(pod)];
+    return (stretch.kind == Stretch::Kind::running ? norm.typical : norm.median_pod)[stretch.title()];
   }
 
   /// What lay behind the longest of its troubles.
@@ -103,8 +119,7 @@ class CauseFinder {
 
   History& history_;
   const RolloutSnapshot& rollout_;
-  Shares typical_;
-  Shares median_pod_;
+  std::map<std::string, Norm> norms_;
 };
 
 std::vector<SlowPod> find_slowest(const RolloutSnapshot& rollout, std::vector<const PodRecord*> pods,
@@ -143,7 +158,7 @@ TimeSpent find_time_spent(History& history, const RolloutSnapshot& rollout) {
     }
   }
 
-  TimeSpent spent{.slowest = find_slowest(rollout, pods, {history, rollout, shares})};
+  TimeSpent spent{.slowest = find_slowest(rollout, pods, {history, rollout, pods, shares})};
   Shares of_slow = mean_of(std::span{shares}.first(count_slow(pods.size())));
   for (const auto& [title, time] : mean_of(shares)) {
     const auto has_it = [&name = title](const Shares& pod) { return pod.contains(name); };

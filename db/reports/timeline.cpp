@@ -5,27 +5,42 @@
 namespace podwave::db {
 namespace {
 
-void add_spans(Connection& connection, VisitId visit, VisitKind visit_kind, std::vector<StepSpan>& spans) {
+/// One for each row that has begun, with the number of the first of the rows of its name that stand together. So a
+/// later leg's steps are not taken for an earlier one's.
+std::vector<std::pair<std::size_t, StepSpan>> read_steps(Connection& connection, VisitId visit, VisitKind visit_kind) {
   auto rows = connection.query(
-      "SELECT name, kind, state, attempt, started_at, ended_at FROM steps "
+      "SELECT name, coalesce(device, ''), state, attempt, started_at, ended_at FROM steps "
       "WHERE id >= ?1 << 24 AND id < (?1 + 1) << 24 AND started_at IS NOT NULL ORDER BY id",
       visit);
-  const std::size_t first = spans.size();
-  StepKind kind{};
+  std::vector<std::pair<std::size_t, StepSpan>> steps;
   StepState state{};
   int attempts = 0;
-  Instant started;
-  std::optional<Instant> ended;
-  for (std::string_view name; rows.next(name, kind, state, attempts, started, ended);) {
-    // A step's rows stand together, and a later leg's are a span of their own.
-    if (spans.size() == first || spans.back().step != name)
-      spans.push_back({std::string{name}, kind, visit_kind, started, started});
+  for (StepSpan span{.visit = visit_kind, .count = 1};
+       rows.next(span.step, span.device, state, attempts, span.from, span.until);) {
+    span.retried = attempts > 1 ? 1 : 0;
+    span.failed = state == StepState::failed ? 1 : 0;
+    steps.emplace_back(!steps.empty() && steps.back().second.step == span.step ? steps.back().first : steps.size(),
+                       span);
+  }
+  return steps;
+}
+
+void add_spans(Connection& connection, VisitId visit, VisitKind visit_kind, std::vector<StepSpan>& spans) {
+  constexpr Duration longest_gap = std::chrono::minutes{1};
+  auto steps = read_steps(connection, visit, visit_kind);
+  std::ranges::sort(steps, {}, [](const auto& step) { return std::pair{step.first, step.second.from}; });
+  std::optional<std::size_t> last_group;
+  for (const auto& [group, step] : steps) {
+    if (std::exchange(last_group, group) != group || step.from - spans.back().until.value_or(step.from) > longest_gap) {
+      spans.push_back(step);
+      continue;
+    }
     StepSpan& span = spans.back();
-    span.from = std::min(span.from, started);
-    span.until = span.until && ended ? std::max(span.until, ended) : std::nullopt;
+    if (span.device != step.device) span.device.clear();
+    span.until = span.until && step.until ? std::max(span.until, step.until) : std::nullopt;
     ++span.count;
-    span.retried += attempts > 1 ? 1 : 0;
-    span.failed += state == StepState::failed ? 1 : 0;
+    span.retried += step.retried;
+    span.failed += step.failed;
   }
 }
 

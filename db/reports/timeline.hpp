@@ -1,14 +1,14 @@
 #pragma once
 
 #include "db/history.hpp"
-#include "db/step_kind.hpp"
 
 namespace podwave::db {
 
-/// One step of one visit, over all the devices that had it.
+/// One step of one visit, over the devices that had it at about the same time.
 struct StepSpan {
   std::string step;
-  StepKind kind{};
+  /// Empty unless it is one device's.
+  std::string device;
   VisitKind visit{};
   Instant from;
   /// Empty while one of them runs.

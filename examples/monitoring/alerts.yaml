@@ -14,7 +14,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Rollout {{ $labels.rollout }} has no controller, so nothing moves."
-      # From the moment of the halt, while pods are still going back, until a later rollout begins.
+      # From the moment of the halt, while pods are still going back, until a later update begins.
       - alert: PodwaveRolloutHalted
         expr: >-
           podwave_rollout_halts > 0

@@ -25,7 +25,11 @@ std::string origin_of(const Asker& asker) {
 
 /// The command that an operator gave for it.
 struct VerbOf {
-  std::string_view operator()(const StartRollout& /*wish*/) const { return "apply"; }
+  std::string_view operator()(const StartRollout& wish) const {
+    // Hardware that leaves quarantine untested overrides every gate.
+    constexpr auto by_purpose = words("apply", "validate", "rollback", "repair", "quarantine", "override", "adopt");
+    return by_purpose.at(static_cast<std::size_t>(wish.plan->purpose));
+  }
   std::string_view operator()(const ContinueRollout& /*wish*/) const { return "continue"; }
   std::string_view operator()(const Steer& wish) const { return name_of(wish.verb); }
   std::string_view operator()(const Approve& /*wish*/) const { return "approve"; }
@@ -78,8 +82,13 @@ Answer Engine::Parts::grant(const Request& request, const StartRollout& start) {
   Rollout& rollout = add(Rollout::make_records(*request.rollout, start, out_.at));
   rollout.begin();
   if (plan.purpose == Purpose::quarantine) impose_quarantines(rollout, request.asker);
-  return {fmt::format("{}rollout {} starts: {}, plan {} by {}", start.manner.urgent ? "urgent " : "", start.name,
-                      count_of(plan.pods.size(), "pod"), plan.id, plan.author)};
+  std::vector<std::string> trays;
+  for (const PlannedPod& pod : plan.pods) {
+    if (pod.is_partial) std::ranges::transform(pod.devices, std::back_inserter(trays), &PlannedDevice::name);
+  }
+  return {fmt::format("{}rollout {} starts: {}{}, plan {} by {}", start.manner.urgent ? "urgent " : "", start.name,
+                      count_of(plan.pods.size(), "pod"),
+                      trays.empty() ? "" : " (" + printable(fold_ranges(trays), 500) + ")", plan.id, plan.author)};
 }
 
 /// At once, so that no visit that is under way returns them. The rollout then drains them.

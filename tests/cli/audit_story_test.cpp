@@ -230,6 +230,22 @@ void check_who_decided(const Story& story) {
   CHECK(column(history(story.lab, {"pods", "--outcome", "rolled-back"}), "pod") == Words{"p002"});
 }
 
+void check_filters_across_topics(const Story& story) {
+  const Rows of_driver =
+      history(story.lab, {"--device", "p001-c05", "--component", "compute.driver", "--kind", "outside"});
+  CHECK_THAT(of_driver.at(0).at("text"), Contains("-> 575.1.1"));
+  CHECK(history(story.lab, {"--device", "p001-c05", "--component", "compute.bmc", "--kind", "outside"}).empty());
+  CHECK(distinct(history(story.lab, {"--device", "p001-c05", "--step", "boot"}), "step") == Names{"compute.boot"});
+
+  story.lab.ask({"quarantine", "add", "--device", "p001-c09", "--yes", "--reason", "it smells"});
+  story.lab.ask({"quarantine", "release", "--device", "p001-c09", "--yes", "--reason", "we need it"});
+  CHECK_THAT(history(story.lab, {"--action", "override"}).back().at("text"), Contains("p001-c09"));
+  CHECK(column(history(story.lab, {"pods", "--device", "p001-c09"}), "outcome") ==
+        Words{"updated", "quarantined", "reinstated"});
+  CHECK(column(history(story.lab, {"pods", "--device", "p001-c01"}), "outcome") == Words{"updated"});
+  CHECK(history(story.lab, {"requests", "--device", "p001-c01", "--action", "quarantine"}).empty());
+}
+
 void check_evidence(const Story& story) {
   const auto verdicts =
       story.lab.ask({"history", "--evidence", "--device", "p001-c01", "--gate", "stress"}).at("rows").as_array();
@@ -282,6 +298,7 @@ TEST_CASE("after a rollback, a swap and a change by hand, the history answers as
   check_the_backup(story);
   CHECK(story.lab.plan({"--no-scan", "--pod", "p002"}).at("forecast").at("measured_pods") ==
         json::object{{"gb300-nvl72", 2}});
+  check_filters_across_topics(story);
 }
 
 }  // namespace

@@ -129,6 +129,7 @@ TEST_CASE_METHOD(Kept, "a question that cannot be answered as it is put is refus
   CHECK_THAT(refusal({"report", "--by", "bilding"}), Contains("did you mean `building`"));
   CHECK_THAT(refusal({"report", "--html", "fleet.yaml"}), Contains("is no .html file"));
   CHECK_THAT(refusal({"audit", "verify", "--head", "abc"}), Contains("is no head"));
+  CHECK_THAT(lab.run(of_it({"history", "--since", ""})).err, Contains("--since: it is empty"));
   CHECK_THAT(lab.run({"history"}).err, Contains("no history yet"));
   CHECK_THAT(lab.run({"history", "--db", "absent.db"}).err, Contains("there is no database absent.db"));
   CHECK_FALSE(std::filesystem::exists(lab / "absent.db"));

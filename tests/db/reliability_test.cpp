@@ -106,6 +106,20 @@ TEST_CASE_METHOD(Watched, "a tray in quarantine has neither hours nor interrupti
   CHECK(reliability().after.gpu_hours == Approx(2 * 72 * 10 - 4 * 5));
 }
 
+TEST_CASE_METHOD(Watched, "a pod that goes into repair keeps the hours and the interruptions that it had") {
+  log({{tray(0, 1), end + 2h}, {tray(0, 1), end + 8h}}, end + 1h, end + 11h);
+  Fleet later;
+  for (Pod one : site.fleet.pods()) {
+    const auto members = std::exchange(one.devices, {});
+    if (one.name == pod(0)) one.state = HardwareState::repair;
+    later.add(one);
+    for (const DeviceId member : members) later.add(site.fleet[member]);
+  }
+  db::keep_roster(world.open().connection(), later, site.profiles, {}, end + 6h);
+  CHECK(reliability().after.interruptions == 1);
+  CHECK(reliability().after.gpu_hours == Approx(72 * 15));
+}
+
 TEST_CASE_METHOD(Watched, "a pod that was taken back serves on its earlier release again") {
   world.ask(rollout.record.id, Recall{{site.pod(pod(0))}});
   world.finish();

@@ -113,6 +113,24 @@ TEST_CASE("a pod's time out of service before a person's retry stays in the GPU-
   CHECK(summarise(rollout, {}).gpu_time_out == 72 * expected);
 }
 
+TEST_CASE("time with no controller is put down to no step, in a report or in a later forecast") {
+  Recorded rack{3};
+  const RolloutId id = rack.world.submit(rack.plan);
+  rack.world.run_until([&] { return !rack.world.devices.begun("*", "switch.restart").empty(); });
+  rack.world.devices.drop_actions();
+  const Instant back = rack.world.devices.now() + 3h;
+  while (rack.world.devices.now() < back) rack.world.devices.wait(back);
+  db::note_controller_start(rack.world.open().connection(), back);
+  rack.world.restart();
+  rack.world.finish();
+
+  auto path = path_of(rack, rack.world.rollout(id).pods.at(0));
+  CHECK(path["switch.restart"] == 11min);
+  CHECK(path["no controller"] > 160min);
+  for (const auto& [step, times] : db::read_step_times(rack.world.open().connection(), rack.plan).samples)
+    CHECK(std::ranges::max(times) < 1h);
+}
+
 TEST_CASE("a forecast goes by the site's own step times once it has some") {
   Recorded rack{3};
   const auto p50_by = [&](const StepTimes& measured) {

@@ -24,9 +24,8 @@ struct Seen : Recorded {
     const db::Filter filter{{past, {.devices = {device}}, {}}};
     db::Catalogue catalogue{past, filter};
     Texts found;
-    std::ranges::transform(
-        db::find_changes(past, filter, catalogue), std::back_inserter(found),
-        [](const db::DeviceChange& change) { return std::string{name_of(change.after.cause.origin)}; });
+    std::ranges::transform(db::find_changes(past, filter, catalogue), std::back_inserter(found),
+                           [](const db::DeviceChange& change) { return std::string{name_of(change.cause.origin)}; });
     return found;
   }
 
@@ -38,7 +37,7 @@ struct Seen : Recorded {
     std::string by_entry;
     std::string whole;
     db::for_each_run(past, filter, catalogue, [&](const db::Run& run) {
-      by_entry.append(run.entry.version).append(" ").append(name_of(run.certainty_at(at)));
+      if (run.was_read()) by_entry.append(run.entry.version).append(" ").append(name_of(run.certainty_at(at)));
     });
     db::for_each_stand(past, filter, catalogue, [&](const db::Stand& stand) {
       whole.append(catalogue.entries_of(stand.first).at(0).version).append(" ").append(name_of(stand.certainty));
@@ -64,7 +63,8 @@ TEST_CASE_METHOD(Seen, "a change that a scan finds before the rollout has read i
   scan("p1-c1", {}, {{"driver", "2"}});
   // Nothing is ever installed on a shelf.
   scan("p1-p1", {}, {{"PMC", "by hand"}});
-  CHECK(origins("p1-c1") == Texts{"rollout"});
+  // The firmware is still to show.
+  CHECK(origins("p1-c1") == Texts{"rollout", "unread"});
   CHECK(origins("p1-p1") == Texts{"outside"});
 }
 
@@ -92,10 +92,40 @@ TEST_CASE_METHOD(Seen, "firmware that was taken back before it could be read is 
   rules = {{"*", "compute.boot", hangs, 1000, true}};
   const PodRecord pod = apply().pods.at(0);
   REQUIRE(pod.state == PodState::rolled_back);
-  CHECK(origins("p1-c1") == Texts{"rollback"});
+  CHECK(origins("p1-c1") == Texts{"unread", "rollback"});
   CHECK(driver_at(*pod.emptied + 30min) == "1 changing");
   scan("p1-c1", 1h, {{"driver", "by hand"}});
-  CHECK(origins("p1-c1") == Texts{"rollback", "outside"});
+  CHECK(origins("p1-c1") == Texts{"unread", "rollback", "outside"});
+}
+
+TEST_CASE_METHOD(Seen, "an install that no reading has followed puts its component in doubt, and is listed") {
+  world.submit(plan);
+  world.run_until([&] { return !world.devices.begun("p1-c1", "compute.boot").empty(); });
+  const Instant now = world.devices.now();
+  CHECK(driver_at(now) == "1 changing");
+
+  db::History past = history();
+  const db::Filter filter{{past, {.devices = {"p1-c1"}}, {}}, {now, now}, std::nullopt, {"compute.driver"}};
+  db::Catalogue catalogue{past, filter};
+  Versions told;
+  db::for_each_run(past, filter, catalogue, [&](const db::Run& run) {
+    told.insert(run.entry.id + " " + run.entry.version + (run.was_read() ? "" : ", never read"));
+  });
+  CHECK(told == Versions{"driver 1", "driver 2, never read"});
+}
+
+TEST_CASE_METHOD(Seen,
+                 "an entry of no installed component is nobody's, and may have changed any time since it was read") {
+  const RolloutId id = world.submit(plan);
+  world.run_until([&] { return !world.devices.begun("p1-c1", "compute.boot").empty(); });
+  scan("p1-c1", {}, {{"driver", "2"}, {"CPLD", "by hand"}});
+  db::History past = history();
+  const db::Filter filter{{past, {.devices = {"p1-c1"}}, {}}, {}, std::nullopt, {"CPLD"}};
+  db::Catalogue catalogue{past, filter};
+  const db::DeviceChange change = db::find_changes(past, filter, catalogue).at(0);
+  CHECK(change.cause.origin == db::Origin::alongside);
+  CHECK(change.cause.after < world.rollout(id).pods[0].drained);
+  CHECK(catalogue.person_behind(change.cause, change.latest()).empty());
 }
 
 TEST_CASE_METHOD(Seen, "a serial is followed from one slot to another") {
