@@ -46,7 +46,11 @@ TEST_CASE("a rollout takes a lab through its waves over real sockets, and report
   CHECK(report.at("gpus") == 288);
   CHECK(report.at("pods").at("updated") == 4);
   CHECK(report.at("pod_time_s").at("p50").as_int64() >= 53L * 60);
-  CHECK(lab.ask(apply) == report);
+  auto summary = report.as_object();
+  for (const char* analysis : {"platforms", "by_label", "critical_path", "slowest", "trend", "reliability"}) {
+    CHECK(summary.erase(analysis) == 1);
+  }
+  CHECK(lab.ask(apply) == summary);
   CHECK(lab.ask({"plan", "releases/new.yaml", "--no-scan"}).at("current_pods") == 4);
 
   // The racks keep their firmware while nothing serves them.
