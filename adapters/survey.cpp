@@ -20,14 +20,23 @@ constexpr std::size_t scheduler_reads_at_once = 4;
 constexpr int inventory_tries = 4;
 constexpr Duration inventory_pause = 10s;
 
+/// In real time, as requests' time-outs are. A device that lets each one run out would take an hour to fail.
+constexpr Duration longest_failing_read = 5min;
+
+Instant end_of_failing_read(const Errand& errand) {
+  return errand.now() + longest_failing_read * errand.peers().outside().runtime.speed();
+}
+
 enum class Extras { left_out, included };
 
 io::Task<Observation> observe(Errand& errand, const Device& device, const Profile& profile, Extras extras) {
+  const Instant latest = end_of_failing_read(errand);
   Observation found;
   std::vector<std::string> errors;
   const RoleSpec* role = profile.role(device.role);
   const std::vector<std::string> probes = role == nullptr ? std::vector<std::string>{} : role->probes;
   for (const std::string& name : probes) {
+    if (!errors.empty() && errand.now() >= latest) break;
     const Operation* operation = find_operation(name);
     if (operation == nullptr || operation->probe == nullptr) {
       errors.push_back(fmt::format("{} is not a probe", name));
@@ -106,10 +115,11 @@ void run_batch(Peers& peers, std::size_t size, std::size_t at_once, NumberedJob 
 
 io::Task<Success> take_inventory(Attempt& attempt) {
   attempt.set_patience(0s);
+  const Instant latest = end_of_failing_read(attempt);
   Observation found;
   for (int tries = 1;; ++tries) {
     found = co_await observe(attempt, attempt.device(), *attempt.action().profile, Extras::left_out);
-    if (found.state == Observation::State::read || tries == inventory_tries) break;
+    if (found.state == Observation::State::read || tries == inventory_tries || attempt.now() >= latest) break;
     co_await attempt.sleep_for(inventory_pause);
   }
   Success success{.measurement = std::move(found)};

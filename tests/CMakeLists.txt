@@ -39,7 +39,10 @@ podwave_tests(adapters FOLDERS adapters
 podwave_tests(services FOLDERS services USES podwave_cli test_model test_operator)
 target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
-add_dependencies(cli_tests podwave)
+podwave_tests(simulation FOLDERS simulation USES podwave_cli test_operator)
+add_library(set_clock MODULE cli/set_clock/set_clock.cpp)
+add_dependencies(cli_tests podwave set_clock)
+add_dependencies(simulation_tests podwave)
 add_dependencies(services_tests podwave)
 
 podwave_sources(bench "${CMAKE_CURRENT_SOURCE_DIR}" bench)

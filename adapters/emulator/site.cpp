@@ -56,6 +56,7 @@ class EmulatedSite final : public Site {
   [[nodiscard]] const std::vector<Violation>& violations() const override { return world_.violations(); }
   [[nodiscard]] std::uint64_t requests() const override { return network_.requests(); }
   void on_effect(std::function<void(const Effect&)> listener) override { world_.on_effect(std::move(listener)); }
+  void end_faults() override { world_.end_faults(); }
 
  private:
   void attach_metrics() {

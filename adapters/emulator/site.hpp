@@ -291,6 +291,8 @@ class Site {
   [[nodiscard]] virtual std::uint64_t requests() const = 0;
   virtual JobLedger job_ledger() = 0;
   virtual void on_effect(std::function<void(const Effect&)> listener) = 0;
+  /// From now on the rates are those of `Faults::none`. What is broken stays so, and so does a bad release.
+  virtual void end_faults() = 0;
 };
 
 std::unique_ptr<Site> make_site(io::Runtime& runtime, SiteSpec spec);

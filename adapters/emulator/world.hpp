@@ -37,6 +37,7 @@ class World {
   Jobs& jobs() { return jobs_; }
   shell::TextPool& texts() { return texts_; }
   [[nodiscard]] Luck luck_of(std::string_view device, std::string_view part) const;
+  void end_faults() { rates_ = {}; }
   /// What is wrong with the new release on that model.
   [[nodiscard]] std::optional<BadRelease> flaw_on(Model model) const;
   /// Equal images are one object, which lives as long as the site.

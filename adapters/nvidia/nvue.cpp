@@ -50,6 +50,7 @@ io::Task<std::vector<SwitchJob>> SwitchTray::await_rest(Attempt& attempt) {
     for (const auto& [key, job] : listing.fields()) {
       if (const auto number = parse_integer(key)) jobs.push_back(parse_switch_job(*number, job));
     }
+    if (jobs.empty() && !listing.fields().empty()) attempt.give_up("NVUE's list of jobs holds something else");
     std::ranges::sort(jobs, std::less<>{}, &SwitchJob::number);
     if (std::ranges::count(jobs, SwitchJob::State::running, &SwitchJob::state) == 0) co_return jobs;
   }
@@ -85,11 +86,22 @@ io::Task<> SwitchTray::save_configuration() {
 
 io::Task<Inventory> read_switch_firmware(Web& web) {
   const Json firmware = co_await web.read("/nvue_v1/platform/firmware");
+  const auto entries = firmware.fields();
+  // Taken for an inventory, it would say that nothing is installed.
+  if (std::ranges::none_of(
+          entries, [](const auto& entry) { return entry.second.is_object() && !entry.second.fields().empty(); }))
+    web.errand().give_up("NVUE lists no firmware");
   Inventory running;
-  for (const auto& field : firmware.fields()) {
+  for (const auto& field : entries) {
     running[printable(field.first, 200)] = known_version(field.second["actual-firmware"].text());
   }
   co_return running;
+}
+
+io::Task<Json> read_switch_images(Web& web) {
+  const Json images = co_await web.read("/nvue_v1/system/image");
+  if (!images["current"]) web.errand().give_up("NVUE names no current image");
+  co_return images;
 }
 
 io::Task<> probe_switch(Probing probing) {
@@ -101,7 +113,7 @@ io::Task<> probe_switch(Probing probing) {
 
 io::Task<> probe_switch_os(Probing probing) {
   Web web{probing.errand, os_of(probing.device)};
-  const Json images = co_await web.read("/nvue_v1/system/image");
+  const Json images = co_await read_switch_images(web);
   probing.found.inventory["NVOS"] = nvos_version(images, "current");
   if (const auto next = nvos_version(images, "next")) note_inactive(probing.found, "NVOS", *next);
 }

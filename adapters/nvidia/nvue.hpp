@@ -45,6 +45,7 @@ struct SwitchTray {
 
 /// Running versions only, and without NVOS.
 io::Task<Inventory> read_switch_firmware(Web& web);
+io::Task<Json> read_switch_images(Web& web);
 
 /// The probe `nvue.inventory`.
 io::Task<> probe_switch(Probing probing);

@@ -180,7 +180,7 @@ class Installation {
 
   io::Task<bool> is_installed() {
     if (destination_.is_os()) {
-      const Json images = co_await tray_.web.read(destination_.resource());
+      const Json images = co_await read_switch_images(tray_.web);
       const Inventory next{{attempt_.action().component->inventory_id, nvos_version(images, "next")}};
       co_return belong_to(next, *attempt_.action().target);
     }

@@ -88,6 +88,20 @@ void Visit::note_test_size(StepId id, const std::vector<DeviceId>& members) {
 }
 
 std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
+  if (record_.kind == VisitKind::rollback && plan_.is_update() && !end_of_leg(id)) {
+    // All must be as it was found, also what the journal has no install of: the database may be an older backup.
+    std::vector<const Target*> targets = changes_around(id);
+    const PlannedDevice& planned =
+        *std::ranges::find(planned_.devices, fleet_[*runner_.step(id).device].name, &PlannedDevice::name);
+    const auto& replanned = rollout_.pod(record_.position).replanned;
+    const auto found = replanned.find(planned.name);
+    for (const ChangeId change : found == replanned.end() ? planned.changes : found->second) {
+      const Target* way_back = plan_.way_back_of(change);
+      if (way_back != nullptr && std::ranges::count(targets, way_back->component, &Target::component) == 0)
+        targets.push_back(way_back);
+    }
+    return targets;
+  }
   if (plan_.purpose != Purpose::repair || end_of_leg(id)) return changes_around(id);
   // Nobody knows what was done to it while it was out.
   std::vector<const Target*> targets;

@@ -198,7 +198,8 @@ std::vector<Hold> Visit::holds() const {
         hold.until = drain_deadline();
       }
       if (progress.failures > 0) hold.reason += fmt::format(", tried again after: {}", progress.note);
-    } else if (progress.state == StepState::waiting && progress.until) {
+    } else if (progress.state == StepState::waiting && progress.until &&
+               (step.spec->op.empty() || !runner_.is_blocked(id))) {
       hold.reason = step.spec->op.empty() ? "late trays, before it goes on without them"
                                           : fmt::format("another try at {}, after: {}", label(id), progress.note);
     } else if (is_next && record_.asking.contains(step.spec->name)) {

@@ -158,6 +158,24 @@ TEST_CASE("a rollback starts the hosts that the update had shut down") {
         world.devices.begun("p1-c1", "compute.driver").at(1).at);
 }
 
+TEST_CASE("a pod is not returned from its rollback while it runs a new version that the journal has no install of") {
+  SampleSite site{"gb300-nvl72", 1, tolerant};
+  site.keep_only({"compute.nic", "compute.driver"});
+  World world{site};
+  const bool has_new_driver = GENERATE(false, true);
+  world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
+    if (action.step->name == "compute.nic" && !action.is_rollback) return Failure{Failure::Kind::rejected, "bad image"};
+    if (!has_new_driver || action.step->name != "compute.versions") return std::nullopt;
+    Observation seen = world.devices.devices().at(*action.device);
+    for (auto& [entry, version] : seen.inventory) {
+      if (matches_pattern(action.profile->component("compute.driver")->inventory_id, entry)) version = "2";
+    }
+    return Success{.measurement = seen};
+  };
+  CHECK(states_of(world.apply(site.plan())) == Texts{has_new_driver ? "quarantined" : "rolled-back"});
+  CHECK(world.devices.begun("*", "compute.driver").empty());
+}
+
 TEST_CASE("an image that devices reject halts the rollout before any pod is drained") {
   Scenario racks{3};
   racks.rules = {{"*", "compute.stage", Failure{Failure::Kind::rejected, "no matching devices"}}};
