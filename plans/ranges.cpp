@@ -151,6 +151,28 @@ std::vector<std::string> expand_ranges(std::string_view text) {
   return Expander{text}.names();
 }
 
+std::size_t count_in_ranges(std::string_view text) {
+  if (text.find_first_of("[,") == std::string_view::npos) return 1;
+  const auto capped = [](std::uint64_t count) { return std::min<std::size_t>(count, most_names); };
+  std::size_t total = 0;
+  for (const std::string_view item : split_range_list(text)) {
+    std::size_t names = 1;
+    for (auto open = item.find('['); open != std::string_view::npos && names < most_names;) {
+      const auto close = item.find(']', open);
+      std::size_t numbers = 0;
+      for (const std::string_view part : split(item.substr(open + 1, close - open - 1), ',')) {
+        const auto low = parse_number(trim(part.substr(0, part.find('-'))));
+        const auto high = parse_number(trim(part.substr(part.find('-') + 1)));
+        numbers = capped(numbers + (low && high && *low <= *high ? *high - *low + 1 : 1));
+      }
+      names = capped(names * numbers);
+      open = item.find('[', close);
+    }
+    total = capped(total + names);
+  }
+  return total;
+}
+
 std::string fold_ranges(std::span<const std::string> names) {
   std::vector<Family> families;
   std::map<std::tuple<std::string_view, std::string_view, bool>, std::size_t> places;

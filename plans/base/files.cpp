@@ -47,10 +47,18 @@ void read_in_pieces(const std::filesystem::path& file, const std::function<void(
 }
 
 std::string read_file(const std::filesystem::path& file, std::size_t limit) {
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > limit) throw InputError{fmt::format("{} is larger than {} bytes", file.string(), limit)};
+  };
   std::string content;
+  std::error_code is_no_plain_file;
+  if (const auto size = file_size(file, is_no_plain_file); !is_no_plain_file) {
+    check_size(size);
+    content.reserve(size);
+  }
   read_in_pieces(file, [&](std::string_view piece) {
     content += piece;
-    if (content.size() > limit) throw InputError{fmt::format("{} is larger than {} bytes", file.string(), limit)};
+    check_size(content.size());
   });
   return content;
 }

@@ -18,6 +18,9 @@ namespace {
 /// The header is among so many first rows.
 constexpr int most_rows_searched = 50;
 constexpr std::size_t most_columns = 1000;
+constexpr std::size_t most_cells_in_table = 20'000'000;
+/// Far more than the blank columns that a spreadsheet can add.
+constexpr std::size_t longest_line = 1 << 20;
 
 bool has_text(const Node& cell) {
   return cell.kind == Node::Kind::text;
@@ -83,6 +86,29 @@ bool is_totals_row(const CsvRow& row) {
     return text.starts_with(word) &&
            (rest == std::string::npos || (rest > word.size() && is_figure(text.substr(rest))));
   });
+}
+
+/// Where a line of more than `longest_line` begins.
+std::optional<std::size_t> find_overlong_line(std::string_view text) {
+  for (std::size_t start = 0; text.size() - start > longest_line;) {
+    const std::size_t last_break = text.substr(start, longest_line + 1).rfind('\n');
+    if (last_break == std::string_view::npos) return start;
+    start += last_break + 1;
+  }
+  return std::nullopt;
+}
+
+/// Keeps no row, so that finding out costs no memory.
+std::optional<Position> find_excess_row(std::string_view text, char separator, std::size_t columns) {
+  const auto marks = static_cast<std::size_t>(std::ranges::count(text, separator));
+  const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
+  if (marks + lines * columns <= most_cells_in_table) return std::nullopt;
+  CsvRows rows{text, separator};
+  for (std::size_t cells = 0; const auto row = rows.next();) {
+    cells += std::max(columns, row->cells.size());
+    if (cells > most_cells_in_table) return row->at;
+  }
+  return std::nullopt;
 }
 
 class SheetReader {
@@ -214,6 +240,10 @@ std::optional<Sheet> parse_sheet(std::string_view bytes, Source& source, std::sp
   const auto decoded = source.decode(bytes);
   if (!decoded) return std::nullopt;
   std::string_view text = *decoded;
+  if (const auto start = find_overlong_line(text)) {
+    source.error(position_at(text, *start), "a line of a table has at most 1 MiB; check that this is a CSV file");
+    return std::nullopt;
+  }
   const std::string_view first_line = text.substr(0, text.find('\n'));
   const auto named = named_separator(first_line);
   if (named) text.remove_prefix(first_line.size());
@@ -230,6 +260,11 @@ std::optional<Sheet> parse_sheet(std::string_view bytes, Source& source, std::sp
   for (; header->at.line < layout.header_line; header = reader.next()) above.push_back(std::move(*header));
   if (header->cells.size() > most_columns) {
     source.error(header->at, fmt::format("a table has at most {} columns", with_commas(most_columns)));
+    return std::nullopt;
+  }
+  if (const auto excess = find_excess_row(text, layout.separator, header->cells.size())) {
+    source.error(*excess, fmt::format("a table has at most {} cells; remove the columns that podwave does not read",
+                                      with_commas(most_cells_in_table)));
     return std::nullopt;
   }
   std::vector<CsvRow> rows;

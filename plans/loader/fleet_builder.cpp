@@ -9,12 +9,13 @@
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/unicode.hpp"
 #include "plans/mismatches.hpp"
+#include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
 namespace {
 
-constexpr std::size_t most_devices = 5'000'000;
+constexpr std::size_t most_devices = 2'000'000;
 
 std::vector<std::string> read_names(const Value& value) {
   auto names = read_ranges(value);
@@ -66,7 +67,25 @@ const RoleSpec* find_role(const Value& written, std::optional<Role> role, const 
 
 }  // namespace
 
-void FleetBuilder::add(const PodEntry& entry) {
+void FleetBuilder::add(std::span<const PodEntry> entries) {
+  // Before any range is expanded, as a few lines could fill the memory.
+  std::size_t devices = fleet_.devices().size();
+  for (const PodEntry& pod : entries) {
+    for (const DeviceEntry& entry : pod.devices) {
+      std::size_t most = 0;
+      for (const Value* value : {&entry.name, &entry.rack, &entry.node, &entry.serial, &entry.bmc, &entry.os})
+        most = std::max(most, count_in_ranges(value->written()));
+      devices += most;
+      if (devices <= most_devices) continue;
+      return (entry.name ? entry.name : pod.whole)
+          .error(
+              fmt::format("a fleet has at most {} devices, and its ranges pass that here", with_commas(most_devices)));
+    }
+  }
+  for (const PodEntry& pod : entries) add_pod(pod);
+}
+
+void FleetBuilder::add_pod(const PodEntry& entry) {
   const std::size_t errors_before = entry.whole.source().errors();
   const Profile* profile = read_platform(entry.platform, profiles_);
 
@@ -137,10 +156,6 @@ void FleetBuilder::add_devices(const DeviceEntry& entry, PodId pod, const Profil
   for (const std::string& rack : racks) claims_.share("rack", rack, entry.rack);
   if (racks.size() == 1) racks.resize(count, std::string{racks.front()});
   racks = one_each(std::move(racks), count, entry.rack);
-  if (fleet_.devices().size() + count > most_devices) {
-    entry.name.error(fmt::format("a fleet has at most {} devices", with_commas(most_devices)));
-    return;
-  }
 
   // One clash is enough to report for a whole range.
   bool is_unique = role.has_value();

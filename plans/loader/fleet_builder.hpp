@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,9 +43,11 @@ class FleetBuilder {
   FleetBuilder(Fleet& fleet, const Profiles& profiles, const SiteDefaults& site)
       : fleet_(fleet), profiles_(profiles), site_(site) {}
 
-  void add(const PodEntry& entry);
+  /// None, if they would make too large a fleet.
+  void add(std::span<const PodEntry> entries);
 
  private:
+  void add_pod(const PodEntry& entry);
   std::vector<Label> read_labels(const PodEntry& entry);
   [[nodiscard]] std::string read_scheduler(const PodEntry& entry) const;
   void add_devices(const DeviceEntry& entry, PodId pod, const Profile* profile, const Credentials& of_pod,

@@ -104,7 +104,7 @@ DeviceEntry read_device(const Value& value) {
           .credentials = fields["credentials"]};
 }
 
-void read_pod(const Value& value, FleetBuilder& builder) {
+void read_pod(const Value& value, std::vector<PodEntry>& pods) {
   const Fields fields = value.fields(
       words("name", "platform", "scheduler", "labels", "state", "pin", "credentials", "via", "mirror", "devices"));
   if (!value.is(Node::Kind::map)) return;
@@ -126,7 +126,7 @@ void read_pod(const Value& value, FleetBuilder& builder) {
   const Value devices = fields.required("devices");
   if (devices.is_empty(Node::Kind::list)) devices.error("a pod needs at least one device");
   for (const Value& device : devices.list()) pod.devices.push_back(read_device(device));
-  builder.add(pod);
+  pods.push_back(std::move(pod));
 }
 
 /// Where the endpoint or one of its bastions is, if that is not loopback.
@@ -193,10 +193,12 @@ Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes
   fleet.prometheus = read_prometheus(root["prometheus"], named);
 
   FleetBuilder builder{fleet, profiles, site};
-  for (const Value& pod : root["pods"].list()) read_pod(pod, builder);
+  std::vector<PodEntry> pods;
+  for (const Value& pod : root["pods"].list()) read_pod(pod, pods);
+  builder.add(pods);
   if (const auto table_file = root["devices_from"].file(table_bytes ? NamedFiles::unchecked : NamedFiles::must_exist)) {
     DeviceTable table{document.source().name_for(*table_file), table_bytes, problems};
-    for (const PodEntry& pod : table.pods()) builder.add(pod);
+    builder.add(table.pods());
     if (files != nullptr) files->push_back(document.source().name_for(*table_file));
   }
   site.mirrors.warn_of_unknown_labels(fleet);

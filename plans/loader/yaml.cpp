@@ -17,7 +17,7 @@ namespace podwave::loader {
 namespace {
 
 constexpr std::size_t deepest = 32;
-constexpr std::size_t most_nodes = 30'000'000;
+constexpr std::size_t most_nodes = 20'000'000;
 /// Aliases may add so many nodes, and ten more for each one written.
 constexpr std::size_t alias_allowance = 200'000;
 constexpr auto nowhere = std::string_view::npos;
@@ -263,6 +263,26 @@ class TreeBuilder : public YAML::EventHandler {
   bool started_ = false;
 };
 
+/// yaml-cpp may read a whole file ahead of what it reports, at 150 times its size. So what is far beyond the limits is
+/// told by its marks alone, even those in quotes and comments.
+void refuse_the_vast(std::string_view text) {
+  constexpr std::size_t most_open_brackets = 100'000;
+  std::size_t values = 0;
+  std::size_t open_brackets = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    const bool is_before_blank = at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '\n';
+    const bool opens = letter == '[' || letter == '{';
+    if (opens) ++open_brackets;
+    if ((letter == ']' || letter == '}') && open_brackets > 0) --open_brackets;
+    if (opens || letter == ',' || (is_before_blank && (letter == '-' || letter == ':' || letter == '?'))) ++values;
+    if (open_brackets > most_open_brackets)
+      throw Fatal{position_at(text, at), fmt::format("values are nested more than {} deep", deepest)};
+    if (values > most_nodes)
+      throw Fatal{position_at(text, at), fmt::format("more than {} values", with_commas(most_nodes))};
+  }
+}
+
 void report_syntax(const YAML::Exception& failure, std::string_view text, std::size_t progress, Source& source) {
   const auto offset = std::min(static_cast<std::size_t>(failure.mark.pos), text.size());
   if (const auto quote = find_unclosed_quote(text, progress, offset); quote != nowhere) {
@@ -281,6 +301,7 @@ void report_syntax(const YAML::Exception& failure, std::string_view text, std::s
 std::optional<Node> parse_yaml(std::string_view text, Source& source) {
   TreeBuilder builder{text, source};
   try {
+    refuse_the_vast(text);
     std::istringstream stream{std::string{text}};
     YAML::Parser parser{stream};
     while (parser.HandleNextDocument(builder)) {

@@ -44,6 +44,14 @@ TEST_CASE("a bad or huge range is refused with its cause") {
   CHECK_THROWS_WITH(expand_ranges(text), Catch::Contains(cause));
 }
 
+TEST_CASE("ranges are counted as they would expand") {
+  for (const char* text : {"a", "a, b", "r[01-03,7]-c[1-2]", "a[1,2], b[5-9]x[3]", "n[ 8 - 11 ]"}) {
+    CAPTURE(text);
+    CHECK(count_in_ranges(text) == expand_ranges(text).size());
+  }
+  CHECK(count_in_ranges("a[0-999999999999999999][0-999999999999999999]") == 1'000'000);
+}
+
 TEST_CASE("names fold on their last number, in order of first appearance") {
   CHECK(fold_ranges(Names{"r2-s3", "r1-c02", "r1-c01", "head", "r1-c03", "r1-c07", "r1-c01"}) ==
         "r2-s3, r1-c[01-03,07], head");
