@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "adapters/transports/certificate.hpp"
+#include "adapters/transports/echoes.hpp"
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/pace.hpp"
 #include "plans/base/text.hpp"
@@ -264,6 +265,7 @@ HttpResult HttpsTransfer::conclude(CURLcode code) {
   const bool is_refusal = may_have_sent_ && (status == 401 || status == 413);
   if (code == CURLE_OK || is_refusal) {
     response_.status = static_cast<int>(status);
+    blank_out_echoes(request_, response_);
     return std::move(response_);
   }
   return may_have_sent_ ? no_answer(request_.address, cause_of(code)) : fault_before_sending(code);
