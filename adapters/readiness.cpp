@@ -1,6 +1,7 @@
 #include "adapters/readiness.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include <fmt/core.h>
@@ -24,7 +25,8 @@ constexpr std::uint64_t room_for_packages = 2'000'000'000;
 
 /// What a plan's steps will ask of one device.
 struct Needs {
-  Needs(const Plan& plan, const Profile& profile, const Device& device, std::span<const ChangeId> changes) {
+  Needs(const Plan& plan, const Profile& profile, const Device& device, std::span<const ChangeId> changes)
+      : may_restart_host(device.os && device.role == Role::compute && !plan.changes.empty()) {
     const auto leg_of = [&](ChangeId change) { return plan.changes[change.index()].leg; };
     targets_by_leg.try_emplace(0);
     for (const ChangeId change : changes) targets_by_leg.try_emplace(leg_of(change));
@@ -62,6 +64,8 @@ struct Needs {
   std::map<std::size_t, std::vector<const Target*>> targets_by_leg;
   std::set<std::string> tools;
   bool installs_packages = false;
+  /// Even one with no change of its own may be cycled with its pod.
+  bool may_restart_host;
   /// By operation.
   std::map<std::string_view, std::vector<Prospect>> to_check;
 };
@@ -83,8 +87,27 @@ io::Task<> check_host(Errand& errand, const Device& device, const Needs& needs, 
   }
 }
 
+/// By it the controller's host is known under any address, and from within a container.
+const std::string& own_boot_id() {
+  static const std::string id = [] {
+    std::string text;
+    std::ifstream{"/proc/sys/kernel/random/boot_id"} >> text;
+    return text;
+  }();
+  return id;
+}
+
+io::Task<> check_not_own_host(Errand& errand, const Device& device, Problems& problems) {
+  host::Shell shell{errand, os_of(device)};
+  const io::CommandOutput output = co_await shell.run(host::boot_id_command);
+  if (trim(output.out) != own_boot_id()) co_return;
+  problems.emplace_back(
+      "podwave itself runs on this host, and would end with its restart; run it on another, or leave this pod out");
+}
+
 io::Task<> check_device(Errand& errand, const Device& device, Needs needs, Problems& problems) {
   std::vector<io::Task<>> checks;
+  if (needs.may_restart_host && !own_boot_id().empty()) checks.push_back(check_not_own_host(errand, device, problems));
   if (!needs.tools.empty()) checks.push_back(check_host(errand, device, needs, problems));
   for (const auto& [name, prospects] : needs.to_check)
     checks.push_back(find_operation(name)->check(errand, device, prospects, problems));

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "db/failures.hpp"
 #include "db/schema_parts.hpp"
 #include "plans/base/concat.hpp"
 
@@ -43,6 +44,8 @@ bool is_current(Connection& connection) {
 
 void migrate(Connection& connection, std::span<const std::string_view> scripts) {
   const bool is_done = checked_version(connection, scripts.size()) == scripts.size();
+  // A larger file would hold up a `stop` or a recovery. It is read whole before each new rollout.
+  require_sound(connection, 64 << 20);
   // A page of steps is written many times, and a long log lets a checkpoint copy it once.
   // The cache is small because SQLite 3.40 walks all of it at each commit that has split a page.
   connection.run_script(

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include "db/failures.hpp"
+
 namespace podwave::db {
 
 Rows::~Rows() {
@@ -12,7 +14,7 @@ Rows::~Rows() {
 
 bool Rows::step() {
   const int result = sqlite3_step(statement_);
-  if (result != SQLITE_ROW && result != SQLITE_DONE) throw connection_.error();
+  if (result != SQLITE_ROW && result != SQLITE_DONE) throw_failure(connection_);
   return result == SQLITE_ROW;
 }
 
@@ -79,13 +81,13 @@ sqlite3_stmt* Connection::prepare(const char* sql) {
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr &&
       sqlite3_prepare_v3(handle_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr) != SQLITE_OK) {
-    throw error();
+    throw_failure(*this);
   }
   return statement;
 }
 
 void Connection::run_script(const std::string& sql) {
-  if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) throw error();
+  if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) throw_failure(*this);
 }
 
 std::int64_t Connection::last_row_id() const {

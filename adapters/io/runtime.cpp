@@ -130,7 +130,7 @@ class RealRuntime final : public Loop {
   [[nodiscard]] int speed() const override { return rate_.speed; }
 
  private:
-  /// Bounds how late we notice a change of the wall clock, or a `done` that a signal handler has set.
+  /// Bounds how late we notice a `done` that a signal handler has set.
   static constexpr Duration longest_wait = 100ms;
 
   bool step(Instant until) override {

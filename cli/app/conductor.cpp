@@ -9,6 +9,7 @@
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
 #include "cli/app/site_controller.hpp"
+#include "cli/app/write_outage.hpp"
 #include "cli/render/report_view.hpp"
 #include "db/site_lock.hpp"
 #include "orchestrator/summary.hpp"
@@ -58,7 +59,7 @@ bool is_at_rest(Site& site, const Plan& plan) {
 }
 
 /// False if interrupted.
-bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& console) {
+bool attend_to(Site& site, std::unique_ptr<World>& world, const Vigil& vigil, const Console& console) {
   db::Database& database = site.database();
   db::SiteLock lock{database_file};
   const GentleInterrupt interrupt;
@@ -83,11 +84,20 @@ bool attend_to(Site& site, World& world, const Vigil& vigil, const Console& cons
     attend();
     std::this_thread::sleep_for(Follower::interval);
   }
-  if (!interrupt.was_asked() && lock.try_take()) {
-    SiteController controller{site, world, console};
+  const auto control = [&] {
+    SiteController controller{site, *world, console};
     while (!interrupt.was_asked() && controller.turn()) {
-      if (controller.is_idle() && is_over()) break;
+      if (controller.is_idle() && is_over()) return;
       attend();
+    }
+  };
+  for (WriteOutage outage{interrupt, console}; !interrupt.was_asked() && lock.try_take();) {
+    try {
+      control();
+      break;
+    } catch (const db::Unwritable& failure) {
+      world = make_real_world(site);
+      outage.wait_after(failure);
     }
   }
   follower.refresh(site.now());
@@ -119,10 +129,11 @@ std::optional<db::RolloutListing> listing_of(Site& site, const Plan& plan) {
   return found == listings.end() ? std::nullopt : std::optional{*found};
 }
 
-std::optional<ExitCode> see_through(Site& site, World& world, const Vigil& vigil, const Console& console) {
+std::optional<ExitCode> see_through(Site& site, std::unique_ptr<World>& world, const Vigil& vigil,
+                                    const Console& console) {
   const bool has_come_to_rest = attend_to(site, world, vigil, console);
   // Waiting runs the adapters' tasks too, and after an interruption nothing more may be sent.
-  warn_of_lost_notices(world, has_come_to_rest, console);
+  warn_of_lost_notices(*world, has_come_to_rest, console);
   if (has_come_to_rest) return std::nullopt;
   return report_interruption(site, site.database().rollout(vigil.rollout), console);
 }
@@ -138,7 +149,7 @@ void warn_of_unfinished(Site& site, const Console& console) {
   }
 }
 
-ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner,
+ExitCode conduct(Site& site, std::unique_ptr<World>& world, const Plan& plan, const Asker& asker, Manner manner,
                  const Console& console) {
   const std::int64_t last_seen = site.database().journal().last_id();
   const Vigil vigil{site.database().submit(plan, asker, manner), last_seen, [&] { return is_at_rest(site, plan); },

@@ -21,14 +21,16 @@ struct Vigil {
 };
 
 /// As the controller, or following the one that is running and taking over if that ends. If it is interrupted, it says
-/// so and gives the exit code.
-std::optional<ExitCode> see_through(Site& site, World& world, const Vigil& vigil, const Console& console);
+/// so and gives the exit code. The world is replaced whenever a controller has had to be.
+std::optional<ExitCode> see_through(Site& site, std::unique_ptr<World>& world, const Vigil& vigil,
+                                    const Console& console);
 
 /// Warns that a command which becomes the controller carries these on too.
 void warn_of_unfinished(Site& site, const Console& console);
 
 /// Submits the plan and sees it to its rest. Then reports it.
-ExitCode conduct(Site& site, World& world, const Plan& plan, const Asker& asker, Manner manner, const Console& console);
+ExitCode conduct(Site& site, std::unique_ptr<World>& world, const Plan& plan, const Asker& asker, Manner manner,
+                 const Console& console);
 
 /// Prints the report of a rollout that has come to rest.
 ExitCode report_rest(const Site& site, const RolloutSnapshot& rollout, const Console& console);

@@ -21,7 +21,9 @@ void on_signal(int /*number*/) {
 void handle_signals() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
+  // So that the write fails, and is dealt with.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 GentleInterrupt::GentleInterrupt() {

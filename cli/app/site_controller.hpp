@@ -9,6 +9,9 @@
 
 namespace podwave::cli {
 
+/// Whether the host's clock has been set, by enough to matter, since this process took its time from it.
+bool has_clock_jumped();
+
 /// The controller of a real site, behind its guards. Whoever makes one holds the site's lock.
 class SiteController {
  public:
@@ -22,6 +25,7 @@ class SiteController {
   World& world_;
   const Console& console_;
   int clock_speed_;
+  bool has_told_of_jump_ = false;
   BanGuard bans_;
   ImageGuard images_;
   Controller controller_;

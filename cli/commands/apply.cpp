@@ -16,6 +16,7 @@
 #include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
+#include "db/failures.hpp"
 #include "db/stored_plans.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
@@ -111,9 +112,12 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
         site, {{.name = plan->release, .plan = plan, .state = RolloutState::completed, .ended = Instant{}}}, console);
   }
 
-  if (!known) admit_plan_file(site, *plan);
+  if (!known) {
+    db::require_sound(site.database().connection());
+    admit_plan_file(site, *plan);
+  }
   so_far ? require_changed_images(site, *plan, console) : require_images(site, *plan, console);
-  const auto world = make_real_world(site);
+  auto world = make_real_world(site);
   if (so_far) {
     // No preflight: its devices may be half-way through a restart.
     console.say(describe_progress(*so_far, site.now(), site.fleet().clock.speed));
@@ -125,7 +129,7 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
   console.say("");
   if (!options.yes) console.confirm(so_far ? "Continue this rollout?" : "Drain and update these pods?");
   if (options.detach) return hand_over(site, *plan, asker, manner, console);
-  return conduct(site, *world, *plan, asker, manner, console);
+  return conduct(site, world, *plan, asker, manner, console);
 }
 
 }  // namespace podwave::cli

@@ -125,7 +125,8 @@ ExitCode run_baseline_adopt(const BaselineAdoptOptions& options, const Console& 
   if (!options.yes) console.confirm("Adopt this baseline?");
   // One may have begun during the scan, or while the question stood.
   require_no_rollout(site, pods);
-  return conduct(site, *make_real_world(site), plan, asker_for(options.why), {}, console);
+  auto world = make_real_world(site);
+  return conduct(site, world, plan, asker_for(options.why), {}, console);
 }
 
 }  // namespace podwave::cli

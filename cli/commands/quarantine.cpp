@@ -96,7 +96,7 @@ class QuarantineOrder {
     console_.say(describe_plan(plan, fleet_));
     warn_of_unfinished(site_, console_);
     if (!options_.yes) console_.confirm(question);
-    return conduct(site_, *world_, plan, asker_for(options_.why), {.urgent = true}, console_);
+    return conduct(site_, world_, plan, asker_for(options_.why), {.urgent = true}, console_);
   }
 
   const QuarantineOptions& options_;

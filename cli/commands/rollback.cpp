@@ -174,7 +174,7 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
   preview(site, choice, halts, console);
   halts ? console.say(fmt::format("Rollout {} is halted for good.", record.name), Tone::warning)
         : warn_of_unfinished(site, console);
-  const auto world = make_real_world(site);
+  auto world = make_real_world(site);
   if (!options.yes) console.confirm("Roll these pods back?");
 
   db::Database& database = site.database();
@@ -189,7 +189,7 @@ ExitCode take_back(Site& site, const RollbackOptions& options, const Console& co
   const Answer answer = ask(site, record.id, Recall{options.all ? std::vector<PodId>{} : choice.pods(site.fleet())},
                             asker_for(options.why));
   if (answer.is_refusal) throw InputError{answer.text};
-  if (const auto interrupted = see_through(site, *world, vigil, console)) return *interrupted;
+  if (const auto interrupted = see_through(site, world, vigil, console)) return *interrupted;
   const RolloutSnapshot after = *database.rollout(record.id);
   report_rest(site, after, console);
   return exit_code_after(choice, after);
@@ -215,7 +215,7 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
     const auto later = db::Baselines{site.database(), site.fleet()}.rules_of(request.pods);
     release.rules = rules_for(site.profiles(), release.rules.get(), later.get());
   }
-  const auto world = make_real_world(site);
+  auto world = make_real_world(site);
   const Observations observations = scan_and_record(site, *world, devices_to_roll_back(request), console);
   heed_unreachable(site.fleet(), policy, observations, "nothing was started", console);
   Plan draft = with_forecast(site, cache_images(site, make_rollback(request, observations), console), request);
@@ -235,7 +235,7 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
   preflight(site, *world, plan, console);
   warn_of_unfinished(site, console);
   if (!options.yes) console.confirm("Roll these pods back?");
-  const ExitCode code = conduct(site, *world, plan, asker_for(options.why), {.urgent = true}, console);
+  const ExitCode code = conduct(site, world, plan, asker_for(options.why), {.urgent = true}, console);
   return code == ExitCode::done && !plan.left_out.empty() ? ExitCode::exceptions : code;
 }
 

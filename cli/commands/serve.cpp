@@ -11,9 +11,11 @@
 #include "cli/app/scan_schedule.hpp"
 #include "cli/app/site_controller.hpp"
 #include "cli/app/site_history.hpp"
+#include "cli/app/write_outage.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/web/live_site.hpp"
 #include "db/site_lock.hpp"
+#include "plans/base/host_clock.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -33,15 +35,21 @@ class Server {
   }
 
   void run() {
-    while (auto changed = control_until_fleet_changes()) {
-      console_.say("fleet.yaml has changed, and is in force from now on.");
-      site_ = std::move(changed);
+    for (WriteOutage outage{interrupt_, console_}; !interrupt_.was_asked();) {
+      try {
+        if (auto changed = control()) {
+          console_.say("fleet.yaml has changed, and is in force from now on.");
+          site_ = std::move(changed);
+        }
+      } catch (const db::Unwritable& failure) {
+        outage.wait_after(failure);
+      }
     }
   }
 
  private:
-  /// Null if interrupted.
-  std::unique_ptr<Site> control_until_fleet_changes() {
+  /// Until it is interrupted, or must begin anew with another time or with the site that it returns.
+  std::unique_ptr<Site> control() {
     const auto world = make_real_world(*site_);
     SiteController controller{*site_, *world, console_};
     while (!interrupt_.was_asked()) {
@@ -51,19 +59,27 @@ class Server {
       warn_of_lost_notices(*world, !is_busy, console_);
       if (!is_busy) std::this_thread::sleep_for(Follower::interval);
       if (auto changed = load_changed_fleet()) return changed;
+      if (!is_busy && has_clock_jumped()) {
+        console_.say("Nothing is under way, so podwave goes by this host's clock again.");
+        follow_host_clock();
+        break;
+      }
     }
     return nullptr;
   }
 
   std::unique_ptr<Site> load_changed_fleet() {
-    if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) == written) return nullptr;
+    const auto written = fleet_file_time();
+    if (written == fleet_written_) return nullptr;
     try {
       auto changed = std::make_unique<Site>(NamedFiles::must_exist);
       // Not with the site's own database, whose roster would take the fleet in before it has passed.
       db::Database stored{database_file, changed->fleet()};
       const Engine trial{changed->fleet(), stored.load()};
+      fleet_written_ = written;
       return changed;
     } catch (const InputError& mistake) {
+      fleet_written_ = written;
       console_.say(fmt::format("fleet.yaml has changed, but the old one stays in force: {}", mistake.what()),
                    Tone::warning);
       return nullptr;
@@ -105,7 +121,10 @@ ExitCode show_page_only(const ServeOptions& options, web::Door door, const Conso
   if (!open_history(options.database, console)) Site{NamedFiles::unchecked}.database();
   const GentleInterrupt interrupt;
   const auto page = start_page(options, std::move(door), console);
-  while (!interrupt.was_asked()) std::this_thread::sleep_for(Follower::interval);
+  while (!interrupt.was_asked()) {
+    std::this_thread::sleep_for(Follower::interval);
+    follow_host_clock();
+  }
   return ExitCode::done;
 }
 

@@ -22,7 +22,7 @@ ExitCode run_validate(const ValidateOptions& options, const Console& console) {
                             site.quarantined(),
                             std::random_device{}()};
 
-  const auto world = make_real_world(site);
+  auto world = make_real_world(site);
   const Observations observations = scan_and_record(site, *world, devices_to_validate(request), console);
   heed_unreachable(fleet, policy, observations, "nothing was started", console);
   const Plan plan = finish_plan(with_forecast(site, make_validation(request, observations), request), request,
@@ -33,7 +33,7 @@ ExitCode run_validate(const ValidateOptions& options, const Console& console) {
   preflight(site, *world, plan, console);
   warn_of_unfinished(site, console);
   if (!options.yes) console.confirm("Drain and test these pods?");
-  return conduct(site, *world, plan, asker_for(options.why), {}, console);
+  return conduct(site, world, plan, asker_for(options.why), {}, console);
 }
 
 }  // namespace podwave::cli

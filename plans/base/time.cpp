@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "plans/base/host_clock.hpp"
+
 namespace podwave {
 namespace {
 
@@ -85,7 +87,7 @@ Duration scaled(Duration duration, double factor) {
 }
 
 Instant ClockRate::now() const {
-  const auto elapsed = std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now() - epoch);
+  const auto elapsed = std::chrono::floor<std::chrono::microseconds>(steady_now() - epoch);
   return epoch + std::chrono::floor<Duration>(elapsed * speed);
 }
 
