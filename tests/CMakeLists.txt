@@ -39,7 +39,7 @@ podwave_tests(adapters FOLDERS adapters
 podwave_tests(services FOLDERS services USES podwave_cli test_model test_operator)
 target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
 podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
-podwave_tests(simulation FOLDERS simulation USES podwave_cli test_operator)
+podwave_tests(simulation FOLDERS simulation fuzz USES podwave_cli test_operator)
 add_library(set_clock MODULE cli/set_clock/set_clock.cpp)
 add_dependencies(cli_tests podwave set_clock)
 add_dependencies(simulation_tests podwave)
@@ -56,6 +56,12 @@ target_link_libraries(scan_twin PRIVATE podwave_cli)
 add_executable(midway bench/midway/main.cpp)
 target_compile_options(midway PRIVATE -O3)
 target_link_libraries(midway PRIVATE podwave_cli test_model)
+
+# Only the preset `fuzz` can link it.
+podwave_sources(fuzz "${CMAKE_CURRENT_SOURCE_DIR}" fuzz)
+add_executable(fuzzer EXCLUDE_FROM_ALL ${fuzz} fuzz/main.cpp)
+target_link_libraries(fuzzer PRIVATE podwave_adapters)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 # What scripts/bench runs.
 add_custom_target(benchmarks DEPENDS podwave scan_twin midway)

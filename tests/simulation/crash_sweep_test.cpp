@@ -38,7 +38,7 @@ struct Course {
     simulation.downtime = [this] { return downtime; };
     CHECK(simulation.run_to_rest(simulation.now() + downtime + 24h));
     CHECK(simulation.deaths.size() == (kill_at ? 1 : 0));
-    CHECK(simulation.conclude() == std::vector<std::string>{});
+    CHECK(simulation.conclude() == no_breach);
 
     Ending ending;
     const RolloutSnapshot rollout = simulation.database().rollout(id).value();

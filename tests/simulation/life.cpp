@@ -28,6 +28,8 @@ class Pulse {
 
   std::optional<Spoiling> spoiling_for(const std::string& host) { return fate_.spoils(host); }
 
+  void overhear(emulator::Service service, const std::string& text) { fate_.overhears(service, text); }
+
   bool is_alive = true;
 
  private:
@@ -57,6 +59,7 @@ class MortalNetwork : public emulator::Endpoints, public io::Programs {
     const auto number = pulse_.begin_request(host);
     if (!number) co_return std::nullopt;
     std::optional<io::HttpResponse> response = co_await real_.serve(host, std::move(request));
+    if (response) pulse_.overhear(emulator::Service::https, response->body);
     if (const auto spoiling = pulse_.spoiling_for(host); spoiling && response) {
       if (spoiling->text) response->body = *spoiling->text;
       if (spoiling->status) response->status = *spoiling->status;
@@ -75,6 +78,7 @@ class MortalNetwork : public emulator::Endpoints, public io::Programs {
     const auto number = pulse_.begin_request(host);
     if (!number) co_return std::nullopt;
     std::optional<io::CommandOutput> output = co_await real_.execute(host, std::move(user), std::move(command));
+    if (output) pulse_.overhear(emulator::Service::ssh, output->out);
     if (const auto spoiling = pulse_.spoiling_for(host); spoiling && output) {
       if (spoiling->text) output->out = *spoiling->text;
       if (spoiling->hangs) co_await runtime_.sleep_for(std::chrono::hours{3});

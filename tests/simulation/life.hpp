@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/adapters.hpp"
+#include "adapters/emulator/endpoints.hpp"
 #include "adapters/emulator/site.hpp"
 #include "db/database.hpp"
 
@@ -36,6 +37,8 @@ struct Fate {
   std::function<std::optional<Spoiling>(const std::string& host)> spoils = [](const std::string&) {
     return std::nullopt;
   };
+  /// Told of each reply and output, before it is spoilt.
+  std::function<void(emulator::Service, const std::string&)> overhears = [](emulator::Service, const std::string&) {};
   std::size_t commits = 0;
   std::size_t requests = 0;
   /// By host, the number of the last request that reached it.

@@ -77,7 +77,7 @@ TEST_CASE("a device that talks nonsense comes to no harm, and holds up no other 
     simulation.ask(id, Steer{Steer::Verb::resume});
     CHECK(simulation.run_to_rest(simulation.now() + 48h));
   }
-  CHECK(simulation.conclude() == std::vector<std::string>{});
+  CHECK(simulation.conclude() == no_breach);
   const RolloutSnapshot rollout = simulation.database().rollout(id).value();
   const PodRecord& other = rollout.pods.at(rollout.record.plan->pods.front().name == "p2" ? 0 : 1);
   CHECK(name_of(other.state) == "updated");

@@ -7,6 +7,9 @@
 
 namespace podwave::test {
 
+/// Comparing with this, rather than asking for `empty`, prints the breaches.
+inline const std::vector<std::string> no_breach;
+
 /// A small site on virtual time: emulated racks, a database, one controller after another, and an auditor.
 /// The same calls always give the same course.
 class Simulation {
