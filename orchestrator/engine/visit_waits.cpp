@@ -186,6 +186,8 @@ std::vector<Hold> Visit::holds() const {
     const StepProgress& progress = runner_.progress(id);
     const bool is_next = progress.state == StepState::waiting && !runner_.is_blocked(id) && !is_draining_again(id);
     Hold hold{.since = progress.started, .until = progress.until};
+    // Once the pause before another try is over, the step waits for what any other would.
+    if (progress.state == StepState::waiting && !step.spec->op.empty() && hold.until < out_.at) hold.until.reset();
     if (progress.state == StepState::paused) {
       hold = {.reason = fmt::format("a person, because of {}: {}", label(id), progress.note),
               .since = progress.ended,
@@ -198,8 +200,7 @@ std::vector<Hold> Visit::holds() const {
         hold.until = drain_deadline();
       }
       if (progress.failures > 0) hold.reason += fmt::format(", tried again after: {}", progress.note);
-    } else if (progress.state == StepState::waiting && progress.until &&
-               (step.spec->op.empty() || !runner_.is_blocked(id))) {
+    } else if (progress.state == StepState::waiting && hold.until) {
       hold.reason = step.spec->op.empty() ? "late trays, before it goes on without them"
                                           : fmt::format("another try at {}, after: {}", label(id), progress.note);
     } else if (is_next && record_.asking.contains(step.spec->name)) {

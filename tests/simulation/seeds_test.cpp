@@ -132,6 +132,10 @@ TEST_CASE("no seed breaks a promise, and each rollout ends once all is calm", "[
   }
 }
 
+TEST_CASE("a retry that waits for bandwidth, or for steps that are redone, is not shown as overdue") {
+  CHECK(run_seed(GENERATE(43U, 9409U), false).breaches == no_breach);
+}
+
 TEST_CASE("a seed gives the same course each time") {
   CHECK(run_seed(7, true).story == run_seed(7, true).story);
 }
