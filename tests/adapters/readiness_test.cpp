@@ -49,7 +49,8 @@ TEST_CASE("sound devices are ready, after a few requests that change nothing") {
   PlannedRig rig;
   CHECK(rig.problems() == none);
   CHECK(rig.web.requests.size() == 3);
-  CHECK(rig.shell.requests.size() == 3);
+  CHECK(rig.shell.requests.size() == 4);
+  CHECK(std::ranges::count(rig.shell.requests, "cat /proc/sys/kernel/random/boot_id") == 1);
   CHECK(rig.effects.empty());
   CHECK(rig.violations() == none);
 }
