@@ -134,9 +134,10 @@ ActionId Runner::start(StepId id, Duration allowed) {
   return {visit_, id, progress(id).attempt};
 }
 
-void Runner::record_intent(StepId id, Reading before) {
+void Runner::record_intent(StepId id, Reading before, Duration allowed) {
   edit(id, [&](StepProgress& now) {
     now.had_effect = true;
+    now.until = out_.at + allowed;
     now.before = std::move(before);
   });
 }

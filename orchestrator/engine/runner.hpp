@@ -52,7 +52,8 @@ class Runner {
   ActionId start(StepId id, Duration allowed);
   /// How much later a step that has just started could end, without putting off the end of the visit.
   [[nodiscard]] Duration slack(StepId id) const;
-  void record_intent(StepId id, Reading before);
+  /// The wait for each effect has the whole allowance.
+  void record_intent(StepId id, Reading before, Duration allowed);
   void date_from_now(StepId id);
   void record_marks(StepId id, Marks marks);
   void settle(StepId id, StepState state, std::string note = {}, std::string fault = {});

@@ -127,8 +127,10 @@ void Visit::advance() {
     wake_.reset();
     return;
   }
-  if (is_frozen_) thaw();
+  const bool was_frozen = is_frozen_;
+  if (was_frozen) thaw();
   heed_halt();
+  if (was_frozen) drop_needless_drain();
   heed_drain_deadline();
   run_due_steps();
   wake_ = runner_.wake();
@@ -259,7 +261,8 @@ void Visit::consider_join(StepId id) {
     if (until > out_.at) return runner_.wait_until(id, until);
   }
   if (heed_pod_wide_test(id)) return runner_.wait_until(id, std::nullopt);
-  if (!late.empty()) log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, {late.begin(), late.end()}));
+  if (!late.empty())
+    log(Event::Kind::trouble, id, "goes on without " + names_of(fleet_, std::vector(late.begin(), late.end())));
   if (!record_.admitted) return await_admission(id);
   const bool would_return = runner_.step(id).spec == &visit_steps::validated();
   if (const auto shortfall = would_return ? crew_.shortfall() : std::nullopt) return give_up_pod(*shortfall);

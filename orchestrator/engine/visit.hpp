@@ -109,6 +109,7 @@ class Visit {
   [[nodiscard]] bool is_stopped() const { return ledger_.is_under(Restraint::Kind::stop, pod()); }
   void freeze();
   void thaw();
+  void drop_needless_drain();
   void await_admission(StepId id);
   bool withdraw_if_too_late();
   void note_empty();
@@ -120,6 +121,7 @@ class Visit {
   bool has_bandwidth(StepId id);
 
   // Actions and their outcomes.
+  [[nodiscard]] Duration allowance(StepId id) const;
   void start(StepId id);
   /// Adds what an adapter needs, and a forecast does not.
   void specify(StepId id, Action& action);

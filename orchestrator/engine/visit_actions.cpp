@@ -9,11 +9,16 @@
 
 namespace podwave {
 
+Duration Visit::allowance(StepId id) const {
+  const StepSpec& spec = *runner_.step(id).spec;
+  if (spec.gate == Gate::stress) return spec.deadline + rollout_.policy().stress.length();
+  return id == empty_ ? spec.deadline + rollout_.policy().drain.deadline : spec.deadline;
+}
+
 void Visit::start(StepId id) {
   const Step& step = runner_.step(id);
   const StepSpec& spec = *step.spec;
-  Duration allowed = spec.gate == Gate::stress ? rollout_.policy().stress.length() + spec.deadline : spec.deadline;
-  if (id == empty_) allowed += rollout_.policy().drain.deadline;
+  const Duration allowed = allowance(id);
   issued_.insert(id);
   Action action{.id = runner_.start(id, allowed),
                 .pod = pod(),
@@ -189,7 +194,7 @@ void Visit::take(const Intent& intent) {
     // The next controller books the load from then.
     runner_.date_from_now(id);
   }
-  runner_.record_intent(id, intent.before);
+  runner_.record_intent(id, intent.before, allowance(id));
   std::string text = intent.effect;
   for (const auto& [name, value] : intent.before) text += fmt::format("; {} {}", name, value);
   log(Event::Kind::intent, id, std::move(text));

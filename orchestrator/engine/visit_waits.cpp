@@ -41,6 +41,15 @@ void Visit::thaw() {
   runner_.reconsider_all();
 }
 
+/// A drain that a stop or a crash has cut short is not taken up again, if the pod is only to be given back.
+void Visit::drop_needless_drain() {
+  if (record_.retreat != Retreat::withdraw && record_.retreat != Retreat::skip) return;
+  const auto drain = runner_.find(visit_steps::drain());
+  if (!drain || runner_.progress(*drain).state != StepState::running) return;
+  cancel(*drain);
+  runner_.settle(*drain, StepState::abandoned);
+}
+
 void Visit::await_admission(StepId id) {
   PodRecord course = rollout_.pod(record_.position);
   if (course.state == PodState::staged) return;

@@ -136,6 +136,14 @@ TEST_CASE("a retry that waits for bandwidth, or for steps that are redone, is no
   CHECK(run_seed(GENERATE(43U, 9409U), false).breaches == no_breach);
 }
 
+TEST_CASE("a drain that a crash cut short is not sent after a halt") {
+  CHECK(run_seed(5476, false).breaches == no_breach);
+}
+
+TEST_CASE("a step's deadline moves on with each effect, as with a second AUX cycle") {
+  CHECK(run_seed(GENERATE(7194U, 8938U), false).breaches == no_breach);
+}
+
 TEST_CASE("a seed gives the same course each time") {
   CHECK(run_seed(7, true).story == run_seed(7, true).story);
 }
