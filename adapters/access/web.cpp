@@ -204,7 +204,9 @@ std::string Web::path_of(std::string_view link) const {
     }
   }
   path = path.substr(0, path.find('#'));
-  if (!path.starts_with('/') || path.starts_with("//") || !is_made_of(path, "/-._~%!$&'()*+,;=:@?")) {
+  const std::string resource = replaced(lower_case(path.substr(0, path.find('?'))), "%2e", ".") + '/';
+  if (!path.starts_with('/') || path.starts_with("//") || contains(resource, "/../") ||
+      !is_made_of(path, "/-._~%!$&'()*+,;=:@?")) {
     refuse(fmt::format("{} gave the link \"{}\", which is not a path on that device", to_string(endpoint_.https()),
                        printable(link, 200)));
   }

@@ -3,6 +3,8 @@
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/sessions.hpp"
 #include "adapters/access/web.hpp"
+#include "adapters/io/echoes.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters {
 namespace {
@@ -12,6 +14,14 @@ constexpr const char* usual_login_path = "/redfish/v1/SessionService/Sessions";
 
 bool is_unauthorized(const io::HttpResult& result) {
   return result && result->status == 401;
+}
+
+bool is_session_path(std::string_view path) {
+  if (path.ends_with('/')) path.remove_suffix(1);
+  const std::size_t last = path.rfind('/');
+  const std::string id = lower_case(path.substr(last + 1));
+  return lower_case(path.substr(0, last)).ends_with("/sessions") && !id.starts_with('.') && !id.starts_with("%2e") &&
+         !id.empty() && !contains(id, "%2f");
 }
 
 }  // namespace
@@ -56,7 +66,9 @@ io::Task<std::optional<Silence>> Web::log_in() {
     // Some BMCs put a name of their own before the path.
     const std::size_t start = link.find("/redfish/");
     session_->token = Secret(std::string{opened->header("x-auth-token")});
-    if (start != std::string_view::npos && !session_->token.empty()) session_->path = link.substr(start);
+    // It will be deleted, so it must be a session.
+    if (start != std::string_view::npos && !session_->token.empty() && is_session_path(link.substr(start)))
+      session_->path = link.substr(start);
   }
   errand_.end_request(peer_, "");
   if (opened) {
@@ -65,7 +77,7 @@ io::Task<std::optional<Silence>> Web::log_in() {
   }
 
   // An error may quote what it was sent.
-  if (result) result->body = replaced(result->body, password.substr(1, password.size() - 2), "(the password)");
+  if (result) io::blank_out(login.password.reveal(), result->body);
   const Answer answer = interpret(result, io::Method::post, session_->login_path);
   if (!answer) co_return answer.error();
   if (answer->status != 404 && answer->status != 405 && answer->status != 501) {

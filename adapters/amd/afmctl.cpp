@@ -14,7 +14,7 @@
 namespace podwave::adapters::amd {
 namespace {
 
-constexpr long most_accelerators = 65'536;
+constexpr long most_fabric_members = 65'536;
 constexpr long most_ports = 1024;
 
 std::string in_capitals(const Json& value, std::string_view without = {}) {
@@ -37,7 +37,7 @@ bool add_ranges(const Json& value, std::set<long>& numbers) {
     const auto ends = split(range, '-');
     const auto first = parse_integer(ends.front());
     const auto last = parse_integer(ends.back());
-    if (ends.size() > 2 || !first || !last || *first > *last || *last >= most_accelerators) return false;
+    if (ends.size() > 2 || !first || !last || *first > *last || *last >= most_fabric_members) return false;
     for (long number = *first; number <= *last; ++number) numbers.insert(number);
   }
   return true;
@@ -74,6 +74,7 @@ std::vector<FabricDevice> parse_fabric_devices(std::string_view text) {
                         .mode = in_capitals(find_field(record, {"virtualization_mode"}), "-_ "),
                         .accelerator = find_field(record, {"accelerator_id"}).integer(),
                         .ports = find_field(record, {"num_network_ports", "num_network_port"}).integer()};
+    if (device.ports < 0 || device.ports > most_ports) device.ports.reset();
     if (!add_ranges(find_field(record, {"vpod_accelerators"}), device.vpod)) device.vpod.clear();
     if (!device.slot.empty()) devices.push_back(std::move(device));
   }

@@ -14,9 +14,34 @@ constexpr std::size_t most_pages = 100;
 constexpr std::size_t most_members = 2000;
 constexpr int silences_before_plain = 3;
 
+/// Each request has its own bounds, but one collection may take thousands.
+class Budget {
+ public:
+  Budget(Errand& errand, const std::string& path)
+      : errand_(errand), path_(path), end_(errand.now() + longest * errand.peers().outside().runtime.speed()) {}
+
+  void spend_on(const Json& document) {
+    bytes_ += document.serialized().size();
+    if (bytes_ > most_mebibytes << 20) errand_.give_up(fmt::format("{} holds more than {} MiB", path_, most_mebibytes));
+    if (errand_.now() > end_)
+      errand_.give_up(fmt::format("{} takes more than {} to read", path_, format_duration(longest)));
+  }
+
+ private:
+  /// In real time, as requests' time-outs are.
+  static constexpr Duration longest = std::chrono::minutes{10};
+  static constexpr std::size_t most_mebibytes = 32;
+
+  Errand& errand_;
+  const std::string& path_;
+  Instant end_;
+  std::size_t bytes_ = 0;
+};
+
 io::Task<Collection> follow_pages(Web& web, const std::string& path, Json page) {
   Collection collection;
   std::set<std::string> visited;
+  Budget budget{web.errand(), path};
   for (;;) {
     if (!page["Members"].is_array() || page["error"]) collection.gap = fmt::format("{} lacks members", path);
     for (Json& member : page["Members"].items()) collection.members.push_back(std::move(member));
@@ -26,6 +51,7 @@ io::Task<Collection> follow_pages(Web& web, const std::string& path, Json page) 
       web.errand().give_up(fmt::format("the pages of {} do not end", path));
     }
     page = co_await web.read(web.path_of(link));
+    budget.spend_on(page);
   }
   co_return collection;
 }
@@ -53,12 +79,14 @@ io::Task<Collection> read_members(Web& web, const std::string& path, const Reply
   Collection collection = co_await follow_pages(web, path, page);
   std::vector<Json> listed;
   listed.swap(collection.members);
+  Budget budget{web.errand(), path};
   for (Json& member : listed) {
     if (member["Id"]) {
       collection.members.push_back(std::move(member));
     } else if (wanted == nullptr || wanted(id_of(member))) {
       const std::string link = web.path_of(member["@odata.id"].text());
       const Reply reply = co_await web.get(link);
+      budget.spend_on(reply.body);
       if (reply.ok() && reply.body.is_object()) {
         collection.members.push_back(reply.body);
       } else {

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "adapters/io/echoes.hpp"
 #include "adapters/transports/certificate.hpp"
-#include "adapters/transports/echoes.hpp"
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/pace.hpp"
 #include "plans/base/text.hpp"

@@ -29,9 +29,9 @@ std::string host_in(std::string_view name) {
   return lower_case(name.starts_with('[') ? name.substr(1, name.find(']') - 1) : name);
 }
 
-/// A process reads a file once, and again whenever the kernel says that it has changed.
+/// A thread reads a file once, and again whenever the kernel says that it has changed.
 const KnownHostsIndex* index_of(const std::filesystem::path& file) {
-  static std::map<std::filesystem::path, std::pair<Seal::Stamp, KnownHostsIndex>> indexes;
+  thread_local std::map<std::filesystem::path, std::pair<Seal::Stamp, KnownHostsIndex>> indexes;
   struct stat facts {};
   if (stat(file.c_str(), &facts) != 0 || facts.st_size < short_file) return nullptr;
   const auto changed = std::chrono::seconds{facts.st_ctim.tv_sec} + std::chrono::nanoseconds{facts.st_ctim.tv_nsec};

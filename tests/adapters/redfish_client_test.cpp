@@ -67,6 +67,17 @@ TEST_CASE("redfish: a scan reads the root as nobody, uses one session and delete
   CHECK(rig.web.requests.back().method == Method::remove);
 }
 
+TEST_CASE("redfish: what a login names is not deleted unless it is a session") {
+  Rig rig{server()};
+  rig.web.edit = [](const io::HttpRequest&, io::HttpResult& result) {
+    for (auto& [name, value] : result->headers) {
+      if (name == "location") value = "/redfish/v1/SessionService/Sessions/../../AccountService/Accounts/2";
+    }
+  };
+  REQUIRE(rig.scan("c1").state == Observation::State::read);
+  CHECK(sent(rig, Method::remove, "") == 0);
+}
+
 TEST_CASE("redfish: actions share a session, which ends with the last of them or with the run") {
   DrainedRig rig{server()};
   SECTION("with the last") {

@@ -1,5 +1,7 @@
 #include "adapters/schedulers/kubernetes/api.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
@@ -72,8 +74,13 @@ io::Task<Reply> Api::ask(std::string target, std::string json) {
 }
 
 io::Task<> Api::list(std::string path, std::string query, std::function<void(const Json&)> take) {
+  // Far more than the pods of the largest cluster fill.
+  constexpr std::size_t most_pages = 10'000;
+  std::set<std::string> asked_for;
   std::string next;
   do {
+    if (asked_for.size() == most_pages || !asked_for.insert(next).second)
+      errand_.give_up(fmt::format("Kubernetes' pages of {} do not end", path));
     const std::string target = fmt::format("{}?{}limit={}&continue={}", path, query, page_size, escaped(next));
     const Reply page = co_await ask(target, "");
     if (!page.ok()) refuse(page.complaint);

@@ -1,4 +1,4 @@
-#include "adapters/transports/echoes.hpp"
+#include "adapters/io/echoes.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -20,6 +20,16 @@ TEST_CASE("Credentials that a reply quotes are blanked out, in each form that th
   CHECK(heard(400, R"(se"same, se\"same, Basic YWRtaW46c2Uic2FtZQ==.)", "se\"same") ==
         "(a secret), (a secret), Basic (a secret).");
   CHECK(heard(200, "bearer-0123456789 session-0123456789", "x") == "(a secret) (a secret)");
+}
+
+TEST_CASE("A password is blanked out however a reply escapes it, and in its headers too") {
+  CHECK(heard(400, R"(a\u0026b\/\u00E9\ud83d\udd11, a%26b%2f%C3%A9%F0%9F%94%91.)", "a&b/é🔑") ==
+        "(a secret), (a secret).");
+  CHECK(heard(400, R"(50%25\n, 50%25\\n)", R"(50%25\n)") == "(a secret), (a secret)");
+
+  io::HttpResponse redirect{.status = 302, .headers = {{"location", "https://sso.invalid/?t=abc123"}}};
+  io::blank_out_echoes({.session_token = Secret{"abc123"}}, redirect);
+  CHECK(redirect.headers.at(0).second == "https://sso.invalid/?t=(a secret)");
 }
 
 TEST_CASE("A password that is an ordinary word spoils no good reply") {

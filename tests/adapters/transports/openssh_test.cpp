@@ -54,6 +54,16 @@ TEST_CASE("Commands run on OpenSSH's server, many on one session") {
   require_fault(sshd.run("kill -TERM $$"), Kind::lost, "signal TERM");
 }
 
+TEST_CASE("A command whose output trickles, or has no end, is given up") {
+  Sshd sshd;
+  if (!sshd.start()) return;
+  require_fault(sshd.run("yes"), Kind::lost, "longer than");
+  const auto trickle =
+      sshd.lab.finish(sshd.ssh->run(sshd.host, "while echo; do sleep 0.1; done", std::chrono::seconds{2}));
+  REQUIRE_FALSE(trickle);
+  CHECK_THAT(trickle.error().message, Catch::EndsWith("timed out"));
+}
+
 TEST_CASE("A kept session that has died or gone silent is replaced without a fault") {
   Sshd sshd;
   if (!sshd.start()) return;
