@@ -3,7 +3,9 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "adapters/schedulers/kubernetes/kubeconfig.hpp"
 #include "adapters/site/url.hpp"
+#include "cli/app/interruption_file.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/import/hostlist.hpp"
@@ -30,6 +32,17 @@ const Profiles& built_in_profiles() {
     return load_profiles("/no-such-folder", nullptr, problems);
   }();
   return profiles;
+}
+
+const Fleet& small_fleet() {
+  static const Fleet fleet = [] {
+    Problems problems;
+    const auto file = as_file("small.yaml",
+                              "format: 1\ncredentials: {bmc: {user: a, password_file: b}}\n"
+                              "pods: [{name: p1, platform: redfish, devices: [{role: compute, name: c1, bmc: b1}]}]\n");
+    return load_fleet(file, built_in_profiles(), NamedFiles::unchecked, problems);
+  }();
+  return fleet;
 }
 
 template <class Parse>
@@ -95,12 +108,25 @@ void feed_or_be_refused(Parsers parsers, std::string_view bytes) {
       unless_refused([&] { importing::read_topology_conf(as_file("topology.conf", bytes)); });
       importing::read_topology_yaml(as_file("topology.yaml", bytes), "");
       return;
+    case Parsers::interruptions:
+      cli::read_interruptions(as_file("interruptions.csv", bytes), small_fleet(),
+                              *parse_instant("2027-01-01T00:00:00Z"));
+      return;
     case Parsers::values:
       return feed_values(bytes);
     case Parsers::tools:
       return feed_tool_parsers(bytes);
     case Parsers::replies:
       return feed_reply_parsers(bytes);
+    case Parsers::hosts:
+      return feed_host_parsers(bytes);
+    case Parsers::netbox:
+      return feed_netbox_reader(bytes);
+    case Parsers::kubeconfig:
+      adapters::kubernetes::read_kubeconfig(as_file("kubeconfig", bytes), "");
+      return;
+    case Parsers::columns:
+      return feed_column_decoders(bytes, small_fleet());
   }
 }
 

@@ -35,6 +35,12 @@ void add_answers(Samples& samples) {
   const RolloutId id = simulation.apply();
   simulation.run_to_rest(simulation.now() + 24h);
 
+  auto columns = simulation.database().connection().query(
+      "SELECT wish FROM requests UNION SELECT standings FROM rollouts UNION SELECT max(marks) FROM steps "
+      "UNION SELECT max(figures) FROM verdicts UNION SELECT content FROM workload "
+      "UNION SELECT max(configurations) FROM rollout_pods UNION SELECT max(entries) FROM inventories");
+  for (std::string text; columns.next(text);) samples[Parsers::columns].push_back(text);
+
   Simulation small{{.pods = {{"redfish"}}}};
   samples[Parsers::plan] = {write_plan(*small.database().plan_of(small.apply()))};
   CHECK(simulation.database().rollout(id)->record.ended);
@@ -55,6 +61,20 @@ Samples gather_samples() {
       {Parsers::topology,
        {"BlockName=b1 Nodes=c[01-18],d1\nBlockSizes=18\n", "SwitchName=s1 Nodes=c[1-2]\nSwitchName=top Switches=s1\n",
         "- topology: t\n  cluster_default: true\n  block: {blocks: [{block: b1, nodes: 'c[1-2]'}]}\n"}},
+      {Parsers::interruptions, {"time,device,job\n2026-03-01T12:00:00Z,c1,77\n", "Node;Time\r\nc1;1772366400\r\n"}},
+      {Parsers::hosts,
+       {"Inst nvidia-driver [570.1-1] (580.2-1 cuda [amd64])\nRemv nvidia-old [1:570.1-1]\n",
+        "Installing:\n kernel x86_64 5.14.0-503.el9 baseos 2.0 M\nRemoving:\n kmod x86_64 3:1-1 @cuda 1 k\n",
+        "saved_entry=1>gnulinux-6.8.0-2\nset default=\"${saved_entry}\"\nmenuentry 'Linux' --id top {\n"
+        "linux /vmlinuz-6.8.0-1 ro\n}\nsubmenu 'More' $menuentry_id_option 'more' {\n"
+        "menuentry 'Two' $menuentry_id_option 'gnulinux-6.8.0-2' {\nlinux /boot/vmlinuz-6.8.0-2\n}\n}\n"}},
+      {Parsers::netbox,
+       {R"({"id":1,"name":"c1","serial":"7","role":{"slug":"compute"},"device_type":{"slug":"gb300"},"site":{"slug":"a"},)"
+        R"("rack":{"id":2,"name":"r1"},"status":{"value":"active"},"oob_ip":{"address":"10.0.0.1/24"},"position":3.5})"}},
+      {Parsers::kubeconfig,
+       {"current-context: a\ncontexts: [{name: a, context: {cluster: b, user: c}}]\n"
+        "clusters: [{name: b, cluster: {server: 'https://[fd00::1]:6443/k', certificate-authority-data: YWJj}}]\n"
+        "users: [{name: c, user: {token: abc, exec: {apiVersion: client.authentication.k8s.io/v1, command: x}}}]\n"}},
       {Parsers::values, {"1h30m", "2026-03-01T12:00:00Z", "https://[fd00::1]:8443/a?b=c", "r[01-03,7]-c[1-2], d"}},
       {Parsers::replies,
        {R"({"status":"success","data":{"resultType":"matrix","result":[{"metric":{"a":"b"},"values":[[1.5,"2"]]}]}})",
