@@ -1,7 +1,25 @@
+# A unity build joins a folder's files, so their private names must differ. A large folder is cut by a hash of the
+# file's name, so that a new file changes one group only.
+function(podwave_group_for_unity)
+  foreach(source IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
+    cmake_path(GET name PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    if(folder MATCHES "^(cli/(app|commands)|tests/(adapters|cli))$")
+      string(MD5 hash "${name}")
+      string(SUBSTRING "${hash}" 0 2 hash)
+      math(EXPR part "0x${hash} % 3")
+      string(APPEND group "_${part}")
+    endif()
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 function(podwave_sources result root)
   list(TRANSFORM ARGN REPLACE "(.+)" "${root}/\\1/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  podwave_group_for_unity(${sources})
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
@@ -12,6 +30,7 @@ function(podwave_library name)
   add_library(podwave_${name} STATIC ${sources})
   target_include_directories(podwave_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(podwave_${name} PUBLIC ${ARG_USES})
+  set_target_properties(podwave_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Writes plans/profiles/*.yaml as C++ string literals, for plans/loader/built_in_profiles.cpp to include.

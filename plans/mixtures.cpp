@@ -11,7 +11,7 @@ namespace {
 using Versions = std::set<std::string>;
 
 /// Sorts devices by what they run of one entry.
-class Comparison {
+class MixtureSearch {
  public:
   void add(DeviceId device, const Versions& versions, bool is_as_wanted) {
     auto side = std::ranges::find_if(sides_, [&](const Side& other) {
@@ -46,7 +46,7 @@ using Seen = std::vector<std::pair<DeviceId, const Observation*>>;
 void compare_by_target(const Target& target, const Seen& devices, std::vector<Mixture>& mixtures) {
   for (const Expectation& expectation : target.expect) {
     const Target part{.expect = {expectation}};
-    Comparison comparison;
+    MixtureSearch comparison;
     for (const auto& [id, seen] : devices) {
       if (!target.applies_to(*seen) || !part.can_judge(seen->inventory)) continue;
       Versions versions;
@@ -66,7 +66,7 @@ std::string trait_of(const Observation& seen, std::string_view name) {
 
 void compare_by_make(const Component& component, const Seen& devices, std::vector<Mixture>& mixtures) {
   const bool is_software = component.source == Component::Source::packages;
-  std::map<Traits, std::map<std::string, Comparison>> by_make;
+  std::map<Traits, std::map<std::string, MixtureSearch>> by_make;
   for (const auto& [id, seen] : devices) {
     std::map<std::string, Versions> running;
     for (const auto* entry : entries_matching(component.inventory_id, seen->inventory)) {

@@ -32,7 +32,7 @@ SmiReply reply_of(const std::vector<Json>& records) {
   return reply;
 }
 
-std::optional<long> count_of(const Json& counter) {
+std::optional<long> read_counter(const Json& counter) {
   const auto count = counter.integer();
   return count && *count >= 0 ? std::optional{std::min(*count, most_count)} : std::nullopt;
 }
@@ -74,9 +74,9 @@ SmiReply parse_smi_text(std::string_view text) {
 }
 
 std::optional<long> uncorrected_errors(const Json& metric) {
-  const auto count = count_of(metric["ecc"]["total_uncorrectable_count"]);
+  const auto count = read_counter(metric["ecc"]["total_uncorrectable_count"]);
   if (!count) return std::nullopt;
-  return *count + count_of(metric["ecc"]["total_deferred_count"]).value_or(0);
+  return *count + read_counter(metric["ecc"]["total_deferred_count"]).value_or(0);
 }
 
 std::optional<bool> is_throttled(const Json& metric) {
@@ -99,8 +99,8 @@ std::optional<double> time_throttled(const Json& metric) {
 
 std::optional<long> xgmi_errors(const Json& metric) {
   const Json block = find_field(metric["ecc_blocks"], {"XGMI_WAFL", "xgmi_wafl"});
-  const auto corrected = count_of(block["correctable_count"]);
-  const auto uncorrected = count_of(block["uncorrectable_count"]);
+  const auto corrected = read_counter(block["correctable_count"]);
+  const auto uncorrected = read_counter(block["uncorrectable_count"]);
   return corrected && uncorrected ? std::optional{*corrected + *uncorrected} : std::nullopt;
 }
 

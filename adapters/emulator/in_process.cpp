@@ -85,7 +85,7 @@ class AnnouncedUpload {
 };
 
 /// A rehearsal's virtual time stands for a real site's real time, so time-outs are counted in it.
-struct Network {
+struct InProcessNetwork {
   io::Runtime& runtime;
   Endpoints& endpoints;
 
@@ -105,7 +105,7 @@ struct Network {
 
 class InProcessHttp final : public io::Http {
  public:
-  explicit InProcessHttp(Network network) : network_(network) {}
+  explicit InProcessHttp(InProcessNetwork network) : network_(network) {}
 
   io::Task<io::HttpResult> send(io::HttpRequest request) override {
     if (!network_.endpoints.is_listening(request.address.host, Service::https)) co_return unreachable(request.address);
@@ -169,7 +169,7 @@ class InProcessHttp final : public io::Http {
   }
 
   Heads heads_;
-  Network network_;
+  InProcessNetwork network_;
 };
 
 /// A command and its time-out. The command runs on if the time-out wins, as it does on a real host.
@@ -201,7 +201,7 @@ io::Task<> time_out(io::Runtime& runtime, Address address, Duration timeout, std
 
 class InProcessSsh final : public io::Ssh {
  public:
-  explicit InProcessSsh(Network network) : network_(network) {}
+  explicit InProcessSsh(InProcessNetwork network) : network_(network) {}
 
   io::Task<io::CommandResult> run(io::SshHost host, std::string command, std::chrono::seconds timeout) override {
     if (const std::optional<Fault> fault = log_in(host)) co_return *fault;
@@ -251,17 +251,17 @@ class InProcessSsh final : public io::Ssh {
 
   std::map<std::filesystem::path, std::string> digests_;
   Heads heads_;
-  Network network_;
+  InProcessNetwork network_;
 };
 
 }  // namespace
 
 std::unique_ptr<io::Http> make_in_process_http(io::Runtime& runtime, Endpoints& endpoints) {
-  return std::make_unique<InProcessHttp>(Network{runtime, endpoints});
+  return std::make_unique<InProcessHttp>(InProcessNetwork{runtime, endpoints});
 }
 
 std::unique_ptr<io::Ssh> make_in_process_ssh(io::Runtime& runtime, Endpoints& endpoints) {
-  return std::make_unique<InProcessSsh>(Network{runtime, endpoints});
+  return std::make_unique<InProcessSsh>(InProcessNetwork{runtime, endpoints});
 }
 
 }  // namespace podwave::emulator

@@ -13,21 +13,22 @@
 namespace podwave::adapters::redfish {
 namespace {
 
-using enum TestResult::Status;
+using Status = TestResult::Status;
 
 /// A warning is shown, and fails nothing.
 TestResult judge(std::string name, const Json& resource, bool is_rollup_explained = false) {
   const Json status = resource["Status"];
   const std::string_view own = status["Health"].text();
   const std::string_view rollup = is_rollup_explained ? "" : status["HealthRollup"].text();
-  if (own.empty() && rollup.empty()) return {std::move(name), not_run, "its BMC tells no health"};
+  if (own.empty() && rollup.empty()) return {std::move(name), Status::not_run, "its BMC tells no health"};
   for (const std::string_view level : words("Critical", "Warning")) {
     if (!equal_ignoring_case(own, level) && !equal_ignoring_case(rollup, level)) continue;
     std::vector<std::string> details{std::string{level}};
     for (const Json& condition : status["Conditions"].items()) details.emplace_back(condition["Message"].text());
-    return {std::move(name), level == "Critical" ? failed : passed, printable(join(details, ": "), 400)};
+    return {std::move(name), level == "Critical" ? Status::failed : Status::passed,
+            printable(join(details, ": "), 400)};
   }
-  return {std::move(name), passed};
+  return {std::move(name), Status::passed};
 }
 
 /// Each failed part is a test of its own, so that one that was broken before does not hide another.
@@ -37,7 +38,7 @@ io::Task<> check_system(Web& bmc, std::string name, Json system, std::vector<Tes
     const std::string_view link = system[kind]["@odata.id"].text();
     if (link.empty()) continue;
     const Collection parts = co_await read_collection_if_there(bmc, bmc.path_of(link));
-    if (!parts.gap.empty()) tests.push_back({fmt::format("{} {}", name, lower_case(kind)), not_run, parts.gap});
+    if (!parts.gap.empty()) tests.push_back({fmt::format("{} {}", name, lower_case(kind)), Status::not_run, parts.gap});
     for (const Json& part : parts.members) {
       if (!is_critical(part)) continue;
       has_critical_gap = has_critical_gap || is_not_there(part);
@@ -55,7 +56,8 @@ io::Task<Success> measure_health(Attempt& attempt) {
   CheckMeasurement found;
   TestResult manager = judge("BMC", server.manager);
   // It has just answered, and some say no more than that of themselves.
-  if (manager.status == not_run && server.manager["Status"]["State"].text() == "Enabled") manager = {"BMC", passed};
+  if (manager.status == Status::not_run && server.manager["Status"]["State"].text() == "Enabled")
+    manager = {"BMC", Status::passed};
   found.tests.push_back(std::move(manager));
   co_await check_system(server.bmc, "host", server.system, found.tests);
 
@@ -63,7 +65,7 @@ io::Task<Success> measure_health(Attempt& attempt) {
   const Action& action = attempt.action();
   if (server.system && action.step->gate == Gate::health && !action.is_under_jobs) {
     const bool is_off = PowerState(server.system).off;
-    found.tests.push_back({"power", is_off ? failed : passed, is_off ? "the host is off" : ""});
+    found.tests.push_back({"power", is_off ? Status::failed : Status::passed, is_off ? "the host is off" : ""});
   }
   if (server.expects_baseboard()) {
     Json baseboard;
@@ -71,7 +73,7 @@ io::Task<Success> measure_health(Attempt& attempt) {
     if (baseboard) {
       co_await check_system(server.bmc, "baseboard", baseboard, found.tests);
     } else {
-      found.tests.push_back({"baseboard", failed, "it does not answer through its BMC"});
+      found.tests.push_back({"baseboard", Status::failed, "it does not answer through its BMC"});
     }
   }
   Success success{.measurement = std::move(found)};

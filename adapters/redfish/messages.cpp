@@ -34,7 +34,7 @@ constexpr auto parameter_errors = words(
     "PropertyUnknown", "PropertyMissing", "PropertyValueNotInList", "PropertyValueTypeError", "InvalidObject",
     "ActionParameterUnknown", "ActionParameterMissing", "ActionParameterNotSupported", "ActionParameterValueNotInList");
 
-bool is_critical(const Json& severity) {
+bool says_critical(const Json& severity) {
   return equal_ignoring_case(severity.text(), "Critical");
 }
 
@@ -47,7 +47,7 @@ std::vector<Message> parse_messages(const Json& list) {
   for (const Json& item : items) {
     Message message{.key = key_of(item["MessageId"].text()),
                     .text = std::string{item["Message"].text()},
-                    .critical = is_critical(item["Severity"]) || is_critical(item["MessageSeverity"])};
+                    .critical = says_critical(item["Severity"]) || says_critical(item["MessageSeverity"])};
     for (const Json& argument : item["MessageArgs"].items()) message.arguments.emplace_back(argument.text());
     messages.push_back(std::move(message));
   }
@@ -116,7 +116,7 @@ TaskRecord parse_task_state(const Json& task) {
 TaskRecord parse_task(const Json& task) {
   TaskRecord record = parse_task_state(task);
   record.link = task["@odata.id"].text();
-  record.critical = is_critical(task["TaskStatus"]) || is_critical(task["JobStatus"]);
+  record.critical = says_critical(task["TaskStatus"]) || says_critical(task["JobStatus"]);
   record.messages = parse_messages(task["Messages"]);
   record.name = task["Name"].text();
   record.request_path = task["Payload"]["TargetUri"].text();

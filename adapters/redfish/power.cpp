@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 constexpr auto last_reports = words("", "None", "OEM", "SystemHardwareInitializationComplete", "OSBootStarted",
                                     "OSRunning", "InPostDiscoveryComplete", "FinishedPost");
 
-std::string_view progress_of(const Json& system) {
+std::string_view boot_progress_of(const Json& system) {
   const Json standard = system["BootProgress"]["LastState"];
   return (standard ? standard : system["Oem"]["Hpe"]["PostState"]).text();
 }
@@ -27,7 +27,7 @@ PowerState::PowerState(const Json& system)
     : off(system["PowerState"].text() == "Off"),
       powering_off(system["PowerState"].text() == "PoweringOff"),
       os_running(!off && system["BootProgress"]["LastState"].text() == "OSRunning"),
-      boot_progress(progress_of(system)),
+      boot_progress(boot_progress_of(system)),
       last_reset(system["LastResetTime"].text()),
       reset_link(system["Actions"]["#ComputerSystem.Reset"]["target"].text()) {}
 

@@ -13,7 +13,7 @@ namespace podwave::adapters::redfish {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = PowerCycle::Kind;
+using CycleKind = PowerCycle::Kind;
 
 /// The reading's key for the cycle's own mark, since the BMC may have to be restarted afterwards.
 constexpr const char* cycle_key = "power";
@@ -62,8 +62,8 @@ class AcCycle : public Restartable {
   }
 
   io::Task<Answer> request() override {
-    const char* body = cycle_.kind == Kind::full ? R"({"ResetType":"FullPowerCycle"})"
-                                                 : R"({"ResetType":"PowerCycle","FinalPowerState":"On"})";
+    const char* body = cycle_.kind == CycleKind::full ? R"({"ResetType":"FullPowerCycle"})"
+                                                      : R"({"ResetType":"PowerCycle","FinalPowerState":"On"})";
     Answer answer = co_await server_.bmc.send(io::Method::post, cycle_.path, body);
     sent_at_ = attempt_.now();
     co_return answer;
@@ -140,19 +140,19 @@ io::Task<std::string> await_baseboard(Attempt& attempt, Server& server, Activity
 }  // namespace
 
 io::Task<Result<PowerCycle, std::string>> choose_power_cycle(Server& server, StepSettings settings) {
-  const std::optional<Kind> wanted = settings.choice<Kind>("activation");
+  const std::optional<CycleKind> wanted = settings.choice<CycleKind>("activation");
   const Offer reset = co_await read_offer(server.bmc, server.system["Actions"]["#ComputerSystem.Reset"], "ResetType");
-  if (wanted.value_or(Kind::full) == Kind::full && reset.lists("FullPowerCycle"))
-    co_return PowerCycle{Kind::full, reset.path};
-  if (wanted.value_or(Kind::extended_reset) == Kind::extended_reset) {
+  if (wanted.value_or(CycleKind::full) == CycleKind::full && reset.lists("FullPowerCycle"))
+    co_return PowerCycle{CycleKind::full, reset.path};
+  if (wanted.value_or(CycleKind::extended_reset) == CycleKind::extended_reset) {
     const Json chassis = co_await server.read_chassis();
     for (const auto& [name, action] : chassis["Actions"]["Oem"].fields()) {
       if (!name.ends_with("DellOemChassis.ExtendedReset")) continue;
-      co_return PowerCycle{Kind::extended_reset, server.bmc.path_of(action["target"].text())};
+      co_return PowerCycle{CycleKind::extended_reset, server.bmc.path_of(action["target"].text())};
     }
   }
-  if ((wanted ? wanted == Kind::dc : server.rules->activates_by_dc_cycle) && reset.allows("On"))
-    co_return PowerCycle{Kind::dc};
+  if ((wanted ? wanted == CycleKind::dc : server.rules->activates_by_dc_cycle) && reset.allows("On"))
+    co_return PowerCycle{CycleKind::dc};
   if (wanted) co_return fmt::format("its BMC does not offer the profile's `activation`, {}", name_of(*wanted));
   co_return std::string{
       "its BMC offers neither FullPowerCycle nor Dell's ExtendedReset, which would start the baseboard's new firmware; "
@@ -174,7 +174,7 @@ io::Task<Success> cycle_power(Attempt& attempt) {
     const Result<PowerCycle, std::string> cycle = co_await choose_power_cycle(server, server.settings);
     if (!cycle) refuse(cycle.error());
     AcCycle standby(attempt, server, activity, *cycle);
-    was_held_off = cycle->kind == Kind::dc;
+    was_held_off = cycle->kind == CycleKind::dc;
     if (was_held_off) {
       co_await cycle_dc(attempt, server, activity);
     } else {

@@ -8,7 +8,7 @@
 namespace podwave::adapters::redfish {
 namespace {
 
-using Kind = SensorSource::Kind;
+using SourceKind = SensorSource::Kind;
 
 /// Absent if there is no such link, or it leads nowhere.
 io::Task<Json> follow(Web& bmc, Json from, std::string_view name) {
@@ -18,7 +18,7 @@ io::Task<Json> follow(Web& bmc, Json from, std::string_view name) {
   co_return found;
 }
 
-bool add_source(const Web& bmc, SensorMap& map, Kind kind, const Json& link, bool is_collection = true) {
+bool add_source(const Web& bmc, SensorMap& map, SourceKind kind, const Json& link, bool is_collection = true) {
   if (link["@odata.id"].text().empty()) return false;
   map.sources.push_back({.kind = kind, .path = bmc.path_of(link["@odata.id"].text()), .is_collection = is_collection});
   return true;
@@ -36,7 +36,7 @@ io::Task<bool> add_leak_detectors(Web& bmc, SensorMap& map, const std::vector<Js
   for (const Json& one : chassis) {
     const Json thermal = co_await follow(bmc, one, "ThermalSubsystem");
     const Json detection = co_await follow(bmc, thermal, "LeakDetection");
-    if (add_source(bmc, map, Kind::leak_detectors, detection["LeakDetectors"])) has_found = true;
+    if (add_source(bmc, map, SourceKind::leak_detectors, detection["LeakDetectors"])) has_found = true;
   }
   co_return has_found;
 }
@@ -44,8 +44,8 @@ io::Task<bool> add_leak_detectors(Web& bmc, SensorMap& map, const std::vector<Js
 io::Task<> add_supplies(Web& bmc, SensorMap& map, const std::vector<Json>& chassis) {
   for (const Json& one : chassis) {
     const Json power = co_await follow(bmc, one, "PowerSubsystem");
-    if (!add_source(bmc, map, Kind::supplies, power["PowerSupplies"])) {
-      add_source(bmc, map, Kind::supplies, one["Power"], false);
+    if (!add_source(bmc, map, SourceKind::supplies, power["PowerSupplies"])) {
+      add_source(bmc, map, SourceKind::supplies, one["Power"], false);
     }
   }
 }
@@ -73,9 +73,9 @@ io::Task<SensorMap> discover_sensors(Web& bmc) {
   const std::vector<Json>& powered = enclosures.empty() ? parts : enclosures;
   co_await add_supplies(bmc, map, powered);
   for (const Json& one : chassis.members) {
-    if (!add_source(bmc, map, Kind::sensors, one["Sensors"]) && (is_enclosure(one) || enclosures.empty())) {
-      add_source(bmc, map, Kind::sensors, one["Thermal"], false);
-      add_source(bmc, map, Kind::sensors, one["Power"], false);
+    if (!add_source(bmc, map, SourceKind::sensors, one["Sensors"]) && (is_enclosure(one) || enclosures.empty())) {
+      add_source(bmc, map, SourceKind::sensors, one["Thermal"], false);
+      add_source(bmc, map, SourceKind::sensors, one["Power"], false);
     }
     if (is_write_protected(one).has_value()) map.guarded_chassis.push_back(bmc.path_of(one["@odata.id"].text()));
   }

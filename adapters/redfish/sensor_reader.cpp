@@ -29,7 +29,7 @@ struct SensorMemory {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = SensorSource::Kind;
+using SourceKind = SensorSource::Kind;
 
 constexpr Duration shared_for = 15s;
 /// Longer than a visit. A collection may be empty only because its GPU was off.
@@ -39,9 +39,9 @@ constexpr long most_single_entries = 10;
 /// Where each part costs a request, so many polls read them all.
 constexpr std::size_t most_turns = 3;
 
-Sensed sense(Kind kind, const Json& part) {
-  if (kind == Kind::leak_detectors) return sense_leak_detector(part);
-  return kind == Kind::supplies ? sense_supply(part) : sense_sensor(part);
+Sensed sense(SourceKind kind, const Json& part) {
+  if (kind == SourceKind::leak_detectors) return sense_leak_detector(part);
+  return kind == SourceKind::supplies ? sense_supply(part) : sense_sensor(part);
 }
 
 std::optional<long> latest_entry_of(const Json& log) {
@@ -51,7 +51,7 @@ std::optional<long> latest_entry_of(const Json& log) {
 io::Task<Collection> read_parts(Web& bmc, const SensorSource& source) {
   if (source.is_collection) co_return co_await read_collection_if_there(bmc, source.path);
   const Json older = co_await read_if_there(bmc, source.path);
-  Collection parts{.members = source.kind == Kind::supplies ? older["PowerSupplies"].items() : sensors_in(older)};
+  Collection parts{.members = source.kind == SourceKind::supplies ? older["PowerSupplies"].items() : sensors_in(older)};
   co_return parts;
 }
 
@@ -150,7 +150,8 @@ std::vector<SensorSource*> SensorReader::sources_for(Extent extent) {
   std::vector<SensorSource*> taking_turns;
   for (SensorSource& source : memory_.map->sources) {
     if (source.found_empty && bmc_.errand().now() < *source.found_empty + empty_for) continue;
-    (is_latched && source.kind == Kind::sensors && source.has_had_parts ? taking_turns : wanted).push_back(&source);
+    (is_latched && source.kind == SourceKind::sensors && source.has_had_parts ? taking_turns : wanted)
+        .push_back(&source);
   }
   if (!taking_turns.empty()) wanted.push_back(taking_turns[turn_++ % taking_turns.size()]);
   return wanted;
@@ -181,12 +182,12 @@ io::Task<bool> SensorReader::read_source(SensorSource& source) {
   const Collection listed = co_await read_parts(bmc_, source);
   if (!listed.gap.empty()) note_unread(listed.gap);
   const std::size_t readings_before = found_.sensors;
-  const bool may_take_turns =
-      bmc_.peer().refuses_expand && source.is_collection && source.kind != Kind::leak_detectors && listed.gap.empty();
+  const bool may_take_turns = bmc_.peer().refuses_expand && source.is_collection &&
+                              source.kind != SourceKind::leak_detectors && listed.gap.empty();
   bool is_of_concern = false;
   std::vector<SensorSource::Part> parts;
   for (const Json& part : listed.members) {
-    if (source.kind == Kind::sensors) {
+    if (source.kind == SourceKind::sensors) {
       const auto kind = kind_of_sensor(part);
       if (!memory_.kinds.contains(id_of(part))) memory_.kinds.emplace(id_of(part), kind);
       if (!kind) continue;
@@ -221,7 +222,7 @@ io::Task<bool> SensorReader::read_next_parts(SensorSource& source) {
   co_return true;
 }
 
-bool SensorReader::take_in(Kind kind, const Json& part) {
+bool SensorReader::take_in(SourceKind kind, const Json& part) {
   const Sensed sensed = sense(kind, part);
   if (sensed.state == Sensed::State::read) ++found_.sensors;
   if (sensed.state == Sensed::State::unreadable) note_unread(fmt::format("{} tells no state", id_of(part)));
@@ -232,7 +233,7 @@ bool SensorReader::take_in(Kind kind, const Json& part) {
 /// A BMC that is still starting lists less than it has, and so may bad firmware.
 void SensorReader::require_known_parts() {
   std::string lack = memory_.has_offered.empty() ? "its BMC offers no leak detector, power supply or sensor" : "";
-  for (const Kind kind : memory_.has_offered) {
+  for (const SourceKind kind : memory_.has_offered) {
     const auto offers = [&](const SensorSource& source) { return source.kind == kind && source.has_had_parts; };
     if (std::ranges::none_of(memory_.map->sources, offers)) {
       lack = fmt::format("its BMC no longer lists its {}", name_of(kind));

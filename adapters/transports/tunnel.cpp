@@ -12,7 +12,7 @@
 namespace podwave::io {
 namespace {
 
-constexpr std::size_t piece_size = 65536;
+constexpr std::size_t relay_size = 65536;
 
 /// libssh tells of a denial only in words: "Channel opening failure: channel 43 error (2) Connection refused".
 Fault failure_to_open(const SshSession& jump) {
@@ -84,7 +84,7 @@ void Tunnel::settle(std::optional<Fault> failure) {
 bool Tunnel::pass_outwards() {
   if (target_has_ended_) return false;
   if (outwards_.empty() && may_be_readable_) {
-    outwards_.resize(piece_size);
+    outwards_.resize(relay_size);
     const ssize_t count = recv(socket_.get(), outwards_.data(), outwards_.size(), 0);
     is_over_ |= count == 0 || (count < 0 && errno != EAGAIN);
     may_be_readable_ = count > 0;

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t devices_between_reports = 10'000;
 
-Secret read_token(const std::string& file) {
+Secret read_netbox_token(const std::string& file) {
   if (file.empty()) {
     const char* token = std::getenv("NETBOX_TOKEN");
     return Secret{std::string{trim(token != nullptr ? token : "")}};
@@ -55,7 +55,7 @@ importing::Listing read_netbox(const NetboxImportOptions& options, const importi
   check_proxy(options.proxy);
   const Network network;
   adapters::netbox::Client client{{.url = options.url,
-                                   .token = read_token(options.token_file),
+                                   .token = read_netbox_token(options.token_file),
                                    .ca_file = options.ca_file,
                                    .proxy = options.proxy,
                                    .filters = options.filters,

@@ -8,6 +8,7 @@
 #include "adapters/images/uses.hpp"
 #include "cli/app/image_needs.hpp"
 #include "cli/app/site_cache.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -72,19 +73,13 @@ Lines describe(const Holdings& holdings) {
   return table.lines();
 }
 
-json::array texts_json(const std::vector<std::string>& texts) {
-  json::array array;
-  for (const std::string& text : texts) array.emplace_back(printable(text));
-  return array;
-}
-
 json::array holdings_json(const Holdings& holdings) {
   json::array array;
   for (const auto& [entry, reasons] : holdings) {
     array.push_back(json::object{{"sha256", entry.sha256},
-                                 {"names", texts_json(entry.names)},
+                                 {"names", printables_json(entry.names)},
                                  {"bytes", entry.bytes},
-                                 {"kept_as", texts_json(reasons)}});
+                                 {"kept_as", printables_json(reasons)}});
   }
   return array;
 }

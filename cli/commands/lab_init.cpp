@@ -24,7 +24,7 @@ constexpr std::size_t pods_per_building = 288;
 constexpr std::size_t pods_per_power_domain = 16;
 constexpr std::size_t pods_per_cooling_domain = 8;
 
-constexpr std::string_view policy_text = R"(# Bolder than the defaults, so that a lab rollout is short.
+constexpr std::string_view lab_policy_text = R"(# Bolder than the defaults, so that a lab rollout is short.
 format: 1
 waves:
   - {name: canary, pods: 1, per: platform, bake: 10m}
@@ -187,7 +187,7 @@ ExitCode run_lab_init(const LabInitOptions& options, const Console& console) {
                      options.full_size ? emulator::ImageSize::full : emulator::ImageSize::small);
   if (has(lab, emulator::Model::helios))
     write_file(site / profile_folder / "helios.yaml", helios_profile_text(racks.fabric_probe));
-  write_file(site / policy_file, policy_text);
+  write_file(site / policy_file, lab_policy_text);
   write_file(site / fleet_file, fleet_text(lab, racks, options.speed));
 
   if (console.wants_json()) {

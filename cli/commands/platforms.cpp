@@ -3,6 +3,7 @@
 
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -10,10 +11,6 @@ namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-json::array texts(const std::vector<std::string>& items) {
-  return json::array(items.begin(), items.end());
-}
 
 std::vector<std::string> components_of(const Profile& profile) {
   std::vector<std::string> names;
@@ -41,11 +38,16 @@ json::object profile_json(const Profile& profile) {
   }
   json::array steps;
   for (const StepSpec& step : profile.steps)
-    steps.push_back(
-        json::object{{"name", step.name}, {"op", step.op}, {"each", texts(step.each)}, {"after", texts(step.after)}});
-  return {{"name", profile.name},      {"aliases", texts(profile.aliases)}, {"description", profile.description},
-          {"gpus", gpus_of(profile)},  {"roles", std::move(roles)},         {"components", std::move(components)},
-          {"steps", std::move(steps)}, {"evidence", profile.evidence}};
+    steps.push_back(json::object{
+        {"name", step.name}, {"op", step.op}, {"each", texts_json(step.each)}, {"after", texts_json(step.after)}});
+  return {{"name", profile.name},
+          {"aliases", texts_json(profile.aliases)},
+          {"description", profile.description},
+          {"gpus", gpus_of(profile)},
+          {"roles", std::move(roles)},
+          {"components", std::move(components)},
+          {"steps", std::move(steps)},
+          {"evidence", profile.evidence}};
 }
 
 Lines describe_components(const Profile& profile) {

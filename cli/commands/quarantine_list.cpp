@@ -6,6 +6,7 @@
 
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "db/service_record.hpp"
 #include "plans/base/text.hpp"
@@ -24,7 +25,7 @@ struct Entry {
   std::vector<std::string> swapped;
 };
 
-struct Listing {
+struct QuarantineListing {
   std::vector<Entry> entries;
   std::vector<db::RetirementFlag> flags;
 };
@@ -43,7 +44,7 @@ Entry entry_for(db::Connection& connection, const Fleet& fleet, const Quarantine
   return entry;
 }
 
-Listing read_listing(Site& site, const Selector& selector) {
+QuarantineListing read_listing(Site& site, const Selector& selector) {
   const Fleet& fleet = site.fleet();
   std::set<DeviceId> devices;
   std::set<PodId> pods;
@@ -55,7 +56,7 @@ Listing read_listing(Site& site, const Selector& selector) {
   if (!site.has_history()) return {};
   db::Database& database = site.database();
   const auto reading = database.transaction(db::Transaction::Mode::read);
-  Listing listing{.flags = db::retirement_flags(database.connection(), site.now())};
+  QuarantineListing listing{.flags = db::retirement_flags(database.connection(), site.now())};
   for (const Quarantine& one : database.quarantines()) {
     if (selector.empty() || (one.device ? devices.contains(*one.device) : pods.contains(one.pod))) {
       listing.entries.push_back(entry_for(database.connection(), fleet, one));
@@ -73,7 +74,7 @@ std::string way_back(const Fleet& fleet, const Quarantine& quarantine) {
                            : "podwave quarantine repair --pod " + fleet[quarantine.pod].name;
 }
 
-bool is_out(const Fleet& fleet, const Listing& listing, const db::RetirementFlag& flag) {
+bool is_out(const Fleet& fleet, const QuarantineListing& listing, const db::RetirementFlag& flag) {
   const auto device = fleet.find_device(flag.device);
   return device && flag.is_installed && std::ranges::any_of(listing.entries, [&](const Entry& entry) {
            return entry.quarantine.device ? entry.quarantine.device == device
@@ -81,20 +82,16 @@ bool is_out(const Fleet& fleet, const Listing& listing, const db::RetirementFlag
          });
 }
 
-json::value text_or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(printable(text));
-}
-
-json::object listing_json(const Fleet& fleet, const Listing& listing) {
+json::object listing_json(const Fleet& fleet, const QuarantineListing& listing) {
   json::array quarantined;
   for (const auto& [quarantine, serial, serial_now, swapped] : listing.entries) {
     quarantined.push_back(
         json::object{{"pod", fleet[quarantine.pod].name},
-                     {"device", text_or_null(quarantine.device ? fleet[*quarantine.device].name : "")},
+                     {"device", printable_or_null(quarantine.device ? fleet[*quarantine.device].name : "")},
                      {"since", format_instant(quarantine.since)},
                      {"reason", printable(quarantine.reason)},
-                     {"serial", text_or_null(serial)},
-                     {"serial_now", text_or_null(serial_now)},
+                     {"serial", printable_or_null(serial)},
+                     {"serial_now", printable_or_null(serial_now)},
                      {"swapped", json::array(swapped.begin(), swapped.end())},
                      {"told", quarantine.was_told},
                      {"repair", way_back(fleet, quarantine)}});
@@ -102,7 +99,7 @@ json::object listing_json(const Fleet& fleet, const Listing& listing) {
   json::array retire;
   for (const db::RetirementFlag& flag : listing.flags) {
     retire.push_back(json::object{{"device", flag.device},
-                                  {"serial", text_or_null(flag.serial)},
+                                  {"serial", printable_or_null(flag.serial)},
                                   {"kind", name_of(flag.kind)},
                                   {"reason", flag.reason},
                                   {"installed", flag.is_installed},
@@ -139,7 +136,7 @@ Lines describe_entry(const Site& site, const Entry& entry) {
   return lines;
 }
 
-Lines describe_listing(const Site& site, const Listing& listing, bool is_all) {
+Lines describe_listing(const Site& site, const QuarantineListing& listing, bool is_all) {
   Lines lines;
   for (const Entry& entry : listing.entries) {
     if (!lines.empty()) lines.emplace_back();
@@ -165,7 +162,7 @@ Lines describe_listing(const Site& site, const Listing& listing, bool is_all) {
 
 ExitCode run_quarantine_list(const QuarantineListOptions& options, const Console& console) {
   Site site{NamedFiles::unchecked};
-  const Listing listing = read_listing(site, options.selector);
+  const QuarantineListing listing = read_listing(site, options.selector);
   if (console.wants_json()) {
     console.result(listing_json(site.fleet(), listing));
   } else {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/site.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/variants.hpp"
@@ -17,11 +18,7 @@ namespace {
 namespace json = boost::json;
 using Aspect = TargetDifference::Aspect;
 
-constexpr std::size_t shown_digits = 12;
-
-json::value text_or_null(const std::optional<std::string>& text) {
-  return text ? json::value(*text) : json::value();
-}
+constexpr std::size_t digest_digits = 12;
 
 json::object target_json(const TargetDiff& diff) {
   const Target& target = diff.latest();
@@ -31,8 +28,8 @@ json::object target_json(const TargetDiff& diff) {
   for (const TargetDifference& difference : diff.differences) {
     differences.push_back(json::object{{"what", name_of(difference.aspect)},
                                        {"of", difference.subject},
-                                       {"from", text_or_null(difference.before)},
-                                       {"to", text_or_null(difference.after)}});
+                                       {"from", or_null(difference.before)},
+                                       {"to", or_null(difference.after)}});
   }
   return {{"platform", target.platform},
           {"component", target.component},
@@ -72,8 +69,8 @@ std::string describe_values(const TargetDifference& difference, Edit edit) {
   const std::string one = difference.before.value_or("none");
   const std::string other = difference.after.value_or("none");
   // Digests are cut short unless they would then look alike.
-  const bool is_cut = difference.aspect == Aspect::sha256 && !other.starts_with(one.substr(0, shown_digits));
-  const std::size_t length = is_cut ? shown_digits : std::string::npos;
+  const bool is_cut = difference.aspect == Aspect::sha256 && !other.starts_with(one.substr(0, digest_digits));
+  const std::size_t length = is_cut ? digest_digits : std::string::npos;
   if (edit == Edit::changed) return fmt::format("{} -> {}", one.substr(0, length), other.substr(0, length));
   return (edit == Edit::added ? other : one).substr(0, length);
 }

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/text.hpp"
@@ -14,15 +15,6 @@ namespace {
 
 namespace json = boost::json;
 using namespace pldm;
-
-template <class T>
-json::value or_null(const std::optional<T>& value) {
-  return value ? json::value(*value) : json::value();
-}
-
-json::value or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(text);
-}
 
 json::array records_json(const std::vector<DeviceRecord>& records) {
   json::array all;

@@ -1,20 +1,12 @@
 #include <boost/json/value.hpp>
 
 #include "cli/render/analysis_view.hpp"
+#include "cli/render/json_values.hpp"
 
 namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-template <class Value>
-json::value or_null(const std::optional<Value>& value) {
-  return value ? json::value(*value) : json::value();
-}
-
-json::value or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(text);
-}
 
 json::array groups_json(const std::vector<PodGroup>& groups) {
   json::array listed;

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/variants.hpp"
@@ -105,10 +106,6 @@ std::string why_no_way_back(const Change& change) {
   return change.dead_end.empty() ? "no previous release has " + join(change.found) : change.dead_end;
 }
 
-json::array texts(const Texts& items) {
-  return json::array(items.begin(), items.end());
-}
-
 }  // namespace
 
 Lines describe_changes(const Plan& plan) {
@@ -176,8 +173,8 @@ json::array changes_json(const Plan& plan) {
         {"component", target.component},
         {"variant", std::move(variant)},
         {"included_from", target.included_from.empty() ? json::value() : json::value(target.included_from)},
-        {"from", texts(change.found)},
-        {"to", texts(target.wanted_versions())},
+        {"from", texts_json(change.found)},
+        {"to", texts_json(target.wanted_versions())},
         {"stepping_stone", change.stone.has_value()},
         {"devices", reach.devices},
         {"pods", reach.pods.size()},
@@ -192,8 +189,8 @@ json::array legs_json(const Plan& plan) {
   json::array ways;
   for (const auto& [way, pods] : ways_of(plan)) {
     json::array legs;
-    for (const Texts& items : way) legs.emplace_back(texts(items));
-    ways.push_back(json::object{{"pods", texts(pods)}, {"legs", std::move(legs)}});
+    for (const Texts& items : way) legs.emplace_back(texts_json(items));
+    ways.push_back(json::object{{"pods", texts_json(pods)}, {"legs", std::move(legs)}});
   }
   return ways;
 }

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "orchestrator/gates/detection.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
@@ -137,10 +138,6 @@ json::array catches_json(const Plan& plan, const std::vector<Discovery>& catches
   return listed;
 }
 
-json::array texts(const Sentences& items) {
-  return json::array(items.begin(), items.end());
-}
-
 }  // namespace
 
 Lines describe_detection(const Plan& plan, const Fleet& fleet) {
@@ -167,7 +164,7 @@ json::object detection_json(const Plan& plan, const Fleet& fleet) {
   for (const Detection& detection : detections) {
     platforms.push_back(
         json::object{{"platform", detection.platform},
-                     {"canary_gates", texts(names_of(detection.pod_gates))},
+                     {"canary_gates", texts_json(names_of(detection.pod_gates))},
                      {"tray_failures", catches_json(plan, detection.tray_failures, "rate")},
                      {"performance", catches_json(plan, detection.losses, "loss")},
                      {"interruptions", catches_json(plan, detection.interruptions, "ratio")},
@@ -177,8 +174,8 @@ json::object detection_json(const Plan& plan, const Fleet& fleet) {
           {"has_event_source", has_query(fleet, &Prometheus::interruptions)},
           {"assumed_noise", assumed_noise},
           {"usual_gpu_hours", plan.policy.interruptions.usual_gpu_hours},
-          {"advice", texts(advice_for(plan, fleet, detections))},
-          {"warnings", texts(warnings_for(plan, fleet, detections))}};
+          {"advice", texts_json(advice_for(plan, fleet, detections))},
+          {"warnings", texts_json(warnings_for(plan, fleet, detections))}};
 }
 
 }  // namespace podwave::cli

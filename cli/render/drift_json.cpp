@@ -1,6 +1,7 @@
 #include <boost/json/value.hpp>
 
 #include "cli/render/drift_view.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -10,17 +11,6 @@ namespace {
 namespace json = boost::json;
 using drift::Compliance;
 using drift::Report;
-
-json::value text_or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(printable(text));
-}
-
-template <class Id>
-json::array names_json(const Fleet& fleet, const std::vector<Id>& ids) {
-  json::array names;
-  for (const Id id : ids) names.emplace_back(fleet[id].name);
-  return names;
-}
 
 json::object tally_json(const drift::Tally& tally) {
   json::object counts{{"total", tally.total()}};
@@ -33,7 +23,7 @@ json::array groups_json(std::string_view key, const std::map<std::string, drift:
   json::array rows;
   for (const auto& [value, group] : groups) {
     rows.push_back(json::object{
-        {key, text_or_null(value)}, {"pods", tally_json(group.pods)}, {"devices", tally_json(group.devices)}});
+        {key, printable_or_null(value)}, {"pods", tally_json(group.pods)}, {"devices", tally_json(group.devices)}});
   }
   return rows;
 }
@@ -53,12 +43,12 @@ json::array findings_json(const Fleet& fleet, const Report& report) {
   json::array rows;
   for (const auto& [finding, devices] : report.findings) {
     rows.push_back(json::object{{"kind", name_of(finding.kind)},
-                                {"component", text_or_null(finding.component)},
-                                {"entry", text_or_null(finding.entry)},
-                                {"running", text_or_null(finding.running)},
-                                {"wanted", text_or_null(finding.wanted)},
-                                {"inactive", text_or_null(finding.inactive)},
-                                {"note", text_or_null(finding.note)},
+                                {"component", printable_or_null(finding.component)},
+                                {"entry", printable_or_null(finding.entry)},
+                                {"running", printable_or_null(finding.running)},
+                                {"wanted", printable_or_null(finding.wanted)},
+                                {"inactive", printable_or_null(finding.inactive)},
+                                {"note", printable_or_null(finding.note)},
                                 {"counts_as", name_of(finding.compliance())},
                                 {"devices", names_json(fleet, devices)}});
   }
@@ -87,7 +77,7 @@ json::array remarks_json(const Fleet& fleet, const Report& report) {
   json::array rows;
   for (const auto& [remark, whom] : report.remarks) {
     rows.push_back(json::object{{"kind", name_of(remark.kind)},
-                                {"subject", text_or_null(remark.subject)},
+                                {"subject", printable_or_null(remark.subject)},
                                 {"pods", names_json(fleet, whom.pods)},
                                 {"devices", names_json(fleet, whom.devices)}});
   }
@@ -96,7 +86,9 @@ json::array remarks_json(const Fleet& fleet, const Report& report) {
 
 json::value readings_json(const std::optional<StoredReadings>& stored) {
   if (!stored) return nullptr;
-  const auto instant = [](const std::optional<Instant>& at) { return text_or_null(at ? format_instant(*at) : ""); };
+  const auto instant = [](const std::optional<Instant>& at) {
+    return printable_or_null(at ? format_instant(*at) : "");
+  };
   return json::object{{"oldest", instant(stored->oldest)},
                       {"newest", instant(stored->newest)},
                       {"max_age_s", whole_seconds(stored->max_age)}};
@@ -116,7 +108,7 @@ json::object drift_json(const Fleet& fleet, const DriftSurvey& survey, const Lab
   for (const auto& [purpose, command] : remedies)
     commands.push_back(json::object{{"purpose", purpose}, {"command", command}});
   return {{"compliant", report.is_compliant()},
-          {"release", text_or_null(survey.release)},
+          {"release", printable_or_null(survey.release)},
           {"at", format_instant(survey.at)},
           {"stored_readings", readings_json(survey.stored)},
           {"pods", tally_json(report.all.pods)},

@@ -19,7 +19,7 @@ using drift::Report;
 using drift::Tally;
 using Texts = std::vector<std::string>;
 
-Tone tone_of(const Tally& tally) {
+Tone tally_tone(const Tally& tally) {
   if (tally[Compliance::drifted] > 0) return Tone::bad;
   return tally[Compliance::unknown] > 0 ? Tone::warning : Tone::plain;
 }
@@ -45,7 +45,7 @@ Lines describe_components(const Report& report) {
     Texts cells =
         with_counts({name.first, name.second, join(Texts(row.releases.begin(), row.releases.end()))}, row.devices);
     cells.pop_back();
-    table.add(std::move(cells), tone_of(row.devices));
+    table.add(std::move(cells), tally_tone(row.devices));
   }
   return table.lines();
 }
@@ -59,7 +59,7 @@ Table table_of_pods(const std::string& subject) {
 Lines describe_platforms(const Fleet& fleet, const Report& report) {
   Table table = table_of_pods("Platform");
   for (const auto& [platform, group] : drift::by_platform(fleet, report))
-    table.add(with_counts({platform}, group.pods), tone_of(group.pods));
+    table.add(with_counts({platform}, group.pods), tally_tone(group.pods));
   return table.lines();
 }
 
@@ -81,7 +81,7 @@ Lines describe_labels(const Fleet& fleet, const Report& report, const LabelKeys&
     }
     for (const auto& [value, group] : rows) {
       table.add(with_counts({value.empty() ? "no " + key : fmt::format("{}={}", key, value)}, group.pods),
-                tone_of(group.pods));
+                tally_tone(group.pods));
     }
   }
   Lines lines = table.lines();

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -10,10 +11,6 @@ namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-double percent(Share share) {
-  return static_cast<double>(share.basis_points) / 100;
-}
 
 std::string format_power(Power power) {
   return power.watts < 1e6 ? fmt::format("{:g} kW", power.watts / 1e3) : fmt::format("{:g} MW", power.watts / 1e6);

@@ -60,10 +60,10 @@ void list_changes(db::History& history, const db::Filter& filter, Sheet& sheet) 
   for (const db::DeviceChange& change : changes) {
     const db::Sighting& latest = change.latest();
     for (const auto& [component, move] : change.moves) {
-      sheet.add({or_null(change.cause.after), change.after ? db::Cell{latest.first_seen} : db::Cell{}, latest.device,
-                 latest.pod, or_null(latest.serial), or_null(component), move.entry, or_null(move.from), move.to,
-                 name_of(change.cause.origin), or_null(history.name_of(change.cause.rollout)),
-                 or_null(catalogue.person_behind(change.cause, latest))});
+      sheet.add({or_blank(change.cause.after), change.after ? db::Cell{latest.first_seen} : db::Cell{}, latest.device,
+                 latest.pod, or_blank(latest.serial), or_blank(component), move.entry, or_blank(move.from), move.to,
+                 name_of(change.cause.origin), or_blank(history.name_of(change.cause.rollout)),
+                 or_blank(catalogue.person_behind(change.cause, latest))});
     }
   }
   sheet.finish();

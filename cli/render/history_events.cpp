@@ -33,13 +33,13 @@ void list_pods_of(db::History& history, const db::Filter& filter, const RolloutS
     const auto time = pod.emptied && pod.returned ? db::Cell{*pod.returned - *pod.emptied} : db::Cell{};
     const std::string& wave = plan.waves[pod.wave].name;
     if (sheet.is_table()) {
-      sheet.add({rollout.record.name, planned.name, wave, name_of(pod.state), or_null(pod.emptied), time, pod.note},
+      sheet.add({rollout.record.name, planned.name, wave, name_of(pod.state), or_blank(pod.emptied), time, pod.note},
                 is_final(pod.state) && !is_success(pod.state) ? Tone::warning : Tone::plain);
       continue;
     }
-    sheet.add({rollout.record.name, planned.name, planned.platform, or_null(labels_of(history, planned.name)),
-               static_cast<std::int64_t>(planned.gpus), wave, name_of(pod.state), or_null(pod.drained),
-               or_null(pod.emptied), or_null(pod.returned), time, pod.staging_time, or_null(pod.note)});
+    sheet.add({rollout.record.name, planned.name, planned.platform, or_blank(labels_of(history, planned.name)),
+               static_cast<std::int64_t>(planned.gpus), wave, name_of(pod.state), or_blank(pod.drained),
+               or_blank(pod.emptied), or_blank(pod.returned), time, pod.staging_time, or_blank(pod.note)});
   }
 }
 
@@ -65,9 +65,9 @@ void list_events(db::History& history, const db::Filter& filter, const db::Event
       const std::string& subject = event.device.empty() ? event.pod : event.device;
       return sheet.add({event.at, rollout, subject, serial, story_of(event)}, tone_of(event.kind));
     }
-    sheet.add({event.id, event.at, name_of(event.kind), or_null(rollout), or_null(event.pod), or_null(event.device),
-               or_null(serial), or_null(event.step), or_null(event.component), or_null(event.outcome), event.text,
-               or_null(event.asker.person), or_null(event.asker.reason), or_null(event.asker.ticket)});
+    sheet.add({event.id, event.at, name_of(event.kind), or_blank(rollout), or_blank(event.pod), or_blank(event.device),
+               or_blank(serial), or_blank(event.step), or_blank(event.component), or_blank(event.outcome), event.text,
+               or_blank(event.asker.person), or_blank(event.asker.reason), or_blank(event.asker.ticket)});
   }));
 }
 
@@ -82,9 +82,9 @@ void list_requests(db::History& history, const db::Filter& filter, const db::Eve
       return sheet.add({event.at, asker.person, event.step, asker.ticket, asker.reason, text},
                        event.outcome == "refused" ? Tone::warning : Tone::plain);
     }
-    sheet.add({event.id, event.at, asker.person, event.step, or_null(history.name_of(event.rollout)),
-               or_null(event.pod.empty() ? event.named_pods : event.pod), or_null(event.device), event.outcome,
-               event.text, or_null(asker.reason), or_null(asker.ticket)});
+    sheet.add({event.id, event.at, asker.person, event.step, or_blank(history.name_of(event.rollout)),
+               or_blank(event.pod.empty() ? event.named_pods : event.pod), or_blank(event.device), event.outcome,
+               event.text, or_blank(asker.reason), or_blank(asker.ticket)});
   }));
 }
 

@@ -89,10 +89,10 @@ void list_versions_at(db::History& history, const db::Filter& filter, Sheet& she
                     "last_seen_at", "origin", "rollout", "person"));
   const std::size_t unread = db::for_each_run(history, filter, catalogue, [&](const db::Run& run) {
     const db::Sighting& first = run.first;
-    sheet.add({first.device, run.last.pod, or_null(first.serial), or_null(run.entry.component), run.entry.id,
+    sheet.add({first.device, run.last.pod, or_blank(first.serial), or_blank(run.entry.component), run.entry.id,
                run.entry.version, name_of(run.certainty_at(filter.period.until)), if_read(run, first.first_seen),
-               if_read(run, run.last.last_seen), name_of(run.cause.origin), or_null(history.name_of(run.cause.rollout)),
-               or_null(catalogue.person_behind(run.cause, first))});
+               if_read(run, run.last.last_seen), name_of(run.cause.origin),
+               or_blank(history.name_of(run.cause.rollout)), or_blank(catalogue.person_behind(run.cause, first))});
   });
   sheet.finish();
   if (unread > 0) console.say(Lines{describe_unread(unread)});

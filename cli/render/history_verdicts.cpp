@@ -18,7 +18,7 @@ std::string_view title_of(const db::StoredVerdict& stored) {
   return stored.step.empty() ? name_of(stored.gate) : stored.step;
 }
 
-Tone tone_of(const Verdict& verdict) {
+Tone verdict_tone(const Verdict& verdict) {
   if (verdict.kind == Verdict::Kind::fail) return Tone::bad;
   return verdict.kind == Verdict::Kind::undecided ? Tone::warning : Tone::plain;
 }
@@ -37,7 +37,7 @@ Lines describe_evidence(db::History& history, const db::StoredVerdict& stored, c
       {fmt::format("{} {} of {}{}, in rollout {}", times.to_the_second(stored.at), title_of(stored), subject_of(stored),
                    stored.serial.empty() ? "" : " (serial " + stored.serial + ")", history.name_of(stored.rollout)),
        Tone::strong},
-      {fmt::format("  {}: {}", name_of(stored.verdict.kind), stored.verdict.detail), tone_of(stored.verdict)}};
+      {fmt::format("  {}: {}", name_of(stored.verdict.kind), stored.verdict.detail), verdict_tone(stored.verdict)}};
   Table figures;
   for (const Figure& figure : stored.verdict.figures) {
     std::vector<std::string> limits;
@@ -91,11 +91,11 @@ void list_verdicts(db::History& history, const db::Filter& filter, const db::Ver
     if (sheet.is_table()) {
       return sheet.add({stored.at, rollout, subject_of(stored), title_of(stored), name_of(verdict.kind),
                         printable(verdict.detail, 200)},
-                       tone_of(verdict));
+                       verdict_tone(verdict));
     }
-    sheet.add({stored.id, stored.at, or_null(rollout), name_of(stored.gate), or_null(stored.step),
-               or_null(stored.platform), or_null(stored.pod), or_null(stored.device), or_null(stored.serial),
-               name_of(verdict.kind), or_null(verdict.fault), verdict.detail});
+    sheet.add({stored.id, stored.at, or_blank(rollout), name_of(stored.gate), or_blank(stored.step),
+               or_blank(stored.platform), or_blank(stored.pod), or_blank(stored.device), or_blank(stored.serial),
+               name_of(verdict.kind), or_blank(verdict.fault), verdict.detail});
   }));
 }
 

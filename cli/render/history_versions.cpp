@@ -101,11 +101,11 @@ void list_versions(db::History& history, const db::Filter& filter, Sheet& sheet)
                     "gone_at", "ran_s", "origin", "rollout", "person"));
   db::for_each_run(history, filter, catalogue, [&](const db::Run& run) {
     const db::Sighting& first = run.first;
-    sheet.add({first.device, run.last.pod, or_null(first.serial), or_null(run.entry.component), run.entry.id,
+    sheet.add({first.device, run.last.pod, or_blank(first.serial), or_blank(run.entry.component), run.entry.id,
                run.entry.version, if_read(run, first.first_seen), if_read(run, run.last.last_seen),
                run.next != nullptr ? db::Cell{run.next->first_seen} : db::Cell{}, if_read(run, length_of(history, run)),
-               name_of(run.cause.origin), or_null(history.name_of(run.cause.rollout)),
-               or_null(catalogue.person_behind(run.cause, first))});
+               name_of(run.cause.origin), or_blank(history.name_of(run.cause.rollout)),
+               or_blank(catalogue.person_behind(run.cause, first))});
   });
   sheet.finish();
 }

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -83,13 +84,6 @@ std::string with_pods(std::size_t devices, std::size_t pods) {
   return count_of(devices, "device") + (pods > 0 ? " and " + count_of(pods, "pod") : "");
 }
 
-json::array texts_json(const std::vector<std::string>& texts) {
-  json::array array;
-  array.reserve(texts.size());
-  for (const std::string& text : texts) array.emplace_back(printable(text));
-  return array;
-}
-
 json::array devices_json(const Devices& devices, const Fleet& fleet) {
   json::array array;
   array.reserve(devices.size());
@@ -118,7 +112,7 @@ json::array remarks_json(const importing::Remarks& remarks) {
   json::array array;
   array.reserve(remarks.size());
   for (const auto& [text, names] : remarks) {
-    array.push_back(json::object{{"message", printable(text)}, {"names", texts_json(names)}});
+    array.push_back(json::object{{"message", printable(text)}, {"names", printables_json(names)}});
   }
   return array;
 }
@@ -204,10 +198,10 @@ json::object import_json(const Proposal& proposal, const importing::SiteFiles& f
   object["removed"] = devices_json(difference.removed, proposal.before);
   object["moved"] = changes_json(difference.moved);
   object["changed"] = changes_json(difference.changed);
-  object["added_pods"] = texts_json(names_of(difference.added_pods));
-  object["removed_pods"] = texts_json(names_of(difference.removed_pods));
+  object["added_pods"] = printables_json(names_of(difference.added_pods));
+  object["removed_pods"] = printables_json(names_of(difference.removed_pods));
   object["changed_pods"] = changes_json(difference.changed_pods);
-  object["lacking"] = texts_json(proposal.findings.lacking);
+  object["lacking"] = printables_json(proposal.findings.lacking);
   object["disagreements"] = remarks_json(proposal.findings.disagreements);
   object["incomplete"] = remarks_json(proposal.findings.incomplete);
   object["notes"] = remarks_json(proposal.findings.notes);

@@ -2,21 +2,11 @@
 
 #include <boost/json/value.hpp>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
-namespace {
-
-template <class Id>
-boost::json::array names_json(const Fleet& fleet, const std::vector<Id>& ids) {
-  boost::json::array names;
-  names.reserve(ids.size());
-  for (const Id id : ids) names.emplace_back(fleet[id].name);
-  return names;
-}
-
-}  // namespace
 
 Lines describe_mismatches(const Fleet& fleet, std::span<const Mismatch> mismatches) {
   // Each kind is cut short by itself, so that a thousand of one cannot hide another.

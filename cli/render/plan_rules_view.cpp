@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/render/gate_rules_view.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 #include "plans/domains.hpp"
@@ -16,10 +17,6 @@ namespace {
 
 namespace json = boost::json;
 using Sentences = std::vector<std::string>;
-
-double percent(Share share) {
-  return static_cast<double>(share.basis_points) / 100;
-}
 
 std::string format_rate(Bandwidth rate) {
   const double megabits = rate.bits_per_second / 1e6;

@@ -8,6 +8,7 @@
 #include "cli/render/changes_view.hpp"
 #include "cli/render/detection_view.hpp"
 #include "cli/render/drains_view.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_rules_view.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
@@ -174,10 +175,6 @@ Lines describe_forecast(const Forecast& forecast) {
                        format_duration(forecast.pod_time_p90), format_hours(forecast.gpu_time_out))}};
 }
 
-json::array texts(const std::vector<std::string>& items) {
-  return json::array(items.begin(), items.end());
-}
-
 }  // namespace
 
 bool only_moves_hardware(const Plan& plan) {
@@ -217,7 +214,7 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
                      {"bake_s", whole_seconds(wave.bake)},
                      {"bake_gpu_hours", plan.is_update() ? busy_hours_after(plan, plan.policy, waves.size()) : 0},
                      {"approval", name_of(approval_of(plan, wave))},
-                     {"pods", texts(pods_of_wave(plan, waves.size()))}});
+                     {"pods", texts_json(pods_of_wave(plan, waves.size()))}});
   }
   json::array keep_wave;
   json::array left_behind;
@@ -244,7 +241,7 @@ json::object plan_json(const Plan& plan, const Fleet& fleet) {
           {"current_pods", plan.current.size()},
           {"changes", changes_json(plan)},
           {"legs", legs_json(plan)},
-          {"no_way_back", texts(components_without_way_back(plan))},
+          {"no_way_back", texts_json(components_without_way_back(plan))},
           {"waves", std::move(waves)},
           {"keep_wave", std::move(keep_wave)},
           {"drains", drains_json(plan, fleet)},

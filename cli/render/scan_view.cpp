@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -12,10 +13,6 @@ namespace podwave::cli {
 namespace {
 
 namespace json = boost::json;
-
-json::value text_or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(printable(text));
-}
 
 /// The earlier serial if the device now shows another, or else empty.
 std::string swapped_from(const std::string& earlier, const Observation& seen) {
@@ -26,11 +23,11 @@ json::object inactive_json(const Observation& seen) {
   json::object entries;
   for (const auto& [entry, version] : seen.inactive)
     entries[printable(entry)] =
-        json::object{{"version", text_or_null(version)}, {"staged", seen.staged.contains(entry)}};
+        json::object{{"version", printable_or_null(version)}, {"staged", seen.staged.contains(entry)}};
   return entries;
 }
 
-json::object texts_json(const Traits& texts) {
+json::object traits_json(const Traits& texts) {
   json::object object;
   for (const auto& [name, text] : texts) object[printable(name)] = printable(text);
   return object;
@@ -58,20 +55,20 @@ json::object scan_json(const Fleet& fleet, const Observations& observations, con
   for (const auto& [id, seen] : observations) {
     json::object inventory;
     for (const auto& [entry, version] : seen.inventory)
-      inventory[printable(entry)] = text_or_null(version.value_or(""));
+      inventory[printable(entry)] = printable_or_null(version.value_or(""));
     devices.push_back(json::object{{"name", fleet[id].name},
                                    {"pod", fleet[fleet[id].pod].name},
                                    {"state", name_of(seen.state)},
-                                   {"error", text_or_null(seen.error)},
-                                   {"serial", text_or_null(seen.serial)},
-                                   {"previous_serial", text_or_null(swapped_from(earlier.at(id), seen))},
+                                   {"error", printable_or_null(seen.error)},
+                                   {"serial", printable_or_null(seen.serial)},
+                                   {"previous_serial", printable_or_null(swapped_from(earlier.at(id), seen))},
                                    {"inventory", std::move(inventory)},
                                    {"inactive", inactive_json(seen)},
-                                   {"software_ids", texts_json(seen.software_ids)},
-                                   {"domain", text_or_null(seen.domain)},
+                                   {"software_ids", traits_json(seen.software_ids)},
+                                   {"domain", printable_or_null(seen.domain)},
                                    {"gpus", seen.gpus ? json::value(*seen.gpus) : json::value()},
-                                   {"traits", texts_json(seen.traits)},
-                                   {"obstacles", texts_json(seen.obstacles)}});
+                                   {"traits", traits_json(seen.traits)},
+                                   {"obstacles", traits_json(seen.obstacles)}});
   }
   return {{"devices", std::move(devices)}, {"mismatches", mismatches_json(fleet, mismatches)}};
 }

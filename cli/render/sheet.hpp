@@ -50,11 +50,11 @@ class Sheet : public db::RowSink {
 };
 
 /// No text is no value.
-inline db::Cell or_null(std::string_view text) {
+inline db::Cell or_blank(std::string_view text) {
   return text.empty() ? db::Cell{} : db::Cell{text};
 }
 template <class Value>
-db::Cell or_null(const std::optional<Value>& value) {
+db::Cell or_blank(const std::optional<Value>& value) {
   return value ? db::Cell{*value} : db::Cell{};
 }
 

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 
 namespace podwave::cli {
@@ -22,14 +23,6 @@ std::optional<Instant> overridden_until(const RolloutRecord& rollout, Gate gate,
   const auto found = rollout.overrides.find(gate);
   const bool holds = found != rollout.overrides.end() && found->second > rollout.ended.value_or(now);
   return holds ? std::optional{found->second} : std::nullopt;
-}
-
-json::value or_null(const std::string& text) {
-  return text.empty() ? json::value() : json::value(text);
-}
-
-json::value or_null(std::optional<double> number) {
-  return number ? json::value(*number) : json::value();
 }
 
 }  // namespace

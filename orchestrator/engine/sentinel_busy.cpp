@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Between readings that are further apart, nothing is known.
-constexpr Duration longest_gap = 5min;
+constexpr Duration longest_busy_gap = 5min;
 /// An event shows a little after it happened, and by then its job's GPUs read as idle.
 constexpr Duration event_lag = 2min;
 constexpr Duration readings_kept_for = 15min;
@@ -103,7 +103,7 @@ void BusyGauge::take(const Finding& finding) {
 void BusyGauge::count(Instant at, double busy_gpus) {
   const auto last = std::exchange(last_count_, Sample{at, busy_gpus});
   const std::size_t wave = post_.rollout.record().wave;
-  if (std::exchange(counted_wave_, wave) != wave || !last || at - last->at > longest_gap) return;
+  if (std::exchange(counted_wave_, wave) != wave || !last || at - last->at > longest_busy_gap) return;
   const Duration time = scaled(at - last->at, std::min(last->value, busy_gpus));
   if (time > Duration{}) post_.rollout.add_busy_gpu_time(time);
 }
@@ -111,7 +111,7 @@ void BusyGauge::count(Instant at, double busy_gpus) {
 const BusyGauge::Reading* BusyGauge::reading_before(Instant event) const {
   const auto found = std::find_if(readings_.rbegin(), readings_.rend(),
                                   [&](const Reading& reading) { return reading.at + event_lag <= event; });
-  return found != readings_.rend() && event - found->at <= longest_gap ? &*found : nullptr;
+  return found != readings_.rend() && event - found->at <= longest_busy_gap ? &*found : nullptr;
 }
 
 std::optional<Hold> BusyGauge::hold() const {

@@ -12,8 +12,6 @@
 namespace podwave::importing {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 [[noreturn]] void refuse(std::string_view flag, std::string_view written, std::string_view cause) {
   throw InputError{fmt::format("--{} {}: {}", flag, printable(written, 100), cause)};
 }
@@ -35,7 +33,8 @@ std::string read_column(std::string_view flag, std::string_view written, std::st
 Translation read_translation(std::string_view written) {
   const auto colon = written.find(':');
   const auto equals = written.rfind('=');
-  if (equals == nowhere || colon >= equals || trim(written.substr(colon + 1, equals - colon - 1)).empty()) {
+  if (equals == std::string_view::npos || colon >= equals ||
+      trim(written.substr(colon + 1, equals - colon - 1)).empty()) {
     refuse("translate", written, "write COLUMN:THEIRS=OURS, such as 'role:GPU tray=compute'");
   }
   return {read_column("translate", written, written.substr(0, colon)),
@@ -78,7 +77,7 @@ void add_overwrite(Mapping& mapping, const std::string& written) {
 Mapping::Mapping(const MappingFlags& flags) {
   for (const std::string_view written : flags.columns) {
     const auto equals = written.find('=');
-    if (equals == nowhere) refuse("column", written, "write OURS=THEIRS, such as 'bmc=OOB IP'");
+    if (equals == std::string_view::npos) refuse("column", written, "write OURS=THEIRS, such as 'bmc=OOB IP'");
     const std::string column = read_column("column", written, written.substr(0, equals));
     if (!columns.emplace(column, trim(written.substr(equals + 1))).second)
       refuse("column", written, "it is given twice");
@@ -91,7 +90,8 @@ Mapping::Mapping(const MappingFlags& flags) {
   for (const std::string_view written : flags.labels) {
     const auto equals = written.find('=');
     const std::string key = loader::column_key(written.substr(0, equals));
-    if (equals == nowhere || !is_label_key(key)) refuse("label", written, "write KEY=VALUE, such as building=b1");
+    if (equals == std::string_view::npos || !is_label_key(key))
+      refuse("label", written, "write KEY=VALUE, such as building=b1");
     if (!labels.emplace(key, Pattern{written.substr(equals + 1), other_fields}).second) {
       refuse("label", written, "it is given twice; part several values with |");
     }

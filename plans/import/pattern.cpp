@@ -10,13 +10,11 @@
 namespace podwave::importing {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 std::string_view part_of(std::string_view text, std::size_t part) {
   if (part == 0) return text;
   for (; part > 1; --part) {
     const auto end = text.find_first_of("-_.");
-    if (end == nowhere) return {};
+    if (end == std::string_view::npos) return {};
     text.remove_prefix(end + 1);
   }
   return text.substr(0, text.find_first_of("-_."));
@@ -29,12 +27,13 @@ Pattern::Pattern(std::string_view text, std::vector<std::string>& other_fields) 
     return InputError{fmt::format("bad pattern `{}`: {}", printable(whole, 100), cause)};
   };
   if (trim(text).empty()) throw refusal("it is empty");
-  for (auto open = text.find_first_of("{}"); open != nowhere; open = text.find_first_of("{}")) {
+  for (auto open = text.find_first_of("{}"); open != std::string_view::npos; open = text.find_first_of("{}")) {
     const auto close = text.find_first_of("{}", open + 1);
-    if (text[open] != '{' || close == nowhere || text[close] != '}') throw refusal("its braces are not in pairs");
+    if (text[open] != '{' || close == std::string_view::npos || text[close] != '}')
+      throw refusal("its braces are not in pairs");
     Slot slot{.text_before = std::string{text.substr(0, open)}};
     std::string_view field = text.substr(open + 1, close - open - 1);
-    if (const auto colon = field.rfind(':'); colon != nowhere) {
+    if (const auto colon = field.rfind(':'); colon != std::string_view::npos) {
       if (colon + 2 != field.size() || field.back() < '1' || field.back() > '9') {
         throw refusal("a part is counted from 1 to 9, as in {name:1}");
       }

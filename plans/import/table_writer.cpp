@@ -7,14 +7,13 @@
 namespace podwave::importing {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 /// Unless it passes for thousands, as 10.100.200.123 does where points part them.
 bool is_plainly_ipv4(std::string_view text) {
   const auto parts = split(text, '.');
   const auto is_number = [](std::string_view part) {
-    return !part.empty() && part.find_first_not_of(digits) == nowhere;
+    return !part.empty() && part.find_first_not_of(digits) == std::string_view::npos;
   };
   return parts.size() == 4 && std::ranges::all_of(parts, is_number) &&
          std::any_of(parts.begin() + 1, parts.end(), [](std::string_view part) { return part.size() != 3; });
@@ -27,7 +26,7 @@ bool would_be_converted(std::string_view text) {
   if (text.find_first_of("=+-@'") == 0 || equal_ignoring_case(text, "true") || equal_ignoring_case(text, "false")) {
     return true;
   }
-  if (text.find_first_of(digits) == nowhere) return false;
+  if (text.find_first_of(digits) == std::string_view::npos) return false;
   std::string letters;
   for (const char each : text) {
     const auto byte = static_cast<unsigned char>(each);
@@ -71,7 +70,7 @@ std::vector<Column> columns_of(const Listing& table) {
 
 std::string as_cell(std::string_view text) {
   if (would_be_converted(text)) return in_quotes("=" + in_quotes(text));
-  return text.find_first_of(",;\t\"\n") == nowhere ? std::string{text} : in_quotes(text);
+  return text.find_first_of(",;\t\"\n") == std::string_view::npos ? std::string{text} : in_quotes(text);
 }
 
 TableText write_table(const Listing& table) {

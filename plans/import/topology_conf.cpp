@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view blanks = " \t";
 
 /// A line with those that continue it, and without comments.
@@ -29,7 +28,7 @@ bool take_line(std::string_view line, std::string& text) {
   for (std::size_t at = 0; at < line.size() && line[at] != '#'; ++at) {
     if (line[at] == '\\') {
       const auto next = line.find_first_not_of(blanks, ++at);
-      if (next == nowhere || (next > at && line[next] == '#')) return true;
+      if (next == std::string_view::npos || (next > at && line[next] == '#')) return true;
     }
     text += line[at];
   }
@@ -63,20 +62,20 @@ std::vector<Setting> settings_of(std::string_view text) {
   for (text = trim(text); !text.empty(); text = trim(text)) {
     const auto equals = text.find('=');
     const std::string_view key = trim(text.substr(0, equals));
-    if (equals == nowhere || key.empty() || key.find_first_of(blanks) != nowhere) {
+    if (equals == std::string_view::npos || key.empty() || key.find_first_of(blanks) != std::string_view::npos) {
       throw InputError{fmt::format("`{}` is not KEY=VALUE; a hostlist has no blanks", printable(text, 60))};
     }
     text = trim(text.substr(equals + 1));
     const bool is_quoted = text.starts_with('"');
     if (is_quoted) text.remove_prefix(1);
     const auto end = text.find_first_of(is_quoted ? "\"" : blanks);
-    if (is_quoted && end == nowhere) throw InputError{"a quote is not closed"};
+    if (is_quoted && end == std::string_view::npos) throw InputError{"a quote is not closed"};
     const std::string_view value = text.substr(0, end);
-    if (!is_quoted && (value.empty() || value.find('=') != nowhere)) {
+    if (!is_quoted && (value.empty() || value.find('=') != std::string_view::npos)) {
       throw InputError{fmt::format("`{}` has no value", printable(key, 60))};
     }
     settings.push_back({std::string{key}, std::string{value}});
-    text = end == nowhere ? std::string_view{} : text.substr(end + 1);
+    text = end == std::string_view::npos ? std::string_view{} : text.substr(end + 1);
   }
   return settings;
 }
@@ -112,7 +111,7 @@ std::optional<Branch> branch_of(const std::vector<Setting>& settings) {
 /// What an Include line names.
 std::optional<std::string_view> included_by(std::string_view text) {
   const auto end = text.find_first_of(blanks);
-  if (end == nowhere || !equal_ignoring_case(text.substr(0, end), "include")) return std::nullopt;
+  if (end == std::string_view::npos || !equal_ignoring_case(text.substr(0, end), "include")) return std::nullopt;
   return trim(text.substr(end));
 }
 
@@ -142,8 +141,8 @@ class ConfReader {
  private:
   /// Slurm starts from its own folder, not from that of the file that includes.
   [[nodiscard]] fs::path resolve(std::string_view name) const {
-    if (name.find('*') != nowhere) throw InputError{"Slurm takes no `*` in an Include"};
-    if (name.find("%c") != nowhere)
+    if (name.find('*') != std::string_view::npos) throw InputError{"Slurm takes no `*` in an Include"};
+    if (name.find("%c") != std::string_view::npos)
       throw InputError{"the cluster's name for `%c` is not known; import that file itself"};
     fs::path file = folder_ / name;
     if (read_.contains(fs::weakly_canonical(file))) throw InputError{file.string() + " has been read already"};

@@ -16,7 +16,6 @@ namespace podwave::loader {
 namespace {
 
 constexpr std::size_t longest_host = 253;
-constexpr auto nowhere = std::string_view::npos;
 
 std::uint16_t parse_port(std::string_view text) {
   std::uint16_t port = 0;
@@ -35,13 +34,14 @@ std::string parse_ipv6(const std::string& text) {
 }
 
 std::string parse_host(std::string_view text) {
-  if (text.size() > longest_host || !is_word(text, "._-") || text.find("..") != nowhere) {
+  if (text.size() > longest_host || !is_word(text, "._-") || text.find("..") != std::string_view::npos) {
     throw InputError{fmt::format("`{}` is not a host; use only letters, digits, `.`, `_` and `-`", text)};
   }
   std::string host = lower_case(text);
   // Resolvers take 10.0.0.010 for 10.0.0.8, and 10.1 or 0xa000001 for 10.0.0.1.
   in_addr binary{};
-  const bool is_numeric = host.find_first_not_of("0123456789.") == nowhere || inet_aton(host.c_str(), &binary) != 0;
+  const bool is_numeric =
+      host.find_first_not_of("0123456789.") == std::string_view::npos || inet_aton(host.c_str(), &binary) != 0;
   if (is_numeric && inet_pton(AF_INET, host.c_str(), &binary) != 1) {
     throw InputError{
         fmt::format("`{}` is not an IPv4 address; write four numbers up to 255, with no leading zeros", text)};
@@ -52,14 +52,15 @@ std::string parse_host(std::string_view text) {
 WrittenAddress parse_address(const std::string& text) {
   if (std::ranges::count(text, ':') > 1) return {.host = parse_ipv6(text)};
   const auto colon = text.find(':');
-  if (colon == nowhere) return {.host = parse_host(text)};
+  if (colon == std::string_view::npos) return {.host = parse_host(text)};
   return {parse_host(text.substr(0, colon)), parse_port(text.substr(colon + 1))};
 }
 
 /// Brackets around the whole host are IPv6's, not a range's.
 std::vector<WrittenAddress> parse_bracketed(std::string_view text) {
-  const auto close = text.ends_with(']') && text.find("]:") == nowhere ? text.size() - 1 : text.rfind("]:");
-  if (close == nowhere) throw InputError{"write an IPv6 address as \"[fd00::1]\" or \"[fd00::1]:443\""};
+  const auto close =
+      text.ends_with(']') && text.find("]:") == std::string_view::npos ? text.size() - 1 : text.rfind("]:");
+  if (close == std::string_view::npos) throw InputError{"write an IPv6 address as \"[fd00::1]\" or \"[fd00::1]:443\""};
   std::optional<std::uint16_t> port;
   if (close + 1 < text.size()) port = parse_port(text.substr(close + 2));
   std::vector<WrittenAddress> addresses;
@@ -69,7 +70,7 @@ std::vector<WrittenAddress> parse_bracketed(std::string_view text) {
 }
 
 std::vector<WrittenAddress> parse_addresses(std::string_view text) {
-  if (text.find_first_of("/@") != nowhere) {
+  if (text.find_first_of("/@") != std::string_view::npos) {
     throw InputError{"an address is HOST or HOST:PORT, with no https://, path or user; logins go under `credentials`"};
   }
   if (text.starts_with('[') && text.find(':') < text.find(']')) return parse_bracketed(text);
@@ -86,7 +87,7 @@ WrittenAddress parse_one_address(std::string_view text) {
 
 Url parse_url(std::string_view text) {
   const auto mark = text.find("://");
-  if (mark == nowhere || text.find_first_of(" \\") != nowhere) {
+  if (mark == std::string_view::npos || text.find_first_of(" \\") != std::string_view::npos) {
     throw InputError{"a URL is written as SCHEME://HOST:PORT, with no spaces or backslashes"};
   }
   const std::string_view rest = text.substr(mark + 3);
@@ -94,8 +95,8 @@ Url parse_url(std::string_view text) {
   const std::string_view path = rest.substr(authority.size());
   const auto at = authority.rfind('@');
   constexpr auto has_password = "a password is never written here, as this file gets copied and shared; remove it";
-  if (at != nowhere && authority.find(':') < at) throw InputError{has_password};
-  if (at != nowhere) authority.remove_prefix(at + 1);
+  if (at != std::string_view::npos && authority.find(':') < at) throw InputError{has_password};
+  if (at != std::string_view::npos) authority.remove_prefix(at + 1);
   try {
     if (authority.empty() || (!authority.starts_with('[') && std::ranges::count(authority, ':') > 1)) {
       throw InputError{"a URL needs a host, and an IPv6 address there needs brackets"};
@@ -105,7 +106,7 @@ Url parse_url(std::string_view text) {
     return {std::string{text}, std::string{text.substr(0, mark)}, address.host, std::string{path}};
   } catch (const InputError&) {
     // A password with a slash in it looks like a bad port, which must not be quoted.
-    if (path.find('@') != nowhere) throw InputError{has_password};
+    if (path.find('@') != std::string_view::npos) throw InputError{has_password};
     throw;
   }
 }
@@ -139,7 +140,7 @@ std::optional<WrittenAddress> read_one_address(const Value& value, std::string_v
 
 std::string one_spelling_of(std::string_view host) {
   constexpr std::string_view mapped = "::ffff:";
-  if (host.starts_with(mapped) && host.find('.') != nowhere) host.remove_prefix(mapped.size());
+  if (host.starts_with(mapped) && host.find('.') != std::string_view::npos) host.remove_prefix(mapped.size());
   if (host.ends_with('.')) host.remove_suffix(1);
   return std::string{host};
 }

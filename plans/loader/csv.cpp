@@ -20,7 +20,7 @@ constexpr int most_rows_searched = 50;
 constexpr std::size_t most_columns = 1000;
 constexpr std::size_t most_cells_in_table = 20'000'000;
 /// Far more than the blank columns that a spreadsheet can add.
-constexpr std::size_t longest_line = 1 << 20;
+constexpr std::size_t longest_table_line = 1 << 20;
 
 bool has_text(const Node& cell) {
   return cell.kind == Node::Kind::text;
@@ -90,8 +90,8 @@ bool is_totals_row(const CsvRow& row) {
 
 /// Where a line of more than `longest_line` begins.
 std::optional<std::size_t> find_overlong_line(std::string_view text) {
-  for (std::size_t start = 0; text.size() - start > longest_line;) {
-    const std::size_t last_break = text.substr(start, longest_line + 1).rfind('\n');
+  for (std::size_t start = 0; text.size() - start > longest_table_line;) {
+    const std::size_t last_break = text.substr(start, longest_table_line + 1).rfind('\n');
     if (last_break == std::string_view::npos) return start;
     start += last_break + 1;
   }

@@ -11,23 +11,23 @@
 namespace podwave::loader {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view enter_again = "format the column as text and enter it again";
 
-bool is_digits(std::string_view text, std::size_t least, std::size_t most = nowhere) {
-  return text.size() >= least && text.size() <= most && text.find_first_not_of("0123456789") == nowhere;
+bool is_digits(std::string_view text, std::size_t least, std::size_t most = std::string_view::npos) {
+  return text.size() >= least && text.size() <= most && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 /// Split at whichever of `marks` comes first. Empty if there is none.
 std::vector<std::string_view> parts_of(std::string_view text, std::string_view marks) {
   const auto mark = text.find_first_of(marks);
-  return mark == nowhere ? std::vector<std::string_view>{} : split(text, text[mark]);
+  return mark == std::string_view::npos ? std::vector<std::string_view>{} : split(text, text[mark]);
 }
 
 /// "1.66E+12", "1,66E+12", "2E+12" and "1.66e12", but not "12E34", which may be a serial.
 bool has_exponent(std::string_view text) {
   const auto exponent = text.find_first_not_of("0123456789.,");
-  if (exponent == 0 || exponent == nowhere || (text[exponent] != 'e' && text[exponent] != 'E')) return false;
+  if (exponent == 0 || exponent == std::string_view::npos || (text[exponent] != 'e' && text[exponent] != 'E'))
+    return false;
   const std::string_view power = text.substr(exponent + 1);
   if (power.starts_with('+')) return is_digits(power.substr(1), 1);
   return text.find_first_of(".,") == 1 && exponent > 2 && is_digits(power, 2);
@@ -55,12 +55,13 @@ bool is_whole_date(std::string_view text) {
   const auto parts = parts_of(text.substr(0, text.find(' ')), "-./");
   if (parts.size() != 3 || !is_digits(parts[1], 1, 2)) return false;
   if (is_year(parts[0])) return is_digits(parts[2], 1, 2);
-  return is_digits(parts[0], 1, 2) && (is_year(parts[2]) || (text.find('/') != nowhere && is_digits(parts[2], 2, 2)));
+  return is_digits(parts[0], 1, 2) &&
+         (is_year(parts[2]) || (text.find('/') != std::string_view::npos && is_digits(parts[2], 2, 2)));
 }
 
 /// "1660123000001.0", "1,660,123,000,001" and "1 660 123 000 001".
 bool is_formatted_number(std::string_view text) {
-  if (text.find_first_not_of("0123456789., '") != nowhere) return false;
+  if (text.find_first_not_of("0123456789., '") != std::string_view::npos) return false;
   for (const std::string_view fraction : words(".0", ".00", ",0", ",00")) {
     if (text.ends_with(fraction)) return true;
   }
@@ -85,7 +86,7 @@ std::string rounded(std::string_view text) {
 std::optional<std::string> damage_to_cell(std::string_view text) {
   if (has_exponent(text)) return rounded(text);
   // A label may well be a date, but only in ISO's order is it known which.
-  const bool is_local_date = is_whole_date(text) && text.find_first_of("- ") == nowhere;
+  const bool is_local_date = is_whole_date(text) && text.find_first_of("- ") == std::string_view::npos;
   if (is_day_and_month(text) || is_local_date) {
     return fmt::format(
         "`{0}` looks like a date that a spreadsheet made of a name such as 1-2; {1}, or write =\"{0}\" "

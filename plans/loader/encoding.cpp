@@ -13,7 +13,6 @@
 namespace podwave::loader {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 /// What ICU puts for bytes that it cannot convert, as do the programs that saved the file before.
 constexpr std::string_view lost_character = "\xef\xbf\xbd";
 
@@ -52,7 +51,7 @@ bool looks_like_windows_1252(std::string_view bytes) {
 }
 
 std::string with_plain_newlines(std::string text) {
-  if (text.find('\r') == nowhere) return text;
+  if (text.find('\r') == std::string_view::npos) return text;
   std::string plain;
   plain.reserve(text.size());
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -105,7 +104,7 @@ std::optional<std::string> Source::decode(std::string_view bytes) {
     return std::nullopt;
   }
   text = with_plain_spaces(text);
-  if (const auto lost = text.find(lost_character); lost != nowhere) {
+  if (const auto lost = text.find(lost_character); lost != std::string_view::npos) {
     error(position_at(text, lost), "a character was lost here in saving; type it again, and save the file as UTF-8");
     return std::nullopt;
   }

@@ -9,13 +9,11 @@
 namespace podwave::loader {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 void read_jump(const Value& value, const Credentials& credentials, Via& via) {
   const auto text = value.text();
   if (!text) return;
   const auto at = text->rfind('@');
-  const std::string user = at == nowhere ? "" : text->substr(0, at);
+  const std::string user = at == std::string_view::npos ? "" : text->substr(0, at);
   // The value is not quoted, as it may be "user:password@host".
   if (!is_user_name(user)) return value.error("`ssh_jump` takes USER@HOST or USER@HOST:PORT, with no password");
   const auto address = read_one_address(value, std::string_view{*text}.substr(at + 1));
@@ -52,7 +50,7 @@ void check_url_beginning(const Value& entry) {
   const auto is_odd = [](unsigned char letter) { return letter <= ' ' || letter >= 0x7f; };
   // The key is not quoted, as it may hold a password.
   if (!url.starts_with(scheme) || url.find_first_not_of('/', scheme.size()) != scheme.size() ||
-      url.find_first_of("@?#*\\") != nowhere || std::ranges::any_of(url, is_odd)) {
+      url.find_first_of("@?#*\\") != std::string_view::npos || std::ranges::any_of(url, is_odd)) {
     entry.key_error("name the URLs that the token is for as https://HOST/ or https://HOST/FOLDER/");
   }
 }
@@ -87,7 +85,8 @@ std::string read_prometheus_url(const Fields& fields) {
   if (!url) return "";
   if (url->whole.find('@') < url->whole.size() - url->path.size()) {
     value.error("the login is not written in the URL; use `user` and `password_file`, or `token_file`");
-  } else if (url->path.find_first_of("?#") != nowhere || url->path.find("/api/v1") != nowhere) {
+  } else if (url->path.find_first_of("?#") != std::string_view::npos ||
+             url->path.find("/api/v1") != std::string_view::npos) {
     value.error("the URL ends before `/api/v1`, and has no `?` or `#`; remove the rest");
   }
   if (url->scheme == "https") return url->whole;

@@ -12,13 +12,12 @@ namespace podwave::loader {
 namespace {
 
 constexpr std::size_t longest_file_name = 200;
-constexpr auto nowhere = std::string_view::npos;
 
 std::string read_digest(const Value& value) {
   const auto text = value.text();
   if (!text) return "";
   std::string digest = lower_case(*text);
-  if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != nowhere) {
+  if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
     value.error("`sha256` takes 64 hex digits, as `sha256sum IMAGE` prints them");
   }
   return digest;
@@ -67,7 +66,7 @@ Image at_url(const Value& value) {
   if (!url) return {};
   const std::size_t mark = url->path.find('?');
   const std::string path = url->path.substr(0, mark);
-  const auto secret = mark == nowhere ? std::nullopt : secret_parameter(url->path.substr(mark + 1));
+  const auto secret = mark == std::string_view::npos ? std::nullopt : secret_parameter(url->path.substr(mark + 1));
   if (url->whole.find('@') < url->whole.size() - url->path.size()) {
     value.error("a login is not written in an image's URL, which plans and the history keep; remove it");
   } else if (secret) {
@@ -75,7 +74,7 @@ Image at_url(const Value& value) {
         fmt::format("`{}` in the URL looks like a secret, which plans and the history would keep; fetch the image "
                     "yourself, and give its path",
                     printable(*secret, 60)));
-  } else if (url->path.find('#') != nowhere) {
+  } else if (url->path.find('#') != std::string_view::npos) {
     value.error("what follows `#` in a URL never reaches the server; remove it");
   } else if (path.empty() || path.ends_with('/')) {
     value.error("the URL's path must end with the image's file name, which is sent to devices");
@@ -102,7 +101,7 @@ std::optional<Image> read_image(const Fields& fields, NamedFiles named) {
     fields.lacks("`image` is missing here; add the file to install, and its `sha256`");
     return std::nullopt;
   }
-  Image image = value.written().find("://") == nowhere ? at_path(value, named) : at_url(value);
+  Image image = value.written().find("://") == std::string_view::npos ? at_path(value, named) : at_url(value);
   image.sha256 = read_digest(fields.required("sha256"));
   return image;
 }

@@ -12,7 +12,7 @@
 namespace podwave::loader {
 namespace {
 
-using Kind = decltype(Rule::kind);
+using RuleKind = decltype(Rule::kind);
 
 constexpr auto rule_keys =
     words("when", "needs", "first", "then", "stepping_stone", "via", "one_way", "to", "from", "because");
@@ -72,23 +72,23 @@ std::string read_component(const Value& value, const Profile& profile) {
   return *text;
 }
 
-Kind read_compatibility(const Fields& fields, const Profile& profile) {
+RuleKind read_compatibility(const Fields& fields, const Profile& profile) {
   return Compatibility{read_tests(fields.required("when"), profile), read_tests(fields.required("needs"), profile)};
 }
 
-Kind read_precedence(const Fields& fields, const Profile& profile) {
+RuleKind read_precedence(const Fields& fields, const Profile& profile) {
   Precedence order{read_component(fields.required("first"), profile), read_component(fields.required("then"), profile)};
   if (!order.first.empty() && order.first == order.then)
     fields["then"].error(fmt::format("`{}` cannot come after itself; name another component", order.then));
   return order;
 }
 
-Kind read_stepping_stone(const Fields& fields, const Profile& profile) {
+RuleKind read_stepping_stone(const Fields& fields, const Profile& profile) {
   static_cast<void>(fields.required("via"));
   return SteppingStone{read_test(fields.required("stepping_stone"), fields.required("from"), profile), {}};
 }
 
-Kind read_one_way(const Fields& fields, const Profile& profile) {
+RuleKind read_one_way(const Fields& fields, const Profile& profile) {
   return OneWay{read_test(fields.required("one_way"), fields.required("to"), profile), read_versions(fields["from"])};
 }
 
@@ -96,7 +96,7 @@ struct Form {
   /// Either one shows that this kind of rule is meant.
   std::array<std::string_view, 2> keys;
   bool has_from = false;
-  Kind (*read)(const Fields&, const Profile&) = nullptr;
+  RuleKind (*read)(const Fields&, const Profile&) = nullptr;
 };
 constexpr std::array forms{
     Form{{"when", "needs"}, false, read_compatibility}, Form{{"first", "then"}, false, read_precedence},

@@ -20,7 +20,6 @@ constexpr std::size_t deepest = 32;
 constexpr std::size_t most_nodes = 20'000'000;
 /// Aliases may add so many nodes, and ten more for each one written.
 constexpr std::size_t alias_allowance = 200'000;
-constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view unclosed_quote = "this quote is not closed on its line; close it, or use >- for long text";
 
 /// A mistake after which the rest of the file cannot be trusted.
@@ -44,7 +43,7 @@ std::size_t closing_quote(std::string_view text, std::size_t open) {
       return at;
     }
   }
-  return nowhere;
+  return std::string_view::npos;
 }
 
 /// The first quote between two offsets that begins a value and is not closed.
@@ -57,18 +56,19 @@ std::size_t find_unclosed_quote(std::string_view text, std::size_t from, std::si
       value_may_begin = true;
     } else if (value_may_begin && (letter == '"' || letter == '\'')) {
       const auto close = closing_quote(text, at);
-      if (close == nowhere) return at;
+      if (close == std::string_view::npos) return at;
       at = close;
       value_may_begin = false;
     } else if (letter != ' ') {
-      value_may_begin = std::string_view{"\n:-,[{"}.find(letter) != nowhere;
+      value_may_begin = std::string_view{"\n:-,[{"}.find(letter) != std::string_view::npos;
     }
   }
-  return nowhere;
+  return std::string_view::npos;
 }
 
 std::string_view likely_fix(const std::string& complaint, std::string_view line) {
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != nowhere) return "indent with spaces, not tabs";
+  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos)
+    return "indent with spaces, not tabs";
   if (complaint.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) return "define it above, or quote text that begins with *";
   if (complaint == YAML::ErrorMsg::END_OF_MAP_FLOW || complaint == YAML::ErrorMsg::END_OF_SEQ_FLOW ||
       complaint == YAML::ErrorMsg::FLOW_END) {
@@ -170,7 +170,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::size_t at = progress_;
     if (at < text_.size() && text_[at] == '&') at = text_.find_first_not_of(" \n", text_.find_first_of(" \n", at));
     if (at >= text_.size() || (text_[at] != '"' && text_[at] != '\'')) return;
-    if (closing_quote(text_, at) == nowhere) throw Fatal{position_at(text_, at), unclosed_quote};
+    if (closing_quote(text_, at) == std::string_view::npos) throw Fatal{position_at(text_, at), unclosed_quote};
   }
 
   void check_depth(Position at, std::size_t more) const {
@@ -285,7 +285,7 @@ void refuse_the_vast(std::string_view text) {
 
 void report_syntax(const YAML::Exception& failure, std::string_view text, std::size_t progress, Source& source) {
   const auto offset = std::min(static_cast<std::size_t>(failure.mark.pos), text.size());
-  if (const auto quote = find_unclosed_quote(text, progress, offset); quote != nowhere) {
+  if (const auto quote = find_unclosed_quote(text, progress, offset); quote != std::string_view::npos) {
     source.error(position_at(text, quote), unclosed_quote);
     return;
   }

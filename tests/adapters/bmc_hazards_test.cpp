@@ -18,7 +18,7 @@ using Texts = std::vector<std::string>;
 
 constexpr const char* detectors = "Chassis/Chassis_0/ThermalSubsystem/LeakDetection/LeakDetectors";
 constexpr const char* third_supply = "Chassis/powershelf/PowerSubsystem/PowerSupplies/2";
-constexpr const char* no_members = R"({"Members":[]})";
+constexpr const char* empty_collection = R"({"Members":[]})";
 
 /// Makes the trays' event log hold these messages, under the ids from `first` on.
 void log_messages(BmcBench& bench, int first, const Texts& messages) {
@@ -188,7 +188,7 @@ TEST_CASE("hazards: a BMC that is silent, or offers nothing, is unread and hides
 TEST_CASE("hazards: leak detectors that were there and are gone leave the tray unread until they are back") {
   BmcBench bench{1, 0};
   REQUIRE(bench.check().unread.empty());
-  bench.bodies[detectors] = GENERATE(as<std::string>{}, no_members, "");
+  bench.bodies[detectors] = GENERATE(as<std::string>{}, empty_collection, "");
   for (int time = 0; time < 2; ++time)
     CHECK(bench.check().unread == Texts{"c1: its BMC no longer lists its leak detectors"});
   bench.bodies[detectors] = R"({"error":{}})";

@@ -12,34 +12,34 @@ using Catch::Matchers::Contains;
 using enum Rig::Generation;
 using enum Rig::Effect;
 
-const std::string driver = "compute.driver";
+const std::string driver_component = "compute.driver";
 
 }  // namespace
 
 TEST_CASE_METHOD(DrainedRig, "the driver is installed once whatever befalls the request, and runs after a boot") {
-  survive(action("compute.driver", "c1", driver), "setsid");
-  CHECK(succeed(action("compute.driver", "c1", driver)).note == "already installed");
+  survive(action("compute.driver", "c1", driver_component), "setsid");
+  CHECK(succeed(action("compute.driver", "c1", driver_component)).note == "already installed");
   CHECK(count(driver_install) == 1);
   const auto loaded = scan("c1").inventory.at("driver");
   succeed(action("compute.shutdown", "c1"));
   succeed(action("compute.boot", "c1"));
-  CHECK(runs("c1", driver, new_release));
+  CHECK(runs("c1", driver_component, new_release));
   CHECK(scan("c1").inventory.at("driver") != loaded);
   CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(DrainedRig, "a rollback waits for a running driver install, then goes back past its holds") {
-  kill(action("compute.driver", "c1", driver), 1min);
-  succeed(back("compute.driver", "c1", driver));
+  kill(action("compute.driver", "c1", driver_component), 1min);
+  succeed(back("compute.driver", "c1", driver_component));
   succeed(action("compute.shutdown", "c1"));
   succeed(action("compute.boot", "c1"));
-  CHECK(runs("c1", driver, old_release));
+  CHECK(runs("c1", driver_component, old_release));
   CHECK(count(driver_install) == 2);
   CHECK(violations() == none);
 }
 
 TEST_CASE_METHOD(DrainedRig, "a package that is not written as name=version is refused") {
-  Action install = action("compute.driver", "c1", driver);
+  Action install = action("compute.driver", "c1", driver_component);
   Target target = *install.target;
   target.packages = {GENERATE(as<std::string>{}, "nvidia-imex", "-o=x", "a=1;reboot", "a=1-")};
   install.target = &target;
@@ -52,7 +52,7 @@ TEST_CASE_METHOD(DrainedRig, "a package that apt does not have is rejected, and 
   shell.edit = [said = error](const std::string& command, io::CommandResult& result) {
     if (command.starts_with("sudo -n flock") && result->status == 0) result = io::CommandOutput{0, "100\n", said};
   };
-  const Failure failure = fail(action("compute.driver", "c1", driver));
+  const Failure failure = fail(action("compute.driver", "c1", driver_component));
   CHECK(failure.kind == kind);
   CHECK_THAT(failure.message, Contains(error));
 }

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Catch::Contains;
-using Outcome = ImageCache::Outcome;
+using CacheOutcome = ImageCache::Outcome;
 
 struct CacheBench {
   CacheBench() { write_file(original, "one"); }
@@ -37,24 +37,24 @@ struct CacheBench {
 
 TEST_CASE_METHOD(CacheBench, "a cached image is a read-only copy under its digest and its name") {
   const Image fw = image(original);
-  CHECK(cache().secure(fw) == Outcome::copied);
+  CHECK(cache().secure(fw) == CacheOutcome::copied);
   CHECK(fw.file == folder / "cache/sha256" / sha256("one") / "fw.bin");
   CHECK(fs::symlink_status(fw.file).permissions() == fs::perms{0444});
   std::ofstream{original} << "two";
-  CHECK(cache().secure(fw) == Outcome::was_there);
+  CHECK(cache().secure(fw) == CacheOutcome::was_there);
   CHECK(read_file(fw.file) == "one");
 
   write_file(fw.file, "bad");
   CHECK_THROWS_WITH(cache().secure(fw), Contains("is damaged, and") && Contains("found " + sha256("two")));
   write_file(original, "one");
-  CHECK(cache().secure(fw) == Outcome::repaired);
+  CHECK(cache().secure(fw) == CacheOutcome::repaired);
   CHECK(read_file(fw.file) == "one");
 }
 
 TEST_CASE_METHOD(CacheBench, "a copy has a receipt from when it passes until it changes or is removed") {
   const Image fw = image(original);
   cache().secure(fw);
-  CHECK(cache().secure(fw) == Outcome::was_there);
+  CHECK(cache().secure(fw) == CacheOutcome::was_there);
   CHECK(has_receipt(fw.file));
 
   fs::permissions(fw.file, fs::perms::owner_all);
@@ -114,7 +114,7 @@ TEST_CASE_METHOD(CacheBench, "an image that cannot be had or stored leaves nothi
 TEST_CASE_METHOD(CacheBench, "two that want one image at once fetch it once, and none sees half of it") {
   const Image fw = image(url);
   std::atomic<int> fetches = 0;
-  std::future<Outcome> second;
+  std::future<CacheOutcome> second;
   const auto fetch = [&](const std::string& /*url*/, const TakePiece& take) {
     ++fetches;
     take("one");
@@ -128,8 +128,8 @@ TEST_CASE_METHOD(CacheBench, "two that want one image at once fetch it once, and
   };
   // What a killed process left.
   write_file(fw.file.parent_path() / ".draft-killed", "o");
-  CHECK(cache(fetch_slowly).secure(fw) == Outcome::copied);
-  CHECK(second.get() == Outcome::was_there);
+  CHECK(cache(fetch_slowly).secure(fw) == CacheOutcome::copied);
+  CHECK(second.get() == CacheOutcome::was_there);
   CHECK(fetches == 0);
   CHECK(cache().entries().at(0).bytes == 3);
 }

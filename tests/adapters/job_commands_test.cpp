@@ -37,7 +37,7 @@ TEST_CASE("quoted text reaches a program unchanged through a real shell") {
 
 TEST_CASE("a job outlives its command, holds the host, and leaves its status and output") {
   const ScratchHost host;
-  const Job job = host.job("first");
+  const adapters::host::Job job = host.job("first");
   CHECK(look(job).kind == absent);
 
   const std::string script =
@@ -59,7 +59,7 @@ TEST_CASE("a job outlives its command, holds the host, and leaves its status and
 
 TEST_CASE("a job that is started twice runs once") {
   const ScratchHost host;
-  const Job job = host.job("twice");
+  const adapters::host::Job job = host.job("twice");
   // With a setsid that does not detach, both starts are over when the command is.
   write_file(host.folder / "setsid", "#!/bin/sh\nshift\n\"$@\"\nexit 0\n");
   std::filesystem::permissions(host.folder / "setsid", std::filesystem::perms::owner_all);
@@ -71,7 +71,7 @@ TEST_CASE("a job that is started twice runs once") {
 
 TEST_CASE("a job that is barred never runs, and one that has begun cannot be barred") {
   const ScratchHost host;
-  const Job job = host.job("late");
+  const adapters::host::Job job = host.job("late");
   CHECK(real_shell(job.begun_command()).status == 1);
   CHECK(real_shell(job.bar_command()).status == 0);
   host.add_program("setsid", "shift\n\"$@\"\nexit 0");
@@ -79,7 +79,7 @@ TEST_CASE("a job that is barred never runs, and one that has begun cannot be bar
   CHECK_FALSE(std::filesystem::exists(host.folder / "log"));
   CHECK(look(job).kind == interrupted);
 
-  const Job other = host.job("prompt");
+  const adapters::host::Job other = host.job("prompt");
   REQUIRE(host.run(other.start_command("true")).status == 0);
   CHECK(real_shell(other.begun_command()).status == 0);
   CHECK(real_shell(other.bar_command()).status != 0);
@@ -102,14 +102,14 @@ TEST_CASE("memory errors are summed over a real folder of controllers, and unkno
 
 TEST_CASE("a job that is killed shows as interrupted") {
   const ScratchHost host;
-  const Job job = host.job("killed");
+  const adapters::host::Job job = host.job("killed");
   real_shell(job.start_command("kill -9 $PPID"));
   CHECK(await_end(job).kind == interrupted);
 }
 
 TEST_CASE("an endable command is sent SIGTERM through timeout, and its job cleans up and ends") {
   const ScratchHost host;
-  const Job job = host.job("load");
+  const adapters::host::Job job = host.job("load");
   CHECK(real_shell(job.unfinished_command()).status == 1);
   CHECK(real_shell(job.end_command()).status != 0);
 

@@ -14,7 +14,7 @@ using Catch::Matchers::Contains;
 using emulator::CardQuirk;
 using enum Rig::Generation;
 using enum Rig::Effect;
-using Kind = Failure::Kind;
+using FailureKind = Failure::Kind;
 
 constexpr const char* nic = "compute.nic";
 constexpr const char* first_card = "ConnectX/MT_0000001121/0000:03:00.0";
@@ -71,15 +71,15 @@ printf 'PSID:                  MT_0000001167\nOrig PSID:             N/A\n'
 }
 
 TEST_CASE("NICs: flint's exit codes and last words decide what a failed burn means") {
-  const auto [status, said, kind] = GENERATE(table<int, std::string, Kind>({
-      {1, "-E- Burning FS4 image failed: MCC error", Kind::passing},
-      {1, "-E- Burning FS4 image failed: FW burn rejected: Internal error 2", Kind::passing},
-      {1, "-E- Burning FS4 image failed: The component is not signed", Kind::rejected},
-      {1, "-E- PSID mismatch. Device PSID (A) differs from image PSID (B).", Kind::rejected},
-      {2, "-E- Failed to query Device", Kind::passing},
-      {7, "Aborted by user", Kind::rejected},
-      {8, "", Kind::passing},
-      {127, "sh: flint: not found", Kind::refused},
+  const auto [status, said, kind] = GENERATE(table<int, std::string, FailureKind>({
+      {1, "-E- Burning FS4 image failed: MCC error", FailureKind::passing},
+      {1, "-E- Burning FS4 image failed: FW burn rejected: Internal error 2", FailureKind::passing},
+      {1, "-E- Burning FS4 image failed: The component is not signed", FailureKind::rejected},
+      {1, "-E- PSID mismatch. Device PSID (A) differs from image PSID (B).", FailureKind::rejected},
+      {2, "-E- Failed to query Device", FailureKind::passing},
+      {7, "Aborted by user", FailureKind::rejected},
+      {8, "", FailureKind::passing},
+      {127, "sh: flint: not found", FailureKind::refused},
   }));
   const Failure failure = adapters::mellanox::explain_burn(status, " 12%\r" + said);
   CHECK(failure.kind == kind);
@@ -169,7 +169,7 @@ TEST_CASE("NICs: an image that does not fit every card is rejected before any bu
     cause = "is no firmware image";
   }
   const Failure failure = rig.fail(rig.action(step, "c1", nic));
-  CHECK(failure.kind == Kind::rejected);
+  CHECK(failure.kind == FailureKind::rejected);
   CHECK_THAT(failure.message, Contains(cause));
   CHECK(rig.count(flash) == 0);
 }
@@ -188,7 +188,7 @@ TEST_CASE("NICs: a rollback undoes an image that is pending or running, and leav
 TEST_CASE("NICs: after a time-out only that card is burnt again, and a card's refusal is the image's fault") {
   CardRig slow{CardQuirk::burn_times_out};
   const Failure timeout = slow.fail(slow.burn());
-  CHECK(timeout.kind == Kind::passing);
+  CHECK(timeout.kind == FailureKind::passing);
   CHECK_THAT(timeout.message, Contains("0000:03:00.0: flint timed out (exit 8)"));
   slow.succeed(slow.burn());
   CHECK_THAT(slow.intents.back().effect, Catch::EndsWith("on 1 card"));
@@ -196,7 +196,7 @@ TEST_CASE("NICs: after a time-out only that card is burnt again, and a card's re
 
   CardRig strict{CardQuirk::refuses_images};
   const Failure refusal = strict.fail(strict.burn());
-  CHECK(refusal.kind == Kind::rejected);
+  CHECK(refusal.kind == FailureKind::rejected);
   CHECK_THAT(refusal.message, Contains("Invalid security version"));
 }
 

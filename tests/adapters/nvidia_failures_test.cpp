@@ -15,13 +15,13 @@ using emulator::TrayQuirk;
 using enum Rig::Generation;
 using enum Rig::Effect;
 
-const std::string hmc = "compute.hmc";
+const std::string hmc_component = "compute.hmc";
 
 struct Odd : DrainedRig {
   template <class... Quirks>
   explicit Odd(Quirks... quirks) : DrainedRig(RigSpec{.oddities = emulator::Oddities::of(quirks...)}) {}
 
-  Action install() { return action("compute.install", "c1", hmc); }
+  Action install() { return action("compute.install", "c1", hmc_component); }
   /// Gives the new package another name, and keeps what it holds.
   void rename_image(const std::string& component, const std::string& name) {
     std::filesystem::path& file = target(new_release, component).image.value().file;
@@ -38,25 +38,25 @@ TEST_CASE("a tray goes to the new release and back in spite of its BMC's ways") 
   CAPTURE(name_of(quirk));
   Odd rig{quirk};
   CHECK((rig.scan("c1").traits.at("staging") == "no") == (quirk == TrayQuirk::old_bmc));
-  rig.succeed(rig.action("compute.stage", "c1", hmc));
+  rig.succeed(rig.action("compute.stage", "c1", hmc_component));
   CHECK(rig.count(stage) == (quirk == TrayQuirk::old_bmc ? 0 : 1));
   rig.succeed(rig.install());
   rig.activate("c1");
-  CHECK(rig.runs("c1", hmc, new_release));
+  CHECK(rig.runs("c1", hmc_component, new_release));
   CHECK((rig.scan("c1").inventory.at("HGX_FW_FPGA_0") == "312e3630") == (quirk == TrayQuirk::hex_versions));
   CHECK(rig.succeed(rig.install()).note == "already installed");
 
-  rig.succeed(rig.back("compute.install", "c1", hmc));
+  rig.succeed(rig.back("compute.install", "c1", hmc_component));
   rig.activate("c1");
-  CHECK(rig.runs("c1", hmc, old_release));
-  CHECK(rig.truth("c1").flashes[hmc] == 2);
+  CHECK(rig.runs("c1", hmc_component, old_release));
+  CHECK(rig.truth("c1").flashes[hmc_component] == 2);
   CHECK(rig.violations() == none);
 }
 
 TEST_CASE("a package that a tray runs already is no failure, however the tray says so") {
   Odd rig{GENERATE(TrayQuirk::identical_at_verify, TrayQuirk::old_bmc)};
   // The release spells a version wrongly, so only the tray can tell.
-  rig.target(new_release, hmc).image = rig.target(old_release, hmc).image;
+  rig.target(new_release, hmc_component).image = rig.target(old_release, hmc_component).image;
   CHECK_THAT(rig.succeed(rig.install()).note, Contains("already held"));
   CHECK(rig.count(flash) == 0);
 }
@@ -75,26 +75,27 @@ TEST_CASE("a failed background copy is named before any upload, and is gone afte
   rig.web.edit = {};
   rig.activate("c1");
   rig.succeed(rig.install());
-  CHECK(rig.truth("c1").flashes[hmc] == 1);
+  CHECK(rig.truth("c1").flashes[hmc_component] == 1);
 }
 
 TEST_CASE("no force takes a tray below its security floor, and it stays whole") {
   Odd rig{TrayQuirk::security_floor};
   rig.succeed(rig.install());
   rig.activate("c1");
-  const Failure failure = rig.fail(rig.back("compute.install", "c1", hmc));
+  const Failure failure = rig.fail(rig.back("compute.install", "c1", hmc_component));
   CHECK(failure.kind == Failure::Kind::rejected);
   CHECK_THAT(failure.message, Contains("minimum security version"));
   CHECK(rig.count(upload) == 2);
   rig.activate("c1");
-  CHECK(rig.runs("c1", hmc, new_release));
+  CHECK(rig.runs("c1", hmc_component, new_release));
 }
 
 TEST_CASE("a package that a tray will never take is rejected in the tray's words, and sent once") {
   const std::string cause = GENERATE("SKU mismatch", "authentication failure", "Invalid FW Package", "is invalid");
   Odd rig{cause == "SKU mismatch" ? TrayQuirk::wrong_sku : TrayQuirk::manual_copy};
-  if (cause == "authentication failure") rig.rename_image(hmc, "nvfw_dbg-signed.fwpkg");
-  if (cause == "Invalid FW Package") write_file(rig.target(new_release, hmc).image.value().file, "no package");
+  if (cause == "authentication failure") rig.rename_image(hmc_component, "nvfw_dbg-signed.fwpkg");
+  if (cause == "Invalid FW Package")
+    write_file(rig.target(new_release, hmc_component).image.value().file, "no package");
   Action install = rig.install();
   Component elsewhere = *install.component;
   elsewhere.settings["targets"] = "/redfish/v1/Chassis/HGX_Other";
@@ -130,7 +131,7 @@ TEST_CASE("a recovery package is never sent, under whatever name") {
 TEST_CASE("an update that failed in one part is written again whole") {
   Odd rig = GENERATE(true, false) ? Odd{TrayQuirk::bad_write} : Odd{TrayQuirk::bad_write, TrayQuirk::old_bmc};
   // The part that fails is one that this release does not name.
-  rig.target(new_release, hmc).expect.resize(1);
+  rig.target(new_release, hmc_component).expect.resize(1);
   CHECK(rig.fail(rig.install()).kind == Failure::Kind::passing);
   rig.succeed(rig.install());
   rig.activate("c1");
@@ -149,7 +150,7 @@ TEST_CASE("an update that stalls is watched until the tray cancels it, and only 
   CHECK_THAT(failure.message, Contains("Cancelled"));
   CHECK(rig.count(upload) == 1);
   rig.succeed(rig.install());
-  CHECK(rig.truth("c1").flashes[hmc] == 1);
+  CHECK(rig.truth("c1").flashes[hmc_component] == 1);
   CHECK(rig.violations() == none);
 }
 
@@ -181,7 +182,7 @@ TEST_CASE("an HMC or an ERoT that is missing after the AUX cycle gets one more")
   rig.succeed(rig.action("compute.boot", "c1"));
   CHECK(rig.count(aux_cycle) == 2);
   CHECK(rig.scan("c1").inventory.size() == entries);
-  CHECK(rig.runs("c1", hmc, new_release));
+  CHECK(rig.runs("c1", hmc_component, new_release));
   CHECK(rig.violations() == none);
 }
 
@@ -197,12 +198,12 @@ TEST_CASE("old versions that still run after the AUX cycle give way to one more,
   Odd rig{TrayQuirk::misses_activation};
   rig.succeed(rig.install());
   rig.activate("c1");
-  CHECK(rig.runs("c1", hmc, old_release));
+  CHECK(rig.runs("c1", hmc_component, old_release));
   const StepSpec& gate = *rig.action("compute.versions", "c1").step;
   CHECK(gate.retry_from == "compute.shutdown");
   CHECK(gate.retries == 1);
   rig.activate("c1");
-  CHECK(rig.runs("c1", hmc, new_release));
+  CHECK(rig.runs("c1", hmc_component, new_release));
   CHECK(rig.count(flash) == 1);
 }
 
@@ -247,7 +248,7 @@ TEST_CASE("a scan says which components another maker's BMC stands in the way of
   Odd rig{quirk};
   const Observation seen = rig.scan("c1");
   CHECK(seen.state == Observation::State::read);
-  CHECK_THAT(seen.obstacles.at(hmc), Contains(cause));
+  CHECK_THAT(seen.obstacles.at(hmc_component), Contains(cause));
   CHECK_FALSE(seen.obstacles.contains("compute.driver"));
 }
 

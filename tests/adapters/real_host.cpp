@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using namespace adapters::host;
 
-io::Task<> keep(io::Task<io::CommandResult> task, std::optional<io::CommandResult>& result) {
+io::Task<> keep_output(io::Task<io::CommandResult> task, std::optional<io::CommandResult>& result) {
   result = co_await std::move(task);
 }
 
@@ -24,13 +24,13 @@ io::CommandOutput real_shell(const std::string& command) {
   const auto runtime = io::make_real_runtime({});
   const auto programs = io::make_local_programs(*runtime);
   std::optional<io::CommandResult> result;
-  runtime->complete(keep(programs->run({"/bin/sh", "-c", command}, 10min), result));
+  runtime->complete(keep_output(programs->run({"/bin/sh", "-c", command}, 10min), result));
   runtime->shutdown();
   REQUIRE(*result);
   return **result;
 }
 
-Job ScratchHost::job(std::string name) const {
+adapters::host::Job ScratchHost::job(std::string name) const {
   return {std::move(name), folder / "the jobs", folder / "it's locked"};
 }
 
@@ -47,11 +47,11 @@ io::CommandOutput ScratchHost::run(const std::string& command) const {
   return real_shell(fmt::format("cd {0} && PATH={0}:$PATH && {1}", path(""), command));
 }
 
-JobState look(const Job& job) {
+JobState look(const adapters::host::Job& job) {
   return parse_job_look(real_shell(job.look_command()));
 }
 
-JobState await_end(const Job& job) {
+JobState await_end(const adapters::host::Job& job) {
   JobState state;
   wait_until([&] {
     state = look(job);

@@ -13,7 +13,7 @@ using Lines = std::vector<std::string>;
 /// Comparing with this prints them.
 const Lines no_problems;
 
-Target driver(const std::string& version, Lines packages) {
+Target driver_release(const std::string& version, Lines packages) {
   return {.component = "compute.driver", .expect = {{"driver", {version}}}, .packages = std::move(packages)};
 }
 
@@ -50,8 +50,8 @@ struct AptRoot : NvidiaRoot {
   /// The libraries and the module's source are left to apt.
   static Target release(const std::string& version) {
     const std::string branch = version.substr(0, 3);
-    return driver(version, {fmt::format("nvidia-driver-{}-open={}-1", branch, version),
-                            fmt::format("nvidia-fabricmanager-{}={}-1", branch, version)});
+    return driver_release(version, {fmt::format("nvidia-driver-{}-open={}-1", branch, version),
+                                    fmt::format("nvidia-fabricmanager-{}={}-1", branch, version)});
   }
 
   static Target kernel(const std::string& version) {
@@ -104,7 +104,7 @@ TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a fail
   CHECK(kind_of(carry_out(release("580.3.0"))) == Failure::Kind::rejected);
   CHECK(run("apt-mark showhold") == holds);
 
-  CHECK(preflight(driver("580.2.0", {"nvidia-driver-580-open=580.2.0-1"})) ==
+  CHECK(preflight(driver_release("580.2.0", {"nvidia-driver-580-open=580.2.0-1"})) ==
         Lines{"h1: the release would split driver 580.2.0 from nvidia-fabricmanager-580 580.1.0; name that in the "
               "release too"});
   run("apt-get install -y site-monitor");
@@ -191,8 +191,8 @@ TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and 
 TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, there and back") {
   if (!start()) return;
   profile.components[0].settings = {{"dkms", "amdgpu"}, {"family", "amdgpu-dkms*"}, {"repository", "amdgpu"}};
-  const Target old = driver("6.16.13", {"amdgpu-dkms=1:6.16.13.30300100-2303411.24.04"});
-  const Target next = driver("31.20", {"amdgpu-dkms=1:6.19.0.31200000-2307534.24.04"});
+  const Target old = driver_release("6.16.13", {"amdgpu-dkms=1:6.16.13.30300100-2303411.24.04"});
+  const Target next = driver_release("31.20", {"amdgpu-dkms=1:6.19.0.31200000-2307534.24.04"});
   CHECK(preflight(next, &old) == no_problems);
   CHECK(said(carry_out(next)) == "ok");
   CHECK(run("modinfo -k 6.8.0-9 -F version amdgpu") == "6.19.0\n");
@@ -205,8 +205,8 @@ TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, t
 TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across module streams") {
   if (!start({"common.sh", "redhat.sh"}, {"dnf", "rpmbuild", "createrepo_c", "modinfo", "as"})) return;
   const auto release = [](const std::string& version) {
-    return driver(version, {fmt::format("nvidia-open-{}={}-1.el9", version.substr(0, 3), version),
-                            fmt::format("nvidia-fabric-manager={}-1.el9", version)});
+    return driver_release(version, {fmt::format("nvidia-open-{}={}-1.el9", version.substr(0, 3), version),
+                                    fmt::format("nvidia-fabric-manager={}-1.el9", version)});
   };
   const std::string list_locks = "grep -v -e '^#' -e '^$' /etc/dnf/plugins/versionlock.list | sort";
   const auto locks_of = [](const std::string& version) {
@@ -223,7 +223,7 @@ TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across
     CHECK(run(list_locks) == locks_of(version));
   }
   CHECK(scan().traits.at("os") == "rhel-9.6");
-  CHECK_THAT(preflight(driver("570.1.0", {"nvidia-open-570=570.1.0-1.el9"})).at(0),
+  CHECK_THAT(preflight(driver_release("570.1.0", {"nvidia-open-570=570.1.0-1.el9"})).at(0),
              Contains("would split driver 570.1.0 from nvidia-fabric-manager 580.1.0"));
   CHECK_THAT(preflight(release("580.3.0")).at(0), Contains("Unable to find a match"));
   CHECK(kind_of(carry_out(release("580.3.0"))) == Failure::Kind::rejected);

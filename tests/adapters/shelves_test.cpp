@@ -13,7 +13,7 @@ using emulator::ShelfQuirk;
 using Maker = emulator::ShelfMaker;
 using enum Rig::Generation;
 using enum Rig::Effect;
-using Kind = Failure::Kind;
+using FailureKind = Failure::Kind;
 using Adjust = std::function<void(emulator::SiteSpec&)>;
 
 constexpr const char* pmc = "power.pmc";
@@ -128,7 +128,7 @@ TEST_CASE("shelves: a wrong password is refused at once, with nothing sent") {
   ShelfRig rig{Oddities::of(Maker::liteon_rubin)};
   rig.password = "wrong";
   rig.web.requests.clear();
-  CHECK(rig.fail(rig.flashing(pmc)).kind == Kind::refused);
+  CHECK(rig.fail(rig.flashing(pmc)).kind == FailureKind::refused);
   CHECK(rig.web.requests.size() <= 3);
 }
 
@@ -137,7 +137,7 @@ TEST_CASE("shelves: an upload that never arrived may be repeated only if the con
   ShelfRig rig{can_prove ? Oddities() : Oddities::of(ShelfQuirk::deadbeef), 2,
                with_quirk("p1", ShelfQuirk::loses_upload)};
   const Failure failure = rig.fail(rig.flashing(pmc));
-  CHECK(failure.kind == (can_prove ? Kind::passing : Kind::refused));
+  CHECK(failure.kind == (can_prove ? FailureKind::passing : FailureKind::refused));
   CHECK_THAT(failure.message, Contains(can_prove ? "did not arrive" : "is not sent again"));
   CHECK(rig.pushes() == 1);
 }
@@ -148,7 +148,7 @@ TEST_CASE("shelves: a controller that stays away is left to an operator") {
   ShelfRig rig{Oddities::of(Maker::liteon), 2,
                is_release ? bad_release : with_quirk("p1", ShelfQuirk::web_server_crashes)};
   const Failure failure = rig.fail(rig.flashing(pmc));
-  CHECK(failure.kind == Kind::refused);
+  CHECK(failure.kind == FailureKind::refused);
   CHECK_THAT(failure.message, Contains("has not answered for 40m"));
   CHECK(rig.pushes() == 1);
   CHECK(rig.count(power_off) + rig.count(restart) == 0);
@@ -159,7 +159,7 @@ TEST_CASE("shelves: an install that fails half-way is seen by its version, and w
   const char* component = GENERATE(pmc, psu);
   CAPTURE(name_of(maker), component);
   ShelfRig rig{Oddities::of(maker, ShelfQuirk::fails_once)};
-  CHECK(rig.fail(rig.flashing(component)).kind == Kind::passing);
+  CHECK(rig.fail(rig.flashing(component)).kind == FailureKind::passing);
   rig.succeed(rig.flashing(component));
   CHECK(rig.runs("p1", component, new_release));
   CHECK(rig.violations() == none);
@@ -169,13 +169,13 @@ TEST_CASE("shelves: a file that is no image, or brings another version, is the r
   SECTION("no image") {
     ShelfRig rig{Oddities::of(GENERATE(Maker::delta, Maker::liteon))};
     rig.target(new_release, pmc).image = rig.target(new_release, "switch.cpld").image;
-    CHECK(rig.fail(rig.flashing(pmc)).kind == Kind::rejected);
+    CHECK(rig.fail(rig.flashing(pmc)).kind == FailureKind::rejected);
     CHECK(rig.count(flash) == 0);
   }
   SECTION("another version") {
     ShelfRig rig{{}, 2, [](emulator::SiteSpec& spec) { spec.bad_release = emulator::BadRelease::wrong_version; }};
     const Failure failure = rig.fail(rig.flashing(pmc));
-    CHECK(failure.kind == Kind::rejected);
+    CHECK(failure.kind == FailureKind::rejected);
     CHECK_THAT(failure.message, Contains("PMC runs 3.2.41, not 3.2.4"));
   }
 }
@@ -190,7 +190,7 @@ TEST_CASE("shelves: one that was left at OnReset is made to activate by itself")
 TEST_CASE("shelves: one that offers no push shows an obstacle") {
   ShelfRig rig{Oddities::of(ShelfQuirk::no_push)};
   CHECK_THAT(rig.scan("p1").obstacles.at(psu), Contains("no HttpPushUri"));
-  CHECK(rig.fail(rig.flashing(psu)).kind == Kind::refused);
+  CHECK(rig.fail(rig.flashing(psu)).kind == FailureKind::refused);
 }
 
 TEST_CASE("shelves: those that start together take turns where one of the rack is already down") {
@@ -207,13 +207,13 @@ TEST_CASE("shelves: a flash does not begin if too few would be left") {
   SECTION("one is dead") {
     ShelfRig rig{{}, 2, with_quirk("p2", ShelfQuirk::dead)};
     const Failure failure = rig.fail(rig.flashing(pmc));
-    CHECK(failure.kind == Kind::refused);
+    CHECK(failure.kind == FailureKind::refused);
     CHECK_THAT(failure.message, Contains("at most 1 of the rack's 2 shelves may be down; p2 is unfit"));
     CHECK(rig.pushes() == 0);
   }
   SECTION("it is alone") {
     ShelfRig rig{{}, 1};
-    CHECK(rig.fail(rig.flashing(pmc)).kind == Kind::refused);
+    CHECK(rig.fail(rig.flashing(pmc)).kind == FailureKind::refused);
     CHECK(rig.pushes() == 0);
   }
   SECTION("another's flash goes on with nobody watching") {

@@ -15,18 +15,18 @@ using adapters::contains;
 using Catch::Matchers::Contains;
 using Names = std::vector<std::string>;
 
-void keep_c2_busy(emulator::SiteSpec& spec) {
+void give_c2_a_job(emulator::SiteSpec& spec) {
   spec.pods[0].devices[1].busy_for = 2h;
 }
 
-void answer(Rig& rig, const std::string& program, const io::CommandOutput& output) {
+void answer_program(Rig& rig, const std::string& program, const io::CommandOutput& output) {
   rig.shell.instead = [=](const std::string& command) -> std::optional<io::CommandResult> {
     if (contains(command, program)) return output;
     return std::nullopt;
   };
 }
 
-long sent(const Rig& rig, const std::string& text) {
+long commands_sent(const Rig& rig, const std::string& text) {
   return std::ranges::count_if(rig.shell.requests, [&](const std::string& line) { return contains(line, text); });
 }
 
@@ -58,7 +58,7 @@ TEST_CASE("a line of squeue that cannot be read is an error") {
 
 TEST_CASE("the workload has the jobs by pod, and the nodes that others hold") {
   Rig rig{[](emulator::SiteSpec& spec) {
-    keep_c2_busy(spec);
+    give_c2_a_job(spec);
     spec.pods[0].devices[0].drain_reason = "bad fan";
   }};
   rig.succeed(rig.action("scheduler.drain"));
@@ -86,7 +86,7 @@ TEST_CASE("the workload leaves out nodes that are not the fleet's, and names eac
 
 TEST_CASE("a scheduler that fails is named in the workload without a long wait") {
   Rig rig;
-  answer(rig, GENERATE("squeue", "sinfo"), {1, "", "Unable to contact slurm controller"});
+  answer_program(rig, GENERATE("squeue", "sinfo"), {1, "", "Unable to contact slurm controller"});
   rig.adapters->read_workload();
   const auto reports = rig.adapters->wait(rig.now() + 30s);
   REQUIRE(reports.size() == 1);
@@ -103,7 +103,7 @@ TEST_CASE("a site without a scheduler has an empty workload at once") {
 }
 
 TEST_CASE("a job that ends when it is due is seen to within seconds") {
-  Rig rig{keep_c2_busy};
+  Rig rig{give_c2_a_job};
   const Instant ends = rig.now() + 2h;
   rig.succeed(rig.action("scheduler.drain"));
   Action waiting = rig.action("scheduler.await_empty");
@@ -112,17 +112,17 @@ TEST_CASE("a job that ends when it is due is seen to within seconds") {
   CHECK(rig.now() >= ends);
   CHECK(rig.now() < ends + 6s);
   CHECK(rig.shell.requests.size() < 200);
-  CHECK(sent(rig, "scancel") == 0);
+  CHECK(commands_sent(rig, "scancel") == 0);
   CHECK(rig.violations() == none);
 }
 
 TEST_CASE_METHOD(DrainedRig, "an idle node with a suspended job is not empty") {
-  answer(*this, "squeue", {0, "41|UNLIMITED|c2\n"});
+  answer_program(*this, "squeue", {0, "41|UNLIMITED|c2\n"});
   CHECK_THAT(fail(action("scheduler.await_empty")).message, Contains("job 41"));
 }
 
 TEST_CASE("an eviction empties the pod whatever befalls the request") {
-  Rig rig{keep_c2_busy};
+  Rig rig{give_c2_a_job};
   const Instant start = rig.now();
   rig.succeed(rig.action("scheduler.drain"));
   rig.survive(eviction(rig), "scancel");
@@ -142,13 +142,13 @@ TEST_CASE_METHOD(DrainedRig, "a job that is slow to end is named in one intent a
   CHECK(now() >= gone);
   REQUIRE(intents.size() == 1);
   CHECK(intents[0].effect == "evict jobs 41, 42");
-  CHECK(sent(*this, "scancel 41 42") == 1);
+  CHECK(commands_sent(*this, "scancel 41 42") == 1);
 }
 
 TEST_CASE("a user who may not cancel jobs is refused") {
-  Rig rig{keep_c2_busy};
+  Rig rig{give_c2_a_job};
   rig.succeed(rig.action("scheduler.drain"));
-  answer(rig, "scancel", {210, "", "scancel: error: Kill job error on job id 1: Access/permission denied"});
+  answer_program(rig, "scancel", {210, "", "scancel: error: Kill job error on job id 1: Access/permission denied"});
   CHECK(rig.fail(eviction(rig)).kind == Failure::Kind::refused);
 }
 
@@ -157,7 +157,7 @@ TEST_CASE("the access check finds a user who may not drain, and changes nothing"
   const std::vector trays{rig.id("c1"), rig.id("c2")};
   CHECK(rig.adapters->check_access(trays) == none);
   CHECK(rig.effects.empty());
-  answer(rig, "scontrol update", {1, "", "slurm_update error: Invalid user id"});
+  answer_program(rig, "scontrol update", {1, "", "slurm_update error: Invalid user id"});
   CHECK_THAT(rig.adapters->check_access(trays).at(0), Contains("does not let this user"));
 }
 

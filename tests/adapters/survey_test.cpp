@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 using Catch::Matchers::Contains;
 using enum Observation::State;
 
-constexpr const char* firmware = "/redfish/v1/UpdateService/FirmwareInventory";
+constexpr const char* firmware_collection = "/redfish/v1/UpdateService/FirmwareInventory";
 
 /// Answers from these documents by path, and with 404 to anything else.
 void serve(Rig& rig, const std::map<std::string, std::string>& documents, int expand_status = 200) {
@@ -74,7 +74,7 @@ TEST_CASE("the real GB200 tray's inventory is read whether $expand is ignored or
 
 TEST_CASE("a collection's pages are followed, and placeholders are no version") {
   Rig rig{plain_shelf()};
-  serve(rig, {{firmware, page(R"({"Id": "A", "Version": " 1.10 "})", "https://127.0.1.5/more")},
+  serve(rig, {{firmware_collection, page(R"({"Id": "A", "Version": " 1.10 "})", "https://127.0.1.5/more")},
               {"/more", page(R"({"Id": "B", "Version": "NA"}, {"Id": "C"}, {"@odata.id": "/d"})", "")},
               {"/d", R"({"Id": "D", "Version": "2"})"}});
   const Observation found = rig.scan("p1");
@@ -84,14 +84,14 @@ TEST_CASE("a collection's pages are followed, and placeholders are no version") 
 
 TEST_CASE("a broken collection is never taken for a whole one") {
   const auto [document, cause] = GENERATE(table<std::string, std::string>({
-      {page(R"({"Id": "A"})", firmware), "do not end"},
+      {page(R"({"Id": "A"})", firmware_collection), "do not end"},
       {page(R"({"Id": "A"}, {"@odata.id": "/gone"})", ""), "404"},
       {R"({"Name": "no members"})", "lacks members"},
       {R"({"Members": []})", "no firmware"},
       {"<html>", "no JSON"},
   }));
   Rig rig{plain_shelf()};
-  serve(rig, {{firmware, document}});
+  serve(rig, {{firmware_collection, document}});
   const Observation found = rig.scan("p1");
   CHECK(found.state != read);
   CHECK_THAT(found.error, Contains(cause));
@@ -100,7 +100,7 @@ TEST_CASE("a broken collection is never taken for a whole one") {
 TEST_CASE("a link that leaves the device is not followed") {
   const std::string link = GENERATE("https://127.0.1.1/x", "//127.0.1.1/x", "http://127.0.1.5/x", "/x y", "x");
   Rig rig{plain_shelf()};
-  serve(rig, {{firmware, page("", link)}});
+  serve(rig, {{firmware_collection, page("", link)}});
   CHECK_THAT(rig.scan("p1").error, Contains("not a path on that device"));
   CHECK(rig.web.requests.size() == 1);
 }
@@ -128,7 +128,7 @@ TEST_CASE("a scan names the cause at once when a BMC is out of reach or not trus
 
 TEST_CASE("a scan asks again for a lost reply") {
   Rig rig;
-  rig.lose_reply_to(firmware);
+  rig.lose_reply_to(firmware_collection);
   CHECK(rig.scan("c1").state == read);
   CHECK(rig.violations() == none);
 }

@@ -12,18 +12,16 @@ namespace {
 
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 void check_kill_during(LabOperator& lab, std::string_view effect) {
   Process& server = lab.serve();
   lab.plan();
-  const auto first = lab.start(apply);
+  const auto first = lab.start(apply_new_plan);
   server.await(effect);
   first->signal(SIGKILL);
   REQUIRE(first->wait().status == 128 + SIGKILL);
 
   CHECK(lab.ask({"status"}).at("controller") == false);
-  CHECK(lab.ask(apply).at("outcome") == "completed");
+  CHECK(lab.ask(apply_new_plan).at("outcome") == "completed");
   CHECK(lab.holdings() == lab.as_in("new", 1));
   CHECK(lab.out_of_service().empty());
 }
@@ -50,7 +48,7 @@ TEST_CASE("a rollout takes a lab through its waves over real sockets, and report
   for (const char* analysis : {"platforms", "by_label", "critical_path", "slowest", "trend", "reliability"}) {
     CHECK(summary.erase(analysis) == 1);
   }
-  CHECK(lab.ask(apply) == summary);
+  CHECK(lab.ask(apply_new_plan) == summary);
   CHECK(lab.ask({"plan", "releases/new.yaml", "--no-scan"}).at("current_pods") == 4);
 
   // The racks keep their firmware while nothing serves them.
@@ -67,7 +65,7 @@ TEST_CASE("a release that does not boot touches only the canary, which comes bac
   lab.serve({"--bad-release", "no-boot"});
   const std::string canary = lab.plan().at("waves").at(0).at("pods").at(0).as_string().c_str();
 
-  const auto report = lab.ask(apply, 3);
+  const auto report = lab.ask(apply_new_plan, 3);
   CHECK(report.at("outcome") == "halted");
   CHECK(report.at("halts").at(0).at("wave") == "canary");
   CHECK(report.at("pods").at("touched") == 1);
@@ -76,7 +74,7 @@ TEST_CASE("a release that does not boot touches only the canary, which comes bac
     CHECK(lab.holdings(pod + "-*") == lab.as_in("old", pod == canary ? 2 : 0));
   }
   CHECK(lab.out_of_service().empty());
-  CHECK(lab.ask(apply, 3) == report);
+  CHECK(lab.ask(apply_new_plan, 3) == report);
   CHECK_THAT(lab.run({"why", canary}).out, Contains("rolled back") && Contains("compute.boot failed alike"));
 }
 
@@ -102,7 +100,7 @@ TEST_CASE("Ctrl-C stops cleanly, and status and why say how to go on") {
   LabOperator lab{"gb300-nvl72=2"};
   lab.serve();
   const std::string second = lab.plan().at("waves").at(1).at("pods").at(0).as_string().c_str();
-  const auto first = lab.start(apply);
+  const auto first = lab.start(apply_new_plan);
   first->await(": updating");
   first->signal(SIGINT);
   const Finished stopped = first->wait();
@@ -120,7 +118,7 @@ TEST_CASE("a second apply hands its plan to the running controller, and takes ov
   lab.serve();
   lab.plan({"--pod", "p001"});
   lab.ask({"plan", "releases/new.yaml", "--pod", "p002", "-o", "other.plan"});
-  const auto first = lab.start(apply);
+  const auto first = lab.start(apply_new_plan);
   first->await("p001: staging");
   const auto second = lab.start({"apply", "other.plan", "--yes"});
   second->await("p002: staging");

@@ -15,8 +15,6 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 void check_updated_once(const LabOperator& lab) {
   CHECK(lab.holdings() == lab.as_in("new", 1));
   CHECK(lab.out_of_service().empty());
@@ -31,7 +29,7 @@ TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twic
   int kills = 0;
   for (;; ++kills) {
     const auto enough = effects() + 1 + static_cast<long>(random.between(0, 40));
-    const auto controller = lab.start(apply);
+    const auto controller = lab.start(apply_new_plan);
     eventually("more effects", [&] { return effects() >= enough || !controller->is_running(); });
     if (controller->is_running()) controller->signal(SIGKILL);
     const Finished finished = controller->wait();
@@ -63,11 +61,11 @@ TEST_CASE("of controllers that start at once, one acts") {
   }
   CHECK(statuses == std::multiset{0, 5, 5});
 
-  const auto first = lab.start(apply);
+  const auto first = lab.start(apply_new_plan);
   devices.await(" stage p001-c09");
   first->signal(SIGKILL);
   first->wait();
-  const std::array appliers{lab.start(apply), lab.start(apply), lab.start(apply)};
+  const std::array appliers{lab.start(apply_new_plan), lab.start(apply_new_plan), lab.start(apply_new_plan)};
   int followers = 0;
   for (const auto& applier : appliers) {
     const Finished finished = applier->wait();
@@ -84,7 +82,7 @@ TEST_CASE("a clock that is set either way under a rollout changes no wait and no
   lab.plan();
   const SettableClock clock;
   const bool is_ahead = GENERATE(true, false);
-  const auto controller = start_under(clock.launcher(), lab, apply);
+  const auto controller = start_under(clock.launcher(), lab, apply_new_plan);
   devices.await(" flash p001-c09");
   clock.shift_to(is_ahead ? 24h : -24h);
 
@@ -101,7 +99,7 @@ TEST_CASE("a rollout is finished by a controller whose clock is far from its pre
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
   lab.plan();
-  const auto first = lab.start(apply);
+  const auto first = lab.start(apply_new_plan);
   devices.await(" flash p001-c09");
   first->signal(SIGKILL);
   first->wait();
@@ -109,7 +107,7 @@ TEST_CASE("a rollout is finished by a controller whose clock is far from its pre
   const SettableClock clock;
   const bool is_ahead = GENERATE(true, false);
   clock.shift_to(is_ahead ? 1h : -1h);
-  const Finished finished = start_under(clock.launcher(), lab, apply)->wait();
+  const Finished finished = start_under(clock.launcher(), lab, apply_new_plan)->wait();
   INFO(finished.err << finished.out);
   CHECK(finished.status == 0);
   CHECK((finished.err.find("behind the history's last event") == std::string::npos) == is_ahead);
@@ -133,7 +131,7 @@ TEST_CASE("a rollout needs fewer open files than it has connections to make") {
   write_file(lab / "policy.yaml", "format: 1\nwaves: [{name: all, up_to: 100%}]\nlimits: {out_of_service: 100%}\n");
   lab.serve();
   lab.plan();
-  const Finished finished = start_under({"prlimit", "--nofile=160:160"}, lab, apply)->wait();
+  const Finished finished = start_under({"prlimit", "--nofile=160:160"}, lab, apply_new_plan)->wait();
   INFO(finished.err);
   CHECK(finished.status == 0);
   check_updated_once(lab);
@@ -154,7 +152,7 @@ TEST_CASE("a plan that would restart podwave's own host is refused") {
   const auto on_tray = with_own_mounts(R"(mount --bind "$0" /proc/sys/kernel/random/boot_id)", lab / "boot_id");
   if (!on_tray) return;
 
-  const Finished refused = start_under(*on_tray, lab, apply)->wait();
+  const Finished refused = start_under(*on_tray, lab, apply_new_plan)->wait();
   CHECK(refused.status == 4);
   CHECK_THAT(refused.err, Contains("p001-c07: podwave itself runs on this host") && !Contains("p001-c08"));
   CHECK(lab.holdings() == lab.as_in("old", 0));
@@ -165,7 +163,7 @@ TEST_CASE("no password shows in a process list, an output or a file, and the his
   LabOperator lab{"gb300-nvl72=1,redfish=1"};
   Process& devices = lab.serve();
   lab.plan();
-  const auto controller = start_under({"sh", "-c", R"(umask 0; exec "$@")", "sh"}, lab, apply);
+  const auto controller = start_under({"sh", "-c", R"(umask 0; exec "$@")", "sh"}, lab, apply_new_plan);
   devices.await(" flash ");
   std::map<std::string, std::string> texts;
   for (const char* part : {"cmdline", "environ"})

@@ -14,8 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 
-struct Store {
-  Store() {
+struct ImageShop {
+  ImageShop() {
     write_file(lab / "secrets/store", "sesame\n");
     write_file(lab / "secrets/inner", "inner\n");
     lab.edit("fleet.yaml", "\npods:",
@@ -34,7 +34,7 @@ struct Store {
   fs::path copy = lab / "image-cache/sha256" / sha256("firmware") / "fw.bin";
 };
 
-TEST_CASE_METHOD(Store, "a download follows redirects, and a token goes only to the URLs that it is for") {
+TEST_CASE_METHOD(ImageShop, "a download follows redirects, and a token goes only to the URLs that it is for") {
   ImageServer other{lab / "lab"};
   server.redirect("/team/fw.bin", "inner/a");
   server.redirect("/team/inner/a", "/team/../teams/b");
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Store, "a download follows redirects, and a token goes only to 
   CHECK(server.take_requests().empty());
 }
 
-TEST_CASE_METHOD(Store, "a download that fails names the cause and caches nothing") {
+TEST_CASE_METHOD(ImageShop, "a download that fails names the cause and caches nothing") {
   const auto check_failure = [&](const std::string& cause) {
     const Finished failed = fetch();
     CHECK(failed.status == 4);
@@ -76,14 +76,14 @@ TEST_CASE_METHOD(Store, "a download that fails names the cause and caches nothin
   check_failure("images.ca_file");
 }
 
-TEST_CASE_METHOD(Store, "a token's URLs must be https ones without a login") {
+TEST_CASE_METHOD(ImageShop, "a token's URLs must be https ones without a login") {
   lab.edit("fleet.yaml", server.url("/team"), GENERATE("http://127.0.0.1/", "https://me:sesame@127.0.0.1/", "store"));
   const Finished checked = lab.run({"check", "fleet.yaml"});
   CHECK(checked.status == 2);
   CHECK_THAT(checked.out, Contains("https://HOST/FOLDER/") && !Contains("sesame"));
 }
 
-TEST_CASE_METHOD(Store, "plan fetches an image with a URL, and a rehearsal only uses what is cached") {
+TEST_CASE_METHOD(ImageShop, "plan fetches an image with a URL, and a rehearsal only uses what is cached") {
   const fs::path image = lab.new_image("compute.bmc");
   const std::string target = "/team/" + image.filename().string();
   server.hold(target, read_file(image));

@@ -10,7 +10,6 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
 const Words prune{"images", "prune", "--unused-for", "0s", "--yes"};
 
 /// One standard server, whose BMC takes an upload.
@@ -55,7 +54,7 @@ TEST_CASE("an image that is replaced on disk after planning is never sent") {
   CHECK(again.status == 2);
   CHECK_THAT(again.err, Contains("is not the release's image"));
 
-  CHECK(lab.ask(apply).at("outcome") == "completed");
+  CHECK(lab.ask(apply_new_plan).at("outcome") == "completed");
   CHECK(lab.holdings() == lab.as_in("new", 1));
 }
 
@@ -71,12 +70,12 @@ TEST_CASE_METHOD(ImageSite, "a plan caches only what it may send, and preflight 
 
   write_file(copies[0], "damaged");
   write_file(original_of(copies[0]), "replaced");
-  const Finished refused = lab.run(apply);
+  const Finished refused = lab.run(apply_new_plan);
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, Contains("is damaged, and") && Contains("podwave images fetch"));
 
   lab.edit("fleet.yaml", "\npods:", "\nimages: {cache: elsewhere}\npods:");
-  CHECK_THAT(lab.run(apply).err, Contains("this site's cache is elsewhere; plan again"));
+  CHECK_THAT(lab.run(apply_new_plan).err, Contains("this site's cache is elsewhere; plan again"));
 }
 
 TEST_CASE_METHOD(ImageSite, "a copy that is damaged under a controller is not sent, and its rollout waits") {
@@ -93,17 +92,17 @@ TEST_CASE_METHOD(ImageSite, "a copy that is damaged under a controller is not se
 
   CHECK(lab.ask({"images", "verify"}).at("copied") == 4);
   lab.ask({"resume"});
-  CHECK(lab.ask(apply).at("outcome") == "completed");
+  CHECK(lab.ask(apply_new_plan).at("outcome") == "completed");
   CHECK(version() != before);
 }
 
 TEST_CASE_METHOD(ImageSite, "serve warns of an unfinished rollout's damaged copy, and continuing restores it") {
   lab.ask({"hold", "--pod", "p001", "--reason", "not yet"});
-  lab.start(apply)->await("rollout new starts");
+  lab.start(apply_new_plan)->await("rollout new starts");
   write_file(copies[0], "damaged");
   lab.start({"serve"})->await("the cached copy of " + copies[0].filename().string() + " is damaged");
   lab.ask({"unhold", "--pod", "p001"});
-  const Finished continued = lab.run(apply);
+  const Finished continued = lab.run(apply_new_plan);
   CHECK(continued.status == 0);
   CHECK_THAT(continued.err, Contains("was damaged, and is restored") && !Contains("will wait"));
 }
@@ -112,7 +111,7 @@ TEST_CASE_METHOD(ImageSite, "pruning keeps the way back and the baseline, and a 
   using Counts = std::map<std::string, std::size_t>;
   const std::string before = version();
   CHECK(lab.ask({"images", "prune", "--yes"}).at("removed").as_array().empty());
-  lab.ask(apply);
+  lab.ask(apply_new_plan);
   write_file(lab / "image-cache/sha256" / sha256("other") / "other.bin", "other");
   CHECK(lab.ask({"images", "list"}).at("images").as_array().size() == 5);
   CHECK(lab.run({"images", "prune", "--unused-for", "0s"}).status == 2);

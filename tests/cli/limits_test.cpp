@@ -15,9 +15,17 @@ std::string repeated(std::string_view piece, std::size_t times) {
   return text;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+// The sanitizer reserves terabytes that it never touches, and pads what is used.
+const Words in_little_memory{
+    "sh", "-c", "ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=16:hard_rss_limit_mb=1200 exec \"$@\"", "sh"};
+#else
+const Words in_little_memory{"prlimit", "--data=600000000"};
+#endif
+
 /// With far less memory than building any of these would take.
 std::string refusal_of(const Operator& site) {
-  const Finished finished = start_under({"prlimit", "--data=600000000"}, site, {"check"})->wait();
+  const Finished finished = start_under(in_little_memory, site, {"check"})->wait();
   CHECK(finished.status == 2);
   return (finished.out + finished.err).substr(0, 2000);
 }

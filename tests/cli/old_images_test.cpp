@@ -12,7 +12,6 @@ namespace fs = std::filesystem;
 using Catch::Contains;
 
 const Words plan_new{"plan", "releases/new.yaml", "-o", "new.plan"};
-const Words apply{"apply", "new.plan", "--yes"};
 const Words adopt_new{"baseline", "adopt", "releases/new.yaml", "--yes"};
 const std::string spare_dropped = "compute.bmc of between: ";
 
@@ -63,7 +62,7 @@ TEST_CASE_METHOD(OldImages, "an old image that does not exist is no way back, an
   CHECK(lab.plan().at("no_way_back") == boost::json::array{"compute.bmc"});
   CHECK(lab.ask({"rehearse", "releases/new.yaml"}).at("outcome") == "completed");
   told({"plan", "releases/new.yaml", "--steps", "p001"}, 0);
-  CHECK_THAT(told(apply, 2), Contains(old_bmc.filename().string() + " does not exist"));
+  CHECK_THAT(told(apply_new_plan, 2), Contains(old_bmc.filename().string() + " does not exist"));
   lab.ask({"apply", "new.plan", "--yes", "--accept-no-way-back", "compute.bmc"});
   lab.ask({"images", "verify"});
 }
@@ -102,7 +101,7 @@ TEST_CASE_METHOD(OldImages, "an old image goes by the cache in a baseline's plan
 TEST_CASE_METHOD(OldImages, "an old image with the new one's name is refused, even if the mirror is out of reach") {
   name_old_as_new();
   lab.plan();
-  CHECK_THAT(told(apply, 2), Contains("different images under one name") && Contains(sha256_of_file(old_bmc)));
+  CHECK_THAT(told(apply_new_plan, 2), Contains("different images under one name") && Contains(sha256_of_file(old_bmc)));
 }
 
 TEST_CASE_METHOD(OldImages, "an old image on a mirror is checked for a spare change, a rollback and a repair") {
@@ -111,9 +110,9 @@ TEST_CASE_METHOD(OldImages, "an old image on a mirror is checked for a spare cha
   fill(mirror);
   lab.plan();
   mirror.hold("/m/b.bin", "other");
-  CHECK_THAT(told(apply, 4), Contains("/m/b.bin: expected"));
+  CHECK_THAT(told(apply_new_plan, 4), Contains("/m/b.bin: expected"));
   mirror.hold("/m/b.bin", "between");
-  lab.ask(apply);
+  lab.ask(apply_new_plan);
 
   const std::string path = "/m/" + old_bmc.filename().string();
   mirror.hold(path, "other");

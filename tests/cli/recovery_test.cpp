@@ -7,8 +7,6 @@ namespace {
 
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 std::set<std::string> versions_of(const LabOperator& lab, std::string_view devices) {
   std::set<std::string> versions;
   for (const auto& [component, held] : lab.holdings(devices)) {
@@ -22,7 +20,7 @@ TEST_CASE("rollback takes an ended rollout back after a preview, once, and --to 
   lab.serve();
   CHECK_THAT(lab.run({"rollback", "--all", "--yes"}).err, Contains("no rollout has updated"));
   lab.plan();
-  lab.ask(apply);
+  lab.ask(apply_new_plan);
   CHECK(lab.run({"rollback", "--yes"}).status == 2);
   const Finished unconfirmed = lab.run({"rollback", "--all"});
   CHECK(unconfirmed.status == 2);
@@ -43,7 +41,7 @@ TEST_CASE("a broken tray stays in quarantine until it is swapped, updated and va
   lab.edit("fleet.yaml", "format: 1", "format: 1\nhooks: {on_quarantine: {command: [sh, -c, 'env >told']}}");
   lab.serve({"--defect", "p001-c03=dead-gpu"});
   lab.plan();
-  CHECK(lab.ask(apply, 4).at("devices_quarantined") == 1);
+  CHECK(lab.ask(apply_new_plan, 4).at("devices_quarantined") == 1);
   CHECK_THAT(read_file(lab / "told"), Contains("p001-c03"));
   const Words repair{"quarantine", "repair", "--device", "p001-c03", "--yes"};
   CHECK_THAT(lab.run({"why", "p001-c03"}).out, Contains("podwave quarantine repair --device p001-c03"));
@@ -77,7 +75,7 @@ TEST_CASE("a leak keeps its pod from being touched") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.serve({"--defect", "p001-c07=leak"});
   lab.plan();
-  const Finished applied = lab.run(apply);
+  const Finished applied = lab.run(apply_new_plan);
   CHECK(applied.status == 4);
   CHECK_THAT(applied.out, Contains("p001-c07 has a leak"));
   CHECK(lab.holdings() == lab.as_in("old", 0));

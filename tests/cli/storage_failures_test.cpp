@@ -14,8 +14,6 @@ namespace {
 
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 /// One rack, which is to be updated.
 struct Rack {
   Rack() { lab.plan(); }
@@ -32,7 +30,7 @@ struct Rack {
 
   /// Leaves the rollout half done, and all of it in the database's main file.
   void interrupt_at(std::string_view effect) {
-    const auto controller = lab.start(apply);
+    const auto controller = lab.start(apply_new_plan);
     devices.await(effect);
     controller->signal(SIGINT);
     REQUIRE(controller->wait().status == 130);
@@ -40,7 +38,8 @@ struct Rack {
 
   void check_refused_and_untouched(const std::string& complaint) const {
     const std::string before = read_file(lab / "podwave.db");
-    for (const Words& command : {apply, Words{"serve", "--no-page"}, Words{"stop", "--reason", "x"}, Words{"scan"}}) {
+    for (const Words& command :
+         {apply_new_plan, Words{"serve", "--no-page"}, Words{"stop", "--reason", "x"}, Words{"scan"}}) {
       const Finished finished = lab.run(command);
       INFO(command.front() << ": " << finished.err);
       CHECK(finished.status == 1);
@@ -70,9 +69,9 @@ void limit_file_size(const Process& process, rlim_t bytes) {
 
 TEST_CASE_METHOD(Rack, "while writes fail nothing is sent, and the rollout goes on by itself afterwards") {
   const bool is_served = GENERATE(false, true);
-  const auto controller = lab.start(is_served ? Words{"serve", "--no-page"} : apply);
+  const auto controller = lab.start(is_served ? Words{"serve", "--no-page"} : apply_new_plan);
   if (is_served) controller->await("Controlling");
-  const auto follower = is_served ? lab.start(apply) : nullptr;
+  const auto follower = is_served ? lab.start(apply_new_plan) : nullptr;
   devices.await(" flash p001-c09");
   // Its own output stays below this, and every page of the database's log is beyond it.
   limit_file_size(*controller, 64 << 10);
@@ -95,7 +94,7 @@ TEST_CASE_METHOD(Rack, "a rollout waits out a full disk") {
       R"(cd "$0"; mkdir disk; mount -t tmpfs -o size=80m disk disk; mv podwave.db* disk; ln -s disk/podwave.db .)",
       lab / ".");
   if (!launcher) return;
-  const auto controller = start_under(*launcher, lab, apply);
+  const auto controller = start_under(*launcher, lab, apply_new_plan);
   devices.await(" flash p001-c09");
   const auto filler = fmt::format("/proc/{}/root{}", controller->id(), (lab / "disk/filler").string());
   for (std::ofstream file{filler}; file;) file << std::string(4096, 'x') << std::flush;
@@ -126,7 +125,7 @@ TEST_CASE_METHOD(
   for (const char* file : {"podwave.db", "podwave.db-wal", "podwave.db-shm"}) std::filesystem::remove(lab / file);
   std::filesystem::copy(lab / "kept.db", lab / "podwave.db");
   // The backup knows neither that the hosts are off nor all that was installed, so the pod may end in quarantine.
-  const int status = lab.run(apply).status;
+  const int status = lab.run(apply_new_plan).status;
   CHECK((status == 0 || status == 3 || status == 4));
   const auto versions = versions_in(lab.holdings());
   const bool is_whole = versions == versions_in(lab.as_in("new", 0)) || versions == versions_in(lab.as_in("old", 0));

@@ -8,8 +8,6 @@ namespace {
 
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 std::string version_of(const boost::json::value& plan, std::string_view side) {
   for (const auto& change : plan.at("changes").as_array()) {
     if (change.at("component") == "compute.bmc") return std::string{change.at(side).at(0).as_string()};
@@ -32,7 +30,7 @@ TEST_CASE("apply wants each change without a way back accepted by name, which --
           fmt::format("rules: {{redfish: [{{one_way: compute.bmc, to: '{}', because: a new floor}}]}}\n", version));
   CHECK(lab.plan().at("no_way_back") == boost::json::array{"compute.bmc"});
 
-  const Finished refused = lab.run(apply);
+  const Finished refused = lab.run(apply_new_plan);
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, Contains("a new floor") && Contains("--accept-no-way-back compute.bmc"));
   CHECK(lab.run({"apply", "new.plan", "--yes", "--accept-no-way-back", "compute.bios"}).status == 2);
@@ -53,12 +51,12 @@ TEST_CASE("a version that the site bans later is not installed by a plan or a ro
   const std::string unbanned = read_file(lab / "policy.yaml");
   write_file(lab / "other.yaml", unbanned);
   ban(lab, old_version);
-  CHECK_THAT(lab.run(apply).err, Contains("which was to be the way back; plan again"));
+  CHECK_THAT(lab.run(apply_new_plan).err, Contains("which was to be the way back; plan again"));
   CHECK(lab.ask({"plan", "releases/new.yaml", "--policy", "other.yaml"}).at("no_way_back") ==
         boost::json::array{"compute.bmc"});
 
   write_file(lab / "policy.yaml", unbanned);
-  lab.ask(apply);
+  lab.ask(apply_new_plan);
   ban(lab, old_version);
   for (const Words& back :
        {Words{"rollback", "--all", "--yes"},
@@ -80,7 +78,7 @@ TEST_CASE("a running controller heeds a ban as soon as it is in the policy file"
   lab.edit("fleet.yaml", "format: 1", "format: 1\nhooks: {before_update: {command: [cp, banning.yaml, policy.yaml]}}");
   const auto server = is_served ? lab.start({"serve"}) : nullptr;
   if (server) server->await("Controlling site lab");
-  const Finished paused = lab.run(apply);
+  const Finished paused = lab.run(apply_new_plan);
   CHECK(paused.status == 3);
   CHECK_THAT(paused.out + paused.err, Contains("the policy bans compute.bmc " + version));
   CHECK(lab.holdings().at("compute.bmc") == lab.as_in("old", 0).at("compute.bmc"));

@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 using Kind = Verdict::Kind;
-constexpr Gate gate = Gate::performance;
+constexpr Gate performance_gate = Gate::performance;
 
 std::string policy_with(std::string_view rule) {
   return fmt::format(
@@ -43,12 +43,12 @@ TEST_CASE("pods are compared with themselves before the update, by the pod-wide 
     if (action.step->op != "bandwidth") return std::nullopt;
     const double before = 700 + 10 * static_cast<double>(action.pod.index());
     const double noise = 1 + (static_cast<double>(action.pod.index() % 5) - 2) / 200;
-    const double measured = action.step->gate == gate ? before : before * noise * (1 - loss);
+    const double measured = action.step->gate == performance_gate ? before : before * noise * (1 - loss);
     return Success{.measurement = BandwidthMeasurement{12, measured, {"bandwidth", TestResult::Status::passed}}};
   };
   rollout.world.finish();
-  CHECK(rollout.verdict(gate).kind == (loss > 0 ? Kind::fail : Kind::pass));
-  CHECK(rollout.figure(gate, "loss_percent") == Approx(100 * loss).margin(0.5));
+  CHECK(rollout.verdict(performance_gate).kind == (loss > 0 ? Kind::fail : Kind::pass));
+  CHECK(rollout.figure(performance_gate, "loss_percent") == Approx(100 * loss).margin(0.5));
   CHECK(rollout.count(PodState::rolled_back) == (loss > 0 ? 10 : 0));
   CHECK(rollout.count(PodState::updated) == (loss > 0 ? 0 : 24));
   CHECK(rollout.asked.empty());
@@ -58,12 +58,12 @@ TEST_CASE("pods that are slower than untouched ones pause the rollout, until mor
   GatedRollout rollout{{small_profile, 24, policy_with("against: not-updated")}, {"performance"}};
   answer_with_loss(rollout, 0.05);
   rollout.run_into_bake(0, 25min);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("slower over 1 pod; too few"));
+  CHECK_THAT(rollout.verdict(performance_gate).detail, Contains("slower over 1 pod; too few"));
   rollout.world.restart();
   rollout.world.finish();
   CHECK(rollout.record().paused_by_gate.value().gate == "performance");
   CHECK(rollout.count(PodState::updated) == 10);
-  CHECK(rollout.figure(gate, "loss_percent") == Approx(5).margin(0.5));
+  CHECK(rollout.figure(performance_gate, "loss_percent") == Approx(5).margin(0.5));
 
   rollout.world.restart();
   rollout.resume();
@@ -73,7 +73,7 @@ TEST_CASE("pods that are slower than untouched ones pause the rollout, until mor
   rollout.world.ask(rollout.id, Amend{std::make_shared<const Policy>(lenient.policy)});
   rollout.resume();
   rollout.world.finish();
-  CHECK(rollout.verdict(gate).kind == Kind::pass);
+  CHECK(rollout.verdict(performance_gate).kind == Kind::pass);
   CHECK(rollout.record().state == RolloutState::completed);
 }
 
@@ -114,7 +114,7 @@ TEST_CASE("retried pods keep their performance values until new ones replace the
   GatedRollout rollout{{small_profile, 40, policy_with("against: not-updated")}, {"performance"}};
   answer_with_loss(rollout, 0.05);
   rollout.world.finish();
-  const double measured = rollout.figure(gate, "pods");
+  const double measured = rollout.figure(performance_gate, "pods");
   const double slow = rollout.snapshot().pods[0].performance_after.value();
   rollout.take_back_and_retry(10);
   rollout.world.restart();
@@ -122,13 +122,13 @@ TEST_CASE("retried pods keep their performance values until new ones replace the
   rollout.world.finish();
   CHECK(rollout.record().paused_by_gate.value().gate == "performance");
   CHECK(rollout.count(PodState::updated) == 0);
-  CHECK(rollout.figure(gate, "pods") == measured);
+  CHECK(rollout.figure(performance_gate, "pods") == measured);
   CHECK(rollout.snapshot().pods[0].performance_after == slow);
 
   // The pod at the plan's end stays untouched, to be compared with.
   rollout.world.ask(rollout.id, Steer{Steer::Verb::hold, {rollout.pod(39)}});
   answer_with_loss(rollout, 0);
-  rollout.world.ask(rollout.id, Override{gate, 24h});
+  rollout.world.ask(rollout.id, Override{performance_gate, 24h});
   rollout.resume();
   rollout.world.run_for(3h);
   CHECK(rollout.snapshot().pods[0].performance_after > slow);
@@ -157,8 +157,8 @@ TEST_CASE("performance that cannot be measured is undecided, and says why") {
   rollout.answers["performance"] = [] { return Finding{.error = "the answer is stale"}; };
   rollout.world.finish();
   CHECK(rollout.record().state == RolloutState::completed);
-  CHECK(rollout.verdict(gate).kind == Kind::undecided);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("the answer is stale"));
+  CHECK(rollout.verdict(performance_gate).kind == Kind::undecided);
+  CHECK_THAT(rollout.verdict(performance_gate).detail, Contains("the answer is stale"));
 }
 
 }  // namespace

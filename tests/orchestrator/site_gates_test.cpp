@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 using Catch::Contains;
 using Kind = Verdict::Kind;
 
-SampleSite site_with(std::string_view gate) {
+SampleSite site_with_gate(std::string_view gate) {
   return {small_profile, 4,
           fmt::format("waves: [{{name: canary, pods: 1, per: platform, bake: 52m}}, {{name: rest, up_to: 100%}}]\n"
                       "limits: {{out_of_service: 100%}}\ngates: {{site: [{{name: goodput, {}}}]}}\n",
@@ -21,7 +21,7 @@ SampleSite site_with(std::string_view gate) {
 }
 
 TEST_CASE("a site's command is asked now and then and after each wave, and its output is kept") {
-  GatedRollout rollout{site_with("command: [check, '{rollout}/{wave}', '--pods={pods}'], every: 10m"), {}};
+  GatedRollout rollout{site_with_gate("command: [check, '{rollout}/{wave}', '--pods={pods}'], every: 10m"), {}};
   rollout.answers["check"] = [] { return Finding{.output = "all is well"}; };
   rollout.run_into_bake(0, 53min);
   CHECK(rollout.asked.size() == 7);
@@ -40,7 +40,7 @@ TEST_CASE("a site's command is asked now and then and after each wave, and its o
 }
 
 TEST_CASE("a site's gate that fails pauses again after a resume, until its cause is mended") {
-  GatedRollout rollout{site_with("command: [check]"), {}};
+  GatedRollout rollout{site_with_gate("command: [check]"), {}};
   int status = 1;
   rollout.answers["check"] = [&] { return Finding{.status = status, .output = "goodput is down"}; };
   rollout.world.finish();
@@ -97,7 +97,7 @@ TEST_CASE("no pod is drained after a site's gate has failed, until it passes") {
 }
 
 TEST_CASE("the last wave does not end the rollout while a site's gate fails") {
-  GatedRollout rollout{site_with("query: goodput, min: 0.9, every: 1d"), {}};
+  GatedRollout rollout{site_with_gate("query: goodput, min: 0.9, every: 1d"), {}};
   rollout.answers["goodput"] = [&] {
     return Finding{.series = {{.samples = {{rollout.now(), rollout.runs_release(rollout.pod(3)) ? 0.8 : 0.9}}}}};
   };
@@ -115,7 +115,7 @@ TEST_CASE("an undecided site's gate holds the wave, is asked every minute, and p
       GENERATE(table<std::string, std::string>({{"command: [check]", "exits with 2"},
                                                 {"query: stale, max: 1", "too old"},
                                                 {"query: heat, per: node, max: 90", "partial"}}));
-  GatedRollout rollout{site_with(gate + ", every: 1d"), {}};
+  GatedRollout rollout{site_with_gate(gate + ", every: 1d"), {}};
   bool is_broken = false;
   rollout.answers["check"] = [&] { return Finding{.status = is_broken ? 2 : 0}; };
   rollout.answers["stale"] = [&] {
@@ -141,7 +141,7 @@ TEST_CASE("an undecided site's gate holds the wave, is asked every minute, and p
 }
 
 TEST_CASE("a query by pod is put down to the offenders' platform, and the others go on") {
-  SampleSite site = site_with("query: errors, per: pod, max: 0, on_fail: rollback");
+  SampleSite site = site_with_gate("query: errors, per: pod, max: 0, on_fail: rollback");
   std::string other{small_profile};
   site.add_pods(other.replace(other.find("name: small"), 11, "name: other"), 3);
   GatedRollout rollout{std::move(site), {}};
@@ -157,7 +157,7 @@ TEST_CASE("a query by pod is put down to the offenders' platform, and the others
 
 TEST_CASE("a site's gate that only observes holds nothing up, and a rehearsal does not ask it") {
   const bool is_rehearsal = GENERATE(false, true);
-  GatedRollout rollout{site_with(is_rehearsal ? "command: [check]" : "command: [check], on_fail: observe"),
+  GatedRollout rollout{site_with_gate(is_rehearsal ? "command: [check]" : "command: [check], on_fail: observe"),
                        {},
                        {.approvals_given = is_rehearsal}};
   rollout.answers["check"] = [] { return Finding{.status = 1}; };

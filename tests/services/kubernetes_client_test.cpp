@@ -19,9 +19,9 @@ io::Task<> keep_result(io::Task<T> task, T& result) {
 }
 
 /// The adapters on a pod of the trays n1, n2 and n3, with the engine's part played by the test.
-class Controller {
+class LiveController {
  public:
-  explicit Controller(const std::filesystem::path& kubeconfig) {
+  explicit LiveController(const std::filesystem::path& kubeconfig) {
     fleet_.schedulers["k8s"] = {.type = Scheduler::Type::kubernetes, .kubeconfig = kubeconfig};
     const PodId pod = fleet_.add(Pod{.name = "r1", .scheduler = "k8s"});
     for (const std::string& name : nodes) {
@@ -30,9 +30,9 @@ class Controller {
     client_ = adapters::kubernetes::make_client(fleet_.schedulers["k8s"]);
     adapters_ = make_adapters(fleet_, peers_.outside());
   }
-  ~Controller() { runtime_->shutdown(); }
-  Controller(const Controller&) = delete;
-  Controller& operator=(const Controller&) = delete;
+  ~LiveController() { runtime_->shutdown(); }
+  LiveController(const LiveController&) = delete;
+  LiveController& operator=(const LiveController&) = delete;
 
   /// "ok", or the kind of failure, and then the note or the message. `before_effect` runs at each intent.
   std::string run(const std::string& operation, bool evict = false) {
@@ -89,7 +89,7 @@ class Controller {
   std::unique_ptr<Adapters> adapters_;
 };
 
-void check_cordons(const KubernetesCluster& cluster, Controller& podwave) {
+void check_cordons(const KubernetesCluster& cluster, LiveController& podwave) {
   SECTION("it places and lifts its own cordons, each after an intent, and repeats neither") {
     podwave.before_effect = [&] { CHECK(cluster.is_cordoned("n1") == (podwave.effects.size() == 2)); };
     CHECK(podwave.in_use() == podwave.nodes);
@@ -133,7 +133,7 @@ void check_cordons(const KubernetesCluster& cluster, Controller& podwave) {
   }
 }
 
-void check_pods(const KubernetesCluster& cluster, Controller& podwave) {
+void check_pods(const KubernetesCluster& cluster, LiveController& podwave) {
   SECTION("DaemonSet, mirror and finished pods leave a node empty, and others do not") {
     cluster.add_pod("exporter", "n1", "DaemonSet");
     cluster.post("/api/v1/namespaces/default/pods",
@@ -196,25 +196,25 @@ spec: {nodeName: n2, containers: [{name: main, image: none}]})");
   }
 }
 
-void check_access(KubernetesCluster& cluster, Controller& podwave) {
+void check_access(KubernetesCluster& cluster, LiveController& podwave) {
   SECTION("the check names a missing right, an unknown node and a wrong GPU resource") {
     CHECK_NOTHROW(podwave.check(podwave.nodes));
     CHECK_THROWS_WITH(podwave.check({"n1", "n9"}), "Kubernetes does not know the node n9");
     CHECK_THROWS_WITH(podwave.check({"n1", "../pods?x"}), Contains("cannot be the name of a Kubernetes node"));
     podwave.scheduler().gpu_resource = "amd.com/gpu";
     CHECK_THROWS_WITH(podwave.check(podwave.nodes), Contains("n1 lists no allocatable amd.com/gpu"));
-    Controller nobody{cluster.kubeconfig("{token: nobody}")};
+    LiveController nobody{cluster.kubeconfig("{token: nobody}")};
     CHECK_THROWS_WITH(nobody.check(nobody.nodes),
                       "Kubernetes does not let this user get nodes, list nodes, patch nodes, list pods");
     CHECK_THAT(nobody.run("drain"), Contains("refused: ") && Contains("HTTP 403"));
   }
   SECTION("it logs in with a client certificate") {
-    Controller by_certificate{cluster.kubeconfig("{client-certificate: cert.pem, client-key: key.pem}")};
+    LiveController by_certificate{cluster.kubeconfig("{client-certificate: cert.pem, client-key: key.pem}")};
     CHECK(by_certificate.run("drain") == "ok");
   }
   SECTION("a token file is read anew") {
     write_file(cluster / "token", "expired\n");
-    Controller by_file{cluster.kubeconfig("{tokenFile: token}")};
+    LiveController by_file{cluster.kubeconfig("{tokenFile: token}")};
     CHECK_THAT(by_file.run("drain"), Contains("refused: ") && Contains("HTTP 401") && !Contains("expired"));
     write_file(cluster / "token", "podwave\n");
     CHECK(by_file.run("drain") == "ok");
@@ -223,7 +223,7 @@ void check_access(KubernetesCluster& cluster, Controller& podwave) {
     write_file(cluster / "plugin", R"(test -e "$RUNS" && token=podwave || token=expired
 printf x >>"$RUNS"
 printf '{"status":{"token":"%s"}}' $token)");
-    Controller by_plugin{cluster.kubeconfig(fmt::format(
+    LiveController by_plugin{cluster.kubeconfig(fmt::format(
         R"({{exec: {{apiVersion: client.authentication.k8s.io/v1, command: sh, args: ["{}"], env: [{{name: RUNS, value: "{}"}}]}}}})",
         (cluster / "plugin").string(), (cluster / "runs").string()))};
     CHECK(by_plugin.run("drain") == "ok");
@@ -242,7 +242,7 @@ printf '{"status":{"token":"%s"}}' $token)");
 TEST_CASE("the Kubernetes client keeps its promises to a real API server") {
   KubernetesCluster* cluster = KubernetesCluster::fresh_or_skip();
   if (cluster == nullptr) return;
-  Controller podwave{cluster->kubeconfig()};
+  LiveController podwave{cluster->kubeconfig()};
   for (const std::string& node : podwave.nodes) cluster->add_node(node, node != "n3");
   check_cordons(*cluster, podwave);
   check_pods(*cluster, podwave);

@@ -48,7 +48,7 @@ Fields& identify(const Service& service, Fields& fields) {
       .text("PowerState", service.tray().host().power_state());
 }
 
-void add_progress(const Service& service, Fields& system) {
+void add_boot_progress(const Service& service, Fields& system) {
   const Host& host = service.tray().host();
   const auto by_state = [&host](std::string_view off, std::string_view booting, std::string_view running) {
     if (host.is_running()) return running;
@@ -85,7 +85,7 @@ Members systems(const Service& service) {
                            .list("ManagedBy", redfish::link(service.manager_path()))
                            .list("Chassis", redfish::link(service.chassis_path())))
       .object("Actions", reset_action(service, path, system_reset, system_resets(service)));
-  add_progress(service, system);
+  add_boot_progress(service, system);
   return {{path, system}};
 }
 

@@ -10,7 +10,7 @@ namespace podwave::emulator::bmc {
 namespace {
 
 constexpr Duration for_good = std::chrono::years(100);
-constexpr std::uint64_t small_image_limit = std::uint64_t{16} << 10;
+constexpr std::uint64_t small_image_bytes = std::uint64_t{16} << 10;
 
 void frame(const Service& service, const Request& request, Reply& reply) {
   if (reply.body.empty()) return;
@@ -86,7 +86,7 @@ std::string_view Service::simple_uri() const {
 }
 
 std::uint64_t Service::largest_image() const {
-  return has(Quirk::small_image_limit) ? small_image_limit : manner_.largest_image;
+  return has(Quirk::small_image_limit) ? small_image_bytes : manner_.largest_image;
 }
 
 bool Service::shows_wait_for_boot() const {

@@ -22,13 +22,13 @@ constexpr Duration without_roles = 1min;
 
 constexpr std::string_view system_path = "/redfish/v1/Systems/System_0";
 constexpr std::string_view reset_path = "/redfish/v1/Systems/System_0/Actions/ComputerSystem.Reset";
-constexpr std::string_view chassis_path = "/redfish/v1/Chassis/MGX_BMC_0";
-constexpr std::string_view thermal_path = "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem";
-constexpr std::string_view detection_path = "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection";
-constexpr std::string_view detectors_path =
+constexpr std::string_view bmc_chassis_path = "/redfish/v1/Chassis/MGX_BMC_0";
+constexpr std::string_view switch_thermal_path = "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem";
+constexpr std::string_view switch_detection_path = "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection";
+constexpr std::string_view switch_detectors_path =
     "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection/LeakDetectors";
-constexpr auto detectors = words("leakage1", "leakage_aggr");
-constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
+constexpr auto switch_detectors = words("leakage1", "leakage_aggr");
+constexpr std::string_view healthy_status = R"("Status":{"Health":"OK","State":"Enabled"})";
 
 struct Names {
   std::string_view nvos;
@@ -47,7 +47,7 @@ std::optional<Ids> members_of(const SwitchTray& tray, std::string_view path) {
   if (path == "/redfish/v1/Managers") return Ids{"BMC_0"};
   if (path == "/redfish/v1/Chassis") return Ids{"MGX_BMC_0"};
   if (path == "/redfish/v1/TaskService/Tasks") return Ids();
-  if (path == detectors_path) return Ids(detectors.begin(), detectors.end());
+  if (path == switch_detectors_path) return Ids(switch_detectors.begin(), switch_detectors.end());
   if (path != redfish::inventory_path) return {};
   Ids ids;
   for (const Item& item : tray.items()) {
@@ -60,14 +60,14 @@ MaybeBody resource_of(const SwitchTray& tray, std::string_view path, Instant up_
   const std::string_view parent = path.substr(0, path.rfind('/'));
   const std::string_view id = path.substr(path.rfind('/') + 1);
   const auto healthy_one = [&](std::string_view type, std::string_view members) {
-    return redfish::resource(path, type, fmt::format("{},{}", healthy, members));
+    return redfish::resource(path, type, fmt::format("{},{}", healthy_status, members));
   };
   for (std::size_t item = 0; parent == redfish::inventory_path && item < tray.items().size(); ++item) {
     if (bmc_name_of(tray.items()[item].id) != id) continue;
     return healthy_one("SoftwareInventory.v1_4_0",
                        R"("Updateable":true,"Version":)" + json_string(tray.running(item).version));
   }
-  if (parent == detectors_path && std::ranges::count(detectors, id) > 0) {
+  if (parent == switch_detectors_path && std::ranges::count(switch_detectors, id) > 0) {
     return redfish::resource(
         path, "LeakDetector.v1_1_0",
         fmt::format(
@@ -85,13 +85,13 @@ MaybeBody resource_of(const SwitchTray& tray, std::string_view path, Instant up_
   if (path == "/redfish/v1/Managers/BMC_0") return healthy_one("Manager.v1_15_0", started);
   if (path == "/redfish/v1/UpdateService")
     return healthy_one("UpdateService.v1_11_0", redfish::child(path, "FirmwareInventory"));
-  if (path == chassis_path) {
+  if (path == bmc_chassis_path) {
     return healthy_one("Chassis.v1_22_0",
                        fmt::format(R"("ChassisType":"Component","Manufacturer":"NVIDIA","SerialNumber":"{}",{})",
                                    tray.serial(), redfish::child(path, "ThermalSubsystem")));
   }
-  if (path == thermal_path) return healthy_one("ThermalSubsystem.v1_3_0", redfish::child(path, "LeakDetection"));
-  if (path == detection_path) return healthy_one("LeakDetection.v1_0_0", redfish::child(path, "LeakDetectors"));
+  if (path == switch_thermal_path) return healthy_one("ThermalSubsystem.v1_3_0", redfish::child(path, "LeakDetection"));
+  if (path == switch_detection_path) return healthy_one("LeakDetection.v1_0_0", redfish::child(path, "LeakDetectors"));
   return {};
 }
 

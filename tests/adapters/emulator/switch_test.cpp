@@ -5,7 +5,7 @@
 namespace podwave::emulator::testing {
 namespace {
 
-std::string state_of(Rack& rack, const std::string& action) {
+std::string state_of_action(Rack& rack, const std::string& action) {
   return rack.get("as1", action).at("/state");
 }
 
@@ -24,7 +24,7 @@ TEST_CASE("A switch's installs take the benchmark's times, and run after its res
   }));
   Rack rack;
   const std::string action = rack.install_on_switch("as1", part);
-  CHECK(rack.time_until([&] { return state_of(rack, action) == "action_success"; }) == takes);
+  CHECK(rack.time_until([&] { return state_of_action(rack, action) == "action_success"; }) == takes);
   CHECK(rack.get("as1", "/nvue_v1/action").at("/1/state") == "action_success");
   CHECK(rack.truth("as1").running.at("switch." + part) != version);
 
@@ -69,7 +69,7 @@ TEST_CASE("A CPLD image without a version header is known by its name, and must 
     const Answer started =
         rack.post("as1", "/nvue_v1/platform/firmware/CPLD1/files/" + file, R"({"@install":{"state":"start"}})");
     rack.wait(3min);
-    return state_of(rack, "/nvue_v1/action/" + started.body);
+    return state_of_action(rack, "/nvue_v1/action/" + started.body);
   };
   CHECK(install(name + ".fwpkg") == "action_error");
   CHECK(install(name + ".vme") == "action_success");
@@ -81,12 +81,12 @@ TEST_CASE("A CPLD image without a version header is known by its name, and must 
 TEST_CASE("A switch refuses a wrong folder, a missing or wrong file, and a second install") {
   Rack rack;
   CHECK(rack.put("as1", rack.image("switch.os"), "/etc/image").value().kind == io::Fault::Kind::refused);
-  CHECK(state_of(rack, install_os(rack, "missing.bin")) == "action_error");
+  CHECK(state_of_action(rack, install_os(rack, "missing.bin")) == "action_error");
   rack.put("as1", rack.image("switch.bmc"), "/host/nos-images/wrong.bin");
-  CHECK(state_of(rack, install_os(rack, "wrong.bin")) == "action_error");
+  CHECK(state_of_action(rack, install_os(rack, "wrong.bin")) == "action_error");
   const std::string first = rack.install_on_switch("as1", "bmc");
-  CHECK(state_of(rack, rack.install_on_switch("as1", "bios")) == "action_error");
-  CHECK(state_of(rack, first) == "running");
+  CHECK(state_of_action(rack, rack.install_on_switch("as1", "bios")) == "action_error");
+  CHECK(state_of_action(rack, first) == "running");
 }
 
 TEST_CASE("The fabric controller is on one tray, and is configured 2 minutes after the last switch is up") {

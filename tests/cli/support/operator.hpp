@@ -12,6 +12,8 @@ namespace podwave::test {
 
 using Words = std::vector<std::string>;
 
+inline const Words apply_new_plan{"apply", "new.plan", "--yes"};
+
 /// Runs the real program in a site's folder.
 class Operator {
  public:

@@ -7,7 +7,7 @@
 namespace podwave::test {
 namespace {
 
-constexpr std::string_view good = R"(name,role,pod,platform,bmc,os,serial,label.power
+constexpr std::string_view good_table = R"(name,role,pod,platform,bmc,os,serial,label.power
 c1,compute,p1,rack,c1-bmc,c1,1660123000001,a
 h1,compute,h1,server,h1-bmc,,,
 c2,compute,p1,rack,c2-bmc,c2,1660123000002,b
@@ -27,7 +27,7 @@ devices_from: devices.csv
 };
 
 TEST_CASE_METHOD(SiteWithTable, "rows become pods, whichever separator parts their cells") {
-  std::string table{good};
+  std::string table{good_table};
   std::ranges::replace(table, ',', GENERATE(',', ';', '\t'));
   const Fleet loaded = with_table(table);
   CHECK_THAT(listed(problems), Catch::Equals(""));
@@ -66,10 +66,10 @@ TEST_CASE_METHOD(SiteWithTable, "each mistake in the table is reported once, at 
       {"server", "", {"has a `platform`"}},
       {"s1,switch", "s1,", {"this row has no `role`"}},
       {"p1,,", "p1,server,", {":5:14:", "line 2 gives this pod the platform `rack`"}},
-      {std::string{good}, "\n", {"the file is empty"}},
+      {std::string{good_table}, "\n", {"the file is empty"}},
   }));
   CAPTURE(mistake.from, mistake.to);
-  with_table(replaced(good, mistake.from, mistake.to));
+  with_table(replaced(good_table, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
 }
 

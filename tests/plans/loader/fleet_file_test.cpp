@@ -6,7 +6,7 @@
 namespace podwave::test {
 namespace {
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_fleet = R"(format: 1
 name: ohio
 credentials:
   bmc: {user: root, password_file: secrets/bmc}
@@ -46,7 +46,7 @@ const Device& device(const Fleet& fleet, std::string_view name) {
 }
 
 TEST_CASE_METHOD(SiteFolder, "a fleet loads as written, with ranges side by side") {
-  const Fleet loaded = fleet(good);
+  const Fleet loaded = fleet(good_fleet);
   CHECK_THAT(listed(problems), Catch::Equals(""));
   CHECK(loaded.name == "ohio");
   CHECK(loaded.trust.known_hosts == std::filesystem::canonical(folder.path()).parent_path() / "known_hosts");
@@ -70,7 +70,7 @@ TEST_CASE_METHOD(SiteFolder, "a fleet loads as written, with ranges side by side
 }
 
 TEST_CASE_METHOD(SiteFolder, "the nearest and most specific credential wins") {
-  const Fleet loaded = fleet(good);
+  const Fleet loaded = fleet(good_fleet);
   CHECK(device(loaded, "c1").bmc->credential->password_file ==
         std::filesystem::canonical(folder.path()) / "secrets/bmc");
   CHECK(device(loaded, "c1").os->credential->sudo);
@@ -120,19 +120,20 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its
       {"state: repair", "via: {jump: a}", {"unknown key `jump`"}},
   }));
   CAPTURE(mistake.from, mistake.to);
-  fleet(replaced(good, mistake.from, mistake.to));
+  fleet(replaced(good_fleet, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
   CHECK(has_errors(problems));
 }
 
 TEST_CASE_METHOD(SiteFolder, "two switches cannot share a host, as their API's port is the same") {
-  fleet(replaced(good, "serial: 0123}", "bmc: '[2001:db8::1]'}\n      - {role: switch, name: s2, os: '2001:db8::1'}"));
+  fleet(replaced(good_fleet, "serial: 0123}",
+                 "bmc: '[2001:db8::1]'}\n      - {role: switch, name: s2, os: '2001:db8::1'}"));
   check_only_problem(problems, {":20:", "`[2001:db8::1]:8443` is already used by s1"});
 }
 
 TEST_CASE_METHOD(SiteFolder, "a password in the file is refused and not repeated") {
   const std::string written = GENERATE("{user: root, password: hunter2}", "root:hunter2");
-  fleet(replaced(good, "{user: root, password_file: secrets/bmc}", written));
+  fleet(replaced(good_fleet, "{user: root, password_file: secrets/bmc}", written));
   check_only_problem(problems, {"never written here", "`password_file`"});
   CHECK_THAT(listed(problems), !Catch::Contains("hunter2"));
 }
@@ -184,7 +185,7 @@ TEST_CASE_METHOD(SiteFolder, "a fast clock is refused if anything may be real") 
 }
 
 TEST_CASE_METHOD(SiteFolder, "1,400 pods load") {
-  std::string text{good.substr(0, good.find("  - name: p1"))};
+  std::string text{good_fleet.substr(0, good_fleet.find("  - name: p1"))};
   for (int pod = 0; pod < 1400; ++pod) {
     text += fmt::format(R"(  - name: p{0}
     platform: gb300-nvl72

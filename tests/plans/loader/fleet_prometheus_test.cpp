@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_prometheus = R"(format: 1
 credentials: {os: {user: ops, key_file: key}}
 schedulers: {train: {type: none}}
 hooks: {on_quarantine: {command: [open-ticket]}}
@@ -24,7 +24,7 @@ pods: [{name: p1, platform: server, devices: [{role: compute, name: c1, os: c1}]
 )";
 
 TEST_CASE_METHOD(SiteFolder, "a fleet's Prometheus and its repair hook load as written") {
-  const Fleet loaded = fleet(good);
+  const Fleet loaded = fleet(good_prometheus);
   REQUIRE(listed(problems).empty());
   CHECK(loaded.hooks.at(Moment::on_quarantine).command.at(0) == "open-ticket");
   const Prometheus& server = loaded.prometheus.value();
@@ -42,7 +42,7 @@ TEST_CASE_METHOD(SiteFolder, "a fleet's Prometheus and its repair hook load as w
 }
 
 TEST_CASE_METHOD(SiteFolder, "a Prometheus without a login may be plain http anywhere") {
-  fleet(replaced(good, "https://metrics.example/prom\n  ca_file: ca.pem\n  token_file: token",
+  fleet(replaced(good_prometheus, "https://metrics.example/prom\n  ca_file: ca.pem\n  token_file: token",
                  "http://metrics.example:9090"));
   CHECK(listed(problems).empty());
 }
@@ -66,7 +66,7 @@ TEST_CASE_METHOD(SiteFolder, "each mistake about Prometheus is reported once, an
       {"90s", "0s", {"longer than 0s"}},
   }));
   CAPTURE(mistake.to);
-  fleet(replaced(good, mistake.from, mistake.to));
+  fleet(replaced(good_prometheus, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
   CHECK_THAT(listed(problems), !Catch::Contains("hunter2"));
 }

@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_site = R"(format: 1
 credentials:
   bmc: {user: root, password_command: [bin/vault, show, "bmc/{device}"]}
   os: {user: ops, key_file: key, sudo: true}
@@ -40,7 +40,7 @@ pods:
 struct LoadedSite : SiteFolder {
   LoadedSite() { REQUIRE(listed(problems).empty()); }
 
-  Fleet loaded = fleet(good);
+  Fleet loaded = fleet(good_site);
   std::filesystem::path here = std::filesystem::canonical(folder.path());
 };
 
@@ -121,7 +121,7 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in bastions, schedulers, hooks and no
       {"pin: 2026.01", "pin: releases/old.yaml", {"cannot be a name"}},
   }));
   CAPTURE(mistake.from, mistake.to);
-  fleet(replaced(good, mistake.from, mistake.to));
+  fleet(replaced(good_site, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
 }
 
@@ -133,7 +133,7 @@ TEST_CASE_METHOD(SiteFolder, "a secret in an address is refused and not repeated
       {"gate@", "gate:hunter2@", {"no password"}},
       {"{webhook_file: slack}", "https://chat.example/hunter2", {"{webhook: URL}"}},
   }));
-  fleet(replaced(good, mistake.from, mistake.to));
+  fleet(replaced(good_site, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
   CHECK_THAT(listed(problems), !Catch::Contains("hunter2"));
 }

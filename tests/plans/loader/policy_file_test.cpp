@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_policy = R"(format: 1
 waves:
   - {name: canary, pods: 1, per: platform, bake: 30m}
   - {name: early, up_to: 2.5%}
@@ -25,7 +25,7 @@ gates:
 
 TEST_CASE("a policy loads as written") {
   Problems problems;
-  const Policy policy = parse_policy(good, "policy.yaml", problems);
+  const Policy policy = parse_policy(good_policy, "policy.yaml", problems);
   REQUIRE(listed(problems).empty());
   REQUIRE(policy.waves.size() == 3);
   CHECK(policy.waves[0].name == "canary");
@@ -43,7 +43,7 @@ TEST_CASE("a policy loads as written") {
   CHECK(policy.on_fail(Gate::links) == OnFail::observe);
   CHECK(policy.on_fail(Gate::stress) == OnFail::pause);
   CHECK(policy.stress.sustained == 7min);
-  CHECK(policy.source == good);
+  CHECK(policy.source == good_policy);
 }
 
 TEST_CASE("a policy of only its format is cautious") {
@@ -86,7 +86,7 @@ TEST_CASE("each mistake in a policy is reported once, with its fix") {
   }));
   CAPTURE(mistake.to);
   Problems problems;
-  parse_policy(replaced(good, mistake.from, mistake.to), "policy.yaml", problems);
+  parse_policy(replaced(good_policy, mistake.from, mistake.to), "policy.yaml", problems);
   check_only_problem(problems, mistake.said);
 }
 

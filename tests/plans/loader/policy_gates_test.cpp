@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_gates = R"(format: 1
 waves:
   - {name: canary, pods: 1, bake_gpu_hours: 1500}
   - {name: tenth, up_to: 10%}
@@ -44,7 +44,7 @@ Policy loaded(std::string_view text) {
 }
 
 TEST_CASE("a policy's power limits and gates load as written") {
-  const Policy policy = loaded(good);
+  const Policy policy = loaded(good_gates);
   CHECK(policy.waves[0].bake_gpu_hours == 1500);
   CHECK(policy.ramp.value().watts == 1.5e6);
   CHECK(policy.stress_power.value().watts == 2e6);
@@ -70,7 +70,7 @@ TEST_CASE("a policy's power limits and gates load as written") {
 }
 
 TEST_CASE("a site's own gates load as written") {
-  const auto gates = loaded(good).site_gates;
+  const auto gates = loaded(good_gates).site_gates;
   REQUIRE(gates.size() == 2);
   CHECK(gates[0].query == "max by (node) (\n  temperature)");
   CHECK(gates[0].per == SiteGate::Per::node);
@@ -138,7 +138,7 @@ TEST_CASE("each mistake in a policy's gates is reported once, with its fix") {
   }));
   CAPTURE(mistake.to);
   Problems problems;
-  parse_policy(replaced(good, mistake.from, mistake.to), "policy.yaml", problems);
+  parse_policy(replaced(good_gates, mistake.from, mistake.to), "policy.yaml", problems);
   check_only_problem(problems, mistake.said);
 }
 

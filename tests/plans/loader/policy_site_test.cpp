@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using Texts = std::vector<std::string>;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_site_policy = R"(format: 1
 waves:
   - {name: canary, pods: 1, select: {pod: "p[1-4]"}}
   - {name: east, select: {label: [building=b1, building=b2], platform: rack}, approval: second-person}
@@ -32,15 +32,15 @@ freezes:
   - {name: no midnight, from: 2026-03-08, to: 2026-03-08, zone: America/Havana}
 )";
 
-Policy good_policy() {
+Policy loaded_policy() {
   Problems problems;
-  Policy policy = parse_policy(good, "policy.yaml", problems);
+  Policy policy = parse_policy(good_site_policy, "policy.yaml", problems);
   REQUIRE_THAT(listed(problems), Catch::Equals(""));
   return policy;
 }
 
 TEST_CASE("a policy's approvals, selectors, limits and drain rule load as written") {
-  const Policy policy = good_policy();
+  const Policy policy = loaded_policy();
   CHECK(policy.waves[0].select == Selector{.pods = {"p[1-4]"}});
   CHECK(policy.waves[1].select == Selector{.platforms = {"rack"}, .labels = {"building=b1", "building=b2"}});
   CHECK(policy.waves[1].approval == Approval::second_person);
@@ -60,7 +60,7 @@ TEST_CASE("a policy's approvals, selectors, limits and drain rule load as writte
 }
 
 TEST_CASE("a window's days may run over the week's end, and its zone is UTC unless given") {
-  const auto windows = good_policy().calendar.windows;
+  const auto windows = loaded_policy().calendar.windows;
   CHECK(windows[0].days == 0b1000111);
   CHECK(windows[0].from == 22h);
   CHECK(windows[0].to == 6h + 30min);
@@ -71,7 +71,7 @@ TEST_CASE("a window's days may run over the week's end, and its zone is UTC unle
 
 TEST_CASE("a freeze includes its last day, and both passes of a repeated hour") {
   Texts spans;
-  for (const Freeze& freeze : good_policy().calendar.freezes) {
+  for (const Freeze& freeze : loaded_policy().calendar.freezes) {
     spans.push_back(format_instant(freeze.from) + " " + format_instant(freeze.to));
   }
   CHECK(spans == Texts{"2026-12-19T23:00:00Z 2027-01-03T23:00:00Z", "2026-11-01T06:15:00Z 2026-11-01T07:45:00Z",
@@ -110,7 +110,7 @@ TEST_CASE("each mistake in selectors, limits and calendars is reported once") {
   }));
   CAPTURE(mistake.to);
   Problems problems;
-  parse_policy(replaced(good, mistake.from, mistake.to), "policy.yaml", problems);
+  parse_policy(replaced(good_site_policy, mistake.from, mistake.to), "policy.yaml", problems);
   check_only_problem(problems, mistake.said);
 }
 

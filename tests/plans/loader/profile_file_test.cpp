@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 using Names = std::vector<std::string>;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_profile = R"(format: 1
 name: toy
 description: "A \"toy\": é\\"
 roles:
@@ -61,7 +61,7 @@ std::string order_of(const Profile& profile) {
 }
 
 TEST_CASE("a profile's roles and components load as written") {
-  const Profile profile = parse_good(good);
+  const Profile profile = parse_good(good_profile);
   const RoleSpec& compute = *profile.role(Role::compute);
   CHECK(compute.count == 2);
   CHECK(compute.gpus.links == 18);
@@ -76,7 +76,7 @@ TEST_CASE("a profile's roles and components load as written") {
 }
 
 TEST_CASE("steps are qualified, and sorted after those that they name") {
-  const Profile profile = parse_good(good);
+  const Profile profile = parse_good(good_profile);
   CHECK(order_of(profile) == "compute.stage compute.install power.flash compute.boot compute.health pod.healthy");
   CHECK(profile.step("compute.install")->each == Names{"compute.bmc", "compute.driver"});
   CHECK(profile.step("compute.boot")->after == Names{"compute.install"});
@@ -89,7 +89,7 @@ TEST_CASE("steps are qualified, and sorted after those that they name") {
 }
 
 TEST_CASE("a step's times have defaults") {
-  const Profile profile = parse_good(good);
+  const Profile profile = parse_good(good_profile);
   CHECK(profile.step("compute.health")->takes == std::vector<Duration>{0s});
   CHECK(profile.step("compute.health")->deadline == 5min);
   CHECK(profile.step("compute.install")->deadline == 12min);
@@ -99,7 +99,7 @@ TEST_CASE("a step's times have defaults") {
 }
 
 TEST_CASE("extending merges maps, replaces lists and gives a source that stands alone") {
-  const Profiles known{{"toy", std::make_shared<Profile>(parse_good(good))}};
+  const Profiles known{{"toy", std::make_shared<Profile>(parse_good(good_profile))}};
   const Profile child = parse_good(R"(format: 1
 name: child
 extends: toy
@@ -118,7 +118,7 @@ steps: {compute: {boot: {when: [install]}}})",
 }
 
 TEST_CASE("a profile drops what it does not want of its base, and what was there only for that") {
-  const Profiles known{{"toy", std::make_shared<const Profile>(parse_good(good))}};
+  const Profiles known{{"toy", std::make_shared<const Profile>(parse_good(good_profile))}};
   const std::string head = "format: 1\nname: child\nextends: toy\n";
 
   const Profile no_bmc = parse_good(head + "roles: {compute: {components: {bmc: none}}}", known);
@@ -174,7 +174,7 @@ TEST_CASE("each mistake in a profile is reported once, with its fix") {
   }));
   CAPTURE(mistake.to);
   Problems problems;
-  parse(replaced(good, mistake.from, mistake.to), problems);
+  parse(replaced(good_profile, mistake.from, mistake.to), problems);
   check_only_problem(problems, mistake.said);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_release = R"(format: 1
 name: 2026.10
 platforms:
   rack:
@@ -34,7 +34,7 @@ std::string driver_release(std::string_view name, std::string_view previous) {
 }
 
 TEST_CASE_METHOD(SiteFolder, "a release loads as written") {
-  const Release loaded = release(good);
+  const Release loaded = release(good_release);
   CHECK_THAT(listed(problems), Catch::Equals(""));
   REQUIRE(loaded.targets.size() == 3);
   const Target& bmc = loaded.targets[0];
@@ -52,8 +52,8 @@ TEST_CASE_METHOD(SiteFolder, "a release loads as written") {
 }
 
 TEST_CASE_METHOD(SiteFolder, "a release is all or nothing only if it says so") {
-  CHECK_FALSE(release(good).all_or_nothing);
-  CHECK(release(std::string{good} + "all_or_nothing: true\n").all_or_nothing);
+  CHECK_FALSE(release(good_release).all_or_nothing);
+  CHECK(release(std::string{good_release} + "all_or_nothing: true\n").all_or_nothing);
   CHECK(listed(problems).empty());
 }
 
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(SiteFolder, "a mistake in a previous release is reported in tha
 
 TEST_CASE_METHOD(SiteFolder, "images must exist only when that is asked for") {
   write_file(folder / "images/bmc.fwpkg", "");
-  release(good, NamedFiles::must_exist);
+  release(good_release, NamedFiles::must_exist);
   check_only_problem(problems, {":12:14:", "images/hmc.fwpkg", "No such file"});
 }
 
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(SiteFolder, "each mistake in a release is reported once, with i
       {"    compute.bmc:", "    compute.bmc:\n      colour: red", {"unknown key `colour`"}},
   }));
   CAPTURE(mistake.to);
-  release(replaced(good, mistake.from, mistake.to));
+  release(replaced(good_release, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
 }
 

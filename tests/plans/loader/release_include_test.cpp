@@ -9,7 +9,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::string_view profile = R"(format: 1
+constexpr std::string_view profile_for_include = R"(format: 1
 name: box
 aliases: [crate]
 roles:
@@ -49,7 +49,9 @@ Names summary(const std::vector<Target>& targets) {
 }
 
 struct Teams : SiteFolder {
-  Teams() { profiles["box"] = std::make_shared<Profile>(parse_profile(profile, "box.yaml", {}, nullptr, problems)); }
+  Teams() {
+    profiles["box"] = std::make_shared<Profile>(parse_profile(profile_for_include, "box.yaml", {}, nullptr, problems));
+  }
 
   /// Writes NAME.yaml, with the component on line 5.
   void write(const std::filesystem::path& name, std::string_view component, std::string_view more = "") const {

@@ -9,7 +9,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::string_view profile = R"(format: 1
+constexpr std::string_view profile_for_rules = R"(format: 1
 name: box
 aliases: [crate]
 roles:
@@ -25,7 +25,7 @@ steps:
     install: {op: install, each: [bmc, hmc, driver, packages]}
 )";
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_rules = R"(format: 1
 rules:
   crate:
     - {when: {"compute.packages:package/rocm": "7.*"}, needs: {compute.driver: [1.10, 2], compute.cpld: 3}, because: a table}
@@ -37,7 +37,7 @@ rules:
 
 struct Ruled : SiteFolder {
   Ruled() {
-    profiles["box"] = std::make_shared<Profile>(parse_profile(profile, "box.yaml", {}, nullptr, problems));
+    profiles["box"] = std::make_shared<Profile>(parse_profile(profile_for_rules, "box.yaml", {}, nullptr, problems));
     write("stone", "version: A-2");
   }
 
@@ -51,7 +51,7 @@ struct Ruled : SiteFolder {
 };
 
 TEST_CASE_METHOD(Ruled, "a file of only rules loads as written") {
-  const Release loaded = release(good);
+  const Release loaded = release(good_rules);
   REQUIRE_THAT(listed(problems), Catch::Equals(""));
   CHECK(loaded.targets.empty());
   const std::vector<Rule>& rules = loaded.rules->all;
@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Ruled, "a file of only rules loads as written") {
 }
 
 TEST_CASE_METHOD(Ruled, "rules count once from wherever they are reached, and a stone is the last way back") {
-  write_file(folder / "rules.yaml", good);
+  write_file(folder / "rules.yaml", good_rules);
   write("team", "version: A-3", "include: rules.yaml");
   write("old", "version: A-1", "include: rules.yaml\nprevious: older.yaml");
   write("older", "version: A-0", "rules: {box: [{one_way: compute.bmc, to: A-0}]}");
@@ -90,7 +90,7 @@ TEST_CASE_METHOD(Ruled, "rules count once from wherever they are reached, and a 
 }
 
 TEST_CASE_METHOD(Ruled, "a stepping stone's own release may include the rule that names it") {
-  write_file(folder / "rules.yaml", good);
+  write_file(folder / "rules.yaml", good_rules);
   write("stone", "version: A-2", "include: rules.yaml");
   const Release loaded = load_release(folder / "stone.yaml", profiles, NamedFiles::unchecked, problems);
   REQUIRE_THAT(listed(problems), Catch::Equals(""));
@@ -100,7 +100,7 @@ TEST_CASE_METHOD(Ruled, "a stepping stone's own release may include the rule tha
 
 TEST_CASE_METHOD(Ruled, "an order that goes in a circle across files names each rule, but only within a platform") {
   write("old", "version: 1", "rules: {box: [{first: compute.driver, then: compute.bmc}]}");
-  release(std::string{good} + "  rack: [{first: compute.hmc, then: compute.bmc}]\nprevious: old.yaml\n");
+  release(std::string{good_rules} + "  rack: [{first: compute.hmc, then: compute.bmc}]\nprevious: old.yaml\n");
   check_only_problem(problems, {"old.yaml:4:", "compute.driver cannot come before compute.bmc",
                                 "release.yaml:5 puts compute.bmc before compute.hmc, and ",
                                 "release.yaml:8 puts compute.hmc before compute.driver"});
@@ -109,12 +109,12 @@ TEST_CASE_METHOD(Ruled, "an order that goes in a circle across files names each 
 TEST_CASE_METHOD(Ruled, "a stepping stone's release must say what the rule asks about, and be sound itself") {
   SECTION("another entry") {
     write("stone", "expect: {EROT: 2}");
-    release(good);
+    release(good_rules);
     check_only_problem(problems, {":6:", "gives no version for BMC", "\"compute.bmc:EROT\""});
   }
   SECTION("a mistake of its own") {
     write("stone", "version: []");
-    release(good);
+    release(good_rules);
     check_only_problem(problems, {"stone.yaml:3:", "at least one value"});
   }
 }
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(Ruled, "each mistake in a rule is reported once, with its fix")
       {"from: [7, 8]", "from: []", {"at least one value"}},
   }));
   CAPTURE(mistake.to);
-  release(replaced(good, mistake.from, mistake.to));
+  release(replaced(good_rules, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
 }
 

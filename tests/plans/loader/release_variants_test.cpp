@@ -8,7 +8,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::string_view profile = R"(format: 1
+constexpr std::string_view profile_for_variants = R"(format: 1
 name: box
 aliases: [crate]
 roles:
@@ -24,7 +24,7 @@ steps:
     install: {op: install, each: [bmc, nic, driver, packages, tool]}
 )";
 
-constexpr std::string_view good = R"(format: 1
+constexpr std::string_view good_variants = R"(format: 1
 name: two
 platforms:
   crate:
@@ -38,11 +38,13 @@ platforms:
 )";
 
 struct Boxes : SiteFolder {
-  Boxes() { profiles["box"] = std::make_shared<Profile>(parse_profile(profile, "box.yaml", {}, nullptr, problems)); }
+  Boxes() {
+    profiles["box"] = std::make_shared<Profile>(parse_profile(profile_for_variants, "box.yaml", {}, nullptr, problems));
+  }
 };
 
 TEST_CASE_METHOD(Boxes, "variants, packages and a site's own method load under a platform's alias") {
-  const Release loaded = release(good);
+  const Release loaded = release(good_variants);
   CHECK_THAT(listed(problems), Catch::Equals(""));
   REQUIRE(loaded.targets.size() == 5);
   CHECK(loaded.targets[0].platform == "box");
@@ -74,7 +76,7 @@ TEST_CASE_METHOD(Boxes, "a mistake in variants or methods is named") {
       {"{version: 3}", "{variants: [{match: {psid: A}, version: 3}]}", {"not a card's firmware"}},
       {"{version: 3}", "{version: 3}\n  box: {compute.tool: {version: 4}}", {"box is listed twice"}},
   }));
-  release(replaced(good, mistake.from, mistake.to));
+  release(replaced(good_variants, mistake.from, mistake.to));
   check_only_problem(problems, mistake.said);
 }
 

@@ -26,7 +26,7 @@ c2,compute,p1,rack,010,10.0.0.2,c2,1660123000002,repair,Zürich,1.10
 s1,switch,p1,rack,010,,s1,12E34,,,
 h1,compute,h1,server,mar-01,h1-bmc,,,,Genève,2
 )";
-const std::string table = header + rows;
+const std::string saved_table = header + rows;
 
 const std::string meaning = R"(p1 rack main hall=Zürich row=1.10
   c1 compute 010 c1 10.0.0.1:443 c1:22 00123 active
@@ -78,42 +78,43 @@ struct SavedSite : SiteFolder {
 };
 
 TEST_CASE_METHOD(SavedSite, "a table means the same however it was saved") {
-  const std::string semicolons = everywhere(table, ",", ";");
+  const std::string semicolons = everywhere(saved_table, ",", ";");
   const std::vector<std::pair<std::string, std::string>> forms{
-      {"clean", table},
-      {"a mark", "\xef\xbb\xbf" + table},
-      {"two marks", "\xef\xbb\xbf\xef\xbb\xbf" + table},
-      {"CRLF", everywhere(table, "\n", "\r\n")},
-      {"CR", everywhere(table, "\n", "\r")},
-      {"Excel's Unicode text", "\xff\xfe" + widened(everywhere(everywhere(table, ",", "\t"), "\n", "\r\n"), 2, 0)},
-      {"UTF-16BE", "\xfe\xff" + widened(table, 2, 1)},
-      {"UTF-16LE without a mark", widened(table, 2, 0)},
-      {"UTF-16BE without a mark", widened(table, 2, 1)},
-      {"UTF-32", "\xff\xfe\0\0"s + widened(table, 4, 0)},
+      {"clean", saved_table},
+      {"a mark", "\xef\xbb\xbf" + saved_table},
+      {"two marks", "\xef\xbb\xbf\xef\xbb\xbf" + saved_table},
+      {"CRLF", everywhere(saved_table, "\n", "\r\n")},
+      {"CR", everywhere(saved_table, "\n", "\r")},
+      {"Excel's Unicode text",
+       "\xff\xfe" + widened(everywhere(everywhere(saved_table, ",", "\t"), "\n", "\r\n"), 2, 0)},
+      {"UTF-16BE", "\xfe\xff" + widened(saved_table, 2, 1)},
+      {"UTF-16LE without a mark", widened(saved_table, 2, 0)},
+      {"UTF-16BE without a mark", widened(saved_table, 2, 1)},
+      {"UTF-32", "\xff\xfe\0\0"s + widened(saved_table, 4, 0)},
       {"sep=", "sep=;\n" + semicolons},
-      {"sep= in quotes", "\"sep=|\"\n" + everywhere(table, ",", "|")},
-      {"a title", "Inventaire du bâtiment\n\n" + table},
+      {"sep= in quotes", "\"sep=|\"\n" + everywhere(saved_table, ",", "|")},
+      {"a title", "Inventaire du bâtiment\n\n" + saved_table},
       {"a title with commas above semicolons", "GPUs, switches, shelves, and more\n" + semicolons},
-      {"a padded title of two lines", "\"Fleet\nZürich\",,,,,,,,,,\n,,,,,,,,,,\n" + table},
-      {"a title with stray quotes", "\"Ohio\" fleet\n\"19 inch\n" + table},
-      {"details of the export", "Name,Ohio\nExported,2026-03-01\n" + table},
-      {"names of groups", "Device,,Place,,,Network,,,,Labels,\n" + table},
-      {"empty rows", everywhere(table, "\n", "\n \n,,,,,,,,,,\n")},
-      {"empty columns at both ends", "," + everywhere(table, "\n", ",,\n,")},
-      {"all of a sheet's columns", everywhere(table, "\n", std::string(16'373, ',') + "\n")},
+      {"a padded title of two lines", "\"Fleet\nZürich\",,,,,,,,,,\n,,,,,,,,,,\n" + saved_table},
+      {"a title with stray quotes", "\"Ohio\" fleet\n\"19 inch\n" + saved_table},
+      {"details of the export", "Name,Ohio\nExported,2026-03-01\n" + saved_table},
+      {"names of groups", "Device,,Place,,,Network,,,,Labels,\n" + saved_table},
+      {"empty rows", everywhere(saved_table, "\n", "\n \n,,,,,,,,,,\n")},
+      {"empty columns at both ends", "," + everywhere(saved_table, "\n", ",,\n,")},
+      {"all of a sheet's columns", everywhere(saved_table, "\n", std::string(16'373, ',') + "\n")},
       {"a separator after each row but the header", header + everywhere(rows, "\n", ",\n")},
-      {"the header twice", replaced(table, "h1,compute", header + "h1,compute")},
+      {"the header twice", replaced(saved_table, "h1,compute", header + "h1,compute")},
       {"titles in capitals", "NAME,Role,POD,Platform,Rack,BMC,OS,Serial,State,Label.Hall,LABEL.ROW\n" + rows},
-      {"words in capitals", replaced(replaced(table, "compute,p1,rack", "COMPUTE,p1,Rack"), "repair", "Repair")},
-      {"a host in capitals", replaced(table, "h1-bmc", "H1-BMC")},
-      {"spaces", everywhere(table, ",", " ,\t ")},
-      {"no-break spaces", everywhere(table, ",", "\u00a0,\u202f")},
-      {"invisible marks", replaced(table, "c2,", "\u200bc2\u200e,")},
-      {"all in quotes", "\"" + everywhere(everywhere(table, ",", "\",\""), "\n", "\"\n\"") + "\""},
-      {"a text formula", replaced(table, "00123", "=\"00123\"")},
-      {"a text formula in quotes", replaced(table, "00123", "\"=\"\"00123\"\"\"")},
-      {"an apostrophe", everywhere(replaced(table, "00123", "'00123"), ",010", ",'010")},
-      {"one accent apart from its letter", replaced(table, "ü", "u\u0308")},
+      {"words in capitals", replaced(replaced(saved_table, "compute,p1,rack", "COMPUTE,p1,Rack"), "repair", "Repair")},
+      {"a host in capitals", replaced(saved_table, "h1-bmc", "H1-BMC")},
+      {"spaces", everywhere(saved_table, ",", " ,\t ")},
+      {"no-break spaces", everywhere(saved_table, ",", "\u00a0,\u202f")},
+      {"invisible marks", replaced(saved_table, "c2,", "\u200bc2\u200e,")},
+      {"all in quotes", "\"" + everywhere(everywhere(saved_table, ",", "\",\""), "\n", "\"\n\"") + "\""},
+      {"a text formula", replaced(saved_table, "00123", "=\"00123\"")},
+      {"a text formula in quotes", replaced(saved_table, "00123", "\"=\"\"00123\"\"\"")},
+      {"an apostrophe", everywhere(replaced(saved_table, "00123", "'00123"), ",010", ",'010")},
+      {"one accent apart from its letter", replaced(saved_table, "ü", "u\u0308")},
   };
   for (const auto& [form, bytes] : forms) {
     CAPTURE(form);
@@ -124,7 +125,7 @@ TEST_CASE_METHOD(SavedSite, "a table means the same however it was saved") {
 }
 
 TEST_CASE_METHOD(SavedSite, "Windows-1252 is read, with a warning that shows the guess") {
-  CHECK_THAT(described(with(in_windows_1252(table))), Equals(meaning));
+  CHECK_THAT(described(with(in_windows_1252(saved_table))), Equals(meaning));
   check_only_problem(problems, {"devices.csv:2:", "warning", "Windows-1252", "`Zürich`"});
 }
 
@@ -169,15 +170,15 @@ TEST_CASE_METHOD(SavedSite, "what is ambiguous in a table is refused with its ca
       {"Genève,2\n", "Genève,2\n,Total: 4 devices\n", {":6:1:", "row of totals"}},
       {header, "a1,compute,a1,server,r1,a1-bmc,,,,,\n" + header, {":1:1:", "looks like data", "on line 2"}},
       {"Zürich", "Z\xfcrich", {":2:", "neither UTF-8 nor Windows-1252"}},
-      {table, header + "\xcc\xee\xf1\xea\xe2\xe0\n", {":2:1:", "neither UTF-8 nor Windows-1252"}},
+      {saved_table, header + "\xcc\xee\xf1\xea\xe2\xe0\n", {":2:1:", "neither UTF-8 nor Windows-1252"}},
       {"Zürich", "Z\ufffdrich", {":2:", "a character was lost"}},
-      {table, "\xff\xfe" + widened(table, 2, 0) + "x", {":6:1:", "a character was lost"}},
+      {saved_table, "\xff\xfe" + widened(saved_table, 2, 0) + "x", {":6:1:", "a character was lost"}},
       {"label.row", std::string(1000, ',') + "label.row", {":1:1:", "at most 1,000 columns"}},
-      {table, "PK\x03\x04", {"a workbook"}},
-      {table, "```csv\n" + table + "```\n", {"code fence"}},
+      {saved_table, "PK\x03\x04", {"a workbook"}},
+      {saved_table, "```csv\n" + saved_table + "```\n", {"code fence"}},
   }));
   CAPTURE(mistake.from, mistake.to);
-  with(replaced(table, mistake.from, mistake.to));
+  with(replaced(saved_table, mistake.from, mistake.to));
   std::vector<std::string> said = mistake.said;
   said.emplace_back(": error: ");
   check_only_problem(problems, said);
@@ -199,16 +200,16 @@ TEST_CASE("any jumble of a table's marks gives rows as wide as the header, or an
 }
 
 TEST_CASE_METHOD(SavedSite, "a cell that is marked as text may look like a date, and a label may be one") {
-  const Fleet loaded = with(replaced(replaced(table, "mar-01", "=\"Mar-01\""), "Genève,2", "a | b,2026-01-02"));
+  const Fleet loaded = with(replaced(replaced(saved_table, "mar-01", "=\"Mar-01\""), "Genève,2", "a | b,2026-01-02"));
   CHECK_THAT(listed(problems), Equals(""));
   CHECK_THAT(described(loaded), Catch::Contains("h1 server main hall=a hall=b row=2026-01-02\n  h1 compute Mar-01 "));
 }
 
 TEST_CASE_METHOD(SavedSite, "labels are the same in the fleet file, its table and a selector") {
-  const Fleet loaded =
-      with(replaced(table, "label.hall", "LABEL.BÂTIMENT"), std::string{site} + R"(pods:
+  const Fleet loaded = with(
+      replaced(saved_table, "label.hall", "LABEL.BÂTIMENT"), std::string{site} + R"(pods:
   - {name: h0, platform: server, labels: {Ba)" + "\u0302timent: Zu\u0308rich" +
-                                                                R"(}, devices: [{role: compute, name: h0, bmc: h0}]}
+                                                                 R"(}, devices: [{role: compute, name: h0, bmc: h0}]}
 )");
   CHECK_THAT(listed(problems), Equals(""));
   CHECK(loaded.pods().at(0).labels == std::vector<Label>{{"Bâtiment", "Zürich"}});
@@ -241,7 +242,7 @@ pods:
 }
 
 TEST_CASE_METHOD(SavedSite, "a site's name goes to no shell, and may have accents") {
-  CHECK(with(table, std::string{site} + "name: Zu\u0308rich Nord\n").name == "Zürich Nord");
+  CHECK(with(saved_table, std::string{site} + "name: Zu\u0308rich Nord\n").name == "Zürich Nord");
   CHECK_THAT(listed(problems), Equals(""));
 }
 

@@ -13,7 +13,7 @@ using drift::Compliance;
 using drift::Evidence;
 using Texts = std::vector<std::string>;
 
-constexpr std::string_view profile = R"(
+constexpr std::string_view drifting_profile = R"(
 format: 1
 name: trio
 roles:
@@ -97,7 +97,7 @@ struct Audit {
     site.fleet.add(Device{.name = pod.name + "-c1", .pod = site.fleet.add(pod), .state = state});
   }
 
-  SampleSite site{profile, 2, ""};
+  SampleSite site{drifting_profile, 2, ""};
   Evidence current{Observation{
       .inventory = {{"BMC", "2"}, {"GPU_0", "2a"}, {"GPU_1", "2a"}, {"Card/A/1", "2"}, {"package/imex", "5"}}}};
   std::map<DeviceId, Evidence> known;
