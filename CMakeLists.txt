@@ -14,8 +14,8 @@ podwave_library(plans FOLDERS plans plans/import plans/loader plans/package plan
   USES podwave_base yaml-cpp Boost::json ${CCTZ} PkgConfig::icu)
 podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
-podwave_library(db FOLDERS db db/audit db/reports
-  USES podwave_orchestrator SQLite::SQLite3 Boost::json PkgConfig::libzstd)
+podwave_library(db FOLDERS db db/audit db/campus db/postgres db/reports db/sqlite
+  USES podwave_orchestrator SQLite::SQLite3 PkgConfig::libpq Boost::json PkgConfig::libzstd)
 podwave_library(io FOLDERS adapters/io USES podwave_base Boost::headers Threads::Threads)
 podwave_library(transports FOLDERS adapters/transports USES podwave_io CURL::libcurl OpenSSL::SSL PkgConfig::libssh)
 podwave_library(adapters
@@ -31,7 +31,7 @@ podwave_library(emulator_servers
   FOLDERS adapters/emulator/servers
   USES podwave_io OpenSSL::SSL PkgConfig::libssh)
 podwave_library(cli
-  FOLDERS cli cli/app cli/commands cli/render cli/usage cli/web
+  FOLDERS cli cli/app cli/campus cli/commands cli/render cli/usage cli/web
   USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11
     PkgConfig::libarchive)
 target_compile_definitions(podwave_cli PRIVATE PODWAVE_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/device_adapters.hpp"
 #include "adapters/logs.hpp"
 #include "adapters/operations.hpp"
 #include "adapters/readiness.hpp"
@@ -45,9 +46,18 @@ const Operation& operation_of(const Action& action) {
   return *operation;
 }
 
-class DeviceAdapters : public Adapters {
+io::Task<Success> run_step(Attempt& attempt) {
+  return operation_of(attempt.action()).run(attempt);
+}
+
+io::Task<Success> ask_if_drained(Attempt& attempt) {
+  co_await attempt.schedulers().confirm_drained(attempt, attempt.action().must_be_drained);
+  co_return Success();
+}
+
+class OwnAdapters : public DeviceAdapters {
  public:
-  DeviceAdapters(const Fleet& fleet, Outside outside)
+  OwnAdapters(const Fleet& fleet, Outside outside)
       : runtime_(outside.runtime),
         peers_(fleet, std::move(outside)),
         schedulers_(peers_),
@@ -55,12 +65,12 @@ class DeviceAdapters : public Adapters {
         inquiries_(fleet, peers_.outside()),
         first_read_(runtime_.now() + polling_floor) {}
 
-  void start(Action action) override {
-    const ActionId id = action.id;
-    cancel(id);
-    auto attempt = std::make_shared<Attempt>(peers_, schedulers_, std::move(action), reports_);
-    running_.emplace(id, attempt);
-    runtime_.spawn(carry_out(std::move(attempt)));
+  void start(Action action) override { begin(std::move(action), run_step); }
+  void confirm_drained(Action action) override { begin(std::move(action), ask_if_drained); }
+
+  bool is_winding_down(ActionId action) override {
+    return std::ranges::any_of(
+        winding_down_, [&](const auto& attempt) { return attempt->action().id == action && attempt->is_in_request(); });
   }
 
   void proceed(ActionId action) override {
@@ -96,7 +106,17 @@ class DeviceAdapters : public Adapters {
   }
 
   std::vector<std::string> check_access(std::span<const DeviceId> devices) override {
-    std::vector<std::string> problems = find_access_problems(peers_, devices);
+    std::vector<std::string> problems = check_logins(devices);
+    std::ranges::move(check_site_access(devices), std::back_inserter(problems));
+    return problems;
+  }
+
+  std::vector<std::string> check_logins(std::span<const DeviceId> devices) override {
+    return find_login_problems(peers_, devices);
+  }
+
+  std::vector<std::string> check_site_access(std::span<const DeviceId> devices) override {
+    std::vector<std::string> problems = find_scheduler_problems(peers_, devices);
     runtime_.complete(inquiries_.check_access(problems));
     return problems;
   }
@@ -125,6 +145,16 @@ class DeviceAdapters : public Adapters {
   std::vector<std::string> undelivered_notices(bool wait) override { return notices_.undelivered(wait); }
 
  private:
+  using Work = io::Task<Success> (*)(Attempt&);
+
+  void begin(Action action, Work work) {
+    const ActionId id = action.id;
+    cancel(id);
+    auto attempt = std::make_shared<Attempt>(peers_, schedulers_, std::move(action), reports_);
+    running_.emplace(id, attempt);
+    runtime_.spawn(carry_out(std::move(attempt), work));
+  }
+
   io::Task<> report_workload() {
     Workload found;
     co_await schedulers_.read_workload(first_read_, found);
@@ -152,12 +182,12 @@ class DeviceAdapters : public Adapters {
     return first_read_ + 1ms * taken_up_++;
   }
 
-  io::Task<> carry_out(std::shared_ptr<Attempt> attempt) {
+  io::Task<> carry_out(std::shared_ptr<Attempt> attempt, Work work) {
     Outcome outcome{.action = attempt->action().id};
     try {
       co_await attempt->sleep_until(first_look(attempt->action()));
       while (must_wait(attempt->action())) co_await attempt->sleep_for(1s);
-      Success success = co_await operation_of(attempt->action()).run(*attempt);
+      Success success = co_await work(*attempt);
       success.note = printable(success.note);
       outcome.result = std::move(success);
     } catch (const Failed& failed) {
@@ -186,7 +216,11 @@ class DeviceAdapters : public Adapters {
 }  // namespace adapters
 
 std::unique_ptr<Adapters> make_adapters(const Fleet& fleet, Outside outside) {
-  return std::make_unique<adapters::DeviceAdapters>(fleet, std::move(outside));
+  return make_device_adapters(fleet, std::move(outside));
+}
+
+std::unique_ptr<DeviceAdapters> make_device_adapters(const Fleet& fleet, Outside outside) {
+  return std::make_unique<adapters::OwnAdapters>(fleet, std::move(outside));
 }
 
 }  // namespace podwave

@@ -132,21 +132,26 @@ void scan_devices(Peers& peers, std::span<const DeviceId> devices, const Profile
             [&](Errand& errand, std::size_t number) { return scan_one(errand, devices[number], profiles, found); });
 }
 
-std::vector<std::string> find_access_problems(Peers& peers, std::span<const DeviceId> devices) {
+std::vector<std::string> find_login_problems(Peers& peers, std::span<const DeviceId> devices) {
+  std::vector<std::string> problems(devices.size());
+  run_batch(peers, devices.size(), devices_at_once, [&](Errand& errand, std::size_t number) {
+    const Device& device = peers.fleet()[devices[number]];
+    return note_failure(check_login(errand, device), device.name, problems[number]);
+  });
+  std::erase(problems, "");
+  return problems;
+}
+
+std::vector<std::string> find_scheduler_problems(Peers& peers, std::span<const DeviceId> devices) {
   const Fleet& fleet = peers.fleet();
   std::map<PodId, std::vector<DeviceId>> by_pod;
   for (const DeviceId id : devices) by_pod[fleet[id].pod].push_back(id);
   const std::vector<std::pair<PodId, std::vector<DeviceId>>> pods{by_pod.begin(), by_pod.end()};
 
-  std::vector<std::string> problems(devices.size() + pods.size());
-  run_batch(peers, devices.size(), devices_at_once, [&](Errand& errand, std::size_t number) {
-    const Device& device = fleet[devices[number]];
-    return note_failure(check_login(errand, device), device.name, problems[number]);
-  });
+  std::vector<std::string> problems(pods.size());
   run_batch(peers, pods.size(), scheduler_reads_at_once, [&](Errand& errand, std::size_t number) {
     const auto& [pod, members] = pods[number];
-    return note_failure(check_scheduler(errand, pod, members), "scheduler " + fleet[pod].scheduler,
-                        problems[devices.size() + number]);
+    return note_failure(check_scheduler(errand, pod, members), "scheduler " + fleet[pod].scheduler, problems[number]);
   });
   std::erase(problems, "");
   // A scheduler that is out of reach is so for every pod.

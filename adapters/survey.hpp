@@ -20,9 +20,10 @@ void run_batch(Peers& peers, std::size_t size, std::size_t at_once, NumberedJob 
 /// `device.inventory`.
 io::Task<Success> take_inventory(Attempt& attempt);
 
-/// As `Adapters::scan` and `Adapters::check_access`.
+/// As `scan`, `check_logins` and the schedulers' part of `check_site_access`.
 void scan_devices(Peers& peers, std::span<const DeviceId> devices, const Profiles& profiles,
                   const std::function<void(DeviceId, Observation)>& found);
-std::vector<std::string> find_access_problems(Peers& peers, std::span<const DeviceId> devices);
+std::vector<std::string> find_login_problems(Peers& peers, std::span<const DeviceId> devices);
+std::vector<std::string> find_scheduler_problems(Peers& peers, std::span<const DeviceId> devices);
 
 }  // namespace podwave::adapters

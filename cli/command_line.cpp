@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/interrupt.hpp"
+#include "cli/app/site_database.hpp"
 #include "cli/usage/usage.hpp"
 #include "plans/base/error.hpp"
 
@@ -26,7 +27,7 @@ void enter(const std::string& folder) {
   if (error) throw InputError{fmt::format("cannot change to {}: {}", folder, error.message())};
 }
 
-ExitCode run_in(const std::string& folder, const Choice& choice) {
+ExitCode run_in(const std::string& folder, const std::string& database, const Choice& choice) {
   const Console console{choice.json};
   const auto fail = [&](const std::exception& error, ExitCode code) {
     console.error(error.what());
@@ -34,6 +35,7 @@ ExitCode run_in(const std::string& folder, const Choice& choice) {
   };
   try {
     enter(folder);
+    if (!database.empty()) choose_database(database);
     return choice.run(console);
   } catch (const InputError& error) {
     return fail(error, ExitCode::bad_input);
@@ -49,8 +51,10 @@ ExitCode run_in(const std::string& folder, const Choice& choice) {
 ExitCode run(int argc, const char* const* argv) {
   handle_signals();
   std::string folder;
+  std::string database;
   const auto declare = [&](Command& root) {
     root.text("-C", folder, "Change to the site's folder first").named("SITE");
+    root.text("--db", database, "The site's PostgreSQL database, in place of fleet.yaml's").named("URL");
     declare_files(root);
     declare_import(root);
     declare_releases(root);
@@ -63,12 +67,13 @@ ExitCode run(int argc, const char* const* argv) {
     declare_steering(root);
     declare_recovery(root);
     declare_interruptions(root);
+    declare_campus(root);
     declare_emulation(root);
   };
   Choice choice;
   const Program program{"Rolls firmware and drivers across a GPU fleet, pod by pod, in waves.", footer, declare};
   if (const auto code = parse(program, argc, argv, choice)) return *code;
-  return run_in(folder, choice);
+  return run_in(folder, database, choice);
 }
 
 }  // namespace podwave::cli

@@ -11,6 +11,7 @@ find_package(yaml-cpp REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(libzstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(libssh REQUIRED IMPORTED_TARGET libssh>=0.10)
 

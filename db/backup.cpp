@@ -8,6 +8,9 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "db/copying.hpp"
+#include "db/schema.hpp"
+#include "db/sqlite/driver.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/files.hpp"
 
@@ -18,15 +21,24 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
   return absolute(file).parent_path();
 }
 
-void copy_pages(Connection& source, const std::filesystem::path& file, Instant now) {
-  Connection copy{file};
+void copy_pages(Connection& source, Connection& copy) {
   copy.run_script("PRAGMA journal_mode = OFF");
-  sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", source.handle(), "main");
-  if (backup == nullptr) throw copy.error();
+  sqlite3_backup* backup = sqlite3_backup_init(sqlite::handle_of(copy), "main", sqlite::handle_of(source), "main");
+  if (backup == nullptr) throw copy.error(sqlite3_errmsg(sqlite::handle_of(copy)));
   // In one step, which is one reading. In several it would start again at each of the controller's commits.
   const int result = sqlite3_backup_step(backup, -1);
   sqlite3_backup_finish(backup);
   if (result != SQLITE_DONE) throw copy.error(sqlite3_errstr(result));
+}
+
+void fill(Connection& source, const std::filesystem::path& file, Instant now) {
+  Connection copy{file};
+  if (source.location().is_server()) {
+    migrate(copy);
+    copy_history(source, copy);
+  } else {
+    copy_pages(source, copy);
+  }
   // Out of WAL mode it is one file, and opens from a read-only disk.
   copy.run_script("PRAGMA journal_mode = DELETE");
   copy.run("UPDATE site SET as_of = coalesce(as_of, ?)", now);
@@ -56,7 +68,7 @@ void write_copy(Connection& source, const std::filesystem::path& file, Instant n
   if (!Descriptor{open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)}.is_open())
     throw std::system_error{errno, std::generic_category(), "cannot create " + draft.string()};
   try {
-    copy_pages(source, draft, now);
+    fill(source, draft, now);
     sync(draft);
     require_free_for_copy(file);
     rename(draft, file);

@@ -89,7 +89,8 @@ Baselines::Baselines(Database& database, const Fleet& fleet) : fleet_(fleet), po
 
 /// A pod that a plan found current may since have been changed, or taken back, by an earlier rollout.
 void Baselines::note_touches(Connection& connection) {
-  auto rows = connection.query("SELECT rollout, position, since FROM rollout_pods WHERE touched");
+  auto rows = connection.query(
+      "SELECT rollout, position, since FROM rollout_pods WHERE touched = 1 ORDER BY rollout, position");
   for (PodRecord record; rows.next(record.rollout, record.position, record.since);) {
     const auto pod = fleet_.find_pod(plans_.at(record.rollout)->pods.at(record.position).name);
     if (!pod) continue;

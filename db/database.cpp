@@ -15,30 +15,28 @@
 namespace podwave::db {
 namespace {
 
-std::filesystem::path created_private(std::filesystem::path file) {
+Location created_private(Location location) {
+  if (location.is_server()) return location;
+  const std::filesystem::path file = location.file();
   // Never opened once it exists: closing any descriptor of it would drop this process's SQLite locks.
   const Descriptor created{open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
   if (!created.is_open() && errno != EEXIST) {
     throw std::system_error{errno, std::generic_category(), "cannot create " + file.string()};
   }
-  return file;
+  return location;
 }
 
 }  // namespace
 
-Database::Database(const std::filesystem::path& file, const Fleet& fleet, Sync sync)
-    : fleet_(fleet), connection_(created_private(file)) {
+Database::Database(const Location& location, const Fleet& fleet, Sync sync)
+    : fleet_(fleet), connection_(created_private(location)) {
   migrate(connection_);
-  if (sync == Sync::never) connection_.run_script("PRAGMA synchronous = OFF");
+  if (sync == Sync::never)
+    connection_.run_script(location.is_server() ? "SET synchronous_commit = off" : "PRAGMA synchronous = OFF");
 }
 
-std::int64_t Database::revision() {
-  std::int64_t by_others = 0;
-  std::int64_t own = 0;
-  connection_.query("PRAGMA data_version").next(by_others);
-  connection_.query("SELECT total_changes()").next(own);
-  return by_others + own;
-}
+Database::Database(const Location& location, const Fleet& fleet, Rights rights)
+    : fleet_(fleet), connection_(location, rights) {}
 
 RolloutId Database::submit(const Plan& plan, const Asker& asker, Manner manner) {
   Transaction writing{connection_, Transaction::Mode::write};
@@ -60,9 +58,14 @@ RolloutId Database::submit(const Plan& plan, const Asker& asker, Manner manner) 
 }
 
 RequestId Database::submit(std::optional<RolloutId> rollout, const Wish& wish, const Asker& asker) {
-  connection_.run("INSERT INTO requests (rollout, wish, person, reason, ticket) VALUES (?, ?, ?, ?, ?)", rollout,
-                  encode(wish, fleet_), asker.person, asker.reason, asker.ticket);
-  return RequestId{static_cast<std::size_t>(connection_.last_row_id())};
+  RequestId id;
+  auto rows = connection_.query(
+      "INSERT INTO requests (rollout, wish, person, reason, ticket) VALUES (?, ?, ?, ?, ?) RETURNING id", rollout,
+      encode(wish, fleet_), asker.person, asker.reason, asker.ticket);
+  // To its end, where SQLite commits.
+  while (rows.next(id)) {
+  }
+  return id;
 }
 
 std::optional<Answer> Database::answer_to(RequestId request) {

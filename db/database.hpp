@@ -27,12 +27,14 @@ struct RolloutListing {
   [[nodiscard]] bool has_ended() const { return state > RolloutState::paused; }
 };
 
-/// A site's SQLite database. Any number of processes may read it and add requests; one controller commits decisions.
+/// A site's database. Any number of processes may read it and add requests; one controller commits decisions.
 /// database.cpp has what operators ask, state_reader.cpp and state_writer.cpp the engine's records.
 class Database : public Store {
  public:
-  /// Creates the file, for its owner only, if it is not there.
-  Database(const std::filesystem::path& file, const Fleet& fleet, Sync sync = Sync::every_commit);
+  /// Creates a file, for its owner only, if it is not there.
+  Database(const Location& location, const Fleet& fleet, Sync sync = Sync::every_commit);
+  /// For one that is known to be there, and up to date.
+  Database(const Location& location, const Fleet& fleet, Rights rights);
 
   SiteState load() override;
   void commit(const Decision& decision) override;
@@ -55,7 +57,7 @@ class Database : public Store {
   std::vector<Baseline> baselines();
 
   /// Changes whenever anything is written, by any process. It is cheap to ask.
-  std::int64_t revision();
+  std::int64_t revision() { return connection_.revision(); }
 
   Journal& journal() { return journal_; }
   Sightings& sightings() { return sightings_; }

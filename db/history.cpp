@@ -12,9 +12,10 @@
 namespace podwave::db {
 namespace {
 
-std::filesystem::path existing(std::filesystem::path file) {
-  if (!is_regular_file(file)) throw InputError{fmt::format("there is no database {}", file.string())};
-  return file;
+Location existing(Location location) {
+  if (!location.is_server() && !is_regular_file(location.file()))
+    throw InputError{fmt::format("there is no database {}", location.text())};
+  return location;
 }
 
 }  // namespace
@@ -55,10 +56,10 @@ std::vector<RolloutId> choose_rollouts(const std::vector<RolloutEntry>& rollouts
   return {(latest != rollouts.rend() ? *latest : rollouts.back()).id};
 }
 
-History::History(const std::filesystem::path& file) : connection_(existing(file), Connection::Mode::read_only) {
+History::History(const Location& location) : connection_(existing(location), Rights::read_only) {
   if (!is_current(connection_)) throw connection_.error("it is empty, or was written by an earlier podwave");
   // Enough for the sightings of 100,000 GPUs, which are read in another order than they are stored in.
-  connection_.run_script("PRAGMA cache_size = -65536");
+  if (!location.is_server()) connection_.run_script("PRAGMA cache_size = -65536");
   site_ = read_site_facts(connection_).value_or(SiteFacts{});
   now_ = site_.as_of.value_or(site_.clock.now());
   rollouts_ = read_rollout_entries(connection_);
@@ -108,7 +109,7 @@ const std::map<std::string, RosterPod, std::less<>>& History::pods() {
   std::string name;
   auto pods = connection_.query("SELECT * FROM pods");
   for (RosterPod pod; pods.next(name, pod.platform, pod.gpus, pod.state, pod.listed, pod.dropped);) pods_[name] = pod;
-  auto labels = connection_.query("SELECT * FROM labels");
+  auto labels = connection_.query("SELECT * FROM labels ORDER BY pod, key, value");
   for (Label label; labels.next(name, label.key, label.value);) pods_[name].labels.push_back(label);
   return pods_;
 }
@@ -117,7 +118,7 @@ std::vector<KeptOut> History::quarantines() {
   // A device is found by its own name, as it may have moved to another pod.
   auto rows = connection_.query(
       "SELECT coalesce(devices.pod, pods.name), coalesce(device, ''), since, reason FROM quarantines "
-      "LEFT JOIN devices ON devices.name = device AND is_listed "
+      "LEFT JOIN devices ON devices.name = device AND is_listed = 1 "
       "LEFT JOIN pods ON device IS NULL AND pods.name = quarantines.pod AND dropped_at IS NULL "
       "WHERE lifted_at IS NULL AND coalesce(devices.pod, pods.name) IS NOT NULL ORDER BY quarantines.rowid");
   std::vector<KeptOut> found;

@@ -49,7 +49,7 @@ struct KeptOut {
 class History {
  public:
   /// Throws InputError if there is no such file.
-  explicit History(const std::filesystem::path& file);
+  explicit History(const Location& location);
 
   [[nodiscard]] const SiteFacts& site() const { return site_; }
   /// The site's time, which stands still in a copy.

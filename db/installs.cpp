@@ -33,14 +33,15 @@ void note_effect(Connection& connection, VisitId visit, StepId step, Instant at)
   const bool is_install =
       connection
           .query(
-              "SELECT device, ' ' || rollout || ':' || change || ':' || (visits.kind != 'update') FROM steps, visits "
+              "SELECT device, ' ' || rollout || ':' || change || ':' || CAST(visits.kind != 'update' AS INTEGER) "
+              "FROM steps, visits "
               "WHERE steps.id = ?1 << 24 | ?2 AND steps.kind = 'install' AND visits.id = ?1",
               visit, step)
           .next(device, word);
   if (!is_install) return;
   connection.run(
       "UPDATE sightings SET installing = installing || ?2, installing_since = coalesce(installing_since, ?3) "
-      "WHERE id = (SELECT max(id) FROM sightings WHERE device = ?1) AND NOT instr(installing, ?2)",
+      "WHERE id = (SELECT max(id) FROM sightings WHERE device = ?1) AND instr(installing, ?2) = 0",
       device, word, at);
 }
 

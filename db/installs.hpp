@@ -1,6 +1,6 @@
 #pragma once
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "plans/release.hpp"
 
 // What podwave has begun to install on a device since it was last read. A sighting keeps a list of those as a short

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "orchestrator/records.hpp"
 
 // Job interruptions from the site's own records, kept whether or not a rollout is under way.

@@ -53,9 +53,11 @@ std::int64_t Inventories::find_or_add(const Observation& seen) {
           .next(id)) {
     return id;
   }
-  connection_.run("INSERT INTO inventories VALUES (NULL, ?, ?, ?, ?, ?, ?)", entries, traits, obstacles, inactive,
-                  staged, software_ids);
-  return connection_.last_row_id();
+  connection_
+      .query("INSERT INTO inventories VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", entries, traits, obstacles,
+             inactive, staged, software_ids)
+      .next(id);
+  return id;
 }
 
 const Observation& Inventories::remember(std::int64_t id) {

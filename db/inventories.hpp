@@ -1,6 +1,6 @@
 #pragma once
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "plans/inventory.hpp"
 
 namespace podwave::db {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "orchestrator/decision.hpp"
 
 namespace podwave::db {

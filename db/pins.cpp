@@ -23,13 +23,13 @@ std::string Pins::pin_if_first(const Address& address, const std::string& finger
   // Another process may have been first since that look.
   Transaction writing{connection_, Transaction::Mode::write};
   if (auto pinned = find(address)) return *std::move(pinned);
-  replace(address, fingerprint, at);
+  connection_.run("INSERT INTO pins VALUES (?, ?, ?)", key_of(address), fingerprint, at);
   writing.commit();
   return fingerprint;
 }
 
 void Pins::replace(const Address& address, const std::string& fingerprint, Instant at) {
-  connection_.run("INSERT OR REPLACE INTO pins VALUES (?, ?, ?)", key_of(address), fingerprint, at);
+  connection_.run("REPLACE INTO pins VALUES (?, ?, ?)", key_of(address), fingerprint, at);
 }
 
 }  // namespace podwave::db

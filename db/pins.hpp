@@ -1,6 +1,6 @@
 #pragma once
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "plans/base/address.hpp"
 
 namespace podwave::db {

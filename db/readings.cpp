@@ -13,7 +13,7 @@ std::vector<ReadingAge> reading_ages(Connection& connection, const Fleet& fleet)
     if (device && ages[device->index()].read < at) ages[device->index()].read = at;
   }
   auto writes = connection.query(
-      "SELECT device, coalesce(ended_at, started_at) FROM steps WHERE had_effect AND "
+      "SELECT device, coalesce(ended_at, started_at) FROM steps WHERE had_effect = 1 AND "
       "change IS NOT NULL AND device IS NOT NULL AND started_at IS NOT NULL");
   while (writes.next(name, at)) {
     const auto device = fleet.find_device(name);

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "orchestrator/records.hpp"
 
 namespace podwave::db {

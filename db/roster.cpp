@@ -30,7 +30,7 @@ std::string digest_of(const Fleet& fleet, const Profiles& profiles) {
 
 void write_pods(Connection& connection, const Fleet& fleet, Instant now) {
   connection.run("UPDATE pods SET dropped_at = ? WHERE dropped_at IS NULL", now);
-  connection.run("UPDATE devices SET is_listed = 0 WHERE is_listed");
+  connection.run("UPDATE devices SET is_listed = 0 WHERE is_listed = 1");
   for (std::size_t index = 0; const Pod& pod : fleet.pods()) {
     // A pod that is first listed out of service may always have been.
     if (pod.state != HardwareState::active) {
@@ -41,7 +41,8 @@ void write_pods(Connection& connection, const Fleet& fleet, Instant now) {
     }
     connection.run(
         "INSERT INTO pods VALUES (?1, ?2, ?3, ?4, ?5, NULL) "
-        "ON CONFLICT DO UPDATE SET platform = ?2, gpus = iif(?4 = 'absent', gpus, ?3), state = ?4, dropped_at = NULL",
+        "ON CONFLICT (name) DO UPDATE SET platform = ?2, gpus = CASE WHEN ?4 = 'absent' THEN pods.gpus ELSE ?3 END, "
+        "state = ?4, dropped_at = NULL",
         pod.name, pod.platform, fleet.gpus(PodId{index++}), pod.state, now);
     connection.run("DELETE FROM labels WHERE pod = ?", pod.name);
     for (const Label& label : pod.labels)
@@ -70,9 +71,10 @@ void write_platforms(Connection& connection, const Fleet& fleet, const Profiles&
 
 std::optional<SiteFacts> read_site_facts(Connection& connection) {
   SiteFacts site;
-  auto rows =
-      connection.query("SELECT name, clock_speed, clock_epoch, is_rehearsal, as_of, scheduled_scan_at FROM site");
-  if (!rows.next(site.name, site.clock.speed, site.clock.epoch, site.is_rehearsal, site.as_of, site.scheduled_scan))
+  auto rows = connection.query(
+      "SELECT name, clock_speed, clock_epoch, is_rehearsal, as_of, scheduled_scan_at, moved_to FROM site");
+  if (!rows.next(site.name, site.clock.speed, site.clock.epoch, site.is_rehearsal, site.as_of, site.scheduled_scan,
+                 site.moved_to))
     return std::nullopt;
   return site;
 }
@@ -90,7 +92,7 @@ void keep_roster(Connection& connection, const Fleet& fleet, const Profiles& pro
   }
   connection.run(
       "INSERT INTO site (id, name, clock_speed, clock_epoch, roster_digest) VALUES (1, ?1, ?2, ?3, ?4) "
-      "ON CONFLICT DO UPDATE SET name = ?1, clock_speed = ?2, clock_epoch = ?3, roster_digest = ?4, as_of = NULL",
+      "ON CONFLICT (id) DO UPDATE SET name = ?1, clock_speed = ?2, clock_epoch = ?3, roster_digest = ?4, as_of = NULL",
       fleet.name, fleet.clock.speed, fleet.clock.epoch, digest);
   connection.run("DELETE FROM fleet_files");
   for (const std::filesystem::path& file : files)
@@ -109,6 +111,15 @@ bool is_roster_current(Connection& connection) {
 
 void mark_as_rehearsal(Connection& connection, Instant ended) {
   connection.run("UPDATE site SET is_rehearsal = 1, as_of = ?", ended);
+}
+
+void mark_as_moved(Connection& connection, const Location& destination, Instant now) {
+  connection.run("UPDATE site SET moved_to = ?, as_of = ?", destination.text(), now);
+}
+
+bool may_keep_roster(Connection& connection) {
+  return !connection.location().is_server() ||
+         connection.query("SELECT 1 WHERE has_table_privilege('pods', 'INSERT')").next();
 }
 
 void note_scheduled_scan(Connection& connection, Instant began) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "plans/fleet.hpp"
 #include "plans/profile.hpp"
 
@@ -18,6 +18,8 @@ struct SiteFacts {
   std::optional<Instant> as_of;
   /// When `serve` last began a scan.
   std::optional<Instant> scheduled_scan;
+  /// Empty unless the history goes on in another database.
+  std::string moved_to;
 };
 
 /// Empty if there is no roster yet.
@@ -30,6 +32,9 @@ void keep_roster(Connection& connection, const Fleet& fleet, const Profiles& pro
 bool is_roster_current(Connection& connection);
 
 void mark_as_rehearsal(Connection& connection, Instant ended);
+void mark_as_moved(Connection& connection, const Location& destination, Instant now);
+/// Not every login may.
+bool may_keep_roster(Connection& connection);
 void note_scheduled_scan(Connection& connection, Instant began);
 
 }  // namespace podwave::db

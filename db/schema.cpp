@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "db/failures.hpp"
+#include "db/postgres/schema.hpp"
 #include "db/schema_parts.hpp"
+#include "db/sqlite/driver.hpp"
 #include "plans/base/concat.hpp"
+#include "plans/base/error.hpp"
 
 namespace podwave::db {
 namespace {
@@ -23,29 +25,48 @@ std::size_t checked_version(Connection& connection, std::size_t newest) {
           "FROM pragma_user_version, pragma_application_id")
       .next(version, owner, has_tables);
   if (has_tables && owner != application_id) throw connection.error("this is not a podwave database");
-  if (version > newest) {
-    throw connection.error(
-        fmt::format("a newer podwave wrote it (schema {}; this one knows {}), so use that one", version, newest));
-  }
+  if (version > newest) throw connection.error(describe_newer_schema(version, newest));
   return version;
+}
+
+/// Only its owner can change a server's schema, and an empty one is more often a wrong URL than a new site.
+void require_set_up(Connection& connection) {
+  const std::size_t version = postgres::version_of(connection);
+  if (version == postgres::newest_version()) return;
+  throw InputError{fmt::format("{} {}", connection.location().text(),
+                               version == 0 ? "is empty; its owner starts it with `podwave db init`, or brings the "
+                                              "site's history there with `podwave db migrate`"
+                                            : "is of an earlier podwave; its owner updates it with `podwave db init`")};
 }
 
 }  // namespace
 
+std::string describe_newer_schema(std::size_t version, std::size_t newest) {
+  return fmt::format("a newer podwave wrote it (schema {}; this one knows {}), so use that one", version, newest);
+}
+
+void require_sound(Connection& connection) {
+  if (!connection.location().is_server()) sqlite::require_sound(connection, INT64_MAX);
+}
+
 std::span<const std::string_view> migrations() {
-  static const std::string first = concat(first_tables, first_views);
+  static const std::string first = concat(first_tables, first_views, first_sqlite_only);
   static const std::array<std::string_view, 1> all{first};
   return all;
 }
 
 bool is_current(Connection& connection) {
-  return checked_version(connection, migrations().size()) == migrations().size();
+  if (!connection.location().is_server())
+    return checked_version(connection, migrations().size()) == migrations().size();
+  require_set_up(connection);
+  return true;
 }
 
 void migrate(Connection& connection, std::span<const std::string_view> scripts) {
+  if (connection.location().is_server()) return require_set_up(connection);
   const bool is_done = checked_version(connection, scripts.size()) == scripts.size();
   // A larger file would hold up a `stop` or a recovery. It is read whole before each new rollout.
-  require_sound(connection, 64 << 20);
+  sqlite::require_sound(connection, 64 << 20);
   // A page of steps is written many times, and a long log lets a checkpoint copy it once.
   // The cache is small because SQLite 3.40 walks all of it at each commit that has split a page.
   connection.run_script(

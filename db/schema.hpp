@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 
 namespace podwave::db {
 
@@ -14,7 +14,11 @@ std::span<const std::string_view> migrations();
 bool is_current(Connection& connection);
 
 /// Brings the database to the last version, all or nothing, and sets it to WAL mode with full sync.
-/// Throws, leaving the file as it is, if it is not podwave's or is from a newer podwave.
+/// Throws, leaving the file as it is, if it is not podwave's or is from a newer podwave. A PostgreSQL database is
+/// only checked.
 void migrate(Connection& connection, std::span<const std::string_view> scripts = migrations());
+
+/// Reads every page of a file, and throws if one is damaged.
+void require_sound(Connection& connection);
 
 }  // namespace podwave::db

@@ -13,7 +13,9 @@ CREATE TABLE site (
   is_rehearsal INTEGER NOT NULL DEFAULT 0,
   -- Set in a copy that nothing is added to.
   as_of INTEGER,
-  scheduled_scan_at INTEGER
+  scheduled_scan_at INTEGER,
+  -- Where `db migrate` has taken this history.
+  moved_to TEXT
 ) STRICT;
 
 CREATE TABLE fleet_files (
@@ -222,8 +224,6 @@ CREATE INDEX visits_by_pod ON visits (rollout, position);
 -- A visit's steps are the range of ids from `visit << 24`. One integer is the quickest key, and they change often.
 CREATE TABLE steps (
   id INTEGER PRIMARY KEY,
-  visit INTEGER AS (id >> 24),
-  number INTEGER AS (id & 0xffffff),
   name TEXT NOT NULL,
   kind TEXT NOT NULL,
   device TEXT,
@@ -284,10 +284,6 @@ CREATE INDEX verdicts_by_rollout ON verdicts (rollout);
 CREATE INDEX memory_readings ON verdicts (id, at, rollout, serial, device, remapped_rows, uncorrected_errors, host_errors)
   WHERE coalesce(remapped_rows, uncorrected_errors, host_errors) IS NOT NULL;
 CREATE INDEX stress_readings ON verdicts (rollout, at, pod, held_watts) WHERE held_watts IS NOT NULL;
-CREATE TRIGGER verdicts_are_not_changed BEFORE UPDATE ON verdicts
-  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
-CREATE TRIGGER verdicts_are_not_deleted BEFORE DELETE ON verdicts
-  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 
 -- Those that a rollout's gate has weighed.
 CREATE TABLE interruptions (
@@ -351,8 +347,7 @@ CREATE TABLE inventories (
   obstacles TEXT NOT NULL,
   inactive TEXT NOT NULL,
   staged TEXT NOT NULL,
-  software_ids TEXT NOT NULL,
-  UNIQUE (entries, traits, obstacles, inactive, staged, software_ids)
+  software_ids TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE sightings (
@@ -400,10 +395,6 @@ CREATE TABLE events (
 CREATE INDEX headlines ON events (id) WHERE kind != 'intent' AND kind != 'step' AND kind != 'verdict' AND kind != 'seen';
 CREATE INDEX events_by_pod ON events (pod);
 CREATE INDEX events_by_time ON events (at);
-CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
-  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
-CREATE TRIGGER events_are_not_deleted BEFORE DELETE ON events
-  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 )sql";
 
 }  // namespace podwave::db

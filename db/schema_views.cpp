@@ -32,8 +32,9 @@ SELECT plans.name AS rollout, pod, visits.id AS visit, visits.kind AS visit_kind
   strftime('%Y-%m-%dT%H:%M:%fZ', ended_at / 1e3, 'unixepoch') AS ended_at,
   (ended_at - started_at) / 1e3 AS took_s, takes_ms / 1e3 AS usual_s, note
 FROM visits JOIN planned_pods USING (rollout, position) JOIN plans USING (rollout)
-  CROSS JOIN steps ON steps.id >= visits.id << 24 AND steps.id < (visits.id + 1) << 24
-  LEFT JOIN planned_changes ON planned_changes.rollout = visits.rollout AND planned_changes.change = steps.change;
+  CROSS JOIN steps
+  LEFT JOIN planned_changes ON planned_changes.rollout = visits.rollout AND planned_changes.change = steps.change
+WHERE steps.id >= visits.id << 24 AND steps.id < (visits.id + 1) << 24;
 
 CREATE VIEW audit_events AS
 SELECT id, strftime('%Y-%m-%dT%H:%M:%fZ', at / 1e3, 'unixepoch') AS at, kind, plans.name AS rollout, pod, device,
@@ -45,18 +46,13 @@ SELECT device, pod, serial, entry.key AS entry, entry.value AS version,
   strftime('%Y-%m-%dT%H:%M:%fZ', first_seen_at / 1e3, 'unixepoch') AS first_seen_at,
   strftime('%Y-%m-%dT%H:%M:%fZ', last_seen_at / 1e3, 'unixepoch') AS last_seen_at,
   origin, plans.name AS rollout
-FROM sightings JOIN inventories ON inventories.id = inventory JOIN json_each(entries) AS entry
+FROM sightings JOIN inventories ON inventories.id = inventory CROSS JOIN json_each(entries) AS entry
   LEFT JOIN plans USING (rollout);
 
 CREATE VIEW audit_verdicts AS
 SELECT id, strftime('%Y-%m-%dT%H:%M:%fZ', at / 1e3, 'unixepoch') AS at, plans.name AS rollout, gate, step, platform,
   pod, device, serial, kind AS outcome, fault, detail
 FROM verdicts LEFT JOIN plans USING (rollout);
-
-CREATE VIEW audit_figures AS
-SELECT verdicts.id AS verdict, figure.value ->> 0 AS name, figure.value ->> 1 AS value, figure.value ->> 2 AS least,
-  figure.value ->> 3 AS most
-FROM verdicts JOIN json_each(figures) AS figure;
 
 CREATE VIEW audit_quarantines AS
 SELECT pod, coalesce(device, '') AS device, serial, reason,

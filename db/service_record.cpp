@@ -162,7 +162,7 @@ std::vector<Stint> stints_of(Connection& connection, std::string_view device, st
 std::vector<PastQuarantine> quarantines_of(Connection& connection, std::string_view pod, std::string_view device,
                                            std::string_view serial) {
   auto rows = connection.query(
-      "SELECT pod, coalesce(device, ''), serial, since, reason, lifted_at, validated IS 1 FROM quarantines "
+      "SELECT pod, coalesce(device, ''), serial, since, reason, lifted_at, coalesce(validated, 0) FROM quarantines "
       "WHERE (device IS NULL AND pod = ?) OR device = ? OR serial = nullif(?, '') ORDER BY rowid",
       pod, device, serial);
   std::vector<PastQuarantine> found;

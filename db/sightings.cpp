@@ -150,7 +150,7 @@ std::optional<Observation> Sightings::latest(std::string_view device) {
   std::string serial;
   std::string domain;
   auto rows = connection_.query(
-      "SELECT inventory, serial, iif(is_domain_doubted, '', domain) FROM sightings "
+      "SELECT inventory, serial, CASE is_domain_doubted WHEN 0 THEN domain ELSE '' END FROM sightings "
       "WHERE device = ? ORDER BY id DESC LIMIT 1",
       device);
   if (!rows.next(inventory, serial, domain)) return std::nullopt;

@@ -98,7 +98,7 @@ std::vector<Quarantine> Database::quarantines() {
 }
 
 std::vector<Baseline> Database::baselines() {
-  auto rows = connection_.query("SELECT * FROM baselines");
+  auto rows = connection_.query("SELECT * FROM baselines ORDER BY pod, component, rollout");
   std::vector<Baseline> found;
   Baseline entry;
   for (std::string name; rows.next(name, entry.component, entry.rollout);) {
@@ -108,7 +108,7 @@ std::vector<Baseline> Database::baselines() {
 }
 
 std::vector<Restraint> Database::restraints() {
-  auto rows = connection_.query("SELECT * FROM restraints");
+  auto rows = connection_.query("SELECT * FROM restraints ORDER BY rowid");
   std::vector<Restraint> found;
   Restraint entry;
   for (std::string name; rows.next(entry.kind, name, entry.since, entry.origin);) {

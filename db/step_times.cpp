@@ -11,7 +11,7 @@ constexpr std::size_t least_samples = 3;
 std::vector<std::pair<VisitId, RolloutId>> latest_updates(Connection& connection, const std::string& platform) {
   auto rows = connection.query(
       "SELECT id, rollout FROM visits JOIN planned_pods USING (rollout, position) JOIN plans USING (rollout) "
-      "WHERE platform = ? AND purpose = 'update' AND kind = 'update' AND admitted AND closed_at IS NOT NULL "
+      "WHERE platform = ? AND purpose = 'update' AND kind = 'update' AND admitted = 1 AND closed_at IS NOT NULL "
       "AND retreat IS NULL ORDER BY id DESC LIMIT ?",
       platform, latest_visits);
   std::vector<std::pair<VisitId, RolloutId>> visits;
@@ -37,7 +37,7 @@ StepTimes read_step_times(Connection& connection, const Plan& plan) {
           "SELECT name, coalesce(component, ''), takes_ms, ended_at - started_at FROM steps "
           "LEFT JOIN planned_changes ON rollout = ?2 AND planned_changes.change = steps.change "
           "WHERE id >= ?1 << 24 AND id < (?1 + 1) << 24 AND state = 'done' AND attempt = 1 AND name != ?3 "
-          "AND ended_at >= started_at AND (had_effect OR kind NOT IN ('stage', 'install')) "
+          "AND ended_at >= started_at AND (had_effect = 1 OR kind NOT IN ('stage', 'install')) "
           "AND NOT EXISTS (SELECT 1 FROM controller_starts WHERE at > started_at AND at <= ended_at)",
           visit, rollout, visit_steps::empty().name);
       for (Duration took{}; rows.next(key.step, key.component, key.usual, took);) times.samples[key].push_back(took);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "orchestrator/forecast_executor.hpp"
 #include "plans/plan.hpp"
 

@@ -27,9 +27,11 @@ RolloutId store_plan(Connection& connection, const Plan& plan, std::string_view 
   // A rollback's plan is named for going back, and its targets for the release.
   const bool goes_back = plan.purpose == Purpose::rollback && !plan.targets.empty();
   const std::string& release = goes_back ? plan.targets.front().release : plan.release;
-  connection.run("INSERT INTO plans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", name, plan.id, release, plan.purpose,
-                 plan.author, applied_by, write_outline(plan), write_plan(plan));
-  const RolloutId id{static_cast<std::size_t>(connection.last_row_id())};
+  RolloutId id;
+  connection
+      .query("INSERT INTO plans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING rollout", name, plan.id, release,
+             plan.purpose, plan.author, applied_by, write_outline(plan), write_plan(plan))
+      .next(id);
   for (std::size_t position = 0; const PlannedPod& pod : plan.pods) {
     std::vector<std::string> only;
     if (pod.is_partial) std::ranges::transform(pod.devices, std::back_inserter(only), &PlannedDevice::name);

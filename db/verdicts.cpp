@@ -60,13 +60,12 @@ void Verdicts::record(const VerdictGiven& given, Instant at) {
   const std::string_view pod = given.pod ? fleet_[*given.pod].name : std::string_view{};
   const std::string output =
       given.output.size() > most_output ? compressed(head_and_tail(given.output)) : compressed(given.output);
-  connection_.run("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
-                  at, given.rollout, given.gate, given.step, given.platform, pod, device,
-                  given.device ? latest_serial(connection_, device) : "", verdict.kind, printable(verdict.fault),
-                  printable(verdict.detail), encode(verdict.figures), sum_of(verdict.figures, ".remapped_rows"),
-                  sum_of(verdict.figures, ".lifetime_uncorrected_errors"),
-                  sum_of(verdict.figures, "host.corrected_errors"), sum_of(verdict.figures, ".sustained_watts"),
-                  output);
+  connection_.run(
+      "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", at, given.rollout,
+      given.gate, given.step, given.platform, pod, device, given.device ? latest_serial(connection_, device) : "",
+      verdict.kind, printable(verdict.fault), printable(verdict.detail), encode(verdict.figures),
+      sum_of(verdict.figures, ".remapped_rows"), sum_of(verdict.figures, ".lifetime_uncorrected_errors"),
+      sum_of(verdict.figures, "host.corrected_errors"), sum_of(verdict.figures, ".sustained_watts"), Blob{output});
 }
 
 std::vector<StoredVerdict> Verdicts::of_device(std::string_view device) {

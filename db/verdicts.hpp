@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "orchestrator/decision.hpp"
 
 struct ZSTD_CCtx_s;

@@ -45,7 +45,21 @@ add_library(set_clock MODULE cli/set_clock/set_clock.cpp)
 target_compile_options(set_clock PRIVATE -fno-sanitize=all)
 add_dependencies(cli_tests podwave set_clock)
 add_dependencies(simulation_tests podwave)
-add_dependencies(services_tests podwave)
+add_library(freeze MODULE services/freeze/freeze.cpp)
+target_compile_options(freeze PRIVATE -fno-sanitize=all)
+add_dependencies(services_tests podwave freeze)
+
+# The same tests again, with a real PostgreSQL as their store.
+function(podwave_test_on_postgresql name program)
+  add_test(NAME "services:${name}" COMMAND ${program}_tests ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties("services:${name}" PROPERTIES TIMEOUT 2400 SKIP_REGULAR_EXPRESSION "SKIPPED:"
+    ENVIRONMENT PODWAVE_STORE=postgresql)
+endfunction()
+file(GLOB store_tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/db" db/*_test.cpp)
+list(TRANSFORM store_tests REPLACE "(.+)\\.cpp" "[#\\1]~[sqlite]")
+list(JOIN store_tests "," store_tests)
+podwave_test_on_postgresql("the store's tests pass on PostgreSQL" orchestrator "-#" "${store_tests}")
+podwave_test_on_postgresql("the crash sweep passes on PostgreSQL" simulation "a kill on either side*")
 
 podwave_sources(bench "${CMAKE_CURRENT_SOURCE_DIR}" bench)
 add_executable(gates_bench ${bench} bench/main.cpp)
@@ -59,6 +73,10 @@ add_executable(midway bench/midway/main.cpp)
 target_compile_options(midway PRIVATE -O3)
 target_link_libraries(midway PRIVATE podwave_cli test_model)
 
+add_executable(relay bench/relay/main.cpp orchestrator/sample_site.cpp)
+target_compile_options(relay PRIVATE -O3)
+target_link_libraries(relay PRIVATE podwave_cli test_model)
+
 # Only the preset `fuzz` can link it.
 podwave_sources(fuzz "${CMAKE_CURRENT_SOURCE_DIR}" fuzz)
 add_executable(fuzzer EXCLUDE_FROM_ALL ${fuzz} fuzz/main.cpp ../cli/app/interruption_file.cpp ../db/encodings.cpp)
@@ -66,4 +84,4 @@ target_link_libraries(fuzzer PRIVATE podwave_adapters)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 # What scripts/bench runs.
-add_custom_target(benchmarks DEPENDS podwave scan_twin midway)
+add_custom_target(benchmarks DEPENDS podwave scan_twin midway relay)

@@ -87,6 +87,18 @@ fs::path ImageCache::path_of(const Image& image) const {
 }
 
 ImageCache::Outcome ImageCache::secure(const Image& image, const fs::path& other_copy) const {
+  return secure_by(image, [&] {
+    const bool has_other = !other_copy.empty() && !io::find_damage(other_copy, image.sha256);
+    const std::string source = has_other ? other_copy.string() : image.origin;
+    copy(image, source, [&](const TakePiece& take) { read_source(source, take); });
+  });
+}
+
+ImageCache::Outcome ImageCache::secure_from(const Image& image, const std::string& name, const Read& read) const {
+  return secure_by(image, [&] { copy(image, name, read); });
+}
+
+ImageCache::Outcome ImageCache::secure_by(const Image& image, const std::function<void()>& make_copy) const {
   if (io::digest_in(image.file) != image.sha256)
     throw InputError{fmt::format("{} is not in an image cache; plan again", image.file.string())};
   const fs::path folder = image.file.parent_path();
@@ -101,9 +113,8 @@ ImageCache::Outcome ImageCache::secure(const Image& image, const fs::path& other
     if (is_draft(file.path())) fs::remove(file.path());
   }
   if (const fs::path rule = folder.parent_path() / ".gitignore"; !fs::exists(rule)) write_file(rule, "*\n");
-  const bool has_other = !other_copy.empty() && !io::find_damage(other_copy, image.sha256);
   try {
-    copy(image, has_other ? other_copy.string() : image.origin);
+    make_copy();
   } catch (const InputError& failure) {
     if (!is_damaged) throw;
     throw InputError{fmt::format("{} is damaged, and {}", image.file.string(), failure.what())};
@@ -111,7 +122,17 @@ ImageCache::Outcome ImageCache::secure(const Image& image, const fs::path& other
   return is_damaged ? Outcome::repaired : Outcome::copied;
 }
 
-void ImageCache::copy(const Image& image, const std::string& source) const {
+void ImageCache::read_source(const std::string& source, const TakePiece& take) const {
+  if (is_url(source)) {
+    fetch_(source, take);
+  } else if (std::error_code told_below; fs::is_other(source, told_below)) {
+    throw InputError{fmt::format("cannot read {}: it is not a plain file", source)};
+  } else {
+    read_in_pieces(source, take);
+  }
+}
+
+void ImageCache::copy(const Image& image, const std::string& source, const Read& read) const {
   Draft draft{image.file, limits_.spare_room};
   const auto take = [&](std::string_view piece) {
     if (draft.size() + piece.size() > limits_.largest_image) {
@@ -120,13 +141,7 @@ void ImageCache::copy(const Image& image, const std::string& source) const {
     }
     draft.add(piece);
   };
-  if (is_url(source)) {
-    fetch_(source, take);
-  } else if (std::error_code told_below; fs::is_other(source, told_below)) {
-    throw InputError{fmt::format("cannot read {}: it is not a plain file", source)};
-  } else {
-    read_in_pieces(source, take);
-  }
+  read(take);
   if (const std::string found = draft.finish(); found != image.sha256) {
     throw InputError{fmt::format("{} is not the release's image: expected sha256 {}, found {}", shown_origin(source),
                                  image.sha256, found)};

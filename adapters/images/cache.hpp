@@ -48,6 +48,9 @@ class ImageCache {
   /// from `other_copy` if that is good, and else from the origin. Throws InputError if the bytes cannot be had, and
   /// std::system_error if they cannot be stored.
   Outcome secure(const Image& image, const std::filesystem::path& other_copy = {}) const;
+  using Read = std::function<void(const TakePiece&)>;
+  /// The same, from a source of the caller's own, which errors call `name`.
+  Outcome secure_from(const Image& image, const std::string& name, const Read& read) const;
 
   /// In the order of their digests.
   [[nodiscard]] std::vector<CacheEntry> entries() const;
@@ -55,7 +58,9 @@ class ImageCache {
   [[nodiscard]] bool remove(const CacheEntry& entry) const;
 
  private:
-  void copy(const Image& image, const std::string& source) const;
+  Outcome secure_by(const Image& image, const std::function<void()>& make_copy) const;
+  void read_source(const std::string& source, const TakePiece& take) const;
+  void copy(const Image& image, const std::string& source, const Read& read) const;
 
   std::filesystem::path folder_;
   FetchUrl fetch_;

@@ -10,12 +10,15 @@ namespace podwave::cli {
 Answer ask(Site& site, std::optional<RolloutId> rollout, const Wish& wish, const Asker& asker) {
   using namespace std::chrono_literals;
   const RequestId request = site.database().submit(rollout, wish, asker);
-  db::SiteLock lock{database_file};
+  db::SiteLock lock{site_database()};
   const auto deadline = std::chrono::steady_clock::now() + 2min;
   for (;;) {
     if (auto answer = site.database().answer_to(request)) return std::move(*answer);
     if (lock.try_take()) {
+      const db::WritingAsLeader leading{site.database().connection(), lock};
       Controller::answer_requests(site.fleet(), site.database(), site.now());
+    } else if (!lock.may_be_taken() && !site.has_controller()) {
+      throw std::runtime_error{"no controller is running. The request stands, and is carried out when one starts"};
     } else if (std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(20ms);
     } else {

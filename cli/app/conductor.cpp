@@ -61,9 +61,13 @@ bool is_at_rest(Site& site, const Plan& plan) {
 /// False if interrupted.
 bool attend_to(Site& site, std::unique_ptr<World>& world, const Vigil& vigil, const Console& console) {
   db::Database& database = site.database();
-  db::SiteLock lock{database_file};
+  db::SiteLock lock{site_database()};
   const GentleInterrupt interrupt;
-  if (!lock.try_take()) console.say("Another podwave is this site's controller and takes this up; following it.");
+  if (!lock.try_take()) {
+    console.say(lock.may_be_taken() || site.has_controller()
+                    ? "Another podwave is this site's controller and takes this up; following it."
+                    : "No controller is running, and this login may not be one. Waiting for `podwave serve`.");
+  }
   const int speed = site.fleet().clock.speed;
   Follower follower{database, vigil.rollout, vigil.last_seen, speed,
                     vigil.questioner ? Follower::Detail::plain_lines : Follower::Detail::every_change};
@@ -80,23 +84,23 @@ bool attend_to(Site& site, std::unique_ptr<World>& world, const Vigil& vigil, co
     return false;
   };
 
-  while (!interrupt.was_asked() && !lock.try_take() && !is_over()) {
-    attend();
-    std::this_thread::sleep_for(Follower::interval);
-  }
   const auto control = [&] {
-    SiteController controller{site, *world, console};
-    while (!interrupt.was_asked() && controller.turn()) {
-      if (controller.is_idle() && is_over()) return;
-      attend();
-    }
+    SiteController controller{site, *world, lock, console};
+    while (!interrupt.was_asked() && controller.turn() && !(controller.is_idle() && is_over())) attend();
+    // Waiting runs the adapters' tasks too, and after an interruption nothing more may be sent.
+    warn_of_lost_notices(controller.world(), !interrupt.was_asked(), console);
   };
-  for (WriteOutage outage{interrupt, console}; !interrupt.was_asked() && lock.try_take();) {
+  for (WriteOutage outage{interrupt, console}; !interrupt.was_asked();) {
     try {
-      control();
+      while (!interrupt.was_asked() && !lock.try_take() && !is_over()) {
+        attend();
+        std::this_thread::sleep_for(Follower::interval);
+      }
+      if (!interrupt.was_asked() && lock.try_take()) control();
       break;
     } catch (const db::Unwritable& failure) {
-      world = make_real_world(site);
+      lock.give_up();
+      if (lock.lease() == nullptr) world = make_real_world(site);
       outage.wait_after(failure);
     }
   }
@@ -131,10 +135,7 @@ std::optional<db::RolloutListing> listing_of(Site& site, const Plan& plan) {
 
 std::optional<ExitCode> see_through(Site& site, std::unique_ptr<World>& world, const Vigil& vigil,
                                     const Console& console) {
-  const bool has_come_to_rest = attend_to(site, world, vigil, console);
-  // Waiting runs the adapters' tasks too, and after an interruption nothing more may be sent.
-  warn_of_lost_notices(*world, has_come_to_rest, console);
-  if (has_come_to_rest) return std::nullopt;
+  if (attend_to(site, world, vigil, console)) return std::nullopt;
   return report_interruption(site, site.database().rollout(vigil.rollout), console);
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/campus/absent_members.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
 #include "db/history.hpp"
@@ -28,7 +29,11 @@ Subject find_subject(const Fleet& fleet, const std::string& name) {
 class Explainer {
  public:
   Explainer(const Inspected& site, Subject subject)
-      : site_(site), fleet_(site.fleet), subject_(subject), engine_(fleet_, site.database.load()) {}
+      : site_(site),
+        fleet_(site.fleet),
+        subject_(subject),
+        engine_(fleet_, site.database.load()),
+        absences_(holds_for_absent_members(site.database.connection(), fleet_)) {}
 
   void explain(const RolloutSnapshot& rollout, std::vector<Explanation>& explanations) const {
     const RolloutRecord& record = rollout.record;
@@ -46,6 +51,11 @@ class Explainer {
       if (!subject_.pod && (pod.state == PodState::pending || pod.state == PodState::staged)) continue;
       Explanation explanation{record.name, name, words_for(pod.state), pod.note,
                               engine_.holds(record.id, *id, fleet_.clock.now())};
+      if (const auto absent = absences_.find(name); absent != absences_.end() && !explanation.holds.empty()) {
+        // No deadline runs while nobody carries the steps out.
+        for (Hold& hold : explanation.holds) hold.until.reset();
+        explanation.holds.insert(explanation.holds.begin(), absent->second.begin(), absent->second.end());
+      }
       if (pod.state == PodState::not_started) explanation.note = "the rollout halted: " + record.halts.front().reason;
       if (record.plan->purpose == Purpose::adoption && pod.state == PodState::current) {
         explanation.state = "adopted";
@@ -68,7 +78,11 @@ class Explainer {
       hold.devices = {*subject_.device};
       own.push_back(std::move(hold));
     }
-    if (!own.empty()) explanation.holds = std::move(own);
+    if (own.empty()) return;
+    std::ranges::copy_if(explanation.holds, std::back_inserter(own), [](const Hold& hold) {
+      return hold.devices.empty() && hold.command.starts_with("podwave worker");
+    });
+    explanation.holds = std::move(own);
   }
 
   [[nodiscard]] Explanation with_remedy(Explanation explanation, const RolloutRecord& record) const {
@@ -82,6 +96,7 @@ class Explainer {
   const Fleet& fleet_;
   Subject subject_;
   Engine engine_;
+  std::map<std::string, std::vector<Hold>> absences_;
 };
 
 }  // namespace

@@ -46,6 +46,9 @@ void ScanSchedule::begin_round(Site& site) {
 }
 
 void ScanSchedule::start(std::vector<std::string> arguments) {
+  const std::string command = arguments[1];
+  const std::vector<std::string> database = database_arguments();
+  arguments.insert(arguments.begin() + 1, database.begin(), database.end());
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
   // What it has to say of trouble goes to standard error.
@@ -58,8 +61,7 @@ void ScanSchedule::start(std::vector<std::string> arguments) {
   posix_spawn_file_actions_destroy(&files);
   if (error == 0) running_ = child;
   if (error != 0)
-    console_.say(fmt::format("The scheduled `{}` could not start: {}", arguments[1], std::strerror(error)),
-                 Tone::warning);
+    console_.say(fmt::format("The scheduled `{}` could not start: {}", command, std::strerror(error)), Tone::warning);
 }
 
 }  // namespace podwave::cli

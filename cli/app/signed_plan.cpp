@@ -36,7 +36,7 @@ void require_among(const std::vector<Target>& planned, const std::vector<Target>
 void require_baselines(const Site& site, const Plan& plan) {
   if (!site.has_history()) refuse(no_files);
   const Fleet& fleet = site.fleet();
-  db::Database database{database_file, fleet};
+  db::Database database{site_database(), fleet};
   const db::Baselines baselines{database, fleet};
   std::vector<std::string> names = plan.current;
   std::ranges::transform(plan.pods, std::back_inserter(names), &PlannedPod::name);

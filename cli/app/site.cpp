@@ -1,11 +1,8 @@
 #include "cli/app/site.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include "adapters/adapters.hpp"
 #include "adapters/images/signatures.hpp"
@@ -14,6 +11,7 @@
 #include "db/history.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
+#include "plans/loader/coordination.hpp"
 #include "plans/loader/fleet_files.hpp"
 
 namespace podwave::cli {
@@ -30,6 +28,17 @@ auto load_or_throw(Load load) {
 Fleet load_site_fleet(const Profiles& profiles, NamedFiles secrets, std::vector<std::filesystem::path>& files) {
   require_site_folder();
   return load_or_throw([&](Problems& problems) { return load_fleet(fleet_file, profiles, secrets, problems, files); });
+}
+
+void require_own_history(db::Connection& connection) {
+  const db::SiteFacts facts = db::read_site_facts(connection).value_or(db::SiteFacts{});
+  const std::string& name = connection.location().text();
+  if (facts.is_rehearsal)
+    throw InputError{
+        fmt::format("{} holds a rehearsal, and not this site's history; move it away, and read it with --db", name)};
+  if (!facts.moved_to.empty())
+    throw InputError{
+        fmt::format("the history has moved from {0} to {1}; add `database: {1}` to fleet.yaml", name, facts.moved_to)};
 }
 
 }  // namespace
@@ -50,7 +59,12 @@ Policy load_site_policy(const std::string& file) {
 }
 
 Site::Site(NamedFiles secrets)
-    : profiles_(load_site_profiles()), fleet_(load_site_fleet(profiles_, secrets, fleet_files_)) {}
+    : profiles_(load_site_profiles()),
+      fleet_(load_site_fleet(profiles_, secrets, fleet_files_)),
+      workers_by_(read_coordination(fleet_file).workers_by) {
+  if (!workers_by_.empty() && !site_database().is_server())
+    throw InputError{"fleet.yaml has `workers_by`, which needs PostgreSQL; add `database: postgresql://HOST/podwave`"};
+}
 
 Release Site::release(const std::string& file, NamedFiles images) const {
   Release loaded = draft_release(file, images);
@@ -66,18 +80,19 @@ Release Site::draft_release(const std::string& file, NamedFiles images) const {
 
 db::Database& Site::database() {
   if (database_) return *database_;
-  db::Connection& connection = database_.emplace(database_file, fleet_).connection();
-  if (const auto facts = db::read_site_facts(connection); facts && facts->is_rehearsal) {
+  db::Connection& connection = database_.emplace(site_database(), fleet_).connection();
+  try {
+    require_own_history(connection);
+    if (db::may_keep_roster(connection)) db::keep_roster(connection, fleet_, profiles_, fleet_files_, now());
+  } catch (...) {
     database_.reset();
-    throw InputError{fmt::format(
-        "{} holds a rehearsal, and not this site's history; move it away, and read it with --db", database_file)};
+    throw;
   }
-  db::keep_roster(connection, fleet_, profiles_, fleet_files_, now());
   return *database_;
 }
 
 bool Site::has_history() const {
-  return std::filesystem::exists(database_file);
+  return has_site_database();
 }
 
 Quarantined Site::quarantined() {
@@ -112,15 +127,8 @@ std::vector<RolloutSnapshot> Site::rollouts(const std::string& name) {
   return found;
 }
 
-bool Site::has_controller() const {
-  return has_history() && db::SiteLock{database_file}.is_held_elsewhere();
-}
-
-std::string person() {
-  const char* behind_sudo = std::getenv("SUDO_USER");
-  if (behind_sudo != nullptr && std::getenv("SUDO_UID") != nullptr) return printable(behind_sudo, 100);
-  const passwd* account = getpwuid(getuid());
-  return account != nullptr ? account->pw_name : fmt::format("uid {}", getuid());
+bool Site::has_controller() {
+  return database_ ? db::is_site_held(database_->connection()) : db::is_site_held(site_database());
 }
 
 Asker asker_for(const Justification& why) {

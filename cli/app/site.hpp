@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/app/site_database.hpp"
 #include "db/database.hpp"
 #include "plans/loader/load.hpp"
 #include "plans/planner/planner.hpp"
@@ -27,6 +28,8 @@ class Site {
 
   [[nodiscard]] const Profiles& profiles() const { return profiles_; }
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  /// The key of the label that has workers, or empty.
+  [[nodiscard]] const std::string& workers_by() const { return workers_by_; }
   [[nodiscard]] Instant now() const { return fleet_.clock.now(); }
   /// To install or adopt: its files must be signed if the site has `trust.release_keys`.
   [[nodiscard]] Release release(const std::string& file, NamedFiles images) const;
@@ -42,17 +45,16 @@ class Site {
   /// The one named; else those that are unfinished; else the latest; else none.
   std::vector<RolloutSnapshot> rollouts(const std::string& name);
   /// Whether another process is the site's controller.
-  [[nodiscard]] bool has_controller() const;
+  [[nodiscard]] bool has_controller();
 
  private:
   Profiles profiles_;
   std::vector<std::filesystem::path> fleet_files_;
   Fleet fleet_;
+  std::string workers_by_;
   std::optional<db::Database> database_;
 };
 
-/// The login name of whoever runs this, seen through sudo.
-std::string person();
 struct Justification;
 Asker asker_for(const Justification& why);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/follower.hpp"
+#include "cli/campus/dispatcher.hpp"
 #include "db/step_times.hpp"
 #include "plans/base/host_clock.hpp"
 
@@ -28,20 +29,26 @@ bool has_clock_jumped() {
   return abs(host_clock_lead()) >= smallest_jump;
 }
 
-SiteController::SiteController(Site& site, World& world, const Console& console)
-    : world_(world),
+SiteController::SiteController(Site& site, World& world, const db::SiteLock& lock, const Console& console)
+    : leading_(site.database().connection(), lock),
+      dispatcher_(lock.lease() != nullptr
+                      ? std::make_unique<Dispatcher>(site.fleet(), site.workers_by(), site.database(), *lock.lease())
+                      : nullptr),
+      world_(dispatcher_ ? dispatcher_->world() : world),
       console_(console),
       clock_speed_(site.fleet().clock.speed),
-      bans_(world.adapters()),
+      bans_(dispatcher_ ? *dispatcher_ : static_cast<Executor&>(world.adapters())),
       images_(bans_, world, clock_speed_),
-      controller_(site.fleet(), site.database(), images_, world) {
+      controller_(site.fleet(), site.database(), dispatcher_ ? bans_ : static_cast<Executor&>(images_), world) {
   db::note_controller_start(site.database().connection(), world.now());
   if (!controller_.is_idle()) warn_if_history_is_ahead(site, console);
   // Nothing is restored here: pods that are half-way must not wait for a download.
   for (const db::RolloutListing& listing : site.database().rollouts()) {
-    if (!listing.has_ended()) images_.look_ahead(*site.database().plan_of(listing.id));
+    if (!listing.has_ended() && !dispatcher_) images_.look_ahead(*site.database().plan_of(listing.id));
   }
 }
+
+SiteController::~SiteController() = default;
 
 bool SiteController::turn() {
   for (const std::string& damage : images_.take_warnings())
@@ -54,7 +61,9 @@ bool SiteController::turn() {
                              lead > Duration{} ? "ahead" : "back", format_duration(abs(lead))),
                  Tone::warning);
   }
-  return controller_.turn(world_.now() + Follower::interval * clock_speed_);
+  const bool is_busy = controller_.turn(world_.now() + Follower::interval * clock_speed_);
+  if (dispatcher_ && !is_busy) dispatcher_->flush();
+  return is_busy;
 }
 
 }  // namespace podwave::cli

@@ -13,10 +13,11 @@ namespace {
 
 void bring_up_to_date(const Console& console) {
   bool has_roster = false;
-  if (db::Connection connection{database_file, db::Connection::Mode::read_only}; db::is_current(connection)) {
-    if (db::is_roster_current(connection)) return;
+  if (db::Connection connection{site_database(), db::Rights::read_only}; db::is_current(connection)) {
+    if (db::is_roster_current(connection) || !db::may_keep_roster(connection)) return;
+    if (site_database().is_server() && !std::filesystem::exists(fleet_file)) return;
     const auto facts = db::read_site_facts(connection);
-    has_roster = facts && !facts->is_rehearsal;
+    has_roster = facts && !facts->is_rehearsal && facts->moved_to.empty();
   }
   try {
     Site{NamedFiles::unchecked}.database();
@@ -32,12 +33,12 @@ void bring_up_to_date(const Console& console) {
 
 std::unique_ptr<db::History> open_history(const std::string& file, const Console& console) {
   if (!file.empty()) return std::make_unique<db::History>(file);
-  if (!std::filesystem::exists(database_file)) {
+  if (!has_site_database()) {
     const Site must_be_one{NamedFiles::unchecked};
     return nullptr;
   }
   bring_up_to_date(console);
-  return std::make_unique<db::History>(database_file);
+  return std::make_unique<db::History>(site_database());
 }
 
 std::unique_ptr<db::History> require_history(const std::string& file, const Console& console) {
@@ -47,8 +48,7 @@ std::unique_ptr<db::History> require_history(const std::string& file, const Cons
 }
 
 bool has_controller(const std::string& file) {
-  const std::string database = file.empty() ? std::string{database_file} : file;
-  return std::filesystem::exists(database + ".lock") && db::SiteLock{database}.is_held_elsewhere();
+  return db::is_site_held(file.empty() ? site_database() : db::Location{file});
 }
 
 void require_free_for_history(const std::filesystem::path& file) {

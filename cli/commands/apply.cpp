@@ -10,13 +10,14 @@
 #include "cli/app/conductor.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
+#include "cli/campus/shared_images.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/changes_view.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
-#include "db/failures.hpp"
+#include "db/schema.hpp"
 #include "db/stored_plans.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
@@ -35,7 +36,7 @@ std::shared_ptr<const Plan> plan_to_apply(Site& site, const ApplyOptions& option
   return std::make_shared<const Plan>(read_plan(text, options.plan));
 }
 
-Manner manner_of(const Site& site, const ApplyOptions& options, const std::optional<RolloutSnapshot>& so_far) {
+Manner manner_of(Site& site, const ApplyOptions& options, const std::optional<RolloutSnapshot>& so_far) {
   const Manner manner{.urgent = options.priority == Priority::urgent, .stepwise = options.step};
   if (manner.urgent && so_far && !so_far->record.manner.urgent) {
     throw InputError{"a rollout's priority is set when it starts; abort it and plan again to make it urgent"};
@@ -117,6 +118,7 @@ ExitCode run_apply(const ApplyOptions& options, const Console& console) {
     admit_plan_file(site, *plan);
   }
   so_far ? require_changed_images(site, *plan, console) : require_images(site, *plan, console);
+  share_images(site_database(), *plan, console);
   auto world = make_real_world(site);
   if (so_far) {
     // No preflight: its devices may be half-way through a restart.

@@ -10,6 +10,7 @@
 #include "cli/app/site_cache.hpp"
 #include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
+#include "db/campus/image_shelf.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -116,6 +117,9 @@ void record_pruning(Site& site, const Holdings& holdings, const Justification& w
   }
   auto writing = site.database().transaction(db::Transaction::Mode::write);
   site.database().journal().append(entries);
+  for (const Holding& holding : holdings) {
+    if (site_database().is_server()) db::unshelve(site.database().connection(), holding.entry.sha256);
+  }
   writing.commit();
 }
 

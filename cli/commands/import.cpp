@@ -41,11 +41,11 @@ void refuse_disturbing(const Proposal& proposal, db::Database& database) {
 }
 
 void store(const Proposal& proposal, const SiteFiles& files, const Justification& why) {
-  if (!std::filesystem::exists(database_file) && why.reason.empty() && why.ticket.empty()) {
+  if (!has_site_database() && why.reason.empty() && why.ticket.empty()) {
     files.replace_table(proposal.table_bytes);
     return;
   }
-  db::Database database{database_file, proposal.before};
+  db::Database database{site_database(), proposal.before};
   auto writing = database.transaction(db::Transaction::Mode::write);
   // A rollout may have begun while the question was open.
   refuse_disturbing(proposal, database);
@@ -68,7 +68,7 @@ Lines closing_words(const SiteFiles& files) {
   std::string wrote = "Wrote " + files.table_file().string();
   if (const auto former = files.former_table_file()) wrote += "; the former table is in " + former->string();
   Lines lines{{wrote + ".", Tone::good}};
-  if (std::filesystem::exists(database_file) && db::SiteLock{database_file}.is_held_elsewhere()) {
+  if (db::is_site_held(site_database())) {
     lines.push_back(
         {"The controller that is running keeps the former fleet until it is started again.", Tone::warning});
   }
@@ -98,8 +98,8 @@ ExitCode run_import(const ImportOptions& options, const Console& console,
   tell(describe_import(proposal, files, options.prune));
   const bool has_changes = !proposal.difference.empty();
   if (has_changes && options.prune && !options.allow_shrink) refuse_shrinking(proposal);
-  if (has_changes && std::filesystem::exists(database_file)) {
-    db::Database database{database_file, proposal.before};
+  if (has_changes && has_site_database()) {
+    db::Database database{site_database(), proposal.before};
     refuse_disturbing(proposal, database);
   }
   const bool writes = has_changes && !options.dry_run;

@@ -43,6 +43,9 @@ pods: []
 #     interruptions: sum by (Hostname) (DCGM_EXP_XID_ERRORS_COUNT) > 0
 #     busy: avg by (Hostname) (DCGM_FI_DEV_GPU_UTIL > bool 10)
 
+# For a large site, in place of podwave.db: see docs/campus.md.
+# database: postgresql://db.example/podwave
+
 # Tells your repair system of hardware that podwave has taken out of service.
 # hooks: {on_quarantine: {command: [hooks/open-ticket]}}
 )yaml";

@@ -3,6 +3,7 @@
 
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
+#include "cli/campus/shared_images.hpp"
 #include "cli/commands/commands.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
@@ -16,6 +17,7 @@ ExitCode run_preflight(const PreflightOptions& options, const Console& console) 
   require_fit(site, plan);
   admit_plan_file(site, plan);
   require_images(site, plan, console);
+  share_images(site_database(), plan, console);
   preflight(site, *make_real_world(site), plan, console);
   if (console.wants_json()) {
     console.result(boost::json::object{{"plan", plan.id}, {"ready", true}});

@@ -8,6 +8,7 @@
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/repair_planning.hpp"
+#include "cli/campus/shared_images.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/plan_view.hpp"
 #include "plans/base/text.hpp"
@@ -96,6 +97,7 @@ class QuarantineOrder {
     console_.say(describe_plan(plan, fleet_));
     warn_of_unfinished(site_, console_);
     if (!options_.yes) console_.confirm(question);
+    share_images(site_database(), plan, console_);
     return conduct(site_, world_, plan, asker_for(options_.why), {.urgent = true}, console_);
   }
 

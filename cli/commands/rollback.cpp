@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/images/uses.hpp"
 #include "cli/app/asking.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/mirrors.hpp"
@@ -9,6 +10,7 @@
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"
+#include "cli/campus/shared_images.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
@@ -123,6 +125,7 @@ void preview(const Site& site, const Choice& choice, bool halts, const Console& 
                fmt::format("{} ({})", way_back->wanted_versions().front(), way_back->release)});
   }
   require_images(site, images, console);
+  share_images(site_database(), images_of(images), console);
   try {
     mirrored.check(console, halts ? std::optional{patience_before_halt} : std::nullopt);
   } catch (const std::runtime_error&) {
@@ -220,6 +223,7 @@ ExitCode go_to_release(Site& site, const RollbackOptions& options, const Console
   heed_unreachable(site.fleet(), policy, observations, "nothing was started", console);
   Plan draft = with_forecast(site, cache_images(site, make_rollback(request, observations), console), request);
   const Plan plan = finish_plan(std::move(draft), request, observations, person(), site.now());
+  share_images(site_database(), plan, console);
   console.say(describe_plan(plan, site.fleet()));
   if (plan.pods.empty()) {
     report_rest(site,

@@ -14,6 +14,7 @@
 #include "cli/app/write_outage.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/web/live_site.hpp"
+#include "db/campus/membership.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/host_clock.hpp"
 #include "plans/base/text.hpp"
@@ -29,34 +30,49 @@ bool take_soon(db::SiteLock& lock) {
 
 class Server {
  public:
-  Server(std::unique_ptr<Site> site, std::optional<Duration> scan_interval, const Console& console)
-      : site_(std::move(site)), console_(console), last_seen_(site_->database().journal().last_id()) {
+  Server(std::unique_ptr<Site> site, db::SiteLock& lock, std::optional<Duration> scan_interval, const Console& console)
+      : site_(std::move(site)), lock_(lock), console_(console), last_seen_(site_->database().journal().last_id()) {
     if (scan_interval) scans_.emplace(*scan_interval, console);
   }
 
   void run() {
     for (WriteOutage outage{interrupt_, console_}; !interrupt_.was_asked();) {
       try {
-        if (auto changed = control()) {
+        auto changed = lock_.try_take() ? control() : stand_by();
+        // Each controller has a lease of its own, whose end settles the jobs that it had.
+        lock_.give_up();
+        if (changed) {
           console_.say("fleet.yaml has changed, and is in force from now on.");
           site_ = std::move(changed);
         }
       } catch (const db::Unwritable& failure) {
+        lock_.give_up();
         outage.wait_after(failure);
       }
     }
   }
 
  private:
+  /// For a moment. Returns the site if that has changed.
+  std::unique_ptr<Site> stand_by() {
+    if (!std::exchange(is_standing_by_, true)) console_.say("Another controller leads. Standing by.");
+    std::this_thread::sleep_for(Follower::interval);
+    last_seen_ = site_->database().journal().last_id();
+    follow_host_clock();
+    return load_changed_fleet();
+  }
+
   /// Until it is interrupted, or must begin anew with another time or with the site that it returns.
   std::unique_ptr<Site> control() {
     const auto world = make_real_world(*site_);
-    SiteController controller{*site_, *world, console_};
+    SiteController controller{*site_, *world, lock_, console_};
+    is_standing_by_ = false;
+    if (lock_.lease() != nullptr) console_.say(fmt::format("Leading as controller {}.", lock_.lease()->id().index()));
     while (!interrupt_.was_asked()) {
       const bool is_busy = controller.turn();
       if (scans_) scans_->attend(*site_);
       print_news();
-      warn_of_lost_notices(*world, !is_busy, console_);
+      warn_of_lost_notices(controller.world(), !is_busy, console_);
       if (!is_busy) std::this_thread::sleep_for(Follower::interval);
       if (auto changed = load_changed_fleet()) return changed;
       if (!is_busy && has_clock_jumped()) {
@@ -74,7 +90,7 @@ class Server {
     try {
       auto changed = std::make_unique<Site>(NamedFiles::must_exist);
       // Not with the site's own database, whose roster would take the fleet in before it has passed.
-      db::Database stored{database_file, changed->fleet()};
+      db::Database stored{site_database(), changed->fleet()};
       const Engine trial{changed->fleet(), stored.load()};
       fleet_written_ = written;
       return changed;
@@ -104,6 +120,8 @@ class Server {
 
   std::filesystem::file_time_type fleet_written_ = fleet_file_time();
   std::unique_ptr<Site> site_;
+  db::SiteLock& lock_;
+  bool is_standing_by_ = false;
   const Console& console_;
   std::int64_t last_seen_;
   std::optional<ScanSchedule> scans_;
@@ -133,16 +151,19 @@ ExitCode show_page_only(const ServeOptions& options, web::Door door, const Conso
 ExitCode run_serve(const ServeOptions& options, const Console& console) {
   web::Door door = web::open_door(options.listen, options.certificate, options.key, options.token_file);
   if (options.page_only) return show_page_only(options, std::move(door), console);
+  if (!options.database.empty()) choose_database(options.database);
   auto site = std::make_unique<Site>(NamedFiles::must_exist);
-  db::SiteLock lock{database_file};
-  if (!take_soon(lock)) {
+  db::SiteLock lock{site_database()};
+  if (!lock.may_be_taken())
+    throw InputError{fmt::format("the database login {} lacks the controller's role", person())};
+  if (lock.lease() == nullptr && !take_soon(lock)) {
     console.error("another podwave is this site's controller");
     return ExitCode::site_held;
   }
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
-  Server server{std::move(site), options.scan_interval, console};
+  Server server{std::move(site), lock, options.scan_interval, console};
   const auto page = start_page(options, std::move(door), console);
   console.say(greeting);
   server.run();

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <boost/json/value.hpp>
 
 #include "cli/commands/queries.hpp"
@@ -8,13 +10,19 @@ namespace podwave::cli {
 
 ExitCode run_why(const WhyOptions& options, const Console& console) {
   Site site{NamedFiles::unchecked};
-  const std::vector<Explanation> answers = explain(site, options.name, options.rollout);
+  std::vector<Explanation> answers = explain(site, options.name, options.rollout);
   if (console.wants_json()) {
     boost::json::array listed;
     for (const Explanation& answer : answers) listed.push_back(explanation_json(site.fleet(), answer));
     console.result(boost::json::object{{"answers", std::move(listed)}});
     return ExitCode::done;
   }
+  // The list may be cut short, so what a person must see to comes first.
+  const auto comes_first = [](const Explanation& one) {
+    return one.subject == "rollout " + one.rollout ||
+           std::ranges::any_of(one.holds, [](const Hold& hold) { return !hold.command.empty(); });
+  };
+  if (options.name.empty()) std::ranges::stable_partition(answers, comes_first);
   Lines lines;
   std::set<std::string> remedies;
   for (const Explanation& answer : answers) {

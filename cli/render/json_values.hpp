@@ -8,6 +8,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/fleet.hpp"
+#include "plans/share.hpp"
 
 // The small conversions that every JSON result needs.
 namespace podwave::cli {

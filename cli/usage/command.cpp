@@ -87,7 +87,7 @@ void Command::policy(std::string& file) {
 }
 
 void Command::database(std::string& file) {
-  text("--db", file, "Read this backup or kept rehearsal, in place of the site's history").named("FILE");
+  text("--db", file, "Read this database, backup or kept rehearsal, in place of the site's").named("URL|FILE");
 }
 
 Argument Command::duration(const char* name, std::optional<Duration>& value, const char* help) {

@@ -16,7 +16,8 @@ void declare_serving(Command& root) {
   add_report_settings(serve, options.view);
   serve.flag("--page-only", options.page_only, "Show the page and the metrics, and control nothing")
       .excludes("--scan-every");
-  serve.text("--db", options.database, "Show this backup or kept rehearsal").named("FILE").needs("--page-only");
+  serve.text("--db", options.database, "This PostgreSQL database; with --page-only, also a backup or kept rehearsal")
+      .named("URL|FILE");
   Argument no_page = serve.flag("--no-page", options.no_page, "Listen nowhere");
   for (const char* flag :
        {"--page-only", "--listen", "--tls-cert", "--tls-key", "--token-file", "--by", "--target-p90", "--target-mtbi"})

@@ -17,6 +17,7 @@ void declare_audit(Command& root);
 void declare_steering(Command& root);
 void declare_recovery(Command& root);
 void declare_interruptions(Command& root);
+void declare_campus(Command& root);
 void declare_emulation(Command& root);
 
 }  // namespace podwave::cli

@@ -8,6 +8,7 @@
 #include "cli/render/explanation_view.hpp"
 #include "cli/web/metrics.hpp"
 #include "cli/web/pages.hpp"
+#include "db/site_lock.hpp"
 
 namespace podwave::cli::web {
 namespace {
@@ -32,10 +33,8 @@ Lines describe_waits(const Site& site, std::vector<Explanation> explanations) {
 
 /// Unlike a site's own database, this one brings no roster up to date, and refuses to write.
 struct LookedAtSite {
-  LookedAtSite() { database.connection().run_script("PRAGMA query_only = ON"); }
-
   const Site files{NamedFiles::unchecked};
-  db::Database database{database_file, files.fleet()};
+  db::Database database{site_database(), files.fleet(), db::Rights::read_only};
 };
 
 class LiveSite {
@@ -55,7 +54,7 @@ class LiveSite {
     db::History history{file()};
     if (path == "/metrics")
       return {200, "text/plain; version=0.0.4; charset=utf-8",
-              metrics_of(history, settings_, has_controller(database_))};
+              metrics_of(history, settings_, db::is_site_held(history.connection()))};
     if (path == "/") return {200, html_type, fleet_page(history, settings_, liveness(history, {}, reloads))};
     if (const std::string pod = name_after("/pods/"); history.pods().contains(pod))
       return {200, html_type, pod_page(history, pod, liveness(history, pod, reloads))};
@@ -66,10 +65,10 @@ class LiveSite {
   }
 
  private:
-  [[nodiscard]] std::filesystem::path file() const { return database_.empty() ? database_file : database_; }
+  [[nodiscard]] db::Location file() const { return database_.empty() ? site_database() : db::Location{database_}; }
 
   Liveness liveness(db::History& history, const std::string& pod, bool reloads) {
-    Liveness live{.has_controller = has_controller(database_), .reloads = reloads};
+    Liveness live{.has_controller = db::is_site_held(history.connection()), .reloads = reloads};
     if (!database_.empty() || std::ranges::all_of(history.rollouts(), &db::RolloutEntry::has_ended)) {
       site_.reset();
       return live;

@@ -10,7 +10,7 @@ namespace podwave::db {
 Catalogue::Catalogue(History& history, const Filter& filter) : history_(history), filter_(filter) {
   // The most exact pattern decides.
   auto rows = history.connection().query(
-      "SELECT * FROM component_entries ORDER BY instr(pattern, '*') > 0, length(pattern) DESC");
+      "SELECT * FROM component_entries ORDER BY instr(pattern, '*') > 0, length(pattern) DESC, 1, 2, 3");
   for (Pattern row; rows.next(row.platform, row.component, row.entries);) patterns_.push_back(row);
 }
 

@@ -18,7 +18,7 @@ bool read_link(Rows& rows, ChainLink& link, std::string_view& hash) {
 
 /// The id under which the event that belongs after `head` now stands.
 std::optional<std::int64_t> find_moved(Connection& connection, const ChainHead& head) {
-  auto rows = connection.query("SELECT * FROM events WHERE id > ? + 1 OR id < 1", head.id);
+  auto rows = connection.scan("SELECT * FROM events WHERE id > ? + 1 OR id < 1", head.id);
   std::string_view hash;
   for (ChainLink link; read_link(rows, link, hash);) {
     const std::int64_t stored_as = std::exchange(link.id, head.id + 1);
@@ -81,7 +81,7 @@ ChainCheck verify_chain(Connection& connection, std::span<const ChainHead> kept)
   }
   ChainHead head;
   std::int64_t vouched_for = 0;
-  auto rows = connection.query("SELECT * FROM events ORDER BY id");
+  auto rows = connection.scan("SELECT * FROM events ORDER BY id");
   std::string_view hash;
   for (ChainLink link; read_link(rows, link, hash);) {
     if (link.id != head.id + 1 || link.hash_after(head.hash) != hash)

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 
 namespace podwave::db {
 

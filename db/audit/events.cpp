@@ -39,8 +39,8 @@ class EventSearch {
   std::vector<JournalEntry> find_latest(std::size_t count) {
     const auto [first, last] = ids_of_period();
     auto rows = question_.wants_detail
-                    ? connection_.query("SELECT * FROM events WHERE id BETWEEN ? AND ? ORDER BY id DESC", first, last)
-                    : connection_.query(
+                    ? connection_.scan("SELECT * FROM events WHERE id BETWEEN ? AND ? ORDER BY id DESC", first, last)
+                    : connection_.scan(
                           "SELECT * FROM events INDEXED BY headlines WHERE id BETWEEN ? AND ? AND kind != 'intent' "
                           "AND kind != 'step' AND kind != 'verdict' AND kind != 'seen' ORDER BY id DESC",
                           first, last);
@@ -51,7 +51,7 @@ class EventSearch {
 
   void stream_detail(const std::function<void(const JournalEntry&)>& take) {
     const auto [first, last] = ids_of_period();
-    auto rows = connection_.query("SELECT * FROM events WHERE id BETWEEN ? AND ? ORDER BY id", first, last);
+    auto rows = connection_.scan("SELECT * FROM events WHERE id BETWEEN ? AND ? ORDER BY id", first, last);
     for (JournalEntry event; next_wanted(rows, event);) take(event);
   }
 

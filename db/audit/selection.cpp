@@ -101,7 +101,8 @@ Selection::Selection(History& history, const Selector& selector, const std::vect
   if (!selector.empty()) select(history, selector);
   if (!serials.empty()) narrow_to_serials(history);
   for (const std::string& pod : pods_) {
-    auto rows = history.connection().query("SELECT rollout, only_devices FROM planned_pods WHERE pod = ?", pod);
+    auto rows = history.connection().query(
+        "SELECT rollout, only_devices FROM planned_pods WHERE pod = ? ORDER BY rollout", pod);
     const auto is_selected = [&](std::string_view device) {
       return device.empty() || !is_of_devices() || tenures_.contains(device);
     };

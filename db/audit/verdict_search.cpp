@@ -34,7 +34,7 @@ std::vector<std::int64_t> find_ids(History& history, const Filter& filter, const
     }
   };
   if (!filter.hardware.is_small()) {
-    add(connection.query("SELECT * FROM verdicts ORDER BY id DESC"), enough);
+    add(connection.scan("SELECT * FROM verdicts ORDER BY id DESC"), enough);
     return ids;
   }
   auto pods = filter.hardware.pods();

@@ -34,8 +34,9 @@ struct PastStep {
 class Walk {
  public:
   Walk(Connection& connection, const PodRecord& pod) : connection_(connection), pod_(pod) {
-    auto rows = connection.query("SELECT id, kind FROM visits WHERE rollout = ? AND position = ? AND opened_at <= ?",
-                                 pod.rollout, pod.position, end());
+    auto rows = connection.query(
+        "SELECT id, kind FROM visits WHERE rollout = ? AND position = ? AND opened_at <= ? ORDER BY id", pod.rollout,
+        pod.position, end());
     for (std::pair<StepKey, VisitKind> visit; rows.next(visit.first, visit.second);) {
       if (visit.second != VisitKind::recall) visits_.insert(visit);
     }

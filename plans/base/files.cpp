@@ -66,7 +66,7 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
 void write_file(const std::filesystem::path& file, std::string_view content, Access access) {
   std::error_code ignored;  // open() reports the cause
   std::filesystem::create_directories(file.parent_path(), ignored);
-  const std::string draft = fmt::format("{}.{}.tmp", file.string(), getpid());
+  const std::string draft = fmt::format("{}.{}.tmp", file.string(), gettid());
   const mode_t mode = access == Access::owner_only ? 0600 : 0666;
   const Descriptor sink{open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, mode)};
   if (!sink.is_open() || !write_all(sink.get(), content) || fsync(sink.get()) != 0 ||

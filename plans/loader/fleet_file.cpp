@@ -1,5 +1,9 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "plans/base/text.hpp"
+#include "plans/loader/coordination.hpp"
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
 #include "plans/loader/fleet_draft.hpp"
@@ -176,13 +180,28 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
   return clock;
 }
 
+void check_areas(const Value& workers_by, const Fleet& fleet) {
+  const auto is_key = [&](const Label& label) { return equal_ignoring_case(label.key, workers_by.written()); };
+  bool is_used = fleet.pods().empty();
+  for (const Pod& pod : fleet.pods()) {
+    const auto values = std::ranges::count_if(pod.labels, is_key);
+    is_used |= values > 0;
+    if (values > 1)
+      return workers_by.error(
+          fmt::format("{} has several values of that label, and can have one worker only", pod.name));
+  }
+  if (!is_used) workers_by.error(fmt::format("no pod has the label {}", workers_by.written()));
+}
+
 /// `table_bytes`, if given, stand for those of the file that `devices_from` names.
 Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes, const Profiles& profiles,
                  NamedFiles named, Problems& problems, std::vector<std::filesystem::path>* files = nullptr) {
   const Fields root = document.root().fields(words("format", "name", "credentials", "trust", "ports", "schedulers",
                                                    "pods", "devices_from", "clock", "via", "mirror", "mirrors", "hooks",
-                                                   "notify", "prometheus", "images"));
-  const SiteDefaults site = read_defaults(root, named);
+                                                   "notify", "prometheus", "images", "database", "workers_by"));
+  const std::string workers_by = read_coordination(root["database"], root["workers_by"]).workers_by;
+  // Each host then has only some of the secrets, and a worker checks its own.
+  const SiteDefaults site = read_defaults(root, workers_by.empty() ? named : NamedFiles::unchecked);
   Fleet fleet;
   fleet.name = tidy(root["name"].text().value_or(document.source().folder().filename().string()));
   fleet.trust = read_site_trust(root["trust"], named);
@@ -202,6 +221,7 @@ Fleet read_fleet(Document& document, std::optional<std::string_view> table_bytes
     if (files != nullptr) files->push_back(document.source().name_for(*table_file));
   }
   site.mirrors.warn_of_unknown_labels(fleet);
+  if (!workers_by.empty()) check_areas(root["workers_by"], fleet);
   fleet.clock = read_clock(root["clock"], fleet);
 
   const Value list = root["pods"] ? root["pods"] : root["devices_from"];

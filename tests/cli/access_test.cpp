@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/servers/servers.hpp"
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "tests/cli/support/operator.hpp"
 #include "tests/support/openssh.hpp"
 

@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "cli/app/times.hpp"
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "plans/base/text.hpp"
 #include "tests/cli/support/answers.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "db/sqlite.hpp"
+#include "db/connection.hpp"
 #include "tests/cli/support/answers.hpp"
 #include "tests/cli/support/launching.hpp"
 

@@ -7,6 +7,7 @@
 #include "db/history.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/files.hpp"
+#include "tests/db/scratch_database.hpp"
 
 namespace podwave::test {
 namespace {
@@ -19,7 +20,7 @@ struct Chain {
   Chain() {
     for (const char* text : {"one", "two", "three", "four", "five"}) add(text);
     kept = db::stored_head(database.connection());
-    tamper("DROP TRIGGER events_are_not_changed; DROP TRIGGER events_are_not_deleted");
+    store.drop_guards();
   }
 
   void add(const char* text) { database.commit({.at = Instant{1s}, .events = {{.text = text}}}); }
@@ -33,8 +34,8 @@ struct Chain {
   }
 
   Fleet fleet;
-  ScratchFolder folder;
-  db::Database database{folder / "podwave.db", fleet};
+  ScratchDatabase store;
+  db::Database database{store.location(), fleet};
   db::ChainHead kept;
 };
 
@@ -103,7 +104,8 @@ TEST_CASE("a text that is no head is not taken for one") {
 }
 
 TEST_CASE_METHOD(Chain, "a reader holds up no writer, and its copy is of the moment at which it began") {
-  db::History history{folder / "podwave.db"};
+  const ScratchFolder folder;
+  db::History history{store.location()};
   add("six");
   auto unfinished = database.transaction(db::Transaction::Mode::write);
   add("seven");

@@ -6,6 +6,7 @@
 #include "db/schema.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/digest.hpp"
+#include "tests/db/scratch_database.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
@@ -16,10 +17,11 @@ using Catch::Contains;
 
 struct Fixture {
   SampleSite site{small_profile, 1, ""};
-  ScratchFolder folder;
-  std::filesystem::path file = folder / "podwave.db";
+  ScratchDatabase store;
+  db::Location location = store.location();
+  std::filesystem::path file = location.file();
 
-  [[nodiscard]] db::Database open() const { return {file, site.fleet}; }
+  [[nodiscard]] db::Database open() const { return {location, site.fleet}; }
   void write_events() const {
     open().commit({.events = {{.text = "one"}, {.text = "two"}}});
     open().commit({.events = {{.text = "three'); DROP TABLE events; --"}}});
@@ -27,12 +29,12 @@ struct Fixture {
   template <class Value, std::size_t Length>
   Value value_of(const char (&sql)[Length]) const {
     Value value{};
-    db::Connection{file}.query(sql).next(value);
+    db::Connection{location}.query(sql).next(value);
     return value;
   }
 };
 
-TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully synced") {
+TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully synced", "[sqlite]") {
   static_cast<void>(open());
   CHECK(std::filesystem::status(file).permissions() ==
         (std::filesystem::perms::owner_read | std::filesystem::perms::owner_write));
@@ -45,7 +47,7 @@ TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully sync
   CHECK(synchronous == 2);
 }
 
-TEST_CASE_METHOD(Fixture, "only the connection that asks for it goes without syncs") {
+TEST_CASE_METHOD(Fixture, "only the connection that asks for it goes without syncs", "[sqlite]") {
   const auto level_of = [](db::Database& database) {
     int level = -1;
     database.connection().query("PRAGMA synchronous").next(level);
@@ -57,7 +59,7 @@ TEST_CASE_METHOD(Fixture, "only the connection that asks for it goes without syn
   CHECK(level_of(usual) == 2);
 }
 
-TEST_CASE_METHOD(Fixture, "the revision changes with a write by anyone, and with nothing else") {
+TEST_CASE_METHOD(Fixture, "the revision changes with a write by anyone, and with nothing else", "[sqlite]") {
   db::Database database = open();
   const std::int64_t first = database.revision();
   CHECK(database.load().rollouts.empty());
@@ -90,7 +92,7 @@ TEST_CASE_METHOD(Fixture, "an inventory that was rolled back is not taken for th
   CHECK(database.sightings().latest("p1-c2")->inventory == kept.inventory);
 }
 
-TEST_CASE_METHOD(Fixture, "a migration keeps the rows, and one that fails changes nothing") {
+TEST_CASE_METHOD(Fixture, "a migration keeps the rows, and one that fails changes nothing", "[sqlite]") {
   write_events();
   std::vector scripts(db::migrations().begin(), db::migrations().end());
   scripts.emplace_back("CREATE TABLE notes (text TEXT)");
@@ -106,7 +108,7 @@ TEST_CASE_METHOD(Fixture, "a migration keeps the rows, and one that fails change
   CHECK_THROWS_WITH(open(), Contains("a newer podwave wrote it"));
 }
 
-TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and left as it is") {
+TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and left as it is", "[sqlite]") {
   write_file(file, GENERATE("", "some notes, long enough to be read as the header of a database"));
   if (read_file(file).empty()) db::Connection{file}.run("CREATE TABLE theirs (x)");
   const std::string before = read_file(file);
@@ -117,11 +119,11 @@ TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and 
 TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where it was forced") {
   write_events();
   CHECK_FALSE(db::verify_chain(open().connection()).flaw);
-  db::Connection connection{file};
+  db::Connection connection{location};
   CHECK_THROWS_WITH(connection.run("UPDATE events SET text = 'other'"), Contains("append-only"));
   CHECK_THROWS_WITH(connection.run("DELETE FROM events"), Contains("append-only"));
 
-  connection.run_script("DROP TRIGGER events_are_not_changed; DROP TRIGGER events_are_not_deleted");
+  store.drop_guards();
   connection.run_script(GENERATE("UPDATE events SET text = 'other' WHERE id = 2", "DELETE FROM events WHERE id = 2",
                                  "UPDATE events SET person = text, text = '' WHERE id = 2"));
   CHECK(db::verify_chain(open().connection()).flaw.value().event == 2);
@@ -145,10 +147,28 @@ TEST_CASE_METHOD(Fixture, "versions are kept as intervals by serial") {
   database.sightings().record("p1-c1", {Observation::State::unreachable}, Instant{3s});
   seen.serial = "B";
   database.sightings().record("p1-c1", seen, Instant{4s});
-  CHECK(value_of<std::string>("SELECT group_concat(serial || first_seen_at || '-' || last_seen_at) FROM sightings") ==
-        "A1000-2000,B4000-4000");
+  std::vector<std::string> intervals;
+  auto rows =
+      database.connection().query("SELECT serial || first_seen_at || '-' || last_seen_at FROM sightings ORDER BY id");
+  for (std::string interval; rows.next(interval);) intervals.push_back(interval);
+  CHECK(intervals == std::vector<std::string>{"A1000-2000", "B4000-4000"});
   CHECK(database.sightings().latest("p1-c1")->inventory == seen.inventory);
   CHECK_FALSE(database.sightings().latest("p1-c2"));
+}
+
+TEST_CASE_METHOD(Fixture, "any bytes that a device reports come back as they were") {
+  const std::string bytes{"a\0\xff\xc3 \xf4\x8f\xbc\x80 \xed\xa0\x80 é'?\\", 19};
+  open().sightings().record("p1-c1", {.serial = bytes, .inventory = {{bytes, bytes}}}, Instant{1s});
+  const Observation kept = open().sightings().latest("p1-c1").value();
+  CHECK(kept.serial == bytes);
+  CHECK(kept.inventory == Inventory{{bytes, bytes}});
+}
+
+TEST_CASE_METHOD(Fixture, "the revision changes with another process's write") {
+  db::Database database = open();
+  const std::int64_t first = database.revision();
+  write_events();
+  CHECK(database.revision() != first);
 }
 
 TEST_CASE_METHOD(Fixture, "a plan starts one rollout however often it is submitted") {
@@ -164,14 +184,14 @@ TEST_CASE_METHOD(Fixture, "a plan starts one rollout however often it is submitt
 }
 
 TEST_CASE_METHOD(Fixture, "one controller at a time holds a site") {
-  db::SiteLock second{file};
+  db::SiteLock second{location};
   {
-    db::SiteLock first{file};
+    db::SiteLock first{location};
     CHECK(first.try_take());
-    CHECK(second.is_held_elsewhere());
+    CHECK(db::is_site_held(location));
     CHECK_FALSE(second.try_take());
   }
-  CHECK_FALSE(second.is_held_elsewhere());
+  CHECK_FALSE(db::is_site_held(location));
   CHECK(second.try_take());
 }
 

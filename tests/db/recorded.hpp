@@ -18,11 +18,7 @@ struct Recorded : Scenario {
     writing.commit();
   }
 
-  [[nodiscard]] db::History history() const {
-    std::string file;
-    world.open().connection().query("SELECT file FROM pragma_database_list").next(file);
-    return db::History{file};
-  }
+  [[nodiscard]] db::History history() const { return db::History{world.open().connection().location()}; }
 };
 
 }  // namespace podwave::test

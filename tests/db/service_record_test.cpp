@@ -5,6 +5,7 @@
 
 #include "db/database.hpp"
 #include "plans/base/files.hpp"
+#include "tests/db/scratch_database.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
@@ -17,8 +18,8 @@ using Texts = std::vector<std::string>;
 
 struct Records {
   SampleSite site{small_profile, 2, ""};
-  ScratchFolder folder;
-  db::Database database{folder / "podwave.db", site.fleet};
+  ScratchDatabase store;
+  db::Database database{store.location(), site.fleet};
   Instant now = parse_instant("2026-03-01T12:00:00Z").value();
   std::size_t visits = 0;
 

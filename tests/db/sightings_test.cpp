@@ -5,6 +5,7 @@
 #include "db/sightings_by_scan.hpp"
 #include "plans/base/files.hpp"
 #include "plans/mismatches.hpp"
+#include "tests/db/scratch_database.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
@@ -14,8 +15,8 @@ using namespace std::chrono_literals;
 
 struct Sighted {
   SampleSite site{small_profile, 1, ""};
-  ScratchFolder folder;
-  db::Database database{folder / "podwave.db", site.fleet};
+  ScratchDatabase store;
+  db::Database database{store.location(), site.fleet};
   db::Sightings& sightings = database.sightings();
 };
 

@@ -111,7 +111,7 @@ World::World(const SampleSite& site, double spread) : devices(site, spread), fle
 void World::restart() {
   devices.drop_actions();
   controller_.reset();
-  database_.emplace(folder_ / "podwave.db", fleet_);
+  database_.emplace(store_.location(), fleet_);
   controller_.emplace(fleet_, *database_, devices, devices);
 }
 

@@ -6,6 +6,7 @@
 #include "orchestrator/controller.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/files.hpp"
+#include "tests/db/scratch_database.hpp"
 #include "tests/model/model_executor.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 
@@ -90,14 +91,14 @@ class World {
   bool run_and_kill_at(std::size_t boundary);
   RolloutSnapshot apply(const Plan& plan);
 
-  [[nodiscard]] db::Database open() const { return {folder_ / "podwave.db", fleet_}; }
+  [[nodiscard]] db::Database open() const { return {store_.location(), fleet_}; }
   [[nodiscard]] RolloutSnapshot rollout(RolloutId id) const { return open().rollout(id).value(); }
 
   WatchedFleet devices;
 
  private:
   const Fleet& fleet_;
-  ScratchFolder folder_;
+  ScratchDatabase store_;
   std::optional<db::Database> database_;
   std::optional<Controller> controller_;
 };

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
@@ -67,8 +69,12 @@ struct Course {
     std::set<Boundary> boundaries;
     Ending undisturbed = run(std::nullopt, boundaries);
     CHECK(boundaries.size() > 100);
+    // PostgreSQL and the sanitizers are slower, and try only some, unless this says 1.
+    const char* thinning = std::getenv("PODWAVE_SWEEP_STRIDE");
+    const std::size_t usual = ScratchDatabase::is_postgres() ? 5 : 1;
+    const std::size_t every = stride * (thinning != nullptr ? std::stoul(thinning) : usual);
     for (std::size_t number = 0; const Boundary boundary : boundaries) {
-      if (number++ % stride != 0) continue;
+      if (number++ % every != 0) continue;
       INFO("killed " << name_of(boundary.kind) << " " << boundary.number);
       const Ending ending = run(boundary, boundaries);
       CHECK(ending.pod_states == undisturbed.pod_states);

@@ -117,7 +117,7 @@ class MortalNetwork : public emulator::Endpoints, public io::Programs {
 
 class MortalStore : public Store {
  public:
-  MortalStore(const std::filesystem::path& file, const Fleet& fleet, Pulse& pulse)
+  MortalStore(const db::Location& file, const Fleet& fleet, Pulse& pulse)
       : real_(file, fleet, db::Sync::never), pulse_(pulse) {}
 
   SiteState load() override { return real_.load(); }
@@ -136,8 +136,7 @@ class MortalStore : public Store {
 
 class MortalController : public Life, private Clock {
  public:
-  MortalController(io::Runtime& runtime, emulator::Site& racks, const Fleet& fleet, std::filesystem::path database,
-                   Fate& fate)
+  MortalController(io::Runtime& runtime, emulator::Site& racks, const Fleet& fleet, db::Location database, Fate& fate)
       : runtime_(runtime),
         fleet_(fleet),
         database_(std::move(database)),
@@ -172,7 +171,7 @@ class MortalController : public Life, private Clock {
 
   io::Runtime& runtime_;
   const Fleet& fleet_;
-  std::filesystem::path database_;
+  db::Location database_;
   Pulse pulse_;
   MortalNetwork network_;
   std::unique_ptr<io::Http> http_;
@@ -185,7 +184,7 @@ class MortalController : public Life, private Clock {
 }  // namespace
 
 std::unique_ptr<Life> begin_life(io::Runtime& runtime, emulator::Site& racks, const Fleet& fleet,
-                                 const std::filesystem::path& database, Fate& fate) {
+                                 const db::Location& database, Fate& fate) {
   return std::make_unique<MortalController>(runtime, racks, fleet, database, fate);
 }
 

@@ -4,6 +4,7 @@
 #include "adapters/emulator/endpoints.hpp"
 #include "adapters/emulator/site.hpp"
 #include "db/database.hpp"
+#include "db/location.hpp"
 
 namespace podwave::test {
 
@@ -60,6 +61,6 @@ class Life {
 
 /// It must outlive the runtime's tasks.
 std::unique_ptr<Life> begin_life(io::Runtime& runtime, emulator::Site& racks, const Fleet& fleet,
-                                 const std::filesystem::path& database, Fate& fate);
+                                 const db::Location& database, Fate& fate);
 
 }  // namespace podwave::test

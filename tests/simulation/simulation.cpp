@@ -12,7 +12,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Instant start{std::chrono::sys_days{std::chrono::January / 1 / 2026}};
-constexpr std::string_view file_name = "podwave.db";
 /// As often as a controller looks for requests, in a lab at 300x.
 constexpr Duration longest_turn = 1min;
 
@@ -22,7 +21,7 @@ Simulation::Simulation(const Setting& setting)
     : site_(setting),
       runtime_(io::make_virtual_runtime(start)),
       racks_(emulator::make_site(*runtime_, site_.racks)),
-      database_(folder_ / file_name, site_.fleet, db::Sync::never),
+      database_(store_.location(), site_.fleet, db::Sync::never),
       auditor_(site_, *racks_, database_) {
   racks_->on_effect([this](const emulator::Effect& effect) { auditor_.witness(effect); });
 }
@@ -33,7 +32,7 @@ Simulation::~Simulation() {
 
 Life& Simulation::living() {
   if (lives_.empty() || !lives_.back()->is_alive()) {
-    lives_.push_back(begin_life(*runtime_, *racks_, site_.fleet, folder_ / file_name, fate));
+    lives_.push_back(begin_life(*runtime_, *racks_, site_.fleet, store_.location(), fate));
     next_look_at_waits_ = now() + 11min;
   }
   return *lives_.back();

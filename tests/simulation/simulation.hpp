@@ -2,6 +2,7 @@
 
 #include "adapters/io/runtime.hpp"
 #include "plans/base/files.hpp"
+#include "tests/db/scratch_database.hpp"
 #include "tests/simulation/auditor.hpp"
 #include "tests/simulation/life.hpp"
 
@@ -51,6 +52,7 @@ class Simulation {
 
   SmallSite site_;
   ScratchFolder folder_;
+  ScratchDatabase store_;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> racks_;
   db::Database database_;
