@@ -47,22 +47,25 @@ std::string take_escape(std::string_view& text) {
   return {"\"\\/\b\f\n\r\t"[which]};
 }
 
-/// How many bytes at the start of `text` spell the secret, or 0.
-std::size_t length_of_echo(std::string_view text, std::string_view secret) {
+/// How many bytes at the start of `text` spell the secret with the escapes that begin with `mark`, or 0.
+std::size_t length_of_echo(std::string_view text, std::string_view secret, char mark) {
   std::string_view rest = text;
-  for (std::string_view wanted = secret; !wanted.empty();) {
-    std::string_view after = rest;
-    if (const std::string meant = take_escape(after); !meant.empty() && wanted.starts_with(meant)) {
-      wanted.remove_prefix(meant.size());
-      rest = after;
-    } else if (rest.starts_with(wanted.front())) {
-      wanted.remove_prefix(1);
+  while (!secret.empty()) {
+    if (rest.empty()) return 0;
+    std::string meant = rest.front() == mark ? take_escape(rest) : "";
+    if (meant.empty()) {
+      meant = rest.front();
       rest.remove_prefix(1);
-    } else {
-      return text.starts_with(secret) ? secret.size() : 0;
     }
+    if (!secret.starts_with(meant)) return 0;
+    secret.remove_prefix(meant.size());
   }
   return text.size() - rest.size();
+}
+
+std::size_t length_of_echo(std::string_view text, std::string_view secret) {
+  return std::max({text.starts_with(secret) ? secret.size() : 0, length_of_echo(text, secret, '\\'),
+                   length_of_echo(text, secret, '%')});
 }
 
 }  // namespace
