@@ -1,5 +1,7 @@
 #include "db/copying.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "db/schema_parts.hpp"
@@ -38,8 +40,7 @@ std::vector<Table> history_tables() {
 }
 
 void copy_table(const Table& table, Connection& source, Connection& destination) {
-  const bool keeps_order = table.name == "planned_versions" || table.name == "quarantines" ||
-                           table.name == "interruptions" || table.name == "restraints";
+  const bool keeps_order = std::ranges::count(ordered_tables, table.name) != 0;
   const std::string order = keeps_order ? "rowid" : table.counter;
   const std::string columns = join(table.columns);
   const std::string insertion = fmt::format("INSERT INTO {} ({}) VALUES ({})", table.name, columns,

@@ -28,21 +28,14 @@ Install read_install(Connection& connection, std::string_view word) {
 }  // namespace
 
 void note_effect(Connection& connection, VisitId visit, StepId step, Instant at) {
-  std::string device;
-  std::string word;
-  const bool is_install =
-      connection
-          .query(
-              "SELECT device, ' ' || rollout || ':' || change || ':' || CAST(visits.kind != 'update' AS INTEGER) "
-              "FROM steps, visits "
-              "WHERE steps.id = ?1 << 24 | ?2 AND steps.kind = 'install' AND visits.id = ?1",
-              visit, step)
-          .next(device, word);
-  if (!is_install) return;
+  // One statement, so that a commit does not wait for a server's answer.
   connection.run(
-      "UPDATE sightings SET installing = installing || ?2, installing_since = coalesce(installing_since, ?3) "
-      "WHERE id = (SELECT max(id) FROM sightings WHERE device = ?1) AND instr(installing, ?2) = 0",
-      device, word, at);
+      "UPDATE sightings SET installing = installing || word, installing_since = coalesce(installing_since, ?3) FROM ("
+      "SELECT (SELECT max(id) FROM sightings WHERE device = steps.device) AS latest, "
+      "' ' || rollout || ':' || change || ':' || CAST(visits.kind != 'update' AS INTEGER) AS word FROM steps, visits "
+      "WHERE steps.id = ?1 << 24 | ?2 AND steps.kind = 'install' AND visits.id = ?1) AS install "
+      "WHERE id = latest AND instr(installing, word) = 0",
+      visit, step, at);
 }
 
 const std::vector<Install>& Installs::in(const std::string& list) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@ extern const std::string_view first_tables;
 /// The part that users may rely on. docs/history.md describes it.
 extern const std::string_view first_views;
 extern const std::string_view first_sqlite_only;
+
+/// Their rows are read in the order of insertion. SQLite keeps that in `rowid`, and PostgreSQL gets such a column.
+constexpr std::array<std::string_view, 4> ordered_tables{"planned_versions", "quarantines", "interruptions",
+                                                         "restraints"};
 
 std::string describe_newer_schema(std::size_t version, std::size_t newest);
 

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "db/installs.hpp"
 #include "db/journal.hpp"
 #include "db/origin.hpp"
 #include "db/service_record.hpp"
@@ -96,17 +95,16 @@ void Sightings::record(std::string_view device, const Observation& seen, Instant
   const std::string moves = latest ? moves_between(latest->inventory, inventory) : "";
   const std::string former_serial = latest && !is_same_unit ? latest_serial(connection_, device) : seen.serial;
   const std::string installed = latest ? latest->installing : "";
-  Installs installs{connection_};
   Cause cause{Origin::found};
   if (latest && !seen.serial.empty() && !former_serial.empty() && former_serial != seen.serial) {
     cause = {.origin = Origin::swap, .after = latest->last_seen};
   } else if (latest) {
-    cause = find_cause(connection_, *latest, installs.in(installed), seen.inventory, !moves.empty());
+    cause = find_cause(connection_, *latest, installs_.in(installed), seen.inventory, !moves.empty());
   }
   // What has not shown by the end of its visit never took effect.
   const bool may_yet_show = !installed.empty() && cause.origin != Origin::swap &&
-                            is_at_work(connection_, installs.in(installed).back().rollout, pod);
-  const std::string installing = may_yet_show ? installs.still_unseen(installed, seen.inventory) : "";
+                            is_at_work(connection_, installs_.in(installed).back().rollout, pod);
+  const std::string installing = may_yet_show ? installs_.still_unseen(installed, seen.inventory) : "";
   const auto installing_since = installing.empty() ? std::nullopt : latest->installing_since;
 
   if (cause.origin == Origin::unchanged && is_same_unit && latest->inventory == inventory && latest->pod == pod) {

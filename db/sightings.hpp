@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "db/installs.hpp"
 #include "db/inventories.hpp"
 
 namespace podwave {
@@ -30,6 +31,7 @@ class Sightings {
   Connection& connection_;
   const Fleet& fleet_;
   Inventories inventories_{connection_};
+  Installs installs_{connection_};
   /// The words for the change from one inventory to another, as of so many rollbacks. Thousands make the same.
   std::map<std::pair<std::int64_t, std::int64_t>, std::string> moves_;
   std::size_t rollbacks_ = 0;

@@ -6,7 +6,6 @@
 #include <zstd.h>
 
 #include "db/encodings.hpp"
-#include "db/service_record.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::db {
@@ -61,9 +60,10 @@ void Verdicts::record(const VerdictGiven& given, Instant at) {
   const std::string output =
       given.output.size() > most_output ? compressed(head_and_tail(given.output)) : compressed(given.output);
   connection_.run(
-      "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", at, given.rollout,
-      given.gate, given.step, given.platform, pod, device, given.device ? latest_serial(connection_, device) : "",
-      verdict.kind, printable(verdict.fault), printable(verdict.detail), encode(verdict.figures),
+      "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, coalesce((SELECT serial FROM sightings "
+      "WHERE device = ? AND serial != '' ORDER BY id DESC LIMIT 1), ''), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      at, given.rollout, given.gate, given.step, given.platform, pod, device, device, verdict.kind,
+      printable(verdict.fault), printable(verdict.detail), encode(verdict.figures),
       sum_of(verdict.figures, ".remapped_rows"), sum_of(verdict.figures, ".lifetime_uncorrected_errors"),
       sum_of(verdict.figures, "host.corrected_errors"), sum_of(verdict.figures, ".sustained_watts"), Blob{output});
 }

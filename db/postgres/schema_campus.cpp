@@ -206,6 +206,8 @@ DECLARE
     EXISTS (SELECT FROM claims WHERE owner = members.id AND area = own_area) OR ending IS NULL));
   is_led boolean := EXISTS (SELECT FROM members WHERE area = '' AND NOT has_lapsed);
   pods text[];
+  held text[] := '{}';
+  unsettled text[] := '{}';
 BEGIN
   pods := ARRAY (SELECT pod FROM claims WHERE area = own_area AND owner = member AND pod = ANY (ARRAY (
       SELECT pod FROM claims WHERE area = own_area AND has_news
@@ -235,27 +237,30 @@ BEGIN
   IF NOT is_led AND NOT EXISTS (SELECT FROM members WHERE area = '' AND NOT has_lapsed) THEN
     UPDATE actions SET is_cancelled = true, has_news = true WHERE pod = ANY (pods) AND area = own_area AND NOT is_cancelled;
   END IF;
-  -- What an earlier owner has left is free again, unless that one may still act on it.
-  UPDATE actions SET owner = NULL, is_armed = false, permit = NULL FROM members
-  WHERE pod = ANY (pods) AND actions.area = own_area AND members.id = owner AND owner != member
-    AND has_lapsed AND (NOT is_armed OR ending IS NOT NULL);
-  DELETE FROM actions WHERE pod = ANY (pods) AND area = own_area AND owner IS NULL AND is_cancelled;
+  -- Both are rare, and each look at a pod's actions costs much.
+  IF EXISTS (SELECT FROM actions WHERE pod = ANY (pods) AND (owner != member OR is_cancelled)) THEN
+    -- What an earlier owner has left is free again, unless that one may still act on it.
+    UPDATE actions SET owner = NULL, is_armed = false, permit = NULL FROM members
+    WHERE pod = ANY (pods) AND actions.area = own_area AND members.id = owner AND owner != member
+      AND has_lapsed AND (NOT is_armed OR ending IS NOT NULL);
+    DELETE FROM actions WHERE pod = ANY (pods) AND area = own_area AND owner IS NULL AND is_cancelled;
+    -- Nothing begins on a pod while another process may send something there that the controller does not wait for.
+    held := ARRAY (SELECT pod FROM actions_in_doubt WHERE pod = ANY (pods) AND owner != member
+      UNION SELECT pod FROM actions JOIN members ON members.id = owner
+      WHERE pod = ANY (pods) AND owner != member AND is_armed AND is_cancelled AND ending IS NULL);
+    unsettled := held || ARRAY (SELECT pod FROM actions WHERE pod = ANY (pods) AND area = own_area AND owner != member);
+  END IF;
 
   RETURN QUERY WITH changed AS (
     UPDATE actions SET has_news = false WHERE pod = ANY (pods) AND owner = member AND has_news
     RETURNING id, NULL::text, NULL::text, permit, is_cancelled
   ) SELECT * FROM changed;
-  -- Nothing begins on a pod while another process may send something there that the controller does not wait for.
-  RETURN QUERY WITH held AS MATERIALIZED (
-    SELECT DISTINCT pod FROM actions JOIN members ON members.id = owner
-    WHERE pod = ANY (pods) AND is_armed AND owner != member AND ending IS NULL AND (is_cancelled OR has_lapsed)
-  ), begun AS (
+  RETURN QUERY WITH begun AS (
     UPDATE actions SET owner = member, has_news = false
-    WHERE pod = ANY (pods) AND area = own_area AND owner IS NULL AND (is_urgent OR pod NOT IN (SELECT pod FROM held))
+    WHERE pod = ANY (pods) AND area = own_area AND owner IS NULL AND (is_urgent OR pod != ALL (held))
     RETURNING id, body, seen_before, permit, is_cancelled
   ) SELECT * FROM begun ORDER BY id;
-  UPDATE claims SET has_news = false WHERE pod = ANY (pods) AND area = own_area AND has_news AND NOT EXISTS (
-    SELECT FROM actions WHERE actions.pod = claims.pod AND area = own_area AND owner IS DISTINCT FROM member);
+  UPDATE claims SET has_news = false WHERE pod = ANY (pods) AND area = own_area AND has_news AND pod != ALL (unsettled);
 END $$;
 
 CREATE FUNCTION take_errand(member bigint) RETURNS TABLE (errand bigint, its_question text)

@@ -1,6 +1,7 @@
 #include "plans/base/files.hpp"
 
 #include <fstream>
+#include <future>
 
 #include <catch2/catch.hpp>
 
@@ -28,6 +29,18 @@ TEST_CASE("writing makes the folder, replaces the whole file and leaves nothing 
   write_file(folder / "a/b", std::string_view{"x\0y", 3});
   CHECK(read_file(folder / "a/b") == std::string_view{"x\0y", 3});
   CHECK(std::distance(fs::directory_iterator{folder / "a"}, {}) == 1);
+}
+
+TEST_CASE("threads that write one file at once all succeed") {
+  const ScratchFolder folder;
+  const auto write_often = [&](char letter) {
+    for (int count = 0; count < 50; ++count) write_file(folder / "shared", std::string(1000, letter));
+  };
+  auto other = std::async(std::launch::async, write_often, 'a');
+  CHECK_NOTHROW(write_often('b'));
+  CHECK_NOTHROW(other.get());
+  const std::string text = read_file(folder / "shared");
+  CHECK(text == std::string(1000, text.at(0)));
 }
 
 TEST_CASE("a secret file is its owner's alone, also where it replaces an open one") {
