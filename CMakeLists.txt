@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(podwave VERSION 0.1.0 LANGUAGES CXX)
+project(podwave VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Rolls firmware and drivers across a GPU fleet")
 
 option(PODWAVE_WERROR "Treat warnings as errors" OFF)
 option(PODWAVE_TESTS "Build the tests" ON)
+option(PODWAVE_JOINED "Compile the files of a folder as one" ON)
 option(PODWAVE_JEMALLOC "Use jemalloc, which saves a sixth of the CPU time. Sanitizers need it off" ON)
 
 include(cmake/toolchain.cmake)
@@ -34,10 +35,16 @@ podwave_library(cli
   FOLDERS cli cli/app cli/campus cli/commands cli/render cli/usage cli/web
   USES podwave_db podwave_adapters podwave_transports podwave_emulator podwave_emulator_servers CLI11::CLI11
     PkgConfig::libarchive)
-target_compile_definitions(podwave_cli PRIVATE PODWAVE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(podwave_cli PUBLIC PODWAVE_VERSION="${PROJECT_VERSION}")
 
 add_executable(podwave cli/main.cpp)
 target_link_libraries(podwave PRIVATE podwave_cli)
+
+podwave_sources(manual "${PROJECT_SOURCE_DIR}" cli/manual)
+add_executable(write_manual ${manual} cli/manual/main.cpp)
+target_link_libraries(write_manual PRIVATE podwave_cli)
+
+include(cmake/install.cmake)
 
 if(PODWAVE_TESTS)
   enable_testing()

@@ -21,21 +21,26 @@ constexpr const char* footer = R"(A first rollout, on emulated racks:
 Exit codes: 0 done, 1 podwave could not work, 2 bad input, 3 halted, 4 finished with exceptions,
 5 another controller is running, 130 interrupted.)";
 
+struct Place {
+  std::string folder;
+  std::string database;
+};
+
 void enter(const std::string& folder) {
   std::error_code error;
   if (!folder.empty()) std::filesystem::current_path(folder, error);
   if (error) throw InputError{fmt::format("cannot change to {}: {}", folder, error.message())};
 }
 
-ExitCode run_in(const std::string& folder, const std::string& database, const Choice& choice) {
+ExitCode run_in(const Place& place, const Choice& choice) {
   const Console console{choice.json};
   const auto fail = [&](const std::exception& error, ExitCode code) {
     console.error(error.what());
     return code;
   };
   try {
-    enter(folder);
-    if (!database.empty()) choose_database(database);
+    enter(place.folder);
+    if (!place.database.empty()) choose_database(place.database);
     return choice.run(console);
   } catch (const InputError& error) {
     return fail(error, ExitCode::bad_input);
@@ -46,15 +51,10 @@ ExitCode run_in(const std::string& folder, const std::string& database, const Ch
   }
 }
 
-}  // namespace
-
-ExitCode run(int argc, const char* const* argv) {
-  handle_signals();
-  std::string folder;
-  std::string database;
-  const auto declare = [&](Command& root) {
-    root.text("-C", folder, "Change to the site's folder first").named("SITE");
-    root.text("--db", database, "The site's PostgreSQL database, in place of fleet.yaml's").named("URL");
+Program program_of(Place& place) {
+  const auto declare = [&place](Command& root) {
+    root.text("-C", place.folder, "Change to the site's folder first").named("SITE");
+    root.text("--db", place.database, "The site's PostgreSQL database, in place of fleet.yaml's").named("URL");
     declare_files(root);
     declare_import(root);
     declare_releases(root);
@@ -70,10 +70,22 @@ ExitCode run(int argc, const char* const* argv) {
     declare_campus(root);
     declare_emulation(root);
   };
+  return {"Rolls firmware and drivers across a GPU fleet, pod by pod, in waves.", footer, declare};
+}
+
+}  // namespace
+
+ExitCode run(int argc, const char* const* argv) {
+  handle_signals();
+  Place place;
   Choice choice;
-  const Program program{"Rolls firmware and drivers across a GPU fleet, pod by pod, in waves.", footer, declare};
-  if (const auto code = parse(program, argc, argv, choice)) return *code;
-  return run_in(folder, database, choice);
+  if (const auto code = parse(program_of(place), argc, argv, choice)) return *code;
+  return run_in(place, choice);
+}
+
+Outline outline() {
+  Place unused;
+  return outline_of(program_of(unused));
 }
 
 }  // namespace podwave::cli

@@ -1,25 +1,36 @@
-# A unity build joins a folder's files, so their private names must differ. A large folder is cut by a hash of the
-# file's name, so that a new file changes one group only.
-function(podwave_group_for_unity)
+# Compiling a folder's files as one takes a third of the time, but their private names must differ. CMake's own unity
+# build writes absolute paths, with which checkouts cannot share ccache. A large folder is cut by a hash of the file's
+# name, so that a new file changes one part only.
+function(podwave_join result)
+  set(units "")
   foreach(source IN LISTS ARGN)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
     cmake_path(GET name PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${folder}" group)
+    string(MAKE_C_IDENTIFIER "${folder}" unit)
     if(folder MATCHES "^(cli/(app|commands)|tests/(adapters|cli))$")
       string(MD5 hash "${name}")
       string(SUBSTRING "${hash}" 0 2 hash)
       math(EXPR part "0x${hash} % 3")
-      string(APPEND group "_${part}")
+      string(APPEND unit "_${part}")
     endif()
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    list(APPEND units "${unit}")
+    string(APPEND text_of_${unit} "#include \"${name}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()
+  list(REMOVE_DUPLICATES units)
+  foreach(unit IN LISTS units)
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/joined/${unit}.cpp" CONTENT "${text_of_${unit}}" @ONLY)
+  endforeach()
+  list(TRANSFORM units REPLACE "(.+)" "${PROJECT_BINARY_DIR}/joined/\\1.cpp")
+  set(${result} ${units} PARENT_SCOPE)
 endfunction()
 
 function(podwave_sources result root)
   list(TRANSFORM ARGN REPLACE "(.+)" "${root}/\\1/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  podwave_group_for_unity(${sources})
+  if(PODWAVE_JOINED)
+    podwave_join(sources ${sources})
+  endif()
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
@@ -30,7 +41,6 @@ function(podwave_library name)
   add_library(podwave_${name} STATIC ${sources})
   target_include_directories(podwave_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(podwave_${name} PUBLIC ${ARG_USES})
-  set_target_properties(podwave_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Writes plans/profiles/*.yaml as C++ string literals, for plans/loader/built_in_profiles.cpp to include.

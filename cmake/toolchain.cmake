@@ -14,6 +14,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports these inside libstdc++'s own string and optional code when it optimises.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # It takes a joined source file for a header.
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 if(PODWAVE_WERROR)
   add_compile_options(-Werror)

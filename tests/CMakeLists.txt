@@ -10,15 +10,17 @@ add_library(test_main OBJECT support/main.cpp)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC podwave_base Catch2::Catch2 rapidcheck)
 
-# The program NAME_tests, from every source file in FOLDERS.
+# The program NAME_tests, from every source file in FOLDERS. Its tests get the LABEL, but for those tagged [long]: sweeps,
+# large fleets and real programs. Those start first, so that no core waits for the last of them.
 function(podwave_tests name)
-  cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
+  cmake_parse_arguments(ARG "" "LABEL" "FOLDERS;USES" ${ARGN})
   podwave_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}" ${ARG_FOLDERS})
   add_executable(${name}_tests ${sources} $<TARGET_OBJECTS:test_main>)
   target_link_libraries(${name}_tests PRIVATE test_support ${ARG_USES})
-  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD_MODE GROUP)
-  catch_discover_tests(${name}_tests TEST_PREFIX "${name}:" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-    PROPERTIES TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "PODWAVE=${PROJECT_BINARY_DIR}/podwave")
+  set(alike TEST_PREFIX "${name}:" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    PROPERTIES TIMEOUT 2400 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "PODWAVE=${PROJECT_BINARY_DIR}/podwave")
+  catch_discover_tests(${name}_tests TEST_SPEC "~[long]~[.]" ${alike} LABELS ${ARG_LABEL})
+  catch_discover_tests(${name}_tests TEST_SPEC "[long]" ${alike} LABELS long COST 100)
 endfunction()
 
 podwave_sources(operator "${CMAKE_CURRENT_SOURCE_DIR}" cli/support)
@@ -30,17 +32,20 @@ add_library(test_model STATIC model/model_executor.cpp)
 target_compile_options(test_model PRIVATE -O3)
 target_link_libraries(test_model PUBLIC podwave_orchestrator)
 
-podwave_tests(plans FOLDERS plans plans/base plans/import plans/loader plans/package USES podwave_plans)
-podwave_tests(orchestrator FOLDERS plans/planner orchestrator db USES podwave_db test_model)
-podwave_tests(transports FOLDERS adapters/io adapters/transports adapters/emulator/servers
+podwave_tests(plans LABEL unit FOLDERS plans plans/base plans/import plans/loader plans/package
+  USES podwave_plans)
+podwave_tests(orchestrator LABEL unit FOLDERS plans/planner orchestrator db USES podwave_db test_model)
+podwave_tests(transports LABEL unit FOLDERS adapters/io adapters/transports adapters/emulator/servers
   USES podwave_transports podwave_emulator_servers)
-podwave_tests(emulator FOLDERS adapters/emulator USES podwave_emulator podwave_emulator_servers)
-podwave_tests(adapters FOLDERS adapters
+podwave_tests(emulator LABEL unit FOLDERS adapters/emulator USES podwave_emulator podwave_emulator_servers)
+podwave_tests(adapters LABEL unit FOLDERS adapters
   USES podwave_adapters podwave_db podwave_emulator podwave_emulator_servers podwave_transports)
-podwave_tests(services FOLDERS services USES podwave_cli test_model test_operator)
+podwave_tests(services LABEL whole FOLDERS services USES podwave_cli test_model test_operator)
 target_sources(services_tests PRIVATE orchestrator/sample_site.cpp)
-podwave_tests(cli  FOLDERS cli USES podwave_cli test_operator)
-podwave_tests(simulation FOLDERS simulation fuzz USES podwave_cli test_operator)
+podwave_tests(cli LABEL whole FOLDERS cli USES podwave_cli test_operator)
+podwave_tests(simulation LABEL whole FOLDERS simulation fuzz USES podwave_cli test_operator)
+podwave_tests(release LABEL whole FOLDERS release USES podwave_cli test_operator)
+add_dependencies(release_tests podwave manual)
 add_library(set_clock MODULE cli/set_clock/set_clock.cpp)
 target_compile_options(set_clock PRIVATE -fno-sanitize=all)
 add_dependencies(cli_tests podwave set_clock)
@@ -53,7 +58,7 @@ add_dependencies(services_tests podwave freeze)
 function(podwave_test_on_postgresql name program)
   add_test(NAME "services:${name}" COMMAND ${program}_tests ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties("services:${name}" PROPERTIES TIMEOUT 2400 SKIP_REGULAR_EXPRESSION "SKIPPED:"
-    ENVIRONMENT PODWAVE_STORE=postgresql)
+    ENVIRONMENT PODWAVE_STORE=postgresql LABELS long COST 100)
 endfunction()
 file(GLOB store_tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/db" db/*_test.cpp)
 list(TRANSFORM store_tests REPLACE "(.+)\\.cpp" "[#\\1]~[sqlite]")

@@ -28,6 +28,8 @@ class Site {
 
   [[nodiscard]] const Profiles& profiles() const { return profiles_; }
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  /// fleet.yaml, and the tables that it names.
+  [[nodiscard]] const std::vector<std::filesystem::path>& fleet_files() const { return fleet_files_; }
   /// The key of the label that has workers, or empty.
   [[nodiscard]] const std::string& workers_by() const { return workers_by_; }
   [[nodiscard]] Instant now() const { return fleet_.clock.now(); }

@@ -60,9 +60,4 @@ void require_free_for_history(const std::filesystem::path& file) {
   }
 }
 
-std::filesystem::file_time_type fleet_file_time() {
-  std::error_code is_being_replaced;
-  return std::filesystem::last_write_time(fleet_file, is_being_replaced);
-}
-
 }  // namespace podwave::cli

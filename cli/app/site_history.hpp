@@ -16,7 +16,4 @@ bool has_controller(const std::string& file);
 /// Throws InputError unless a copy of a history may be written there.
 void require_free_for_history(const std::filesystem::path& file);
 
-/// When the fleet file was last written.
-std::filesystem::file_time_type fleet_file_time();
-
 }  // namespace podwave::cli

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/conductor.hpp"
+#include "cli/app/fleet_watch.hpp"
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
 #include "cli/app/scan_schedule.hpp"
@@ -30,8 +31,13 @@ bool take_soon(db::SiteLock& lock) {
 
 class Server {
  public:
-  Server(std::unique_ptr<Site> site, db::SiteLock& lock, std::optional<Duration> scan_interval, const Console& console)
-      : site_(std::move(site)), lock_(lock), console_(console), last_seen_(site_->database().journal().last_id()) {
+  Server(FleetWatch watch, std::unique_ptr<Site> site, db::SiteLock& lock, std::optional<Duration> scan_interval,
+         const Console& console)
+      : watch_(std::move(watch)),
+        site_(std::move(site)),
+        lock_(lock),
+        console_(console),
+        last_seen_(site_->database().journal().last_id()) {
     if (scan_interval) scans_.emplace(*scan_interval, console);
   }
 
@@ -41,10 +47,7 @@ class Server {
         auto changed = lock_.try_take() ? control() : stand_by();
         // Each controller has a lease of its own, whose end settles the jobs that it had.
         lock_.give_up();
-        if (changed) {
-          console_.say("fleet.yaml has changed, and is in force from now on.");
-          site_ = std::move(changed);
-        }
+        if (changed) site_ = std::move(changed);
       } catch (const db::Unwritable& failure) {
         lock_.give_up();
         outage.wait_after(failure);
@@ -85,21 +88,14 @@ class Server {
   }
 
   std::unique_ptr<Site> load_changed_fleet() {
-    const auto written = fleet_file_time();
-    if (written == fleet_written_) return nullptr;
-    try {
+    const auto load = [] {
       auto changed = std::make_unique<Site>(NamedFiles::must_exist);
       // Not with the site's own database, whose roster would take the fleet in before it has passed.
       db::Database stored{site_database(), changed->fleet()};
       const Engine trial{changed->fleet(), stored.load()};
-      fleet_written_ = written;
       return changed;
-    } catch (const InputError& mistake) {
-      fleet_written_ = written;
-      console_.say(fmt::format("fleet.yaml has changed, but the old one stays in force: {}", mistake.what()),
-                   Tone::warning);
-      return nullptr;
-    }
+    };
+    return watch_.reload(load, console_);
   }
 
   void print_news() {
@@ -118,7 +114,7 @@ class Server {
     }
   }
 
-  std::filesystem::file_time_type fleet_written_ = fleet_file_time();
+  FleetWatch watch_;
   std::unique_ptr<Site> site_;
   db::SiteLock& lock_;
   bool is_standing_by_ = false;
@@ -152,7 +148,9 @@ ExitCode run_serve(const ServeOptions& options, const Console& console) {
   web::Door door = web::open_door(options.listen, options.certificate, options.key, options.token_file);
   if (options.page_only) return show_page_only(options, std::move(door), console);
   if (!options.database.empty()) choose_database(options.database);
+  FleetWatch watch;
   auto site = std::make_unique<Site>(NamedFiles::must_exist);
+  watch.follow(*site);
   db::SiteLock lock{site_database()};
   if (!lock.may_be_taken())
     throw InputError{fmt::format("the database login {} lacks the controller's role", person())};
@@ -163,7 +161,7 @@ ExitCode run_serve(const ServeOptions& options, const Console& console) {
   const std::string greeting =
       fmt::format("Controlling site {}, of {}. `podwave apply` hands its plans over; Ctrl-C stops.", site->fleet().name,
                   count_of(site->fleet().present_pods(), "pod"));
-  Server server{std::move(site), lock, options.scan_interval, console};
+  Server server{std::move(watch), std::move(site), lock, options.scan_interval, console};
   const auto page = start_page(options, std::move(door), console);
   console.say(greeting);
   server.run();

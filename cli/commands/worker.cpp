@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cli/app/fleet_watch.hpp"
 #include "cli/app/site.hpp"
-#include "cli/app/site_history.hpp"
 #include "cli/app/write_outage.hpp"
 #include "cli/campus/areas.hpp"
 #include "cli/campus/errand_runner.hpp"
@@ -46,7 +46,9 @@ std::string area_named(const Site& site, std::string_view label) {
 class WorkerProcess {
  public:
   WorkerProcess(std::string_view label, const Console& console)
-      : console_(console), area_(area_named(*site_, label)), member_(require_server(), area_) {}
+      : console_(console), area_(area_named(*site_, label)), member_(require_server(), area_) {
+    watch_.follow(*site_);
+  }
 
   void run() {
     for (WriteOutage outage{interrupt_, console_}; !interrupt_.was_asked();) {
@@ -76,21 +78,16 @@ class WorkerProcess {
   }
 
   std::unique_ptr<Site> load_changed_fleet() {
-    if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) == written) return nullptr;
-    try {
+    const auto load = [this] {
       auto changed = std::make_unique<Site>(NamedFiles::unchecked);
       area_named(*changed, area_);
-      console_.say("fleet.yaml has changed, and is in force from now on.");
       return changed;
-    } catch (const InputError& mistake) {
-      console_.say(fmt::format("fleet.yaml has changed, but the old one stays in force: {}", mistake.what()),
-                   Tone::warning);
-      return nullptr;
-    }
+    };
+    return watch_.reload(load, console_);
   }
 
   const Console& console_;
-  std::filesystem::file_time_type fleet_written_ = fleet_file_time();
+  FleetWatch watch_;
   std::unique_ptr<Site> site_ = std::make_unique<Site>(NamedFiles::unchecked);
   std::string area_;
   db::Membership member_;

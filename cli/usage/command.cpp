@@ -4,9 +4,88 @@
 #include <fmt/core.h>
 
 #include "cli/commands/justification.hpp"
+#include "plans/base/text.hpp"
 #include "plans/selector.hpp"
+#include "plans/spelling.hpp"
 
 namespace podwave::cli {
+namespace {
+
+std::unique_ptr<CLI::App> parser_of(const Program& program, Choice& choice) {
+  auto app = std::make_unique<CLI::App>(program.description, "podwave");
+  app->footer(std::string{program.footer});
+  app->set_version_flag("--version", "podwave " PODWAVE_VERSION, "Print the version and exit");
+  app->require_subcommand(0, 1);
+  // The program's own flags may also follow the command.
+  app->fallthrough();
+  app->get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app->get_formatter()->label("Positionals", "Arguments");
+  Command root{*app, choice};
+  root.flag("--json", choice.json, "Print the result as JSON");
+  program.declare(root);
+  return app;
+}
+
+std::string path_of(const CLI::App& command) {
+  return command.get_parent() == nullptr ? command.get_name()
+                                         : path_of(*command.get_parent()) + " " + command.get_name();
+}
+
+ArgumentOutline outline_of(const CLI::Option& option) {
+  ArgumentOutline argument{.help = option.get_description(),
+                           .is_required = option.get_required(),
+                           .may_repeat = option.get_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) argument.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) argument.flags.push_back("--" + name);
+  // Such as "TEXT:{none,storm}".
+  const std::string type = option.get_type_name();
+  if (option.get_expected_max() > 0)
+    argument.value = argument.flags.empty() ? option.get_name(true) : type.substr(0, type.find(':'));
+  if (const auto opening = type.find(":{"); opening != std::string::npos) {
+    const std::string list = type.substr(opening + 2, type.find('}', opening) - opening - 2);
+    argument.choices = CLI::detail::split(list, ',');
+  }
+  return argument;
+}
+
+CommandOutline outline_of(const CLI::App& app) {
+  CommandOutline command{.path = path_of(app), .help = app.get_description()};
+  for (const CLI::Option* option : app.get_options()) command.arguments.push_back(outline_of(*option));
+  for (const CLI::App* below : app.get_subcommands(nullptr)) command.commands.push_back(below->get_name());
+  return command;
+}
+
+void add_outlines(const CLI::App& app, Outline& outline) {
+  outline.push_back(outline_of(app));
+  for (const CLI::App* below : app.get_subcommands(nullptr)) add_outlines(*below, outline);
+}
+
+std::string describe_mistake(const CLI::App& root, const CLI::ParseError& mistake) {
+  const CLI::App* reached = &root;
+  while (!reached->get_subcommands().empty()) reached = reached->get_subcommands().front();
+  const CommandOutline command = outline_of(*reached);
+  const std::vector<std::string> strays = root.remaining(true);
+  std::string cause = printable(mistake.what());
+  if (!strays.empty() && strays.front().starts_with('-')) {
+    const std::string flag = strays.front().substr(0, strays.front().find('='));
+    std::vector<std::string_view> flags;
+    for (const ArgumentOutline& known : command.arguments)
+      flags.insert(flags.end(), known.flags.begin(), known.flags.end());
+    cause = fmt::format("`{}` has no flag `{}`", command.path, printable(flag));
+    if (const auto meant = nearest(flag, flags)) cause += fmt::format("; did you mean `{}`?", *meant);
+  } else if (!strays.empty() && !command.commands.empty()) {
+    const std::vector<std::string_view> names{command.commands.begin(), command.commands.end()};
+    cause = fmt::format("there is no command `{} {}`", command.path, printable(strays.front()));
+    if (const auto meant = nearest(strays.front(), names)) cause += fmt::format("; did you mean `{}`?", *meant);
+  } else if (!strays.empty()) {
+    cause = fmt::format("`{}` is one argument too many", printable(strays.front()));
+  } else if (reached != &root && !command.commands.empty()) {
+    cause = fmt::format("`{}` needs one of: {}", command.path, join(command.commands));
+  }
+  return fmt::format("{}\nSee `{} --help`.", cause, command.path);
+}
+
+}  // namespace
 
 Argument Argument::required() {
   return Argument{option_->required()};
@@ -115,25 +194,32 @@ void Command::yes(bool& yes) {
 
 void Command::justification(Justification& why) {
   app_->add_option("--reason", why.reason, "Why, for the history");
-  app_->add_option("--ticket", why.ticket, "A ticket, for the history");
+  app_->add_option("--ticket", why.ticket, "A ticket, for the history")->type_name("ID");
 }
 
 std::optional<ExitCode> parse(const Program& program, int argc, const char* const* argv, Choice& choice) {
-  CLI::App app{program.description, "podwave"};
-  app.footer(std::string{program.footer});
-  app.set_version_flag("--version", "podwave " PODWAVE_VERSION);
-  app.require_subcommand(0, 1);
-  Command root{app, choice};
-  root.flag("--json", choice.json, "Print the result as JSON");
-  program.declare(root);
+  const auto app = parser_of(program, choice);
   try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitCode::done : ExitCode::bad_input;
+    app->parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    app->exit(help);
+    return ExitCode::done;
+  } catch (const CLI::ParseError& mistake) {
+    // The parser may not have come as far as that flag.
+    const bool wants_json = std::count(argv, argv + argc, std::string_view{"--json"}) != 0;
+    Console{wants_json}.error(describe_mistake(*app, mistake));
+    return ExitCode::bad_input;
   }
   if (choice.run) return std::nullopt;
-  fmt::print(stderr, "{}", app.help());
+  fmt::print(stderr, "{}", app->help());
   return ExitCode::bad_input;
+}
+
+Outline outline_of(const Program& program) {
+  Choice unused;
+  Outline outline;
+  add_outlines(*parser_of(program, unused), outline);
+  return outline;
 }
 
 }  // namespace podwave::cli

@@ -9,6 +9,7 @@
 
 #include "cli/exit_code.hpp"
 #include "cli/render/console.hpp"
+#include "cli/usage/outline.hpp"
 #include "plans/base/enum_names.hpp"
 #include "plans/base/time.hpp"
 
@@ -109,5 +110,6 @@ struct Program {
 
 /// Returns an exit code if it has printed the help, the version or a mistake, and there is nothing to run.
 std::optional<ExitCode> parse(const Program& program, int argc, const char* const* argv, Choice& choice);
+Outline outline_of(const Program& program);
 
 }  // namespace podwave::cli

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/app/fleet_watch.hpp"
 #include "cli/app/site_history.hpp"
 #include "cli/render/explanation_view.hpp"
 #include "cli/web/metrics.hpp"
@@ -75,8 +76,8 @@ class LiveSite {
     }
     // Only the engine knows why things wait, and it needs the fleet and the whole plans. Those are kept between visits.
     try {
-      if (const auto written = fleet_file_time(); std::exchange(fleet_written_, written) != written) site_.reset();
-      if (!site_) site_.emplace();
+      if (watch_.has_changed()) site_.reset();
+      if (!site_) watch_.follow(site_.emplace().files);
       live.waits =
           describe_waits(site_->files, explain({site_->files.fleet(), site_->database, live.has_controller}, pod, {}));
     } catch (const InputError& mistake) {
@@ -88,7 +89,7 @@ class LiveSite {
   std::string database_;
   ReportSettings settings_;
   std::optional<LookedAtSite> site_;
-  std::filesystem::file_time_type fleet_written_;
+  FleetWatch watch_;
 };
 
 }  // namespace

@@ -24,10 +24,21 @@ with_headers() {
     }'
 }
 
+# units_of BUILD FILE...: prints the joined source that includes each FILE, or else FILE itself.
+units_of() {
+  awk -v files="$(printf '%s\n' "${@:2}")" '
+    /^ *"file": ".*\/joined\// {
+      split($0, fields, "\"")
+      while ((getline line < fields[4]) > 0) { split(line, parts, "\""); unit[parts[2]] = fields[4] }
+    }
+    END { for (at = split(files, names, "\n"); at > 0; --at) if (names[at] != "") print (names[at] in unit ? unit[names[at]] : names[at]) }
+  ' <(cat "$1/compile_commands.json" 2>/dev/null) | sort -u
+}
+
 # compile_command BUILD FILE: prints how FILE is compiled, without the paths of this checkout and of BUILD.
 compile_command() {
   local command
-  command=$(awk -v file="\"$PWD/$2\"" '
+  command=$(awk -v file="\"$(realpath -s "$2")\"" '
     /^ *"command": / { command = $0 }
     /^ *"file": / && index($0, file) { print command }' "$1/compile_commands.json") || return
   if [[ -z $command ]]; then
@@ -45,15 +56,10 @@ unless_cached() {
   local cache=${XDG_CACHE_HOME:-$HOME/.cache}/podwave/$tool
   if [[ $file == *.cpp ]]; then flags=$(compile_command "$build" "$file") || return; fi
   mapfile -t inputs < <(with_headers "$file" "$build/generated")
-  # Any .clang-tidy between the file and the root has a say.
-  local folder=$file
-  while [[ $folder != . && $folder != / ]]; do
-    folder=$(dirname "$folder")
-    if [[ -f $folder/.clang-tidy ]]; then inputs+=("$folder/.clang-tidy"); fi
-  done
+  inputs+=(.clang-tidy)
 
   key=$({
-    echo "$file $flags"
+    echo "${file#"$build"} $flags"
     "$tool" --version | grep -i version
     sha256sum "$0" "${BASH_SOURCE[0]}" "${inputs[@]}" | cut -d ' ' -f 1
   } | sha256sum | cut -d ' ' -f 1) || return

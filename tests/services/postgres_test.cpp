@@ -10,7 +10,7 @@
 #include "db/postgres/schema.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
-#include "tests/cli/support/operator.hpp"
+#include "tests/cli/support/released_site.hpp"
 
 namespace podwave::test {
 namespace {
@@ -101,6 +101,16 @@ TEST_CASE_METHOD(ServerSite, "a history moves to PostgreSQL whole, answers the s
 
   write_file(lab / "fleet.yaml", plain);
   CHECK_THAT(lab.run({"scan"}).err, Contains("the history has moved"));
+}
+
+TEST_CASE_METHOD(ServerSite, "a PostgreSQL site of format 1 answers as it did, and its rollouts go on") {
+  if (!start()) return;
+  db::Connection{url()}.run_script(read_file(format_one / "postgresql.sql"));
+  ReleasedSite site;
+  write_file(site / "fleet.yaml", read_file(site / "fleet.yaml") + "database: " + url() + '\n');
+  site.ask({"db", "init"});
+  site.check_answers();
+  site.check_continuation();
 }
 
 TEST_CASE_METHOD(ServerSite, "each database role is refused what it may not do") {
@@ -258,6 +268,23 @@ TEST_CASE_METHOD(ServerSite,
   leader.leave();
   const auto without_leader = db::WorkerBoard{next}.exchange();
   CHECK(std::ranges::count(without_leader, true, &db::WorkerBoard::News::is_cancelled) == 2);
+}
+
+TEST_CASE_METHOD(ServerSite,
+                 "a connection that has led twice is known by its later generation, also when it reconnects") {
+  if (!start_set_up()) return;
+  db::Connection connection{url()};
+  db::SiteLock lock{url()};
+  // Far enough that the numbers' order is not that of their texts.
+  for (int lease = 0; lease < 10; ++lease) {
+    lock.give_up();
+    REQUIRE(lock.try_take());
+    const db::WritingAsLeader leading{connection, lock};
+  }
+  CHECK_THROWS_AS(connection.run("SELECT pg_terminate_backend(pg_backend_pid())"), db::Unwritable);
+  std::string name;
+  connection.query("SELECT current_setting('application_name')").next(name);
+  CHECK(name == fmt::format("podwave generation {}", lock.lease()->id().index()));
 }
 
 TEST_CASE("a process is proven dead only by one on its own host") {
