@@ -21,7 +21,7 @@ constexpr auto step_keys = words("op", "gate", "each", "when", "changed", "unles
 
 bool is_reserved(std::string_view name) {
   return std::ranges::any_of(
-      words("pod.admitted", "pod.drain", "pod.empty", "pod.validated", "pod.trays_only", "pod.keep_out",
+      words("pod.admitted", "pod.drain", "pod.empty", "pod.validated", "pod.trays_only", "pod.keep_out", "pod.stepped",
             "*.external_install", "*.survey", "*.return", "*.restored", "*.before_drain", "*.before_update",
             "*.before_return", "*.after_return", "*.on_quarantine"),
       [&](std::string_view pattern) { return matches_pattern(pattern, name); });

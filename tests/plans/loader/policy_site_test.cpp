@@ -131,7 +131,6 @@ TEST_CASE_METHOD(SiteFolder, "a profile's step may say what it uploads, and may 
   }
   SECTION("a hook's name") {
     for (const std::string_view moment : enum_names(Moment{})) {
-      if (moment == name_of(Moment::on_quarantine)) continue;  // No visit runs it.
       problems.clear();
       with_step(std::string{moment} + ": {op: a}");
       check_only_problem(problems, {"podwave adds itself"});

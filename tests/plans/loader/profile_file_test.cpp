@@ -162,6 +162,7 @@ TEST_CASE("each mistake in a profile is reported once, with its fix") {
       {"quorum: min_healthy_gpus", "patience: 1m", {"only with `quorum"}},
       {"quorum: min_healthy_gpus", "gate: links", {"`gate` goes only with `op`"}},
       {"healthy: {", "drain: {", {"podwave adds itself"}},
+      {"healthy: {", "stepped: {", {"podwave adds itself"}},
       {"  power:\n    flash", "  power:\n    survey: {op: boot}\n    flash", {"podwave adds itself"}},
       {"  pod:", "  switch: {a: {op: boot}}\n  pod:", {"not among the `roles`"}},
       {"op: boot, ", "", {"`op` is missing"}},
