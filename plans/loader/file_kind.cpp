@@ -13,7 +13,8 @@ std::optional<FileKind> kind_by_keys(const loader::Node& root) {
   if (has_any(words("pods", "devices_from", "schedulers", "credentials"))) return FileKind::fleet;
   if (has_any(words("platforms", "previous", "include", "rules"))) return FileKind::release;
   if (has_any(words("roles", "steps", "extends"))) return FileKind::profile;
-  if (has_any(words("waves", "limits", "gates", "staging", "pod", "drain", "windows", "freezes")))
+  if (has_any(words("waves", "limits", "gates", "staging", "pod", "drain", "windows", "freezes", "order", "unreachable",
+                    "exclude", "rollback", "banned")))
     return FileKind::policy;
   return std::nullopt;
 }

@@ -146,6 +146,7 @@ TEST_CASE("a file's kind is told by its keys, or else by its name") {
   CHECK(kind("a.yaml", "platforms: {}") == FileKind::release);
   CHECK(kind("a.yaml", "extends: rack") == FileKind::profile);
   CHECK(kind("a.yaml", "waves: []") == FileKind::policy);
+  CHECK(kind("bad-releases.yaml", "banned: []") == FileKind::policy);
   CHECK(kind("a.yaml", "format: 1") == FileKind::policy);
   CHECK(kind("fleet.yaml", "[broken") == FileKind::fleet);
   CHECK(kind("releases/new.yaml", "format: 1") == FileKind::release);
