@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "plans/planner/eligibility.hpp"
+
 namespace podwave::drift {
 namespace {
 
@@ -12,8 +14,7 @@ bool is_left_out(const Request& request, const Pod& pod) {
 }
 
 bool is_set_aside(const Request& request, const Pod& pod) {
-  const bool is_pinned_elsewhere = request.release != nullptr && !pod.pin.empty() && pod.pin != request.release->name;
-  return pod.state != HardwareState::active || is_pinned_elsewhere || is_left_out(request, pod);
+  return pod.state != HardwareState::active || (request.release != nullptr && why_not_for(*request.release, pod));
 }
 
 class Judge {

@@ -43,7 +43,7 @@ std::vector<WaveRule> Policy::default_waves() {
   return {{.name = "canary", .pods = 1, .per_platform = true, .bake = 1h},
           {.name = "early", .up_to = Share{200}, .bake = 1h},
           {.name = "tenth", .up_to = Share{1000}, .bake = 30min},
-          {.name = "rest", .up_to = Share{10000}}};
+          {.name = "rest", .up_to = hundred_percent}};
 }
 
 }  // namespace podwave

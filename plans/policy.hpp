@@ -126,7 +126,7 @@ struct Policy {
   Calendar calendar;
   /// Pods that no plan takes.
   std::optional<Selector> exclude;
-  Share min_healthy_gpus{10000};
+  Share min_healthy_gpus = hundred_percent;
   /// Components that are updated without a drain where their profile allows it.
   std::vector<std::string> update_under_jobs;
   /// Nothing is installed yet, so `rollback` leaves the pod as it is.

@@ -55,4 +55,9 @@ bool Profile::has_steps(Role wanted) const {
   return std::ranges::any_of(steps, [&](const StepSpec& spec) { return spec.role == wanted; });
 }
 
+bool Profile::installs(const Component& wanted) const {
+  return std::ranges::any_of(
+      steps, [&](const StepSpec& spec) { return spec.installs() && std::ranges::count(spec.each, wanted.name) > 0; });
+}
+
 }  // namespace podwave

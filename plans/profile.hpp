@@ -155,6 +155,8 @@ struct Profile {
 
   /// Whether a visit does anything to such devices.
   [[nodiscard]] bool has_steps(Role wanted) const;
+  /// Whether some step installs it, so that a release may name it.
+  [[nodiscard]] bool installs(const Component& wanted) const;
 };
 
 using Profiles = std::map<std::string, std::shared_ptr<const Profile>, std::less<>>;

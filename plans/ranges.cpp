@@ -1,7 +1,6 @@
 #include "plans/ranges.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -9,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/error.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave {
@@ -20,10 +20,7 @@ constexpr std::size_t most_digits = 18;
 constexpr std::string_view digits = "0123456789";
 
 std::optional<std::uint64_t> parse_number(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end() || text.size() > most_digits) return std::nullopt;
-  return number;
+  return text.size() <= most_digits ? integer_from<std::uint64_t>(text) : std::nullopt;
 }
 
 /// `number`, padded with zeros to the width of the range's first.

@@ -13,4 +13,6 @@ struct Share {
   [[nodiscard]] double fraction() const { return static_cast<double>(basis_points) / 10000; }
 };
 
+inline constexpr Share hundred_percent{10000};
+
 }  // namespace podwave

@@ -1,18 +1,16 @@
 // The ways in which a device and the package that it was written from spell one version.
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/release.hpp"
 
 namespace podwave {
 namespace {
 
-std::optional<unsigned> byte_in(std::string_view digits) {
-  unsigned value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, 16);
-  return error == std::errc{} && end == digits.end() && digits.size() <= 2 ? std::optional{value} : std::nullopt;
+std::optional<unsigned> byte_in(std::string_view hex) {
+  return hex.size() <= 2 ? integer_from<unsigned>(hex, 16) : std::nullopt;
 }
 
 /// "312e3041" for "1.0A".

@@ -1,10 +1,10 @@
 #include "plans/base/digest.hpp"
 
 #include <array>
+#include <stdexcept>
 
 #include <openssl/evp.h>
 
-#include "plans/base/error.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/hasher.hpp"
 

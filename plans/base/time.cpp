@@ -1,5 +1,6 @@
 #include "plans/base/time.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <ctime>
@@ -76,6 +77,11 @@ std::string format_instant(Instant instant) {
   gmtime_r(&seconds, &fields);
   return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday,
                      fields.tm_hour, fields.tm_min, fields.tm_sec);
+}
+
+std::optional<Instant> parse_exact_instant(std::string_view text) {
+  const auto instant = parse_instant(text);
+  return instant && format_instant(*instant) == text ? instant : std::nullopt;
 }
 
 double to_seconds(Duration duration) {

@@ -19,6 +19,8 @@ std::string format_duration(Duration duration);
 /// Reads and writes "2026-03-01T12:00:00Z".
 std::optional<Instant> parse_instant(std::string_view text);
 std::string format_instant(Instant instant);
+/// For what a person wrote: no 30 February, and no digit left out.
+std::optional<Instant> parse_exact_instant(std::string_view text);
 
 double to_seconds(Duration duration);
 Duration scaled(Duration duration, double factor);

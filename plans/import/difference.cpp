@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "plans/base/text.hpp"
-
 namespace podwave::importing {
 namespace {
 
@@ -20,8 +18,8 @@ void compare_pods(const Pod& old, const Pod& pod, std::vector<Difference::Change
     for (const Label& label : each->labels) keys.insert(label.key);
   }
   for (const std::string& key : keys) {
-    add_if_changed(changes,
-                   {pod.name, std::string{label_prefix} + key, label_values(old, key), label_values(pod, key)});
+    add_if_changed(
+        changes, {pod.name, std::string{label_prefix} + key, label_cell(old.labels, key), label_cell(pod.labels, key)});
   }
 }
 
@@ -60,14 +58,6 @@ std::string value_of(Column column, const Device& device, const Fleet& fleet) {
       return pod.pin;
   }
   return "";
-}
-
-std::string label_values(const Pod& pod, std::string_view key) {
-  std::vector<std::string> values;
-  for (const Label& label : pod.labels) {
-    if (label.key == key) values.push_back(label.value);
-  }
-  return join(values, "|");
 }
 
 Difference difference_between(const Fleet& before, const Fleet& after) {

@@ -36,7 +36,5 @@ Difference difference_between(const Fleet& before, const Fleet& after);
 
 /// What the column would hold for the device if nothing went without saying.
 std::string value_of(Column column, const Device& device, const Fleet& fleet);
-/// Parted by `|`.
-std::string label_values(const Pod& pod, std::string_view key);
 
 }  // namespace podwave::importing

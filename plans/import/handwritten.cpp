@@ -39,7 +39,7 @@ void compare(const Arrival& arrival, const Merging& merging) {
     disagree(name_of(column), ours, theirs);
   }
   for (const Label& label : arrival.row.labels) {
-    const std::string ours = label_values(pod, label.key);
+    const std::string ours = label_cell(pod.labels, label.key);
     if (ours.empty() || std::ranges::count(pod.labels, label) > 0) continue;
     disagree(std::string{label_prefix} + label.key, ours, label.value);
   }

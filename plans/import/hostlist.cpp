@@ -1,12 +1,11 @@
 #include "plans/import/hostlist.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <cstdint>
 
 #include <fmt/core.h>
 
 #include "plans/base/error.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/ranges.hpp"
 
@@ -18,9 +17,7 @@ namespace {
 constexpr std::uint64_t most_in_one_range = 65'536;
 
 std::uint64_t read_number(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc{} && end == text.end()) return number;
+  if (const auto number = integer_from<std::uint64_t>(text)) return *number;
   throw InputError{"brackets hold numbers, such as [01-18] or [1,3,5-7]"};
 }
 

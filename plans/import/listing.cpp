@@ -31,4 +31,12 @@ std::string address_cell(const Address& address, std::uint16_t usual_port) {
   return address.port == usual_port ? address.host : to_string(address);
 }
 
+std::string label_cell(const std::vector<Label>& labels, std::string_view key) {
+  std::vector<std::string> values;
+  for (const Label& label : labels) {
+    if (label.key == key) values.push_back(label.value);
+  }
+  return join(values, "|");
+}
+
 }  // namespace podwave::importing

@@ -69,4 +69,7 @@ std::vector<std::string> addresses_in(const std::string& cell);
 /// As a cell. A `usual_port` is left out.
 std::string address_cell(const Address& address, std::uint16_t usual_port);
 
+/// The values of one key, parted by `|`.
+std::string label_cell(const std::vector<Label>& labels, std::string_view key);
+
 }  // namespace podwave::importing

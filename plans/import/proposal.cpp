@@ -8,7 +8,7 @@
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 #include "plans/import/table.hpp"
-#include "plans/loader/fleet_draft.hpp"
+#include "plans/loader/load.hpp"
 #include "plans/mismatches.hpp"
 
 namespace podwave::importing {

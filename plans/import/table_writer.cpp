@@ -3,6 +3,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/import/table.hpp"
+#include "plans/loader/unicode.hpp"
 
 namespace podwave::importing {
 namespace {
@@ -43,14 +44,6 @@ std::string in_quotes(std::string_view text) {
   std::string quoted{'"'};
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
-}
-
-std::string label_cell(const Row& row, const std::string& key) {
-  std::vector<std::string> values;
-  for (const Label& label : row.labels) {
-    if (label.key == key) values.push_back(label.value);
-  }
-  return join(values, "|");
 }
 
 /// The required ones, and those in which some row has a value.
@@ -98,13 +91,12 @@ TableText write_table(const Listing& table) {
   for (const Row& row : table.rows) {
     text.lines.push_back(line);
     for (const Column column : columns) add(row[column]);
-    for (const std::string& key : label_keys) add(label_cell(row, key));
+    for (const std::string& key : label_keys) add(label_cell(row.labels, key));
     for (std::size_t at = 0; at < table.other_titles.size(); ++at) add(at < row.others.size() ? row.others[at] : "");
     end_row();
   }
   // Without the mark, Excel reads accents in the machine's own code page.
-  if (std::ranges::any_of(text.bytes, [](char byte) { return (byte & 0x80) != 0; }))
-    text.bytes.insert(0, "\xef\xbb\xbf");
+  if (!loader::is_ascii(text.bytes)) text.bytes.insert(0, "\xef\xbb\xbf");
   return text;
 }
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -38,8 +37,7 @@ bool take_line(std::string_view line, std::string& text) {
 std::vector<Statement> statements_of(const fs::path& file) {
   Problems problems;
   loader::Source source{file, problems};
-  const auto bytes = source.read();
-  const auto text = bytes ? source.decode(*bytes) : std::nullopt;
+  const auto text = source.read_text();
   throw_if_errors(problems);
   std::vector<Statement> statements;
   int number = 0;
@@ -145,7 +143,8 @@ class ConfReader {
     if (name.find("%c") != std::string_view::npos)
       throw InputError{"the cluster's name for `%c` is not known; import that file itself"};
     fs::path file = folder_ / name;
-    if (read_.contains(fs::weakly_canonical(file))) throw InputError{file.string() + " has been read already"};
+    if (read_.contains(fs::weakly_canonical(file)))
+      throw InputError{file.string() + " has been read already; remove this Include"};
     return file;
   }
 

@@ -94,8 +94,7 @@ Candidate choose(std::vector<Candidate> candidates, const std::string& wanted) {
 Topology read_topology_yaml(const std::filesystem::path& file, const std::string& wanted) {
   Problems problems;
   loader::Source source{file, problems};
-  const auto bytes = source.read();
-  const auto text = bytes ? source.decode(*bytes) : std::nullopt;
+  const auto text = source.read_text();
   const auto tree = text ? loader::parse_yaml(*text, source) : std::nullopt;
   throw_if_errors(problems);
   std::vector<Candidate> candidates;

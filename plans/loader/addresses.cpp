@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include "plans/base/error.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
@@ -18,9 +18,7 @@ namespace {
 constexpr std::size_t longest_host = 253;
 
 std::uint16_t parse_port(std::string_view text) {
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), port);
-  if (error == std::errc{} && end == text.end() && port != 0) return port;
+  if (const auto port = integer_from<std::uint16_t>(text); port && *port != 0) return *port;
   throw InputError{fmt::format("a port is a number from 1 to 65535, not `{}`", text)};
 }
 

@@ -34,6 +34,8 @@ struct Url {
   std::string host;
   /// All that follows the host and port.
   std::string path;
+
+  [[nodiscard]] bool has_login() const { return whole.find('@') < whole.size() - path.size(); }
 };
 
 /// Refuses a password. Its messages never quote the path, which may be a secret.

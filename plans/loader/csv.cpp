@@ -88,7 +88,7 @@ bool is_totals_row(const CsvRow& row) {
   });
 }
 
-/// Where a line of more than `longest_line` begins.
+/// Where a line of more than `longest_table_line` begins.
 std::optional<std::size_t> find_overlong_line(std::string_view text) {
   for (std::size_t start = 0; text.size() - start > longest_table_line;) {
     const std::size_t last_break = text.substr(start, longest_table_line + 1).rfind('\n');

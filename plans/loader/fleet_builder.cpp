@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/addresses.hpp"
 #include "plans/loader/damage.hpp"
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/unicode.hpp"

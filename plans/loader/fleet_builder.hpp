@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "plans/loader/addresses.hpp"
 #include "plans/loader/claims.hpp"
 #include "plans/loader/credentials.hpp"
 #include "plans/loader/mirrors.hpp"

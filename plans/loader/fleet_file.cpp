@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
+#include "plans/loader/addresses.hpp"
 #include "plans/loader/coordination.hpp"
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
-#include "plans/loader/fleet_draft.hpp"
 #include "plans/loader/fleet_files.hpp"
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/label_keys.hpp"
@@ -164,8 +164,7 @@ ClockRate read_clock(const Value& value, const Fleet& fleet) {
   ClockRate clock{.speed = fields.required("speed").whole(1, fastest_clock).value_or(1)};
   const Value epoch = clock.speed > 1 ? fields.required("epoch") : fields["epoch"];
   if (const auto text = epoch.text()) {
-    const auto instant = parse_instant(*text);
-    if (instant && format_instant(*instant) == *text) {
+    if (const auto instant = parse_exact_instant(*text)) {
       clock.epoch = *instant;
     } else {
       epoch.error(fmt::format("`epoch` takes a time in UTC such as 2026-03-01T12:00:00Z, not `{}`", *text));
@@ -190,7 +189,8 @@ void check_areas(const Value& workers_by, const Fleet& fleet) {
       return workers_by.error(
           fmt::format("{} has several values of that label, and can have one worker only", pod.name));
   }
-  if (!is_used) workers_by.error(fmt::format("no pod has the label {}", workers_by.written()));
+  if (!is_used)
+    workers_by.error(fmt::format("no pod has the label {}; add it to the pods, or name another", workers_by.written()));
 }
 
 /// `table_bytes`, if given, stand for those of the file that `devices_from` names.

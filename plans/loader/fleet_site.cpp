@@ -83,7 +83,7 @@ std::string read_prometheus_url(const Fields& fields) {
   const Value value = fields.required("url");
   const auto url = read_url(value, words("https", "http"));
   if (!url) return "";
-  if (url->whole.find('@') < url->whole.size() - url->path.size()) {
+  if (url->has_login()) {
     value.error("the login is not written in the URL; use `user` and `password_file`, or `token_file`");
   } else if (url->path.find_first_of("?#") != std::string_view::npos ||
              url->path.find("/api/v1") != std::string_view::npos) {

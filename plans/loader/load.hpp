@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +25,10 @@ Profile parse_profile(std::string_view text, const std::string& file_name, const
                       const Operations* operations, Problems& problems);
 
 Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems);
+/// The same, with these bytes in place of `file` and of the table that it names. No named file need exist.
+Fleet load_fleet_draft(const std::filesystem::path& file, std::string_view fleet_text, std::string_view table_text,
+                       const Profiles& profiles, Problems& problems);
+
 Release load_release(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems);
 Policy load_policy(const std::filesystem::path& file, Problems& problems);
 Policy parse_policy(std::string_view text, const std::string& file_name, Problems& problems);

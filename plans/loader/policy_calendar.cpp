@@ -51,11 +51,8 @@ std::bitset<7> read_days(const Value& value) {
   return days;
 }
 
-/// Only what is written exactly so: no 30 February, and no digit left out.
 std::optional<Instant> parse_as_utc(std::string_view day, std::string_view time) {
-  const std::string text = fmt::format("{}T{}:00Z", day, time);
-  const auto instant = parse_instant(text);
-  return instant && format_instant(*instant) == text ? instant : std::nullopt;
+  return parse_exact_instant(fmt::format("{}T{}:00Z", day, time));
 }
 
 std::chrono::minutes read_time_of_day(const Value& value, Edge edge) {

@@ -13,8 +13,6 @@ namespace podwave {
 namespace loader {
 namespace {
 
-constexpr std::size_t everything = 10000;
-
 std::optional<Selector> read_selector(const Value& value) {
   if (!value) return std::nullopt;
   if (value.is_empty(Node::Kind::map))
@@ -83,7 +81,7 @@ std::vector<WaveRule> read_waves(const Value& list) {
     }
     if (wave.up_to->basis_points <= reached) {
       fields["up_to"].error("`up_to` counts the earlier waves too, so it must rise from wave to wave");
-    } else if (is_last && wave.up_to->basis_points != everything) {
+    } else if (is_last && wave.up_to->basis_points != hundred_percent.basis_points) {
       fields["up_to"].error(must_end);
     }
     // With `select`, a wave may fall short of its share.

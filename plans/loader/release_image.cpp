@@ -1,10 +1,10 @@
 #include "plans/loader/release_image.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/addresses.hpp"
 
@@ -35,12 +35,10 @@ void check_file_name(const std::string& name, const Value& image) {
 std::string percent_decoded(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
-    const std::string_view digits = text.substr(1, 2);
-    unsigned char byte = 0;
-    const bool is_escape = text.front() == '%' && digits.size() == 2 &&
-                           std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
-    plain += is_escape ? static_cast<char>(byte) : text.front();
-    text.remove_prefix(is_escape ? 3 : 1);
+    const bool may_be_escape = text.front() == '%' && text.size() >= 3;
+    const auto byte = may_be_escape ? integer_from<unsigned char>(text.substr(1, 2), 16) : std::nullopt;
+    plain += byte ? static_cast<char>(*byte) : text.front();
+    text.remove_prefix(byte ? 3 : 1);
   }
   return plain;
 }
@@ -67,7 +65,7 @@ Image at_url(const Value& value) {
   const std::size_t mark = url->path.find('?');
   const std::string path = url->path.substr(0, mark);
   const auto secret = mark == std::string_view::npos ? std::nullopt : secret_parameter(url->path.substr(mark + 1));
-  if (url->whole.find('@') < url->whole.size() - url->path.size()) {
+  if (url->has_login()) {
     value.error("a login is not written in an image's URL, which plans and the history keep; remove it");
   } else if (secret) {
     value.error(

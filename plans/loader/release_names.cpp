@@ -7,15 +7,6 @@
 #include "plans/spelling.hpp"
 
 namespace podwave::loader {
-namespace {
-
-bool is_installed(const Component& component, const Profile& profile) {
-  return std::ranges::any_of(profile.steps, [&](const StepSpec& step) {
-    return step.installs() && std::ranges::find(step.each, component.name) != step.each.end();
-  });
-}
-
-}  // namespace
 
 std::vector<std::pair<const Profile*, Value>> read_platforms(const Value& map, const Profiles& profiles) {
   std::vector<std::pair<const Profile*, Value>> platforms;
@@ -36,7 +27,7 @@ const Component* find_component(std::string_view name, const Profile& profile, W
                                 Position at) {
   std::vector<std::string_view> allowed;
   for (const Component& component : profile.components) {
-    if (wanted == Wanted::installed && !is_installed(component, profile)) continue;
+    if (wanted == Wanted::installed && !profile.installs(component)) continue;
     if (component.name == name) return &component;
     allowed.emplace_back(component.name);
   }

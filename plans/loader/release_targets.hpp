@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plans/loader/document.hpp"
+#include "plans/loader/value.hpp"
 
 namespace podwave::loader {
 

@@ -1,7 +1,7 @@
 // Reads each rule by itself.
 #include "plans/loader/rule_list.hpp"
 
-#include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 

@@ -65,6 +65,11 @@ std::optional<std::string> Source::read() {
   }
 }
 
+std::optional<std::string> Source::read_text() {
+  const auto bytes = read();
+  return bytes ? decode(*bytes) : std::nullopt;
+}
+
 std::filesystem::path Source::resolve(const std::string& written) const {
   const char* home = std::getenv("HOME");
   if (written.starts_with("~/") && home != nullptr) return (folder_ / home / written.substr(2)).lexically_normal();

@@ -37,6 +37,8 @@ class Source {
   std::optional<std::string> read();
   /// UTF-8 with plain newlines and no byte-order mark. Reports bytes that are not text.
   std::optional<std::string> decode(std::string_view bytes);
+  /// `read`, then `decode`.
+  std::optional<std::string> read_text();
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   /// Absolute.

@@ -1,11 +1,12 @@
 #include "plans/loader/value.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "plans/base/letters.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/spelling.hpp"
 
@@ -17,10 +18,6 @@ constexpr std::size_t longest_line = 4096;
 constexpr int largest_count = 10'000'000;
 constexpr auto homes_of_anchors = words("anchors", "common", "defaults", "definitions", "templates");
 
-bool is_letter_or_digit(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
-}
-
 bool is_name(std::string_view text) {
   return text.size() <= longest_name && is_word(text, "._-");
 }
@@ -31,19 +28,12 @@ std::string not_a_name(std::string_view text) {
       printable(text, longest_name), longest_name);
 }
 
-std::optional<unsigned> parse_digits(std::string_view text) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end()) return std::nullopt;
-  return number;
-}
-
 std::optional<Share> parse_share(std::string_view text) {
   if (!text.ends_with('%')) return std::nullopt;
   const auto parts = split(trim(text.substr(0, text.size() - 1)), '.');
   const std::string_view decimals = parts.size() == 2 ? parts[1] : "0";
-  const auto percent = parse_digits(parts[0]);
-  const auto fraction = parse_digits(decimals);
+  const auto percent = integer_from<unsigned>(parts[0]);
+  const auto fraction = integer_from<unsigned>(decimals);
   if (parts.size() > 2 || !percent || !fraction || decimals.size() > 2) return std::nullopt;
   return Share{std::size_t{*percent} * 100 + std::size_t{*fraction} * (decimals.size() == 1 ? 10 : 1)};
 }
@@ -55,8 +45,8 @@ std::string_view without_ending(std::string_view text, std::string_view ending) 
 }  // namespace
 
 bool is_word(std::string_view text, std::string_view punctuation) {
-  return !text.empty() && is_letter_or_digit(text.front()) && std::ranges::all_of(text, [&](char letter) {
-    return is_letter_or_digit(letter) || punctuation.find(letter) != std::string_view::npos;
+  return !text.empty() && alphanumerics.has(text.front()) && std::ranges::all_of(text, [&](char letter) {
+    return alphanumerics.has(letter) || punctuation.find(letter) != std::string_view::npos;
   });
 }
 
@@ -115,7 +105,7 @@ std::optional<bool> Value::flag() const {
 std::optional<int> Value::whole(int least, int most) const {
   const auto line = text();
   if (!line) return std::nullopt;
-  const auto number = parse_digits(*line);
+  const auto number = integer_from<unsigned>(*line);
   if (number && std::cmp_greater_equal(*number, least) && std::cmp_less_equal(*number, most)) return *number;
   error(fmt::format("`{}` takes a whole number from {} to {}, not `{}`", label_, least, most, *line));
   return std::nullopt;
@@ -148,7 +138,7 @@ std::optional<Share> Value::share_before(std::string_view ending) const {
   const auto line = text();
   if (!line) return std::nullopt;
   const auto parsed = parse_share(without_ending(*line, ending));
-  if (parsed && parsed->basis_points > 0 && parsed->basis_points <= 10000) return parsed;
+  if (parsed && parsed->basis_points > 0 && parsed->basis_points <= hundred_percent.basis_points) return parsed;
   error(fmt::format("`{}` takes a share from 0.01% to 100%, such as 25%, not `{}`", label_, *line));
   return std::nullopt;
 }
@@ -175,7 +165,7 @@ std::optional<DownLimit> Value::limit_before(int least, std::string_view ending)
   const auto line = text();
   if (!line) return std::nullopt;
   if (without_ending(*line, ending).ends_with('%')) return with_share(*this, std::nullopt);
-  if (parse_digits(*line)) {
+  if (integer_from<unsigned>(*line)) {
     const auto count = whole(least, largest_count);
     return count ? std::optional{DownLimit{{.count = count}}} : std::nullopt;
   }

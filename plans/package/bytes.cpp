@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "plans/base/holes.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::pldm {
@@ -103,8 +103,7 @@ void Stretch::stream(const std::function<void(std::string_view)>& take) const {
   std::string buffer(std::min<std::uint64_t>(size, 1U << 16), '\0');
   for (std::uint64_t done = 0; done < size;) {
     const std::size_t wanted = std::min<std::uint64_t>(buffer.size(), size - done);
-    const ssize_t got = pread(file, buffer.data(), wanted, static_cast<off_t>(start + done));
-    if (got < 0 && errno == EINTR) continue;
+    const ssize_t got = read_at(file, {buffer.data(), wanted}, start + done);
     if (got <= 0)
       throw InputError{fmt::format("cannot read {}: {}", name, got < 0 ? std::strerror(errno) : "it is shrinking")};
     take({buffer.data(), static_cast<std::size_t>(got)});

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include <fmt/core.h>
 
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::pldm {
@@ -105,10 +105,8 @@ Part::Part(std::string_view id, const Observation& seen) : kind(id) {
   const auto found = seen.software_ids.find(id);
   // Other makers' are decimal numbers or words, and no package has them.
   if (found == seen.software_ids.end() || !lower_case(found->second).starts_with("0x")) return;
-  const std::string_view digits = std::string_view{found->second}.substr(2);
-  std::uint16_t number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, 16);
-  if (error == std::errc{} && end == digits.end() && number != 0) identifier = number;
+  const auto number = integer_from<std::uint16_t>(std::string_view{found->second}.substr(2), 16);
+  if (number && *number != 0) identifier = number;
 }
 
 Contents::Contents(const Package& package) : name_(package.version) {

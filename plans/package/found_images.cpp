@@ -67,7 +67,9 @@ std::vector<std::string> versions_named(const Contents& contents, const Part& pa
 bool guards_a_written_part(const std::string& entry, const Contents& contents) {
   constexpr std::string_view word = "erot";
   std::string guarded = lower_case(entry);
-  guarded.erase(guarded.find(word), word.size());
+  const std::size_t at = guarded.find(word);
+  if (at == std::string::npos) return false;
+  guarded.erase(at, word.size());
   return !contents.images_for({guarded, {}}).empty();
 }
 
@@ -86,10 +88,7 @@ std::vector<FoundImage> find_images(const fs::path& folder) {
 std::vector<const Component*> installable_components(const Profile& profile) {
   std::vector<const Component*> components;
   for (const Component& component : profile.components) {
-    const auto installs = [&](const StepSpec& step) {
-      return step.installs() && std::ranges::count(step.each, component.name) > 0;
-    };
-    if (std::ranges::any_of(profile.steps, installs)) components.push_back(&component);
+    if (profile.installs(component)) components.push_back(&component);
   }
   return components;
 }

@@ -9,10 +9,7 @@ namespace {
 
 std::optional<std::string> find_bar(const Pod& pod, const Release& release) {
   if (pod.state == HardwareState::absent) return "its state is absent";
-  if (!pod.pin.empty() && pod.pin != release.name) return "it is pinned to release " + pod.pin;
-  if (std::ranges::count(release.targets, pod.platform, &Target::platform) == 0)
-    return "the release has nothing for " + pod.platform;
-  return std::nullopt;
+  return why_not_for(release, pod);
 }
 
 }  // namespace

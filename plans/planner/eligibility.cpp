@@ -65,10 +65,7 @@ std::optional<std::string> Eligibility::find_bar(PodId id) const {
   if (excluded_by_request_.contains(id)) return "it was excluded";
   if (excluded_by_policy_.contains(id)) return "the policy excludes it";
   if (purpose_ != Purpose::validation) {
-    if (!pod.pin.empty() && pod.pin != request_.release.name) return "it is pinned to release " + pod.pin;
-    if (std::ranges::count(request_.release.targets, pod.platform, &Target::platform) == 0) {
-      return "the release has nothing for " + pod.platform;
-    }
+    if (auto cause = why_not_for(request_.release, pod)) return cause;
   }
   if (pod.state != HardwareState::active) return fmt::format("its state is {}", name_of(pod.state));
   if (request_.quarantined.pods.contains(id)) return "it is quarantined";
@@ -90,6 +87,13 @@ bool takes_part(const Profile& profile, Role role, const std::vector<Target>& ta
                                        return target.platform == profile.name &&
                                               profile.component(target.component)->role == role;
                                      }));
+}
+
+std::optional<std::string> why_not_for(const Release& release, const Pod& pod) {
+  if (!pod.pin.empty() && pod.pin != release.name) return "it is pinned to release " + pod.pin;
+  if (std::ranges::count(release.targets, pod.platform, &Target::platform) == 0)
+    return "the release has nothing for " + pod.platform;
+  return std::nullopt;
 }
 
 void require_targets(const Release& release) {

@@ -31,6 +31,9 @@ class Eligibility {
   std::set<PodId> excluded_by_policy_;
 };
 
+/// Says so if the pod is pinned to another release, or this one has nothing for its platform.
+std::optional<std::string> why_not_for(const Release& release, const Pod& pod);
+
 /// Throws InputError for a file that holds only rules.
 void require_targets(const Release& release);
 

@@ -232,7 +232,7 @@ Plan read_plan(std::string_view content, const std::string& origin) {
   if (object == nullptr || !object->contains("id") || !object->contains("format") || !object->at("id").is_string()) {
     throw refuse("is not a plan; make one with `podwave plan RELEASE -o FILE`");
   }
-  if (object->at("format") != plan_format) throw refuse("was made by a newer podwave");
+  if (object->at("format") != plan_format) throw refuse("was made by a newer podwave; use that one, or plan again");
 
   // The digest is of the text as its writer had it, so it holds whatever keys later formats add.
   const std::string id = text(object->at("id"));
@@ -243,7 +243,7 @@ Plan read_plan(std::string_view content, const std::string& origin) {
   try {
     plan = read_content(value);
   } catch (const std::exception& cause) {
-    throw refuse(fmt::format("is damaged: {}", cause.what()));
+    throw refuse(fmt::format("is damaged: {}; plan again", cause.what()));
   }
   plan.id = id;
   if (const auto flaws = find_flaws(plan); !flaws.empty()) throw refuse("is unsound: " + printable(join(flaws, "; ")));

@@ -35,8 +35,10 @@ class Planner {
     plan_.policy = request_.policy;
     require_known_opt_ins(request_.profiles, request_.policy);
     require_known_bans(request_.profiles, request_.policy);
-    if (!plan_.only_validates()) require_targets(request_.release);
-    if (!plan_.only_validates()) plan_.rules = request_.release.rules;
+    if (!plan_.only_validates()) {
+      require_targets(request_.release);
+      plan_.rules = request_.release.rules;
+    }
     for (const PodId id : request_.pods) add_pod(id);
     throw_if_unplannable();
     const Rules taken = one_ways_taken(plan_);
@@ -235,7 +237,7 @@ Plan make_rollback(const PlanRequest& request, const Observations& observations)
   const PlanRequest back{request.fleet, request.profiles,    release,      request.policy,
                          request.pods,  request.quarantined, request.seed, request.workload};
   return Planner{back, observations, Purpose::rollback}.run("back-to-" + release.name,
-                                                            {{.name = "rollback", .up_to = Share{10000}}});
+                                                            {{.name = "rollback", .up_to = hundred_percent}});
 }
 
 std::vector<DeviceId> devices_to_roll_back(const PlanRequest& request) {
@@ -244,7 +246,7 @@ std::vector<DeviceId> devices_to_roll_back(const PlanRequest& request) {
 
 Plan make_validation(const PlanRequest& request, const Observations& observations) {
   const std::string name = "validation";
-  return Planner{request, observations, Purpose::validation}.run(name, {{.name = name, .up_to = Share{10000}}});
+  return Planner{request, observations, Purpose::validation}.run(name, {{.name = name, .up_to = hundred_percent}});
 }
 
 }  // namespace podwave

@@ -152,7 +152,8 @@ std::optional<std::string> heed_one_ways(const Terrain& terrain, std::span<const
 
 Rules one_ways_taken(const Plan& plan) {
   Rules taken;
-  for (const Rule& rule : plan.rules ? plan.rules->all : std::vector<Rule>{}) {
+  if (!plan.rules) return taken;
+  for (const Rule& rule : plan.rules->all) {
     const auto* one_way = std::get_if<OneWay>(&rule.kind);
     if (one_way == nullptr || !one_way->from.empty()) continue;
     std::set<std::string> left;

@@ -37,6 +37,12 @@ TEST_CASE("instants are read and written in UTC") {
   CHECK_FALSE(parse_instant("2026-03-01T12:00:00Z and more").has_value());
 }
 
+TEST_CASE("an exact instant has all of its digits, and a day that exists") {
+  CHECK(parse_exact_instant("2001-09-09T01:46:40Z") == Instant{1'000'000'000s});
+  CHECK_FALSE(parse_exact_instant("2026-02-30T12:00:00Z").has_value());
+  CHECK_FALSE(parse_exact_instant("2026-3-01T12:00:00Z").has_value());
+}
+
 TEST_CASE("site time runs from its epoch at its speed") {
   const auto wall = [] { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); };
   const Instant before = wall();

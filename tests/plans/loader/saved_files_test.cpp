@@ -4,7 +4,6 @@
 #include <rapidcheck.h>
 
 #include "plans/loader/csv.hpp"
-#include "plans/loader/fleet_draft.hpp"
 #include "plans/selector.hpp"
 #include "tests/plans/loader/support.hpp"
 

@@ -232,6 +232,15 @@ TEST_CASE("a draft from packages expects the entries that each one writes") {
              Contains("#   bmc.fwpkg\n      #   bmc2.fwpkg\n      version:\n      image:\n"));
 }
 
+TEST_CASE("a draft leaves out a root of trust whose name does not tell what it guards") {
+  Folder folder;
+  folder.put("bmc.fwpkg", bmc_package().bytes());
+  Observation compute = tray();
+  compute.inventory["FW_E-RoT_0"] = "1.0";
+  CHECK_THAT(folder.draft(pldm::draft_from_packages, {{"c1", Role::compute, &compute}}),
+             Contains("FW_ERoT_BMC_0") && !Contains("E-RoT"));
+}
+
 TEST_CASE("a package's text stays text in a draft") {
   Folder folder;
   const std::string version = "1\"\\\n  switch.os: {#";
