@@ -1,5 +1,7 @@
 #include "adapters/emulator/catalogue.hpp"
 
+#include <span>
+
 namespace podwave::emulator {
 
 const std::string& Releases::version(Generation generation) const {

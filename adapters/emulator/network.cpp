@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/escapes.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/io/runtime.hpp"
 #include "plans/base/text.hpp"
@@ -17,13 +17,18 @@ bool matches(const Account& account, const std::string& user, const Secret& pass
 }
 
 /// Leaves a file's bytes behind, so that a request holds little while it waits for its turn.
-Part digest(const WebPart& part) {
-  const auto& [size, head, digest] = part.content;
-  return {part.name,     part.content_type, size, head.substr(0, Part::text_size), read_package(head, size),
-          part.file_name};
+Part part_from(const WebPart& part) {
+  const std::string& head = part.content.head;
+  const std::uint64_t size = part.content.size;
+  return {.name = part.name,
+          .content_type = part.content_type,
+          .size = size,
+          .text = head.substr(0, Part::text_size),
+          .package = read_package(head, size),
+          .file_name = part.file_name};
 }
 
-Request digest(WebRequest& web, const Account& account) {
+Request request_from(WebRequest& web, const Account& account) {
   const std::string_view target = web.target;
   const std::size_t mark = std::min(target.find('?'), target.size());
   Request request{.method = name_of(web.method),
@@ -37,11 +42,11 @@ Request digest(WebRequest& web, const Account& account) {
                   .account = &account};
   if (request.path.ends_with('/')) request.path.pop_back();
   request.parts.reserve(web.parts.size());
-  for (const WebPart& part : web.parts) request.parts.push_back(digest(part));
+  for (const WebPart& part : web.parts) request.parts.push_back(part_from(part));
   if (web.file) {
-    request.file = digest({.file_name = std::string(request.header(rehearsed_name_header)),
-                           .content_type = std::string(request.header("content-type")),
-                           .content = std::move(*web.file)});
+    request.file = part_from({.file_name = std::string(request.header(rehearsed_name_header)),
+                              .content_type = std::string(request.header("content-type")),
+                              .content = std::move(*web.file)});
   }
   return request;
 }
@@ -147,20 +152,20 @@ std::optional<Reply> Network::answer(Port& port, Request& request) {
   return port.server->answer(request);
 }
 
-io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRequest request) {
+io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRequest web) {
   Port* port = reach(host, Service::https);
   if (port == nullptr) co_return std::nullopt;
   ++requests_;
-  Request digested = digest(request, port->account);
-  digested.speed = runtime_.speed();
-  if (digested.is_get() && port->server->has_polling_floor()) {
-    const auto page = page_of(digested);
-    judge_polling(*port, page ? *page : digested.path);
+  Request request = request_from(web, port->account);
+  request.speed = runtime_.speed();
+  if (request.is_get() && port->server->has_polling_floor()) {
+    const auto page = page_of(request);
+    judge_polling(*port, page ? *page : request.path);
   }
-  if (digested.file || !digested.parts.empty()) digested.upload_took = world_.now() - port->upload_began;
+  if (request.file || !request.parts.empty()) request.upload_took = world_.now() - port->upload_began;
   // Of two uploads that began too close together, the one that ends last finds no room.
-  if (!digested.parts.empty() && port->uploads == 0) {
-    digested.ran_out_of_memory = std::exchange(port->is_short_of_memory, false);
+  if (!request.parts.empty() && port->uploads == 0) {
+    request.ran_out_of_memory = std::exchange(port->is_short_of_memory, false);
   }
   Instant& lane = *std::ranges::min_element(port->busy_until);
   lane = std::max(lane, world_.now()) + port->luck.vary(benchmark::web_request);
@@ -168,10 +173,10 @@ io::Task<std::optional<io::HttpResponse>> Network::serve(std::string host, WebRe
 
   world_.agenda().catch_up();
   if (!port->server->is_listening()) co_return std::nullopt;
-  std::optional<Reply> reply = answer(*port, digested);
+  std::optional<Reply> reply = answer(*port, request);
   world_.agenda().catch_up();
   if (!reply || port->luck.strikes(&benchmark::FaultRates::reply_lost)) co_return std::nullopt;
-  co_return response_from(std::move(*reply), digested.speed);
+  co_return response_from(std::move(*reply), request.speed);
 }
 
 bool Network::accepts_login(const std::string& host, const std::string& user, const std::optional<Secret>& password) {
@@ -207,10 +212,7 @@ bool Network::may_write(const std::string& host, const std::string& user, const 
 }
 
 void Network::store(const std::string& host, const std::string& path, Upload file) {
-  Port* port = reach(host, Service::ssh);
-  if (port == nullptr) return;
-  port->machine->store(path, std::move(file.head), file.size);
-  if (const auto stored = port->machine->read(path, true)) (*stored)->digest = std::move(file.digest);
+  if (Port* port = reach(host, Service::ssh)) port->machine->store(path, std::move(file));
 }
 
 }  // namespace podwave::emulator

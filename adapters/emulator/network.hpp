@@ -23,7 +23,7 @@ class Network final : public Endpoints {
   bool is_listening(const std::string& host, Service service) override;
   double begin_upload(const std::string& host, Service service) override;
   void end_upload(const std::string& host, Service service) override;
-  io::Task<std::optional<io::HttpResponse>> serve(std::string host, WebRequest request) override;
+  io::Task<std::optional<io::HttpResponse>> serve(std::string host, WebRequest web) override;
   bool accepts_login(const std::string& host, const std::string& user, const std::optional<Secret>& password) override;
   io::Task<std::optional<io::CommandOutput>> execute(std::string host, std::string user, std::string command) override;
   bool may_write(const std::string& host, const std::string& user, const std::string& path) override;

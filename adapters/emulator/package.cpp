@@ -1,6 +1,5 @@
 #include "adapters/emulator/package.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include <boost/crc.hpp>

@@ -5,6 +5,16 @@
 #include "adapters/emulator/blueprint.hpp"
 
 namespace podwave::emulator {
+namespace {
+
+template <class Value>
+std::vector<Value> all_under(std::string_view key, const std::multimap<std::string_view, Value>& index) {
+  std::vector<Value> values;
+  for (auto [entry, end] = index.equal_range(key); entry != end; ++entry) values.push_back(entry->second);
+  return values;
+}
+
+}  // namespace
 
 World::World(io::Runtime& runtime, SiteSpec spec, Model last_model)
     : spec_(std::move(spec)), last_model_(last_model), rates_(benchmark::rates_of(spec_.faults)), agenda_(runtime) {
@@ -18,12 +28,6 @@ World::World(io::Runtime& runtime, SiteSpec spec, Model last_model)
   }
 }
 
-std::vector<World::Draw*> World::draws_of(std::string_view pod) {
-  std::vector<Draw*> draws;
-  for (auto [entry, end] = draws_by_pod_.equal_range(pod); entry != end; ++entry) draws.push_back(entry->second);
-  return draws;
-}
-
 std::optional<BadRelease> World::flaw_on(Model model) const {
   if (spec_.bad_release != BadRelease::one_platform) return spec_.bad_release;
   if (model != last_model_) return {};
@@ -31,9 +35,11 @@ std::optional<BadRelease> World::flaw_on(Model model) const {
 }
 
 std::vector<World::Tally*> World::tallies_of(std::string_view pod) {
-  std::vector<Tally*> tallies;
-  for (auto [entry, end] = tallies_by_pod_.equal_range(pod); entry != end; ++entry) tallies.push_back(entry->second);
-  return tallies;
+  return all_under(pod, tallies_by_pod_);
+}
+
+std::vector<World::Draw*> World::draws_of(std::string_view pod) {
+  return all_under(pod, draws_by_pod_);
 }
 
 Luck World::luck_of(std::string_view device, std::string_view part) const {
@@ -42,6 +48,11 @@ Luck World::luck_of(std::string_view device, std::string_view part) const {
 
 const Image* World::image(std::string_view version, std::optional<std::uint32_t> stamp) {
   return &*images_.insert({std::string(version), stamp}).first;
+}
+
+const std::string* World::intern(std::string_view text) {
+  const auto found = interned_.find(text);
+  return &*(found != interned_.end() ? found : interned_.emplace(text).first);
 }
 
 std::span<const Item> World::items_of(Model model, const DeviceSpec& device) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <span>
 
 #include "adapters/emulator/agenda.hpp"
 #include "adapters/emulator/catalogue.hpp"
@@ -42,6 +43,8 @@ class World {
   [[nodiscard]] std::optional<BadRelease> flaw_on(Model model) const;
   /// Equal images are one object, which lives as long as the site.
   const Image* image(std::string_view version, std::optional<std::uint32_t> stamp = {});
+  /// Likewise for a name or a version that every host holds.
+  const std::string* intern(std::string_view text);
   /// Devices that are alike share them. `device` must last as long as the site.
   std::span<const Item> items_of(Model model, const DeviceSpec& device);
 
@@ -75,6 +78,7 @@ class World {
   Agenda agenda_;
   shell::TextPool texts_;
   std::set<Image> images_;
+  std::set<std::string, std::less<>> interned_;
   std::map<std::pair<Model, Sort>, std::vector<Item>> items_;
   std::vector<std::function<void(const Effect&)>> listeners_;
   std::vector<Violation> violations_;

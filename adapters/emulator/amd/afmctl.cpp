@@ -4,6 +4,7 @@
 #include "adapters/emulator/amd/amdgpu.hpp"
 #include "adapters/emulator/amd/network.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -99,8 +100,8 @@ class Afm {
   [[nodiscard]] std::vector<int> ports_in(std::string_view ranges) const {
     std::vector<int> numbers;
     for (const std::string_view range : split(ranges, ',')) {
-      const auto first = shell::to_number<int>(split(range, '-').front());
-      const auto last = shell::to_number<int>(split(range, '-').back());
+      const auto first = to_number<int>(split(range, '-').front());
+      const auto last = to_number<int>(split(range, '-').back());
       if (!first || !last || *last >= model_.links) return {};
       for (int port = *first; port <= *last; ++port) numbers.push_back(port);
     }
@@ -109,8 +110,8 @@ class Afm {
 
   /// Only within the tray. It exits with 0 whatever is lost, and a weak link loses every other ping.
   int ping() {
-    const int count = shell::to_number<int>(call_.take_value("-c").value_or("1")).value_or(0);
-    const auto to = shell::to_number<int>(call_.take_value("--dst-accelerator").value_or(""));
+    const int count = to_number<int>(call_.take_value("-c").value_or("1")).value_or(0);
+    const auto to = to_number<int>(call_.take_value("--dst-accelerator").value_or(""));
     const std::vector<int> used = ports_in(call_.take_value("-p").value_or(fmt::format("0-{}", model_.links - 1)));
     const int peer = to.value_or(-1) - first_accelerator();
     if (!call_.take_flag("--skip-pass") || call_.arguments.size() != 2 || chosen_.size() != 1 || count < 1 ||

@@ -8,6 +8,7 @@
 
 #include "adapters/emulator/amd/amdgpu.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/random.hpp"
 
 namespace podwave::emulator {
@@ -230,12 +231,12 @@ class Smi {
     std::vector<int> chosen;
     if (call_.take() != "-g") return complain("Parameter is invalid", 194);
     for (std::string word = call_.take(); word != "-o"; word = call_.take()) {
-      const auto one = shell::to_number<int>(word);
+      const auto one = to_number<int>(word);
       if (word != "all" && (!one || *one < 0 || *one >= driver_.gpus())) return complain("Can not find a device", 195);
       for (int gpu = one.value_or(0); gpu <= one.value_or(driver_.gpus() - 1); ++gpu) chosen.push_back(gpu);
     }
     if (!watts_first && call_.take() != "ppt0") return complain("Parameter is invalid", 194);
-    const auto watts = shell::to_number<int>(call_.take());
+    const auto watts = to_number<int>(call_.take());
     if (chosen.empty() || !watts || call_.take() != (driver_.has(smi_of_2026) ? "ppt0" : ""))
       return complain("Parameter is invalid", 194);
     if (!call_.is_root) return complain("Command requires elevation", 10);

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/amd/amdgpu.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -14,28 +15,11 @@ using namespace std::chrono_literals;
 constexpr Duration first_level = 5min;
 constexpr Duration until_peak = 5s;
 
-/// Holds the GPUs, and the power that a test draws, for as long as the process lives.
-class Running {
- public:
-  Running(Host& host, std::string_view what, int watts) : host_(host), began_(host.tray().now()) {
-    host.tray().judge_disruption("a diagnostic load");
-    host.tray().record(Effect::Kind::load, what);
-    host.diagnostic().is_running = true;
-    host.gpus().set_load(watts);
-  }
-  ~Running() {
-    host_.gpus().set_load(0);
-    host_.diagnostic().is_running = false;
-  }
-  Running(const Running&) = delete;
-  Running& operator=(const Running&) = delete;
-
-  void pass() const { host_.diagnostic().passed_at = began_; }
-
- private:
-  Host& host_;
-  Instant began_;
-};
+void begin_load(Host& host, std::string_view what, int watts) {
+  host.tray().judge_disruption("a diagnostic load");
+  host.tray().record(Effect::Kind::load, what);
+  host.gpus().set_load(watts);
+}
 
 struct Iet {
   std::string name;
@@ -51,9 +35,9 @@ std::optional<Iet> read_action(std::string_view text) {
     const auto halves = split(line.substr(std::min<std::size_t>(2, line.size())), ':');
     if (!line.empty() && (halves.size() != 2 || !keys.emplace(halves[0], trim(halves[1])).second)) return {};
   }
-  const auto milliseconds = shell::to_number(keys["duration"]);
-  const auto target = shell::to_number<double>(keys["target_power"]);
-  const auto tolerance = shell::to_number<double>(keys["tolerance"]);
+  const auto milliseconds = to_number(keys["duration"]);
+  const auto target = to_number<double>(keys["target_power"]);
+  const auto tolerance = to_number<double>(keys["tolerance"]);
   if (keys["module"] != "iet" || keys["device"] != "all" || keys["parallel"] != "true" || !milliseconds || !target ||
       !tolerance)
     return {};
@@ -77,7 +61,8 @@ shell::Job rvs(Amdgpu& driver, shell::Call& call) {
                            to_seconds(driver.tray().now() - host.powered_on_at()), action->name, 1590 + 7919 * gpu,
                            text));
   };
-  const Running running(host, "iet", host.gpus().model().stress_watts);
+  const Host::Diagnostic diagnostic(host);
+  begin_load(host, "iet", host.gpus().model().stress_watts);
   driver.note_load();
   co_await call.machine->sleep(std::min(until_peak, action->duration));
   std::vector<int> peaks;
@@ -92,7 +77,7 @@ shell::Job rvs(Amdgpu& driver, shell::Call& call) {
   const bool passed = std::ranges::min(peaks) >= action->least_watts;
   call.print(fmt::format("\n| {:32} | IET            | {}\x1b[0m            |\n", action->name,
                          passed ? "\x1b[32mPASS" : "\x1b[31mFAIL"));
-  if (passed && memory_held) running.pass();
+  if (passed && memory_held) diagnostic.pass();
   co_return 0;
 }
 
@@ -107,7 +92,8 @@ shell::Job agfhc(Amdgpu& driver, shell::Call& call) {
   if (!results) co_return call.fail(2, "Cannot write to the output folder");
 
   Host& host = driver.host();
-  const Running running(host, *recipe, 0);
+  const Host::Diagnostic diagnostic(host);
+  begin_load(host, *recipe, 0);
   co_await call.machine->sleep(host.luck().vary(first_level));
   std::vector<std::string> failed;
   if (!host.gpus().test_memory()) failed.emplace_back("hbm");
@@ -115,7 +101,7 @@ shell::Job agfhc(Amdgpu& driver, shell::Call& call) {
   host.wear();
   (*results)->append(fmt::format("{{\"test_summary\": {{\"total_failed\": {}}}}}\n", failed.size()));
   if (!failed.empty()) co_return call.fail(1, "Failed tests: " + join(failed));
-  running.pass();
+  diagnostic.pass();
   call.print("Program exiting with return code AGFHC_SUCCESS [0]\n");
   co_return 0;
 }

@@ -6,6 +6,7 @@
 
 #include "adapters/emulator/devices/packages.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 
@@ -165,7 +166,7 @@ shell::Job PensandoCards::update(shell::Call& call) {
   if (cards.empty()) co_return complain(call, "Invalid card handle");
   const shell::Opened file = call.machine->read(path, true);
   if (!file) co_return complain(call, "Cannot open the file");
-  const Versions held = versions_in_image(tray_.world().spec(), split(path, '/').back(), (*file)->text());
+  const Versions held = versions_in_image(tray_.world().spec(), last_segment(path), (*file)->text());
   for (Card* card : cards) {
     const auto is_its = [&](const auto& entry) { return matches_pattern(entry.first, item_of(*card).id); };
     const auto entry = std::ranges::find_if(held, is_its);

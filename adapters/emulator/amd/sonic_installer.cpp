@@ -2,6 +2,7 @@
 
 #include "adapters/emulator/amd/sonic_switch.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 
@@ -71,7 +72,7 @@ std::optional<Entry> SonicSwitch::image_in(const shell::Call& call) const {
   const std::string& path = call.arguments.front();
   const shell::Opened file = machine_.read(path, true);
   if (!file) return {};
-  for (auto [pattern, version] : versions_in_image(world().spec(), split(path, '/').back(), (*file)->text())) {
+  for (auto [pattern, version] : versions_in_image(world().spec(), last_segment(path), (*file)->text())) {
     if (!matches_pattern(pattern, sonic_item)) continue;
     // A site's release may spell it as either command does.
     for (const std::string_view prefix : words("SONiC-OS-", "SONiC.")) {
@@ -85,8 +86,7 @@ std::optional<Entry> SonicSwitch::image_in(const shell::Call& call) const {
 void SonicSwitch::unpack(const shell::Call& call, const Entry& image) {
   const shell::Opened file = machine_.read(call.arguments.front(), true);
   machine_.files().make_folder(folder_of(image), true, 0755);
-  machine_.store(folder_of(image) + "/fs.squashfs", "",
-                 file ? 2 * ((*file)->text().size() + (*file)->bytes_left_out) : 0);
+  machine_.store(folder_of(image) + "/fs.squashfs", {.size = file ? 2 * (*file)->size() : 0});
   menu_.entries = {image, booted_};
   menu_.saved = 0;
   call.print(fmt::format(
@@ -138,7 +138,7 @@ shell::Job SonicSwitch::install(shell::Call& call) {
   }
   Entry::State state = Entry::State::whole;
   if (is_first && has(SonicQuirk::disk_fills)) {
-    machine_.store("/tmp/core", "", whole_disk);
+    machine_.store("/tmp/core", {.size = whole_disk});
     state = Entry::State::cut_short;
   } else if (is_first && has(SonicQuirk::migration_errors)) {
     call.print("migrating package dhcp-relay\nError response from daemon: no such image\n");

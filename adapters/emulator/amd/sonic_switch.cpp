@@ -7,6 +7,7 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/mirror.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 
@@ -130,12 +131,16 @@ shell::Job SonicSwitch::start(shell::Call& call) {
   return call.program == "reboot" ? reboot(call) : installer(call);
 }
 
+std::optional<shell::Job> SonicSwitch::instead_of_shell(shell::Call& call) {
+  return stand_in_on_host(*this, call);
+}
+
 void SonicSwitch::judge_restart() const {
   const auto others = neighbours();
-  const bool is_alone = std::ranges::all_of(others, &SonicSwitch::carries_its_plane) && !others.empty();
+  const bool can_be_spared = std::ranges::all_of(others, &SonicSwitch::carries_its_plane) && !others.empty();
   if (!world().spec().may_restart_switches_under_jobs) {
     pod().judge_disruption(*this, "a switch restart");
-  } else if (!is_alone) {
+  } else if (!can_be_spared) {
     pod().judge_disruption(*this, "a switch restart with another plane down");
   }
   const auto left = static_cast<std::size_t>(std::ranges::count_if(others, &SonicSwitch::has_healthy_instance));

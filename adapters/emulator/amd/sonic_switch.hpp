@@ -42,6 +42,7 @@ class SonicSwitch final : public Device, public WebServer, public shell::Softwar
 
   [[nodiscard]] bool has_program(std::string_view name) const override;
   shell::Job start(shell::Call& call) override;
+  std::optional<shell::Job> instead_of_shell(shell::Call& call) override;
 
  private:
   enum class State { serving, stopping, off, starting };

@@ -12,6 +12,7 @@ constexpr Duration fetch = 1min;
 constexpr Duration verification = 1min + 15s;
 constexpr Duration host_write = 6min + 50s;
 constexpr Duration bmc_write = 6min;
+constexpr Duration baseboard_write = 10min;
 /// For an image that is only put where the next boot finds it.
 constexpr Duration handover = 20s;
 /// From the reason for a restart until the BMC is silent.

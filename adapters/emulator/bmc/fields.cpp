@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 
 namespace podwave::emulator::bmc {
 
@@ -44,10 +45,6 @@ Fields Fields::resource(std::string_view path, std::string_view type, std::strin
       .text("@odata.type", fmt::format("#{}.{}", type, type.substr(0, type.find('.'))))
       .text("Id", last_segment(path))
       .text("Name", name.empty() ? last_segment(path) : name);
-}
-
-std::string_view last_segment(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
 }
 
 std::string below(std::string_view path, std::string_view name) {

@@ -31,7 +31,6 @@ class Fields {
   std::string members_;
 };
 
-std::string_view last_segment(std::string_view path);
 /// "PATH/NAME".
 std::string below(std::string_view path, std::string_view name);
 

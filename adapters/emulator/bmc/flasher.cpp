@@ -170,7 +170,7 @@ void Flasher::write() {
   Task& task = current_task();
   const Order& order = work_->order;
   Duration usual = task.place == Place::bmc ? takes::bmc_write : takes::host_write;
-  if (task.place == Place::baseboard) usual = service_.design().baseboard_install;
+  if (task.place == Place::baseboard) usual = takes::baseboard_write;
   if (task.place == Place::host && service_.has(Quirk::waits_starting)) usual = takes::handover;
   Luck::Install install = luck_.install(usual);
   if (service_.once(Quirk::first_write_fails)) install = {usual / 2, true};

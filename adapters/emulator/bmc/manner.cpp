@@ -241,7 +241,7 @@ Dialect dialect_of(const DeviceSpec& device, const Design& design) {
 
 std::string_view manufacturer_of(const DeviceSpec& device, const Design& design) {
   if (const std::string_view scanned = device.trait("manufacturer"); !scanned.empty()) return scanned;
-  return design.manufacturer.empty() ? manner_of(dialect_of(device, design)).manufacturer : design.manufacturer;
+  return manner_of(dialect_of(device, design)).manufacturer;
 }
 
 }  // namespace podwave::emulator::bmc

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/bmc/resources.hpp"
-#include "adapters/emulator/devices/escapes.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 
@@ -171,7 +171,7 @@ Result<Order, Reply> order_by_form(const Service& service, const Request& reques
     if (oem == nullptr || !string_at(oem->text, "/ImageType")) return missing("OemParameters");
   }
   boost::json::object object;
-  if (!parse_object(given->text, object)) return malformed();
+  if (!parse_object(given->text, object)) return redfish::malformed();
   const auto parameters = read_parameters(service, object);
   if (!parameters) return parameters.error();
   return order_of(service, *file, *parameters, service.manner().targets);
@@ -193,7 +193,7 @@ Result<Order, Reply> order_by_body(const Service& service, const Request& reques
 
 Result<Order, Reply> order_by_address(const Service& service, const Request& request) {
   boost::json::object object;
-  if (!parse_object(request.body, object)) return malformed();
+  if (!parse_object(request.body, object)) return redfish::malformed();
   const auto uri = string_at(request.body, "/ImageURI");
   if (!uri) return redfish::error(400, "ActionParameterMissing", "The parameter ImageURI is required.");
   const std::size_t scheme_end = uri->find("://");

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator::bmc {
@@ -49,7 +51,7 @@ Reply page_of(const Service& service, const Request& request, const Found& found
                     .text("Name", fmt::format("{} Collection", found.type));
   if (is_inventory && service.has(Quirk::no_members)) return {.body = page.str()};
 
-  const auto skip = shell::to_number<std::size_t>(request.parameter("$skip").value_or("0"));
+  const auto skip = to_number<std::size_t>(request.parameter("$skip").value_or("0"));
   if (!skip) return redfish::error(400, "QueryParameterValueTypeError", "$skip must be a number.");
   const bool is_broken = is_inventory && service.has(Quirk::members_and_error);
   const std::size_t count = is_broken ? found.members.size() / 2 : found.members.size();
@@ -74,7 +76,7 @@ Reply page_of(const Service& service, const Request& request, const Found& found
 MaybeFound find_in(std::string_view path, std::string_view home, std::string_view type,
                    const std::function<std::vector<Found::Member>()>& list) {
   if (path == home) return Found(type, list());
-  if (path.substr(0, path.rfind('/')) != home) return {};
+  if (parent_path(path) != home) return {};
   const std::vector<Found::Member> members = list();
   const auto found = std::ranges::find(members, path, &Found::Member::path);
   return found == members.end() ? MaybeFound() : Found(found->fields);
@@ -104,10 +106,6 @@ Reply read(Service& service, const Request& request) {
   Reply missing = redfish::not_found(request.path);
   if (is_of_inventory && service.dialect() == Dialect::openbmc) missing.status = 400;
   return missing;
-}
-
-Reply malformed() {
-  return redfish::error(400, "MalformedJSON", "The request body is not a JSON object.");
 }
 
 Reply unknown_property(std::string_view name) {

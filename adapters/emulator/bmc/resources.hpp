@@ -65,7 +65,6 @@ Reply announce(const Service& service, const Task& task);
 Manner::Words system_resets(const Service& service);
 Reply reset(Service& service, const Request& request);
 
-Reply malformed();
 Reply unknown_property(std::string_view name);
 Reply wrong_value(std::string_view name);
 Reply unlicensed();

@@ -23,14 +23,12 @@ struct Design {
   /// Unless the device has one among its oddities, or is the twin of a device that has another.
   Dialect dialect = Dialect::dmtf;
   /// If not the dialect's.
-  std::string_view manufacturer;
   std::string_view model;
   bool is_liquid_cooled = false;
 
   Baseboard baseboard = Baseboard::none;
   std::string_view baseboard_system = "UBB";
   std::string_view baseboard_manager = "AMC";
-  Duration baseboard_install = std::chrono::minutes{10};
   /// From the power cycle until it answers.
   Duration baseboard_start = std::chrono::minutes{12};
 };

@@ -158,7 +158,7 @@ Reply patch_update_service(Service& service, const Request& request) {
     return redfish::error(412, "PreconditionFailed", "The ETag does not match.");
   }
   boost::json::object changes;
-  if (!parse_object(request.body, changes)) return malformed();
+  if (!parse_object(request.body, changes)) return redfish::malformed();
   PushSettings settings = service.settings();
   for (const auto& [key, value] : changes) {
     if (auto refusal = set(service.manner(), key, value, settings)) return *std::move(refusal);

@@ -53,12 +53,12 @@ Result<Packages::Transaction, std::string> Packages::resolve_for_apt(const shell
     const Installed* present = find(name);
     if (sign == std::string::npos && present == nullptr) return "E: Unable to locate package " + argument;
     std::string version = argument.substr(sign + 1);
-    if (sign == std::string::npos || (present != nullptr && matches_pattern(version, present->version->version))) {
+    if (sign == std::string::npos || (present != nullptr && matches_pattern(version, *present->version))) {
       wanted.push_back(*present);
       continue;
     }
     if (version.ends_with('*')) version = fmt::format("{}-1", upstream_version(version));
-    wanted.push_back({text(name), text(version)});
+    wanted.push_back({intern(name), intern(version)});
     if (!is_offered(wanted.back())) return fmt::format("E: Version '{}' for '{}' was not found", version, name);
   }
   Transaction transaction = resolve(wanted);
@@ -67,12 +67,12 @@ Result<Packages::Transaction, std::string> Packages::resolve_for_apt(const shell
   }
   for (const Installed& added : transaction.added) {
     if (!options.yes && !options.is_simulated) return std::string("Do you want to continue? [Y/n] Abort.");
-    const Installed* present = find(added.name->version);
+    const Installed* present = find(*added.name);
     if (present == nullptr) continue;
     if (present->is_held && !options.held_packages) {
       return std::string("E: Held packages were changed and -y was used without --allow-change-held-packages.");
     }
-    if (strverscmp(added.version->version.c_str(), present->version->version.c_str()) < 0 && !options.downgrades) {
+    if (strverscmp(added.version->c_str(), present->version->c_str()) < 0 && !options.downgrades) {
       return std::string("E: Packages were downgraded and -y was used without --allow-downgrades.");
     }
   }
@@ -109,10 +109,10 @@ shell::Job Packages::apt_get(shell::Call& call) {
   call.print(fmt::format("{} upgraded, {} to remove.\n", changes->added.size(), changes->removed.size()));
   if (options.is_simulated) {
     for (const Installed& one : changes->removed) {
-      call.print(fmt::format("Remv {} [{}]\n", one.name->version, one.version->version));
+      call.print(fmt::format("Remv {} [{}]\n", *one.name, *one.version));
     }
     for (const Installed& one : changes->added) {
-      call.print(fmt::format("Inst {} ({} emulated [all])\n", one.name->version, one.version->version));
+      call.print(fmt::format("Inst {} ({} emulated [all])\n", *one.name, *one.version));
     }
   }
   if (options.is_simulated || changes->added.empty()) co_return 0;
@@ -124,13 +124,13 @@ shell::Job Packages::apt_mark(shell::Call& call) {
   const std::string operation = call.take();
   call.take_flag("--");
   if (operation == "showhold") {
-    for (const Installed& one : installed_) call.print(one.is_held ? one.name->version + "\n" : "");
+    for (const Installed& one : installed_) call.print(one.is_held ? *one.name + "\n" : "");
     co_return 0;
   }
   if (operation != "hold" && operation != "unhold") co_return call.reject(apt_failed, operation);
   if (!call.is_root || is_installing()) co_return call.fail(apt_failed, "E: Executing dpkg failed. Are you root?");
   for (Installed& one : installed_) {
-    if (std::ranges::count(call.arguments, one.name->version) > 0) one.is_held = operation == "hold";
+    if (std::ranges::count(call.arguments, *one.name) > 0) one.is_held = operation == "hold";
   }
   co_return 0;
 }
@@ -161,10 +161,10 @@ shell::Job Packages::dpkg_query(shell::Call& call) {
   for (const std::string& pattern : call.arguments) {
     bool is_found = false;
     for (const Installed& one : installed_) {
-      if (!matches_pattern(pattern, one.name->version)) continue;
+      if (!matches_pattern(pattern, *one.name)) continue;
       is_found = true;
-      call.print(filled_in(format, {{"${Package}", one.name->version},
-                                    {"${Version}", one.version->version},
+      call.print(filled_in(format, {{"${Package}", *one.name},
+                                    {"${Version}", *one.version},
                                     {"${Status}", one.is_held ? "hold ok installed" : "install ok installed"}}));
     }
     if (!is_found) status = call.fail(1, "dpkg-query: no packages found matching " + pattern);

@@ -7,11 +7,6 @@
 #include "adapters/emulator/devices/pod.hpp"
 
 namespace podwave::emulator {
-namespace {
-
-constexpr Duration age_at_start = std::chrono::days(1);
-
-}  // namespace
 
 ComputeTray::ComputeTray(Pod& pod, const DeviceSpec& spec, std::size_t index)
     : Device(pod, spec),

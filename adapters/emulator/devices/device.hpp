@@ -13,6 +13,9 @@ namespace shell {
 class Machine;
 }
 
+/// For how long every device has been up when the site starts.
+constexpr Duration age_at_start = std::chrono::days(1);
+
 // Why a device is not fit to serve.
 constexpr std::string_view being_down = "is down";
 constexpr std::string_view being_written = "is being written";

@@ -38,7 +38,7 @@ Fitting fitting_of(Distribution distribution, Releases versions) {
 
 }  // namespace
 
-Fitting nvidia_driver(Architecture architecture, std::vector<std::string> companions, Releases versions) {
+Fitting nvidia_driver(Architecture architecture, std::vector<std::string> companions) {
   const auto packages_of = [others = std::move(companions)](std::string_view version) {
     const std::string_view branch = version.substr(0, version.find('.'));
     Versions packages{{fmt::format("nvidia-driver-{}-open", branch), fmt::format("{}-1ubuntu1", version)},
@@ -51,7 +51,7 @@ Fitting nvidia_driver(Architecture architecture, std::vector<std::string> compan
                      "nvidia",
                      {"nvidia-driver*", "nvidia-dkms*", "nvidia-open*", "cuda-drivers*", "kmod-nvidia*"},
                      packages_of},
-                    std::move(versions));
+                    {"580.105.08", "580.126.20", "580.95.05", "580.82.07"});
 }
 
 Fitting amdgpu_driver() {

@@ -28,8 +28,7 @@ constexpr auto enum_names(HostOddity /*tag*/) {
 
 /// `companions` are the packages that should have the driver's version, besides those that bring its module.
 Fitting nvidia_driver(Architecture architecture = Architecture::aarch64,
-                      std::vector<std::string> companions = {"libnvidia-nscq", "nvidia-imex"},
-                      Releases versions = {"580.105.08", "580.126.20", "580.95.05", "580.82.07"});
+                      std::vector<std::string> companions = {"libnvidia-nscq", "nvidia-imex"});
 /// The entry "driver" is the module's number: 6.16.13 of release 30.30.1, then 6.19.0 of 31.20.
 Fitting amdgpu_driver();
 Fitting linux_without_driver();

@@ -8,6 +8,7 @@
 #include "adapters/emulator/devices/fabric.hpp"
 #include "adapters/emulator/devices/mirror.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/stand_ins.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -139,6 +140,15 @@ bool Host::is_service_active(std::string_view unit) const {
   return has_service(service_of(unit)) && !stopped_services_.contains(service_of(unit));
 }
 
+Host::Diagnostic::Diagnostic(Host& host) : host_(host), began_(host.tray().now()) {
+  host_.is_diagnosing_ = true;
+}
+
+Host::Diagnostic::~Diagnostic() {
+  host_.gpus_.set_load(0);
+  host_.is_diagnosing_ = false;
+}
+
 void Host::wear() {
   if (!tray_.has(Defect::worn_memory)) return;
   gpus_.wear();
@@ -191,6 +201,10 @@ shell::Job Host::start(shell::Call& call) {
   }
   if (call.program == "curl") return curl(call, tray_.world(), tray_.name());
   return shell::ended_with(systemctl(call));
+}
+
+std::optional<shell::Job> Host::instead_of_shell(shell::Call& call) {
+  return stand_in_on_host(tray_, call);
 }
 
 std::optional<std::string> Host::kernel_file(std::string_view path) const {

@@ -48,14 +48,24 @@ class Host final : public shell::Software {
   [[nodiscard]] bool is_service_active(std::string_view unit) const;
   void stop_service(std::string name) { stopped_services_.insert(std::move(name)); }
 
-  /// A test of the GPUs. A run that is killed clears `is_running` as well as one that ends.
-  struct Diagnostic {
-    bool is_running = false;
-    /// When the last run that passed began. It validates the changes made before then.
-    std::optional<Instant> passed_at;
+  /// Holds the GPUs, and the power that their test draws, until the test's process ends or is killed.
+  class Diagnostic {
+   public:
+    explicit Diagnostic(Host& host);
+    ~Diagnostic();
+    Diagnostic(const Diagnostic&) = delete;
+    Diagnostic& operator=(const Diagnostic&) = delete;
+
+    /// Validates the changes that were made before it began.
+    void pass() const { host_.validated_at_ = began_; }
+
+   private:
+    Host& host_;
+    Instant began_;
   };
-  Diagnostic& diagnostic() { return diagnostic_; }
-  [[nodiscard]] std::optional<Instant> validated_at() const { return diagnostic_.passed_at; }
+  [[nodiscard]] bool is_diagnosing() const { return is_diagnosing_; }
+  /// When the last diagnostic that passed began.
+  [[nodiscard]] std::optional<Instant> validated_at() const { return validated_at_; }
   /// What a diagnostic run does to worn memory.
   void wear();
   /// In the processors' memory, since the boot.
@@ -63,6 +73,7 @@ class Host final : public shell::Software {
 
   [[nodiscard]] bool has_program(std::string_view name) const override;
   shell::Job start(shell::Call& call) override;
+  std::optional<shell::Job> instead_of_shell(shell::Call& call) override;
   [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
   [[nodiscard]] std::span<const std::string_view> kernel_paths() const override;
 
@@ -87,7 +98,8 @@ class Host final : public shell::Software {
   bool will_lose_gpu_;
   int corrected_memory_errors_ = 0;
   std::set<std::string, std::less<>> stopped_services_;
-  Diagnostic diagnostic_;
+  bool is_diagnosing_ = false;
+  std::optional<Instant> validated_at_;
   std::vector<std::unique_ptr<HostSoftware>> software_;
   std::vector<TrayPart*> parts_;
   /// Holds what `kernel_paths` last returned.

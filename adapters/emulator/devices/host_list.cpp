@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/shell/call.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/letters.hpp"
 #include "plans/base/text.hpp"
 
@@ -18,8 +18,8 @@ std::optional<std::vector<std::string>> numbered(const std::vector<std::string>&
   for (const std::string& stem : stems) {
     for (const std::string_view range : split(ranges, ',')) {
       const std::string_view low = range.substr(0, range.find('-'));
-      const auto first = shell::to_number<std::uint32_t>(low);
-      const auto last = shell::to_number<std::uint32_t>(range.substr(range.find('-') + 1));
+      const auto first = to_number<std::uint32_t>(low);
+      const auto last = to_number<std::uint32_t>(range.substr(range.find('-') + 1));
       if (!first || !last || *first > *last || names.size() + (*last - *first) >= most_hosts) return {};
       for (std::uint64_t number = *first; number <= *last; ++number) {
         names.push_back(fmt::format("{}{:0{}}", stem, number, low.size()));
@@ -33,7 +33,7 @@ struct Name {
   explicit Name(std::string_view whole)
       : stem(whole.substr(0, whole.find_last_not_of("0123456789") + 1)),
         digits(whole.substr(stem.size())),
-        number(shell::to_number<std::uint32_t>(digits)) {}
+        number(to_number<std::uint32_t>(digits)) {}
 
   std::string_view stem;
   std::string_view digits;

@@ -15,36 +15,8 @@ constexpr auto edac_files =
     words("/sys/devices/system/edac/mc/mc0/ce_count", "/sys/devices/system/edac/mc/mc0/ue_count",
           "/sys/devices/system/edac/mc/mc1/ce_count", "/sys/devices/system/edac/mc/mc1/ue_count");
 
-shell::Job dmesg(Host& host, shell::Call& call);
-int modinfo(const Host& host, shell::Call& call);
-
 bool has_nvidia_module(const Host& host) {
   return host.kernel_file("/sys/module/nvidia/version").has_value();
-}
-
-class Kernel final : public HostSoftware {
- public:
-  explicit Kernel(Host& host) : host_(host) {}
-
-  [[nodiscard]] bool has_program(std::string_view name) const override { return name == "dmesg" || name == "modinfo"; }
-  shell::Job start(shell::Call& call) override {
-    if (call.program == "modinfo") return shell::ended_with(modinfo(host_, call));
-    return dmesg(host_, call);
-  }
-  [[nodiscard]] std::span<const std::string_view> kernel_paths() const override { return edac_files; }
-  [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
-
- private:
-  Host& host_;
-};
-
-std::optional<std::string> Kernel::kernel_file(std::string_view path) const {
-  if (path == edac_files.front()) return fmt::format("{}\n", host_.corrected_memory_errors());
-  if (std::ranges::count(edac_files, path) > 0) return "0\n";
-  if (path != "/proc/driver/nvidia/version" || !has_nvidia_module(host_)) return {};
-  return fmt::format(
-      "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
-      host_.tray().version_of("driver"));
 }
 
 shell::Job dmesg(Host& host, shell::Call& call) {
@@ -75,6 +47,31 @@ int modinfo(const Host& host, shell::Call& call) {
     return call.fail(1, fmt::format("modinfo: ERROR: Module {} not found.", name));
   call.print(packages->driver_on_disk() + '\n');
   return 0;
+}
+
+class Kernel final : public HostSoftware {
+ public:
+  explicit Kernel(Host& host) : host_(host) {}
+
+  [[nodiscard]] bool has_program(std::string_view name) const override { return name == "dmesg" || name == "modinfo"; }
+  shell::Job start(shell::Call& call) override {
+    if (call.program == "modinfo") return shell::ended_with(modinfo(host_, call));
+    return dmesg(host_, call);
+  }
+  [[nodiscard]] std::span<const std::string_view> kernel_paths() const override { return edac_files; }
+  [[nodiscard]] std::optional<std::string> kernel_file(std::string_view path) const override;
+
+ private:
+  Host& host_;
+};
+
+std::optional<std::string> Kernel::kernel_file(std::string_view path) const {
+  if (path == edac_files.front()) return fmt::format("{}\n", host_.corrected_memory_errors());
+  if (std::ranges::count(edac_files, path) > 0) return "0\n";
+  if (path != "/proc/driver/nvidia/version" || !has_nvidia_module(host_)) return {};
+  return fmt::format(
+      "NVRM version: NVIDIA UNIX Open Kernel Module for aarch64  {}  Release Build\nGCC version:  gcc version 13.3.0\n",
+      host_.tray().version_of("driver"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/mellanox_cards.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
@@ -143,7 +144,7 @@ class FirmwareTools final : public HostSoftware {
   [[nodiscard]] std::optional<ImageFile> read_image(const Call& call, const std::string& path) const {
     const shell::Opened file = call.machine->read(path, true);
     if (!file) return {};
-    const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+    const std::string_view name = last_segment(path);
     for (const auto& [pattern, version] : versions_in_image(tray_.world().spec(), name, (*file)->text())) {
       const auto fields = split(pattern, '/');
       if (fields.size() == 3) return ImageFile{std::string(fields[1]), version};

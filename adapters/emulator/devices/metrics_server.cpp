@@ -7,6 +7,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/lab_queries.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -40,7 +41,7 @@ std::optional<std::string> parameter(const Request& request, std::string_view na
 }
 
 std::optional<Instant> to_instant(const std::string& text) {
-  const auto seconds = shell::to_number<double>(text);
+  const auto seconds = to_number<double>(text);
   if (!seconds) return parse_instant(text);
   if (std::isnan(*seconds) || std::abs(*seconds) > 1e12) return {};
   return Instant(Duration(std::llround(*seconds * 1000)));

@@ -7,7 +7,8 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/benchmark.hpp"
-#include "adapters/emulator/devices/escapes.hpp"
+#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/text.hpp"
 
@@ -36,7 +37,7 @@ Upload start_of(const Upload& file, std::uint64_t size) {
 
 std::optional<Upload> find_on_mirror(const World& world, std::string_view url) {
   const auto& files = world.spec().mirrored_files;
-  const auto found = files.find(unescaped(url.substr(url.rfind('/') + 1)));
+  const auto found = files.find(unescaped(last_segment(url)));
   if (!is_web_url(url) || found == files.end()) return std::nullopt;
   const std::string& path = found->second;
   std::error_code error;
@@ -51,11 +52,6 @@ Duration time_to_download(std::uint64_t bytes) {
   return scaled(std::chrono::seconds{1}, static_cast<double>(bytes) / benchmark::switch_bytes_per_second);
 }
 
-void save_download(shell::Machine& machine, const std::string& path, Upload file) {
-  machine.store(path, std::move(file.head), file.size);
-  if (const auto stored = machine.read(path, true)) (*stored)->digest = std::move(file.digest);
-}
-
 shell::Job curl(shell::Call& call, World& world, const std::string& device) {
   for (const char* flag : {"-q --disable", "-s --silent", "-S --show-error", "-g --globoff", "-L --location"})
     call.take_flag(flag);
@@ -63,7 +59,7 @@ shell::Job curl(shell::Call& call, World& world, const std::string& device) {
   const auto output = call.take_value("-o --output");
   const auto offset = call.take_value("-C --continue-at");
   const auto patience = shell::to_duration(call.take_value("-m --max-time").value_or("1h"));
-  const auto most_bytes = shell::to_number<std::uint64_t>(call.take_value("--max-filesize").value_or("0"));
+  const auto most_bytes = to_number<std::uint64_t>(call.take_value("--max-filesize").value_or("0"));
   if (const auto option = call.stray_option()) co_return call.reject(2, *option);
   if (!output || !patience || !most_bytes || offset.value_or("-") != "-" || call.arguments.size() != 1)
     co_return call.reject(2, join(call.arguments, " "));
@@ -80,19 +76,19 @@ shell::Job curl(shell::Call& call, World& world, const std::string& device) {
     co_return call.fail(23, "curl: (23) Failure writing output to destination");
 
   const shell::Opened earlier = machine.files().find(path, true);
-  const std::uint64_t held = offset && earlier ? (*earlier)->text().size() + (*earlier)->bytes_left_out : 0;
+  const std::uint64_t held = offset && earlier ? (*earlier)->size() : 0;
   if (held > file->size) co_return call.fail(22, "curl: (22) The requested URL returned error: 416");
   world.record(Effect::Kind::upload, device, "fetched from " + printable(url));
   const Duration takes = time_to_download(file->size - held);
   const Duration spent = std::min(takes, *patience);
   co_await machine.sleep(spent);
   if (spent == takes) {
-    save_download(machine, path, *std::move(file));
+    machine.store(path, *std::move(file));
     co_return 0;
   }
   const auto more =
       static_cast<std::uint64_t>(benchmark::switch_bytes_per_second / 1000) * static_cast<std::uint64_t>(spent.count());
-  save_download(machine, path, start_of(*file, std::min(held + more, file->size)));
+  machine.store(path, start_of(*file, std::min(held + more, file->size)));
   co_return call.fail(28, fmt::format("curl: (28) Operation timed out after {} milliseconds", spent.count()));
 }
 

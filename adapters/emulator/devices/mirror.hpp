@@ -1,7 +1,7 @@
 #pragma once
 
-#include "adapters/emulator/endpoints.hpp"
 #include "adapters/emulator/shell/machine.hpp"
+#include "adapters/emulator/upload.hpp"
 #include "adapters/emulator/world.hpp"
 
 // Devices that download a file. No socket is opened: every HTTP server holds the site's mirrored files, and no others.
@@ -11,7 +11,6 @@ namespace podwave::emulator {
 std::optional<Upload> find_on_mirror(const World& world, std::string_view url);
 /// A download is as fast as a copy to a switch.
 Duration time_to_download(std::uint64_t bytes);
-void save_download(shell::Machine& machine, const std::string& path, Upload file);
 
 /// The program, on this device.
 shell::Job curl(shell::Call& call, World& world, const std::string& device);

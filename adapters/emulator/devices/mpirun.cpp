@@ -6,6 +6,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -29,7 +30,7 @@ struct Member {
 std::optional<std::uint64_t> to_bytes(std::string_view text) {
   const std::size_t unit = text.empty() ? std::string_view::npos : std::string_view("KMG").find(text.back());
   if (unit != std::string_view::npos) text.remove_suffix(1);
-  const auto count = shell::to_number<std::uint32_t>(text);
+  const auto count = to_number<std::uint32_t>(text);
   if (!count || *count == 0) return {};
   return std::uint64_t{*count} << (unit == std::string_view::npos ? 0 : 10 * (unit + 1));
 }
@@ -75,7 +76,7 @@ int complain(const shell::Call& call, const std::vector<Member>& members, GpuRun
 }
 
 bool is_disturbed(const std::vector<Member>& members) {
-  return std::ranges::any_of(members, [](const Member& one) { return one.tray->host().diagnostic().is_running; });
+  return std::ranges::any_of(members, [](const Member& one) { return one.tray->host().is_diagnosing(); });
 }
 
 /// A ring is as fast as its slowest member.
@@ -121,7 +122,7 @@ std::string result_lines(std::uint64_t bytes, int ranks, double bus_bandwidth) {
 shell::Job all_reduce(Host& host, shell::Call& call, std::vector<Member> members, int ranks, GpuRuntime runtime) {
   const auto smallest = to_bytes(call.take_value("-b --minbytes").value_or("32M"));
   const auto largest = to_bytes(call.take_value("-e --maxbytes").value_or("32M"));
-  const auto rounds = shell::to_number<unsigned>(call.take_value("-n --iters").value_or("20"));
+  const auto rounds = to_number<unsigned>(call.take_value("-n --iters").value_or("20"));
   if (call.take_value("-g --ngpus").value_or("1") != "1" || !smallest || smallest != largest || !rounds || ranks < 2 ||
       !call.arguments.empty()) {
     co_return call.reject(
@@ -162,7 +163,7 @@ shell::Job mpirun(Host& host, shell::Call& call) {
     } else if (option == "-H" || option == "--host") {
       hosts = call.take();
     } else if (option == "-np" || option == "-n") {
-      ranks = shell::to_number<int>(call.take()).value_or(0);
+      ranks = to_number<int>(call.take()).value_or(0);
     } else if (option != "--bind-to" || call.take() != "none") {
       return ended_with(call.reject(1, *option));
     }
@@ -175,7 +176,7 @@ shell::Job mpirun(Host& host, shell::Call& call) {
   int unplaced = ranks;
   for (const std::string_view entry : split(hosts, ',')) {
     const auto parts = split(entry, ':');
-    const int slots = parts.size() == 1 ? 1 : shell::to_number<int>(parts.back()).value_or(0);
+    const int slots = parts.size() == 1 ? 1 : to_number<int>(parts.back()).value_or(0);
     if (parts.size() > 2 || slots < 1 || ranks < 1) return ended_with(call.reject(1, entry));
     ComputeTray* tray = tray_named(host.tray().pod(), parts.front());
     if (tray == nullptr || !tray->host().is_running()) {

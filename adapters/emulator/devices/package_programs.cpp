@@ -48,12 +48,12 @@ std::optional<std::string> Packages::kernel_file(std::string_view path) const {
   }
   if (tray_.has(HostOddity::image_based)) return {};
   for (const Kernel& one : kernels_) {
-    const std::string& release = one.release->version;
+    const std::string& release = *one.release;
     if (path == (uses_dnf_ ? fmt::format("/boot/initramfs-{}.img", release) : "/boot/initrd.img-" + release))
       return "070701";
   }
   if (repository_folder_ != nullptr && path == source_file()) {
-    const std::string address = fmt::format("https://repo.radeon.com/amdgpu/{}", repository_folder_->version);
+    const std::string address = fmt::format("https://repo.radeon.com/amdgpu/{}", *repository_folder_);
     if (uses_dnf_) return fmt::format("[amdgpu]\nbaseurl={}/el/9.6/main/x86_64/\n", address);
     return fmt::format("deb [arch=amd64 signed-by=/etc/apt/keyrings/rocm.gpg] {}/ubuntu noble main\n", address);
   }
@@ -72,10 +72,10 @@ shell::Job Packages::sed(shell::Call& call) {
   if (parts.size() != 4 || parts[0] != "s" || parts[1].empty()) co_return call.reject(1, script);
   if (call.take() != source_file()) co_return call.fail(2, "sed: can't read the file: No such file or directory");
   if (!call.is_root) co_return call.fail(4, "sed: couldn't open temporary file: Permission denied");
-  const std::string edited = filled_in(fmt::format("/amdgpu/{}/", repository_folder_->version), {{parts[1], parts[2]}});
+  const std::string edited = filled_in(fmt::format("/amdgpu/{}/", *repository_folder_), {{parts[1], parts[2]}});
   const std::vector<std::string_view> folders = split(edited, '/');
   if (folders.size() != 4) co_return call.reject(1, script);
-  repository_folder_ = text(folders[2]);
+  repository_folder_ = intern(folders[2]);
   co_return 0;
 }
 

@@ -27,10 +27,10 @@ class Packages final : public HostSoftware {
 
   [[nodiscard]] bool is_installing() const { return !lock_.expired(); }
   /// As `uname -r` prints it.
-  [[nodiscard]] const std::string& kernel() const { return running_kernel_->version; }
+  [[nodiscard]] const std::string& kernel() const { return *running_kernel_; }
   [[nodiscard]] bool is_driver_loaded() const;
   /// The module's version, of the driver that is installed.
-  [[nodiscard]] const std::string& driver_on_disk() const { return driver_->version; }
+  [[nodiscard]] const std::string& driver_on_disk() const { return *driver_; }
   /// Of the first package that matches, without epoch and revision.
   [[nodiscard]] std::optional<std::string_view> version_of(std::string_view pattern) const;
 
@@ -50,10 +50,10 @@ class Packages final : public HostSoftware {
   void add_to(DeviceTruth& truth) const override;
 
  private:
-  /// Names and versions are the site's shared texts.
+  /// Here and below, texts come from `World::intern`, so their addresses are compared.
   struct Installed {
-    const Image* name;
-    const Image* version;
+    const std::string* name;
+    const std::string* version;
     bool is_held = false;
   };
   struct Transaction {
@@ -61,18 +61,18 @@ class Packages final : public HostSoftware {
     std::vector<Installed> removed;
   };
   struct Kernel {
-    const Image* release;
+    const std::string* release;
     bool has_module = false;
   };
   struct Adopted {
-    const Image* name;
+    const std::string* name;
     Duration takes;
     std::function<void(std::string_view)> on_install;
   };
   using Program = shell::Job (Packages::*)(shell::Call&);
 
   // In packages.cpp.
-  [[nodiscard]] const Image* text(std::string_view words) const;
+  [[nodiscard]] const std::string* intern(std::string_view text) const;
   [[nodiscard]] const Installed* find(std::string_view name) const;
   [[nodiscard]] bool carries_module(const Installed& package) const;
   [[nodiscard]] bool is_offered(const Installed& package) const;
@@ -103,8 +103,9 @@ class Packages final : public HostSoftware {
   shell::Job rpm(shell::Call& call);
   int dnf_module(shell::Call& call);
   int dnf_versionlock(shell::Call& call);
-  [[nodiscard]] Result<Transaction, std::string> resolve_for_dnf(const shell::Call& call, bool heeds_locks,
-                                                                 bool sees_all_streams, bool may_erase) const;
+  struct DnfOptions;
+  [[nodiscard]] Result<Transaction, std::string> resolve_for_dnf(const shell::Call& call,
+                                                                 const DnfOptions& options) const;
   [[nodiscard]] std::string versionlock_list() const;
 
   // In boot_loader.cpp.
@@ -127,19 +128,19 @@ class Packages final : public HostSoftware {
   std::vector<Adopted> adopted_;
   /// The newest first.
   std::vector<Kernel> kernels_;
-  const Image* running_kernel_ = nullptr;
-  const Image* first_kernel_ = nullptr;
+  const std::string* running_kernel_ = nullptr;
+  const std::string* first_kernel_ = nullptr;
   /// Null for the newest.
-  const Image* default_kernel_ = nullptr;
+  const std::string* default_kernel_ = nullptr;
   /// A package was installed whose name does not tell which kernel it brings.
   bool has_unnamed_kernel_ = false;
-  const Image* driver_;
+  const std::string* driver_;
   /// Null if the kernel had no module at the boot.
-  const Image* booted_driver_ = nullptr;
+  const std::string* booted_driver_ = nullptr;
   Instant driver_loads_at_;
   /// Null if the host has none.
-  const Image* repository_folder_ = nullptr;
-  const Image* module_stream_ = nullptr;
+  const std::string* repository_folder_ = nullptr;
+  const std::string* module_stream_ = nullptr;
   Versions provided_;
   bool is_provided_for_ = false;
   int other_installs_ = 0;

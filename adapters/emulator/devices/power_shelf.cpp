@@ -1,13 +1,11 @@
 #include "adapters/emulator/devices/power_shelf.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
 #include "adapters/emulator/lab_release.hpp"
-#include "adapters/emulator/shell/call.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -24,17 +22,13 @@ constexpr Duration logins_rejected = 13min;
 /// How far Delta's task gets before the controller restarts.
 constexpr double delta_task_share = 0.6;
 
-bool is_liteon(ShelfMaker maker) {
-  return maker == ShelfMaker::liteon || maker == ShelfMaker::liteon_rubin;
-}
-
 }  // namespace
 
 PowerShelf::PowerShelf(Pod& pod, const DeviceSpec& spec, ShelfMaker maker)
     : Device(pod, spec),
       maker_(maker),
       luck_(world().luck_of(spec.name, "installs")),
-      started_at_(now() - std::chrono::days(1)),
+      started_at_(now() - age_at_start),
       spare_(&running(0)),
       applies_on_reset_(has(ShelfQuirk::left_at_on_reset)) {
   if (has(ShelfQuirk::dead)) back_at_ = Instant::max();
@@ -67,7 +61,7 @@ std::optional<Reply> PowerShelf::answer(const Request& request) {
   if (now() < takes_logins_at_) return redfish::unauthorised();
   if (request.is_get()) return read(request);
   if (!request.is_logged_in) return redfish::unauthorised();
-  const bool is_for_unit = is_liteon(maker_) && request.after(units_path) == "/Actions/UpdateService";
+  const bool is_for_unit = is_liteon() && request.after(units_path) == "/Actions/UpdateService";
   const bool is_push = request.method == "POST" && (request.path == push_path() || is_for_unit);
   return is_push && !has(ShelfQuirk::no_push) ? push(request) : command(request);
 }
@@ -124,7 +118,7 @@ std::optional<Reply> PowerShelf::push(const Request& request) {
 
   Reply reply{.body = R"({"Result":"Success"})"};
   const std::size_t first_unit = maker_ == ShelfMaker::liteon ? 0 : 1;
-  const auto unit = shell::to_number<std::size_t>(request.header("liteonpowerdeviceid"));
+  const auto unit = to_number<std::size_t>(request.header("liteonpowerdeviceid"));
   if (request.path == push_path()) {
     reply = push_all(controller, supply);
   } else if (supply != nullptr && unit && *unit - first_unit < supplies) {
@@ -141,7 +135,7 @@ Reply PowerShelf::push_all(const Image* controller, const Image* supply) {
     return redfish::error(400, "InvalidUpload", "The file is no image for the controller.");
   }
   tasks_.push_back({next_task_++, now()});
-  const std::string path = fmt::format("/redfish/v1/TaskService/Tasks/{}", tasks_.back().id);
+  const std::string path = fmt::format("{}/{}", redfish::tasks_path, tasks_.back().id);
   if (controller != nullptr) {
     write_controller(controller);
   } else if (supply != nullptr) {
@@ -166,7 +160,7 @@ Luck::Install PowerShelf::begin_write(std::size_t first, std::size_t last, Durat
 }
 
 void PowerShelf::write_controller(const Image* image) {
-  const Luck::Install install = begin_write(0, 1, is_liteon(maker_) ? liteon_controller_update : controller_update);
+  const Luck::Install install = begin_write(0, 1, is_liteon() ? liteon_controller_update : controller_update);
   const bool restarts = !applies_on_reset_ && (!install.fails || maker_ != ShelfMaker::delta);
   if (restarts) {
     const Duration up_for = maker_ == ShelfMaker::delta ? scaled(install.takes, delta_task_share) : 1s;

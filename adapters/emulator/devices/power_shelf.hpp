@@ -69,6 +69,7 @@ class PowerShelf final : public Device, public WebServer {
   static constexpr std::string_view chassis_path = "/redfish/v1/Chassis/powershelf";
   static constexpr std::string_view units_path = "/redfish/v1/Chassis/powershelf/Power/Oem/LiteOn/PowerUnits";
 
+  [[nodiscard]] bool is_liteon() const { return maker_ == ShelfMaker::liteon || maker_ == ShelfMaker::liteon_rubin; }
   [[nodiscard]] bool is_down() const;
   void judge_redundancy(std::string_view what) const;
   Reply command(const Request& request);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/devices/urls.hpp"
 #include "plans/base/concat.hpp"
 
 namespace podwave::emulator::redfish {
@@ -33,7 +34,7 @@ std::string listing(const Tree& tree, std::string_view path, const std::vector<s
 }  // namespace
 
 std::string resource(std::string_view path, std::string_view type, std::string_view members) {
-  const std::string_view id = path.substr(path.rfind('/') + 1);
+  const std::string_view id = last_segment(path);
   return concat(R"({"@odata.id":")", path, R"(","@odata.type":"#)", type, ".", type.substr(0, type.find('.')),
                 R"(","Id":")", id, R"(","Name":")", id, R"(",)", members, "}");
 }
@@ -70,6 +71,10 @@ Reply unauthorised() {
 
 Reply not_allowed() {
   return error(405, "OperationNotAllowed", "The method is not allowed.");
+}
+
+Reply malformed() {
+  return error(400, "MalformedJSON", "The request body is not a JSON object.");
 }
 
 Reply not_found(std::string_view path) {

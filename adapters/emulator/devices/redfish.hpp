@@ -5,10 +5,13 @@
 #include "adapters/emulator/devices/web.hpp"
 #include "plans/base/time.hpp"
 
-// What the Redfish services of compute trays and power shelves have in common.
+// What all emulated Redfish services have in common.
 namespace podwave::emulator::redfish {
 
 constexpr std::string_view inventory_path = "/redfish/v1/UpdateService/FirmwareInventory";
+constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
+/// A member of a resource.
+constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
 
 /// `members` is the inside of a JSON object. The resource's id is the end of its path.
 std::string resource(std::string_view path, std::string_view type, std::string_view members);
@@ -37,6 +40,7 @@ struct Tree {
 Reply get(const Tree& tree, const Request& request);
 Reply unauthorised();
 Reply not_allowed();
+Reply malformed();
 Reply not_found(std::string_view path);
 
 }  // namespace podwave::emulator::redfish

@@ -4,13 +4,13 @@
 
 #include "adapters/emulator/devices/power_shelf.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 
 namespace podwave::emulator {
 namespace {
 
 constexpr std::string_view subsystem_path = "/redfish/v1/Chassis/powershelf/PowerSubsystem";
 constexpr std::string_view supplies_path = "/redfish/v1/Chassis/powershelf/PowerSubsystem/PowerSupplies";
-constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
 constexpr std::size_t failing_supply = 3;
 
 using Ids = std::vector<std::string>;
@@ -42,7 +42,7 @@ class ShelfResources {
       for (std::size_t supply = 0; supply < PowerShelf::supplies; ++supply) ids.push_back(supply_id(supply));
     } else if (path == "/redfish/v1/Managers") {
       ids.emplace_back(maker_ == ShelfMaker::delta ? "PMC_0" : "bmc");
-    } else if (path == tasks_path) {
+    } else if (path == redfish::tasks_path) {
       for (const PowerShelf::Task& task : shelf_.tasks_) ids.push_back(std::to_string(task.id));
     } else if (path != "/redfish/v1/Systems") {
       return {};
@@ -58,14 +58,14 @@ class ShelfResources {
     }
     if (path == shelf_.manager_path()) return redfish::resource(path, "Manager.v1_14_0", manager());
 
-    const std::string_view parent = path.substr(0, path.rfind('/'));
+    const std::string_view parent = parent_path(path);
     const Ids ids = members(parent).value_or(Ids());
-    const auto found = std::ranges::find(ids, path.substr(path.rfind('/') + 1));
+    const auto found = std::ranges::find(ids, last_segment(path));
     if (found == ids.end()) return {};
     const auto index = static_cast<std::size_t>(found - ids.begin());
     if (parent == supplies_path) return redfish::resource(path, "PowerSupply.v1_5_0", supply(index));
     if (parent == PowerShelf::units_path) return redfish::resource(path, "PowerUnit.v1_0_0", unit(index));
-    if (parent == tasks_path) return redfish::resource(path, "Task.v1_7_4", task(shelf_.tasks_[index]));
+    if (parent == redfish::tasks_path) return redfish::resource(path, "Task.v1_7_4", task(shelf_.tasks_[index]));
     const Entry entry = inventory().at(index);
     return redfish::resource(path, "SoftwareInventory.v1_4_0",
                              fmt::format(R"("Description":"{} image","Status":{{"Health":"OK","State":"Enabled"}},)"
@@ -80,7 +80,7 @@ class ShelfResources {
     std::string_view version;
   };
 
-  [[nodiscard]] bool has_units() const { return maker_ == ShelfMaker::liteon || maker_ == ShelfMaker::liteon_rubin; }
+  [[nodiscard]] bool has_units() const { return shelf_.is_liteon(); }
   [[nodiscard]] const std::string& supply_version(std::size_t supply) const {
     return shelf_.running(supply + 1).version;
   }

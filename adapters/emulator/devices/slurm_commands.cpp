@@ -7,6 +7,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/host_list.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -125,7 +126,7 @@ int scancel(World& world, shell::Call& call) {
   if (call.arguments.empty()) return call.fail(1, "scancel: error: No job identification provided");
   std::vector<std::uint64_t> ids;
   for (const std::string& argument : call.arguments) {
-    const auto id = shell::to_number<std::uint64_t>(argument);
+    const auto id = to_number<std::uint64_t>(argument);
     if (!id) return call.fail(1, "scancel: error: Invalid job id " + argument);
     ids.push_back(*id);
   }

@@ -85,13 +85,9 @@ Packages* packages_of(Device& device) {
 
 }  // namespace
 
-std::optional<shell::Job> stand_in_on_host(shell::Call& call) {
+std::optional<shell::Job> stand_in_on_host(Device& device, const shell::Call& call) {
   if (!call.environment.contains("PODWAVE_COMMAND")) return {};
-  shell::Software& software = call.machine->software();
-  auto* host = dynamic_cast<Host*>(&software);
-  Device* device = host == nullptr ? dynamic_cast<Device*>(&software) : &host->tray();
-  if (device == nullptr) return {};
-  Errand errand{*device, call.environment};
+  Errand errand{device, call.environment};
   if (errand.component == nullptr) return {};
   return run_on_host(std::move(errand), call);
 }

@@ -8,7 +8,7 @@
 namespace podwave::emulator {
 
 /// For a shell that is started with a command of one of the device's `commands`; otherwise nothing.
-std::optional<shell::Job> stand_in_on_host(shell::Call& call);
+std::optional<shell::Job> stand_in_on_host(Device& device, const shell::Call& call);
 
 /// Likewise for the programs that run on the controller: such a command, or the hook that installs from outside.
 bool stands_in_for(Site& site, const io::Environment& told);

@@ -14,14 +14,12 @@
 namespace podwave::emulator::models {
 
 Blueprint nvl_rack(Model model, const GpuModel& gpu) {
-  Blueprint blueprint{
-      .trays = {18, {nvidia_tray_firmware(model), nvidia_driver(), linux_kernel(), nvidia_tools(), mpi_tests()}},
-      .switches = {9, {nvidia_switch_firmware(model)}},
-      .gpu = gpu,
-      .make_bmc = [](ComputeTray& tray) { return std::make_unique<NvidiaBmc>(tray); },
-      .make_switch = [](Pod& pod, const DeviceSpec& spec) { return std::make_unique<SwitchTray>(pod, spec); },
-      .make_fabric = [](Pod& pod) { return std::make_unique<NvlinkDomain>(pod); }};
-  return blueprint;
+  return {.trays = {18, {nvidia_tray_firmware(model), nvidia_driver(), linux_kernel(), nvidia_tools(), mpi_tests()}},
+          .switches = {9, {nvidia_switch_firmware(model)}},
+          .gpu = gpu,
+          .make_bmc = [](ComputeTray& tray) { return std::make_unique<NvidiaBmc>(tray); },
+          .make_switch = [](Pod& pod, const DeviceSpec& spec) { return std::make_unique<SwitchTray>(pod, spec); },
+          .make_fabric = [](Pod& pod) { return std::make_unique<NvlinkDomain>(pod); }};
 }
 
 namespace {

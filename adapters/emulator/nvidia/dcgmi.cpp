@@ -7,6 +7,7 @@
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/nvidia/quirks.hpp"
 #include "adapters/emulator/nvidia/tools.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -53,7 +54,7 @@ struct Run {
 };
 
 bool choose_tests(std::string_view asked, Run& run) {
-  const int level = shell::to_number<int>(asked).value_or(0);
+  const int level = to_number<int>(asked).value_or(0);
   const auto names = split(asked, ',');
   for (const Test& test : tests) {
     if (test.level <= std::max(level, 1) || std::ranges::count(names, test.name) > 0) run.tests.push_back(test);
@@ -76,27 +77,12 @@ bool apply_parameter(std::string_view parameter, Run& run) {
     if (!is_allowed) run.skipped.emplace_back(test);
     return is_allowed || equal_ignoring_case(value, "false");
   }
-  const auto number = shell::to_number<double>(value);
+  const auto number = to_number<double>(value);
   if (test != power_test || !number || std::isnan(*number) || *number <= 0 || *number > 1e6) return false;
   if (key == "target_power") run.target_watts = static_cast<int>(*number);
   if (key == "test_duration" && run.tests.back().name == power_test) run.tests.back().takes = scaled(1s, *number);
   return key == "test_duration" || key == "target_power" || key == "target_power_min_ratio";
 }
-
-/// Holds DCGM, and the power that a test draws, for as long as the process lives.
-class Running {
- public:
-  explicit Running(Host& host) : host_(host) { host_.diagnostic().is_running = true; }
-  ~Running() {
-    host_.gpus().set_load(0);
-    host_.diagnostic().is_running = false;
-  }
-  Running(const Running&) = delete;
-  Running& operator=(const Running&) = delete;
-
- private:
-  Host& host_;
-};
 
 struct Verdict {
   std::string_view status = "Pass";
@@ -163,7 +149,7 @@ shell::Job diagnose(Host& host, shell::Call& call, Run run, Duration timeout) {
   ComputeTray& tray = host.tray();
   const Instant began = tray.now();
   const double spread = host.luck().spread();
-  const Running running(host);
+  const Host::Diagnostic diagnostic(host);
   std::map<std::string_view, std::string> reports;
   bool has_failed = false;
   bool has_exercised = false;
@@ -190,7 +176,7 @@ shell::Job diagnose(Host& host, shell::Call& call, Run run, Duration timeout) {
   if (has_exercised) host.wear();
   call.print(run_report(host, reports));
   if (has_failed) co_return test_failed;
-  if (has_exercised) host.diagnostic().passed_at = began;
+  if (has_exercised) diagnostic.pass();
   co_return 0;
 }
 
@@ -201,7 +187,7 @@ shell::Job dcgmi(Host& host, shell::Call& call) {
   const std::string subsystem = call.take();
   const auto asked = call.take_value("-r --run");
   const auto parameters = call.take_value("-p --parameters");
-  const auto timeout = shell::to_number<unsigned>(call.take_value("-t --timeout").value_or("0"));
+  const auto timeout = to_number<unsigned>(call.take_value("-t --timeout").value_or("0"));
   if (subsystem != "diag" || !call.take_flag("-j --json") || !asked || !timeout || !call.arguments.empty()) {
     return ended_with(call.reject(bad_parameter, call.arguments.empty() ? subsystem : call.take()));
   }
@@ -215,7 +201,7 @@ shell::Job dcgmi(Host& host, shell::Call& call) {
     if (parameter.empty() || apply_parameter(parameter, run)) continue;
     return ended_with(cannot_run(call, bad_parameter, fmt::format("Invalid parameter: {}", parameter)));
   }
-  if (host.diagnostic().is_running) {
+  if (host.is_diagnosing()) {
     return ended_with(cannot_run(call, already_running, "A diagnostic is already running."));
   }
   if (run.tests.size() > 1) {

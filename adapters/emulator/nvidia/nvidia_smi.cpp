@@ -6,6 +6,7 @@
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/nvidia/tools.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/concat.hpp"
 #include "plans/base/text.hpp"
 
@@ -237,13 +238,13 @@ int complain(const shell::Call& call, int status, std::string_view text) {
 int limit_power(Host& host, shell::Call& call, const std::string& asked) {
   constexpr std::string_view giving_up = "Terminating early due to previous errors.";
   Gpus& gpus = host.gpus();
-  const auto watts = shell::to_number<double>(asked);
+  const auto watts = to_number<double>(asked);
   const auto ids = call.take_value("-i --id");
   if (!watts || std::isnan(*watts) || !call.arguments.empty())
     return call.reject(bad_argument, watts ? call.take() : asked);
   std::vector<int> chosen;
   if (ids) {
-    for (const std::string_view id : split(*ids, ',')) chosen.push_back(shell::to_number<int>(id).value_or(-1));
+    for (const std::string_view id : split(*ids, ',')) chosen.push_back(to_number<int>(id).value_or(-1));
   } else {
     for (int index = 0; index < gpus.count(); ++index) chosen.push_back(index);
   }
@@ -283,7 +284,7 @@ shell::Job query(const Host& host, shell::Call& call) {
   if (has_style("csv") == 0 || has_style("csv") + has_style("noheader") + has_style("nounits") != std::ssize(styles)) {
     co_return call.reject(bad_argument, "--format=" + format);
   }
-  const int seconds = shell::to_number<int>(period.value_or("1")).value_or(0);
+  const int seconds = to_number<int>(period.value_or("1")).value_or(0);
   if (seconds < 1) co_return call.reject(bad_argument, *period);
 
   std::vector<const Field*> asked;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/nvidia/switch_tray.hpp"
 
 namespace podwave::emulator {
@@ -28,7 +29,6 @@ constexpr std::string_view switch_detection_path = "/redfish/v1/Chassis/MGX_BMC_
 constexpr std::string_view switch_detectors_path =
     "/redfish/v1/Chassis/MGX_BMC_0/ThermalSubsystem/LeakDetection/LeakDetectors";
 constexpr auto switch_detectors = words("leakage1", "leakage_aggr");
-constexpr std::string_view healthy_status = R"("Status":{"Health":"OK","State":"Enabled"})";
 
 struct Names {
   std::string_view nvos;
@@ -46,7 +46,7 @@ std::optional<Ids> members_of(const SwitchTray& tray, std::string_view path) {
   if (path == "/redfish/v1/Systems") return Ids{"System_0"};
   if (path == "/redfish/v1/Managers") return Ids{"BMC_0"};
   if (path == "/redfish/v1/Chassis") return Ids{"MGX_BMC_0"};
-  if (path == "/redfish/v1/TaskService/Tasks") return Ids();
+  if (path == redfish::tasks_path) return Ids();
   if (path == switch_detectors_path) return Ids(switch_detectors.begin(), switch_detectors.end());
   if (path != redfish::inventory_path) return {};
   Ids ids;
@@ -57,10 +57,10 @@ std::optional<Ids> members_of(const SwitchTray& tray, std::string_view path) {
 }
 
 MaybeBody resource_of(const SwitchTray& tray, std::string_view path, Instant up_since) {
-  const std::string_view parent = path.substr(0, path.rfind('/'));
-  const std::string_view id = path.substr(path.rfind('/') + 1);
+  const std::string_view parent = parent_path(path);
+  const std::string_view id = last_segment(path);
   const auto healthy_one = [&](std::string_view type, std::string_view members) {
-    return redfish::resource(path, type, fmt::format("{},{}", healthy_status, members));
+    return redfish::resource(path, type, fmt::format("{},{}", redfish::healthy, members));
   };
   for (std::size_t item = 0; parent == redfish::inventory_path && item < tray.items().size(); ++item) {
     if (bmc_name_of(tray.items()[item].id) != id) continue;

@@ -1,10 +1,10 @@
 #include "adapters/emulator/nvidia/switch_tray.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/mirror.hpp"
+#include "adapters/emulator/devices/stand_ins.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "adapters/emulator/nvidia/firmware.hpp"
 #include "adapters/emulator/nvidia/nvlink_domain.hpp"
@@ -47,7 +47,7 @@ Versions versions_in_name(std::string_view name) {
 SwitchTray::SwitchTray(Pod& pod, const DeviceSpec& spec)
     : Device(pod, spec),
       luck_(world().luck_of(spec.name, "switch")),
-      up_at_(now() - std::chrono::days(1)),
+      up_at_(now() - age_at_start),
       other_partition_(&running(position_of("NVOS").value())),
       are_settings_saved_(!has(NvosQuirk::unsaved_settings)),
       bmc_(*this),
@@ -80,11 +80,15 @@ std::optional<std::string_view> SwitchTray::unfinished_work() const {
   return {};
 }
 
+std::optional<shell::Job> SwitchTray::instead_of_shell(shell::Call& call) {
+  return stand_in_on_host(*this, call);
+}
+
 SwitchTray::Images SwitchTray::images_in(Component component, const std::string& file_name,
                                          const shell::File& file) const {
   Images images;
   if (component != Component::switch_cpld && component != Component::switch_os) {
-    const auto package = read_package(file.text(), file.text().size() + file.bytes_left_out);
+    const auto package = read_package(file.text(), file.size());
     for (std::size_t item = 0; package && item < items().size(); ++item) {
       if (items()[item].component != component) continue;
       if (const auto* image = image_for(*package, pod().model(), items()[item]))
@@ -116,7 +120,7 @@ std::optional<SwitchTray::Images> SwitchTray::delivered(Component component, con
 std::size_t SwitchTray::fetch(const std::string& path) {
   const shell::Opened file = machine_.files().find(path, true);
   if (!file) return add_action(State::action_error, "Failed to fetch " + printable(path));
-  const std::string file_name = path.substr(path.rfind('/') + 1);
+  const std::string file_name(last_segment(path));
   fetched_[file_name] = images_in(Component::switch_firmware, file_name, **file);
   return add_action(State::action_success, "File fetched successfully");
 }
@@ -128,7 +132,7 @@ std::size_t SwitchTray::download(Component component, const std::string& url) {
   const std::size_t number = add_action(State::running, "Fetching file");
   world().agenda().after(luck_.vary(time_to_download(file->size)), [=, this, restarts = restarts_] {
     if (restarts != restarts_) return;
-    save_download(machine_, folder_of(component) + url.substr(url.rfind('/')), *file);
+    machine_.store(folder_of(component) + url.substr(url.rfind('/')), *file);
     actions_[number - 1] = {State::action_success, "File fetched successfully"};
   });
   return number;

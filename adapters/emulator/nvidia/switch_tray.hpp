@@ -49,6 +49,7 @@ class SwitchTray final : public Device, public WebServer, public shell::Software
   [[nodiscard]] bool is_up() const override { return is_listening(); }
   [[nodiscard]] bool is_listening() const override { return machine_.is_on(); }
   std::optional<Reply> answer(const Request& request) override;
+  std::optional<shell::Job> instead_of_shell(shell::Call& call) override;
 
  private:
   /// By inventory position.

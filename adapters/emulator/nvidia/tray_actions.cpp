@@ -1,10 +1,10 @@
 // What a compute tray's BMC can be told over Redfish.
-#include <algorithm>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
 
 namespace podwave::emulator {
@@ -24,10 +24,6 @@ Reply bad_reset_type() {
 
 Reply wrong_type(std::string_view name) {
   return redfish::error(400, "PropertyValueTypeError", fmt::format("The value of {} is of the wrong type.", name));
-}
-
-Reply malformed() {
-  return redfish::error(400, "MalformedJSON", "The request body is not a JSON object.");
 }
 
 Reply reset_system(ComputeTray& tray, const std::string& type) {
@@ -74,11 +70,11 @@ std::optional<Reply> route(ComputeTray& tray, const boost::json::value& targets,
   for (const boost::json::value& target : targets.get_array()) {
     if (!target.is_string()) return wrong_type("Targets");
     const std::string_view path = target.get_string();
-    const std::string_view id = path.substr(path.rfind('/') + 1);
+    const std::string_view id = last_segment(path);
     const auto item = tray.position_of(id);
     Controller& controller = NvidiaBmc::of(tray).controller_of(id);
-    const bool is_part = item && path.substr(0, path.rfind('/')) == redfish::inventory_path &&
-                         tray.items()[*item].component == controller.component();
+    const bool is_part =
+        item && parent_path(path) == redfish::inventory_path && tray.items()[*item].component == controller.component();
     const bool is_mixed = &target != targets.get_array().begin() && &controller != routed.controller;
     if (is_mixed || (!is_part && path != "/redfish/v1/Chassis/HGX_Chassis_0")) {
       return redfish::error(400, "InvalidObject", fmt::format("The object at '{}' is invalid.", path));
@@ -91,7 +87,7 @@ std::optional<Reply> route(ComputeTray& tray, const boost::json::value& targets,
 
 std::optional<Reply> read_parameters(ComputeTray& tray, const std::string& text, Routed& routed) {
   boost::json::object parameters;
-  if (!parse_object(text, parameters)) return malformed();
+  if (!parse_object(text, parameters)) return redfish::malformed();
   for (const auto& [key, value] : parameters) {
     if (key == "Targets") {
       if (auto refusal = route(tray, value, routed)) return refusal;
@@ -114,11 +110,6 @@ std::optional<Reply> read_parameters(ComputeTray& tray, const std::string& text,
   return redfish::error(400, "PropertyMissing", "The property Targets is required.");
 }
 
-const Part* part_named(const Request& request, std::string_view name) {
-  const auto found = std::ranges::find(request.parts, name, &Part::name);
-  return found == request.parts.end() ? nullptr : &*found;
-}
-
 }  // namespace
 
 Reply command_tray(ComputeTray& tray, const Request& request) {
@@ -134,8 +125,8 @@ Reply command_tray(ComputeTray& tray, const Request& request) {
 }
 
 Reply push_update(ComputeTray& tray, const Request& request) {
-  const Part* file = part_named(request, "UpdateFile");
-  const Part* parameters = part_named(request, "UpdateParameters");
+  const Part* file = request.part("UpdateFile");
+  const Part* parameters = request.part("UpdateParameters");
   if (file != nullptr && file->size > largest_image) {
     return redfish::error(413, "PayloadTooLarge", "The payload exceeds the size that the service supports.");
   }

@@ -55,7 +55,7 @@ std::optional<Reply> NvidiaBmc::answer(const Request& request) {
   }
   if (request.is_get()) return read_tray(tray_, request);
   if (!request.is_logged_in) return redfish::unauthorised();
-  if (request.method != "POST") return redfish::error(405, "OperationNotAllowed", "The method is not allowed.");
+  if (request.method != "POST") return redfish::not_allowed();
   return request.path == push_path ? push_update(tray_, request) : command_tray(tray_, request);
 }
 

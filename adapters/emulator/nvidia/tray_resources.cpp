@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/devices/pod.hpp"
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
 #include "plans/base/concat.hpp"
 
@@ -17,8 +18,6 @@ using MaybeBody = std::optional<std::string>;
 constexpr std::string_view chassis_path = "/redfish/v1/Chassis";
 constexpr std::string_view managers_path = "/redfish/v1/Managers";
 constexpr std::string_view systems_path = "/redfish/v1/Systems";
-constexpr std::string_view tasks_path = "/redfish/v1/TaskService/Tasks";
-constexpr std::string_view healthy = R"("Status":{"Health":"OK","State":"Enabled"})";
 
 constexpr auto board_ids = words("BMC_0", "Chassis_0", "HGX_BMC_0", "HGX_Chassis_0", "PDB_0");
 constexpr auto manager_ids = words("BMC_0", "HGX_BMC_0");
@@ -79,7 +78,7 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
       tray.host().gpus().has_lost_one() && item.id == fmt::format("HGX_FW_GPU_{}", tray.host().gpus().count());
   std::string members = concat(R"("Version":)", json_string(shown_version(tray, position)), R"(,"Updateable":)",
                                is_updateable ? "true," : "false,",
-                               is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : healthy);
+                               is_dead ? R"("Status":{"Health":"Critical","State":"Absent"})" : redfish::healthy);
   if (item.identifier != 0) append(members, R"(,"SoftwareId":"0x)", fmt::format("{:04X}", item.identifier), "\"");
   if (is_updateable) append(members, R"(,"WriteProtected":)", tray.has(Defect::write_protect) ? "true" : "false");
   if (is_updateable && !tray.has(TrayQuirk::old_bmc)) {
@@ -93,7 +92,7 @@ std::string inventory_entry(ComputeTray& tray, std::string_view path, std::size_
 }
 
 std::string chassis(ComputeTray& tray, std::string_view path, std::string_view id) {
-  std::string members(healthy);
+  std::string members(redfish::healthy);
   if (id == "Chassis_0") {
     const std::string_view scanned_model = tray.spec().trait("model");
     members += fmt::format(R"(,"ChassisType":"Shelf",{},{},"Model":{},"SerialNumber":"{}","PowerState":"{}",)"
@@ -118,7 +117,7 @@ std::string manager(ComputeTray& tray, std::string_view path, std::string_view i
   const Controller& controller = NvidiaBmc::of(tray).controller_of(id);
   return redfish::resource(
       path, "Manager.v1_14_0",
-      fmt::format(R"({},"FirmwareVersion":{},"DateTime":"{}","LastResetTime":"{}","Actions":{{{}}})", healthy,
+      fmt::format(R"({},"FirmwareVersion":{},"DateTime":"{}","LastResetTime":"{}","Actions":{{{}}})", redfish::healthy,
                   json_string(tray.version_of(fmt::format("{}FW_BMC_0", controller.prefix()))),
                   redfish::timestamp(tray.now()), redfish::timestamp(controller.up_since()),
                   action(path, "Manager.Reset", "ResetActionInfo")));
@@ -126,7 +125,7 @@ std::string manager(ComputeTray& tray, std::string_view path, std::string_view i
 
 std::string system(ComputeTray& tray, std::string_view path, std::string_view id) {
   const Host& host = tray.host();
-  std::string members = concat(healthy, R"(,"PowerState":")", host.power_state(), "\"");
+  std::string members = concat(redfish::healthy, R"(,"PowerState":")", host.power_state(), "\"");
   if (id == "System_0") {
     append(members, R"(,"Boot":{"BootSourceOverrideEnabled":"Disabled"},"BootProgress":{"LastState":")",
            host.boot_progress(), R"("},"LastResetTime":")", redfish::timestamp(host.powered_on_at()), R"(",)",
@@ -176,8 +175,8 @@ UpdateTask* find_task(Controller& controller, std::string_view path) {
 }
 
 MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
-  const std::string_view parent = path.substr(0, path.rfind('/'));
-  const std::string_view id = path.substr(path.rfind('/') + 1);
+  const std::string_view parent = parent_path(path);
+  const std::string_view id = last_segment(path);
   const auto is_among = [id](const auto& ids) { return std::ranges::count(ids, id) > 0; };
   Controller& controller = NvidiaBmc::of(tray).controller_of(id);
   if (!controller.is_up() || controller.hides(id)) return {};
@@ -186,7 +185,7 @@ MaybeBody resource_of(ComputeTray& tray, std::string_view path) {
     if (!position || tray.items()[*position].is_in_band) return {};
     return inventory_entry(tray, path, *position);
   }
-  if (parent == tasks_path) {
+  if (parent == redfish::tasks_path) {
     const UpdateTask* task = find_task(controller, path);
     return task == nullptr ? MaybeBody() : task_resource(tray, controller, *task);
   }
@@ -204,10 +203,10 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
     for (const Item& item : tray.items()) {
       if (!item.is_in_band) ids.push_back(item.id);
     }
-  } else if (path == tasks_path) {
+  } else if (path == redfish::tasks_path) {
     for (Controller* controller : {&NvidiaBmc::of(tray).bmc(), &NvidiaBmc::of(tray).hmc()}) {
       for (const UpdateTask& task : controller->tasks()) {
-        if (!task.has_vanished) ids.push_back(task_path(*controller, task).substr(tasks_path.size() + 1));
+        if (!task.has_vanished) ids.push_back(task_path(*controller, task).substr(redfish::tasks_path.size() + 1));
       }
     }
   } else if (path == chassis_path) {
@@ -228,8 +227,7 @@ std::optional<Ids> members_of(ComputeTray& tray, std::string_view path) {
 
 /// It tells nothing of the outcome: 202 while the task runs, then one 204, then 404.
 Reply task_monitor(ComputeTray& tray, const Request& request) {
-  UpdateTask* task =
-      find_task(NvidiaBmc::of(tray).bmc(), std::string_view(request.path).substr(0, request.path.rfind('/')));
+  UpdateTask* task = find_task(NvidiaBmc::of(tray).bmc(), parent_path(request.path));
   if (task == nullptr || task->was_monitor_read) return redfish::not_found(request.path);
   task->was_monitor_read = task->has_ended;
   return {.status = task->has_ended ? 204 : 202};

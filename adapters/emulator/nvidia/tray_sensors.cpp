@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/urls.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/concat.hpp"
 
 namespace podwave::emulator {
@@ -119,8 +121,8 @@ std::optional<std::vector<std::string>> sensor_members(const ComputeTray& tray, 
 }
 
 MaybeBody sensor_resource(const ComputeTray& tray, std::string_view path) {
-  const std::string_view parent = path.substr(0, path.rfind('/'));
-  const std::string_view id = path.substr(path.rfind('/') + 1);
+  const std::string_view parent = parent_path(path);
+  const std::string_view id = last_segment(path);
   if (parent == detectors_path && std::ranges::count(detectors, id) > 0) {
     return detector_body(path, id == wet_detector && tray.has(Defect::leak));
   }
@@ -128,7 +130,7 @@ MaybeBody sensor_resource(const ComputeTray& tray, std::string_view path) {
     if (sensor.id == id && sensor.collection == parent) return sensor_body(tray, path, sensor);
   }
   if (parent == entries_path) {
-    const std::size_t number = shell::to_number<std::size_t>(id).value_or(0);
+    const std::size_t number = to_number<std::size_t>(id).value_or(0);
     return number < 1 || number > tray.troubles().size() ? MaybeBody() : entry_body(path, tray.troubles()[number - 1]);
   }
   if (path == thermal_path) return linking(path, "ThermalSubsystem.v1_3_0", "LeakDetection", rolled_up);

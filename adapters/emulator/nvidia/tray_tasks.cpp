@@ -80,7 +80,7 @@ bool is_exception(const UpdateTask& task) {
 }  // namespace
 
 std::string task_path(const Controller& controller, const UpdateTask& task) {
-  return concat("/redfish/v1/TaskService/Tasks/", controller.prefix(), std::to_string(task.number));
+  return concat(redfish::tasks_path, "/", controller.prefix(), std::to_string(task.number));
 }
 
 std::string task_resource(const ComputeTray& tray, const Controller& controller, const UpdateTask& task) {

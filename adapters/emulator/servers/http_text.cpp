@@ -1,12 +1,12 @@
 #include "adapters/emulator/servers/http_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <boost/crc.hpp>
 #include <fmt/core.h>
 #include <openssl/evp.h>
 
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator {
@@ -78,8 +78,9 @@ std::optional<Rejection> read_framing(RequestHead& head) {
     return Rejection{411, "a body needs a Content-Length"};
   }
   if (!length.empty()) {
-    const auto [end, error] = std::from_chars(length.begin(), length.end(), head.content_length);
-    if (error != std::errc{} || end != length.end()) return Rejection{400, "Content-Length is not a number"};
+    const auto number = to_number<std::uint64_t>(length);
+    if (!number) return Rejection{400, "Content-Length is not a number"};
+    head.content_length = *number;
   }
   if (is_form) {
     head.boundary = header_parameter(type, "boundary");

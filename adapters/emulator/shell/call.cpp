@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "adapters/emulator/to_number.hpp"
+
 namespace podwave::emulator::shell {
 namespace {
 

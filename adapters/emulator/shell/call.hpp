@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <string>
@@ -54,14 +53,6 @@ struct Call {
   /// The first argument left that looks like an option.
   [[nodiscard]] std::optional<std::string> stray_option() const;
 };
-
-template <class Number = std::int64_t>
-std::optional<Number> to_number(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return {};
-  return value;
-}
 
 /// Seconds, perhaps with a fraction, or a number with `s`, `m` or `h`.
 std::optional<Duration> to_duration(std::string_view text);

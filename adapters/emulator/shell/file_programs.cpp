@@ -1,9 +1,11 @@
 // The programs that only touch files and text.
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/core.h>
 
 #include "adapters/emulator/shell/machine.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/digest.hpp"
 #include "plans/base/text.hpp"
 
@@ -12,6 +14,12 @@ namespace {
 
 int complain(const Call& call, std::string_view path, FileError error) {
   return call.fail(1, fmt::format("{}: {}: {}", call.program, path, error));
+}
+
+Opened read_plain_file(const Call& call, std::string_view path) {
+  Opened file = call.machine->read(path, call.is_root);
+  if (file && (*file)->is_folder) return FileError("Is a directory");
+  return file;
 }
 
 int echo(Call& call) {
@@ -29,9 +37,9 @@ int print_files(Call& call, const std::function<std::string_view(std::string_vie
   if (call.arguments.empty() && input) call.print(cut(input->text()));
   int status = 0;
   for (const std::string& path : call.arguments) {
-    const Opened file = call.machine->read(path, call.is_root);
-    if (!file || (*file)->is_folder) {
-      status = complain(call, path, file ? "Is a directory" : file.error());
+    const Opened file = read_plain_file(call, path);
+    if (!file) {
+      status = complain(call, path, file.error());
     } else {
       call.print(cut((*file)->text()));
     }
@@ -50,9 +58,9 @@ int grep(Call& call) {
     return call.reject(2, join(call.arguments, " "));
   int status = 1;
   for (const std::string& path : call.arguments) {
-    const Opened file = call.machine->read(path, call.is_root);
-    if (!file || (*file)->is_folder) {
-      status = call.fail(2, fmt::format("grep: {}: {}", path, file ? "Is a directory" : file.error()));
+    const Opened file = read_plain_file(call, path);
+    if (!file) {
+      status = call.fail(2, fmt::format("grep: {}: {}", path, file.error()));
       continue;
     }
     const std::string text((*file)->text());
@@ -212,9 +220,9 @@ int sha256sum(Call& call) {
   if (const auto option = call.take_option()) return call.reject(1, *option);
   int status = 0;
   for (const std::string& path : call.arguments) {
-    const Opened file = call.machine->read(path, call.is_root);
-    if (!file || (*file)->is_folder) {
-      status = complain(call, path, file ? "Is a directory" : file.error());
+    const Opened file = read_plain_file(call, path);
+    if (!file) {
+      status = complain(call, path, file.error());
       continue;
     }
     call.print(fmt::format("{}  {}\n", digest_of(**file, call.machine->texts()), path));

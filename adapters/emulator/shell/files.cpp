@@ -191,7 +191,7 @@ std::vector<std::string> Files::names_in(const std::string& folder) const {
 
 std::uint64_t Files::bytes_used() const {
   std::uint64_t bytes = 0;
-  for (const auto& [path, file] : entries_) bytes += file->text().size() + file->bytes_left_out;
+  for (const auto& [path, file] : entries_) bytes += file->size();
   return bytes;
 }
 

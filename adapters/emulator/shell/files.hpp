@@ -45,6 +45,7 @@ struct File {
   std::weak_ptr<void> lock;
 
   [[nodiscard]] std::string_view text() const { return content ? std::string_view(*content) : std::string_view(); }
+  [[nodiscard]] std::uint64_t size() const { return text().size() + bytes_left_out; }
   void append(std::string_view more);
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/shell/scope.hpp"
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/letters.hpp"
 #include "plans/base/text.hpp"
 

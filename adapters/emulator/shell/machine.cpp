@@ -51,12 +51,13 @@ void Machine::open_session(bool is_root, std::string command, OnEnd on_end) {
   settle();
 }
 
-void Machine::store(const std::string& path, std::string head, std::uint64_t size) {
+void Machine::store(const std::string& path, Upload upload) {
   const Opened file = files_.open_for_writing(absolute_path(path), true, false);
   if (!file) return;
   (*file)->is_roots = false;
-  (*file)->bytes_left_out = size - head.size();
-  (*file)->content = texts_.share(std::make_shared<std::string>(std::move(head)));
+  (*file)->bytes_left_out = upload.size - upload.head.size();
+  (*file)->digest = std::move(upload.digest);
+  (*file)->content = texts_.share(std::make_shared<std::string>(std::move(upload.head)));
   (*file)->is_pooled = true;
 }
 

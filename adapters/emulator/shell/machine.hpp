@@ -5,6 +5,7 @@
 
 #include "adapters/emulator/agenda.hpp"
 #include "adapters/emulator/shell/call.hpp"
+#include "adapters/emulator/upload.hpp"
 
 namespace podwave::emulator::shell {
 
@@ -19,6 +20,8 @@ class Software {
   [[nodiscard]] virtual bool has_program(std::string_view /*name*/) const { return false; }
   /// Only for a program that it has.
   virtual Job start(Call& /*call*/) { return ended_with(127); }
+  /// What runs instead of this `sh -c`, if anything does.
+  virtual std::optional<Job> instead_of_shell(Call& /*call*/) { return {}; }
   [[nodiscard]] virtual std::optional<std::string> kernel_file(std::string_view /*path*/) const { return {}; }
   /// Those of the kernel's files that a `*` can stand for, in order.
   [[nodiscard]] virtual std::span<const std::string_view> kernel_paths() const { return {}; }
@@ -61,7 +64,7 @@ class Machine {
 
   /// Like sshd, it ends the session once the command has ended and no process holds its output.
   void open_session(bool is_root, std::string command, OnEnd on_end);
-  void store(const std::string& path, std::string head, std::uint64_t size);
+  void store(const std::string& path, Upload upload);
 
   Files& files() { return files_; }
   [[nodiscard]] const Files& files() const { return files_; }

@@ -1,8 +1,8 @@
 // The programs that start, wait for or end other programs.
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/shell/machine.hpp"
+#include "adapters/emulator/to_number.hpp"
 
 namespace podwave::emulator::shell {
 namespace {
@@ -48,7 +48,7 @@ Job env(Call& call) {
 Job sh(Call& call) {
   const std::string option = call.take();
   if (option != "-c" || call.arguments.empty()) return ended_with(call.reject(2, option));
-  if (auto instead = stand_in_on_host(call)) return std::move(*instead);
+  if (auto instead = call.machine->software().instead_of_shell(call)) return std::move(*instead);
   std::string script = call.take();
   return run_script(std::move(call), std::move(script));
 }

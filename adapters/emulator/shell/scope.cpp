@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::emulator::shell {

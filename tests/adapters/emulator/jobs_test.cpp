@@ -6,7 +6,6 @@
 
 #include "adapters/emulator/devices/host_list.hpp"
 #include "adapters/emulator/job_queue.hpp"
-#include "plans/base/text.hpp"
 #include "tests/adapters/emulator/rack.hpp"
 
 namespace podwave::emulator::testing {

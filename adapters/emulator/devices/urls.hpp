@@ -6,6 +6,14 @@
 
 namespace podwave::emulator {
 
+/// What follows the last slash, and what precedes it. Each is the whole path if it has none.
+inline std::string_view last_segment(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+inline std::string_view parent_path(std::string_view path) {
+  return path.substr(0, path.rfind('/'));
+}
+
 /// Undoes a URL's percent escapes.
 inline std::string unescaped(std::string_view text) {
   if (text.find('%') == std::string_view::npos) return std::string(text);
