@@ -24,8 +24,15 @@ std::size_t checked_version(Connection& connection, std::size_t newest) {
           "SELECT user_version, application_id, EXISTS (SELECT 1 FROM sqlite_schema) "
           "FROM pragma_user_version, pragma_application_id")
       .next(version, owner, has_tables);
-  if (has_tables && owner != application_id) throw connection.error("this is not a podwave database");
+  if (has_tables && owner != application_id)
+    throw connection.error("this is not a podwave database, and is left as it is; move it away, or name another file");
   if (version > newest) throw connection.error(describe_newer_schema(version, newest));
+  // Builds from before the first release gave that number to other schemas too.
+  if (version == 1 && !sqlite::has_first_tables(connection)) {
+    throw connection.error(
+        "its tables are not this podwave's, so an unreleased build wrote it or someone has altered them. It is left as "
+        "it is. Move it away with its -wal and -shm files to begin a new history, or use the build that wrote it");
+  }
   return version;
 }
 

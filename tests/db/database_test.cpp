@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "db/audit/chain.hpp"
+#include "db/history.hpp"
 #include "db/schema.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/digest.hpp"
@@ -114,6 +115,22 @@ TEST_CASE_METHOD(Fixture, "a file that is not a podwave database is refused and 
   const std::string before = read_file(file);
   CHECK_THROWS_WITH(open(), Contains("podwave.db: ") && Contains("not a"));
   CHECK(read_file(file) == before);
+}
+
+TEST_CASE_METHOD(Fixture, "a file of our schema's number with other tables is refused and left as it is", "[sqlite]") {
+  write_events();
+  db::Connection{file}.run_script(
+      GENERATE("DROP TABLE watches", "ALTER TABLE pins DROP COLUMN pinned_at", "ALTER TABLE halts ADD note TEXT"));
+  const std::string before = read_file(file);
+  CHECK_THROWS_WITH(open(), Contains("podwave.db: ") && Contains("an unreleased build") && Contains("Move it away"));
+  CHECK(read_file(file) == before);
+  CHECK_THROWS_WITH(db::History{location}, Contains("an unreleased build"));
+}
+
+TEST_CASE_METHOD(Fixture, "a site may keep a table of its own in the database", "[sqlite]") {
+  write_events();
+  db::Connection{file}.run("CREATE TABLE theirs (x)");
+  CHECK(open().journal().last_id() == 3);
 }
 
 TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where it was forced") {
