@@ -3,6 +3,13 @@
 #include <fmt/core.h>
 
 namespace podwave::db {
+namespace {
+
+std::runtime_error damage_in(std::string_view database, std::string_view finding) {
+  return std::runtime_error{fmt::format("{}: it is damaged ({}); put a backup in its place", database, finding)};
+}
+
+}  // namespace
 
 bool Rows::next_values(std::vector<Value>& values) {
   if (!statement_.step()) return false;
@@ -12,7 +19,7 @@ bool Rows::next_values(std::vector<Value>& values) {
 }
 
 void Rows::reject(int column) const {
-  throw std::runtime_error{fmt::format("{}: column {} holds an unknown word", database_, statement_.name(column))};
+  throw damage_in(database_, fmt::format("column {} holds an unknown word", statement_.name(column)));
 }
 
 Connection::Connection(Location location, Rights rights)
@@ -44,6 +51,10 @@ void Connection::run_composed(const std::string& sql, std::span<const Value> val
 
 std::runtime_error Connection::error(std::string_view cause) const {
   return std::runtime_error{fmt::format("{}: {}", location_.text(), cause)};
+}
+
+std::runtime_error Connection::damage(std::string_view finding) const {
+  return damage_in(location_.text(), finding);
 }
 
 Transaction::Transaction(Connection& connection, Mode mode)

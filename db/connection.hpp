@@ -141,6 +141,8 @@ class Connection {
   Driver& driver() { return *driver_; }
   /// An error that names the database and `cause`.
   [[nodiscard]] std::runtime_error error(std::string_view cause) const;
+  /// The same for rows that podwave cannot have written so, with what to do about it.
+  [[nodiscard]] std::runtime_error damage(std::string_view finding) const;
 
  private:
   friend class Transaction;

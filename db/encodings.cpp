@@ -22,6 +22,13 @@ std::string text_of(const json::value& value) {
   return std::string{value.as_string()};
 }
 
+template <class Map>
+json::object object_of(const Map& values) {
+  json::object object;
+  for (const auto& [name, value] : values) object[name] = value;
+  return object;
+}
+
 template <class Id>
 json::array names_of(const std::vector<Id>& ids, const Fleet& fleet) {
   json::array names;
@@ -119,9 +126,7 @@ std::string encode(const Inventory& inventory) {
 }
 
 std::string encode(const Reading& reading) {
-  json::object object;
-  for (const auto& [name, value] : reading) object[name] = value;
-  return json::serialize(object);
+  return json::serialize(object_of(reading));
 }
 
 std::string encode(const std::vector<StepId>& steps) {
@@ -210,10 +215,7 @@ Wish decode_wish(std::string_view text, const Fleet& fleet) {
 }
 
 std::string encode(const Marks& marks) {
-  if (marks.empty()) return {};
-  json::object object;
-  for (const auto& [name, value] : marks) object[name] = value;
-  return json::serialize(object);
+  return marks.empty() ? "" : json::serialize(object_of(marks));
 }
 
 Marks decode_marks(std::string_view text) {
@@ -245,10 +247,7 @@ Replanned decode_replanned(std::string_view text) {
 
 std::string encode(const Configurations& configurations) {
   json::object object;
-  for (const auto& [device, values] : configurations) {
-    json::object& noted = object[device].emplace_object();
-    for (const auto& [name, value] : values) noted[name] = value;
-  }
+  for (const auto& [device, values] : configurations) object[device] = object_of(values);
   return configurations.empty() ? "" : json::serialize(object);
 }
 

@@ -57,7 +57,9 @@ std::vector<RolloutId> choose_rollouts(const std::vector<RolloutEntry>& rollouts
 }
 
 History::History(const Location& location) : connection_(existing(location), Rights::read_only) {
-  if (!is_current(connection_)) throw connection_.error("it is empty, or was written by an earlier podwave");
+  if (!is_current(connection_))
+    throw connection_.error(
+        "it is empty, or was written by an earlier podwave; name a site's database, or a backup of this version");
   // Enough for the sightings of 100,000 GPUs, which are read in another order than they are stored in.
   if (!location.is_server()) connection_.run_script("PRAGMA cache_size = -65536");
   site_ = read_site_facts(connection_).value_or(SiteFacts{});

@@ -70,7 +70,7 @@ const Observation& Inventories::remember(std::int64_t id) {
   auto rows = connection_.query(
       "SELECT entries, traits, obstacles, inactive, staged, software_ids FROM inventories WHERE id = ?", id);
   if (!rows.next(entries, traits, obstacles, inactive, staged, software_ids))
-    throw connection_.error("a sighting's inventory is missing");
+    throw connection_.damage("a sighting's inventory is missing");
   Observation seen{.inventory = decode_inventory(entries),
                    .traits = decode_reading(traits),
                    .obstacles = decode_reading(obstacles),

@@ -50,7 +50,7 @@ std::optional<RolloutSnapshot> read_rollout(Connection& connection, RolloutId id
     snapshot.pods.push_back(pod);
   }
   if (snapshot.pods.size() != record.plan->pods.size()) {
-    throw connection.error(fmt::format("rollout {} has other pods than its plan", record.name));
+    throw connection.damage(fmt::format("rollout {} has other pods than its plan", record.name));
   }
   return snapshot;
 }

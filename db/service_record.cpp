@@ -53,16 +53,16 @@ void flag_repeat_offenders(Connection& connection, Instant now, std::vector<Reti
 /// Follows one counter's record highs. A fall means only that the host has restarted, or a GPU did not answer.
 class Climb {
  public:
-  void add(double value, RolloutId visit, bool counts) {
+  void add(double value, RolloutId rollout, bool counts) {
     if (highest_ && value <= *highest_) return;
-    if (!highest_) last_visit_ = visit;
+    if (!highest_) last_rollout_ = rollout;
     const double before = std::exchange(highest_, value).value_or(value);
-    if (!steps_.empty() && visit == last_visit_) {
+    if (!steps_.empty() && rollout == last_rollout_) {
       steps_.back() = value;
-    } else if (counts && visit != last_visit_) {
+    } else if (counts && rollout != last_rollout_) {
       if (steps_.empty()) steps_.push_back(before);
       steps_.push_back(value);
-      last_visit_ = visit;
+      last_rollout_ = rollout;
     }
   }
 
@@ -76,8 +76,8 @@ class Climb {
 
  private:
   std::optional<double> highest_;
-  RolloutId last_visit_;
-  /// Where it began, and where each visit that saw a rise left it.
+  RolloutId last_rollout_;
+  /// Where it began, and where each rollout that saw a rise left it.
   std::vector<double> steps_;
 };
 
@@ -88,13 +88,13 @@ void flag_memory_errors(Connection& connection, Instant now, std::vector<Retirem
       "FROM verdicts INDEXED BY memory_readings "
       "WHERE coalesce(remapped_rows, uncorrected_errors, host_errors) IS NOT NULL ORDER BY id");
   Instant at;
-  RolloutId visit;
+  RolloutId rollout;
   std::array<std::optional<double>, counters.size()> values;
-  for (std::string serial, device; rows.next(at, visit, serial, device, values[0], values[1], values[2]);) {
+  for (std::string serial, device; rows.next(at, rollout, serial, device, values[0], values[1], values[2]);) {
     auto& own = climbs[unit_of(serial, device)];
     for (std::size_t index = 0; index < counters.size(); ++index) {
       if (const auto value = values[index]) {
-        own[index].add(*value, visit, at >= now - rises_count_for && *value >= counters[index].least);
+        own[index].add(*value, rollout, at >= now - rises_count_for && *value >= counters[index].least);
       }
     }
   }

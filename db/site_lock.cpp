@@ -3,7 +3,6 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <fmt/core.h>
 
 #include "db/campus/members.hpp"
 #include "db/campus/membership.hpp"

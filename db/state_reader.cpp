@@ -64,7 +64,7 @@ VisitSnapshot Database::load_visit(const VisitRecord& record) {
                    progress.note, marks)) {
     progress.marks = decode_marks(marks);
     step.spec = visit_steps::find(plan.profile_of(pod), name);
-    if (step.spec == nullptr) throw connection_.error(fmt::format("pod {} has an unknown step, {}", pod.name, name));
+    if (step.spec == nullptr) throw connection_.damage(fmt::format("pod {} has an unknown step, {}", pod.name, name));
     step.device = device ? fleet_.find_device(*device) : std::nullopt;
     if (device && !step.device) {
       throw InputError{

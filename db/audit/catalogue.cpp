@@ -18,7 +18,7 @@ const Inventory& Catalogue::inventory(InventoryId id) {
   if (const auto known = inventories_.find(id); known != inventories_.end()) return known->second;
   std::string entries;
   if (!history_.connection().query("SELECT entries FROM inventories WHERE id = ?", id).next(entries))
-    throw history_.connection().error("a sighting's inventory is missing");
+    throw history_.connection().damage("a sighting's inventory is missing");
   return inventories_[id] = decode_inventory(entries);
 }
 

@@ -28,6 +28,7 @@ std::optional<std::int64_t> find_moved(Connection& connection, const ChainHead& 
 }
 
 ChainFlaw explain_break(Connection& connection, const ChainHead& head, const ChainLink& found) {
+  constexpr std::size_t text_column = 4;
   const std::int64_t expected = head.id + 1;
   if (const auto moved = find_moved(connection, head)) {
     return {ChainFlaw::Kind::reordered, expected,
@@ -40,7 +41,7 @@ ChainFlaw explain_break(Connection& connection, const ChainHead& head, const Cha
   }
   return {ChainFlaw::Kind::altered, found.id,
           fmt::format("event {} was altered: it does not match its hash. It now reads: {}", found.id,
-                      printable(found.texts[4], 200))};
+                      printable(found.texts[text_column], 200))};
 }
 
 ChainFlaw rewritten(std::int64_t after, std::int64_t id) {

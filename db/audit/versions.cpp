@@ -5,10 +5,10 @@
 namespace podwave::db {
 namespace {
 
-/// One device's, oldest first.
-using Sightings = std::span<const Sighting>;
+/// Oldest first.
+using DeviceSightings = std::span<const Sighting>;
 
-void for_each_device(History& history, const Selection& hardware, const std::function<void(Sightings)>& take) {
+void for_each_device(History& history, const Selection& hardware, const std::function<void(DeviceSightings)>& take) {
   std::vector<Sighting> own;
   const auto hand_over = [&] {
     if (!own.empty()) take(own);
@@ -94,7 +94,7 @@ class RunFinder {
   RunFinder(const Filter& filter, Catalogue& catalogue, const std::function<void(const Run&)>& take)
       : filter_(filter), catalogue_(catalogue), take_(take) {}
 
-  void find_in(Sightings own) {
+  void find_in(DeviceSightings own) {
     for (auto first = own.begin(); first != own.end() && first->first_seen <= filter_.period.until; ++first) {
       for (const Catalogue::Entry& entry : catalogue_.entries_of(*first)) {
         if (first == own.begin() || !runs_on(catalogue_, entry, *(first - 1), *first))
@@ -105,7 +105,7 @@ class RunFinder {
   }
 
  private:
-  void follow(const Catalogue::Entry& entry, Sightings from) {
+  void follow(const Catalogue::Entry& entry, DeviceSightings from) {
     Run run{entry, catalogue_.cause_of(entry.component, from.front()), from.front(), from.front()};
     auto next = from.begin() + 1;
     while (next != from.end() && runs_on(catalogue_, entry, *(next - 1), *next)) ++next;
@@ -184,7 +184,7 @@ std::size_t for_each_run(History& history, const Filter& filter, Catalogue& cata
                          const std::function<void(const Run&)>& take) {
   RunFinder finder{filter, catalogue, take};
   std::size_t unread = 0;
-  for_each_device(history, filter.hardware, [&](Sightings own) {
+  for_each_device(history, filter.hardware, [&](DeviceSightings own) {
     if (own.front().first_seen > filter.period.until && is_selected(filter, own.front())) ++unread;
     if (!has_left_before(history, own.back(), filter.period.since)) finder.find_in(own);
   });
@@ -196,7 +196,7 @@ std::size_t for_each_stand(History& history, const Filter& filter, Catalogue& ca
   const Instant at = filter.period.until;
   const auto is_unchanged = [](const Sighting& one) { return one.cause.origin == Origin::unchanged; };
   std::size_t unread = 0;
-  for_each_device(history, filter.hardware, [&](Sightings own) {
+  for_each_device(history, filter.hardware, [&](DeviceSightings own) {
     const auto later = std::ranges::find_if(own, [&](const Sighting& one) { return one.first_seen > at; });
     if (later == own.begin()) {
       unread += is_selected(filter, own.front()) ? 1 : 0;
@@ -218,7 +218,7 @@ std::size_t for_each_stand(History& history, const Filter& filter, Catalogue& ca
 
 std::vector<DeviceChange> find_changes(History& history, const Filter& filter, Catalogue& catalogue) {
   std::vector<DeviceChange> found;
-  for_each_device(history, filter.hardware, [&](Sightings own) {
+  for_each_device(history, filter.hardware, [&](DeviceSightings own) {
     for (auto before = own.begin(); before != own.end(); ++before) {
       const Sighting* next = before + 1 == own.end() ? nullptr : &*(before + 1);
       const Instant seen = next != nullptr ? next->first_seen : Instant::max();

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "db/database.hpp"
-#include "plans/base/files.hpp"
 #include "tests/db/scratch_database.hpp"
 #include "tests/orchestrator/sample_site.hpp"
 

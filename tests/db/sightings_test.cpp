@@ -3,7 +3,6 @@
 #include "db/database.hpp"
 #include "db/service_record.hpp"
 #include "db/sightings_by_scan.hpp"
-#include "plans/base/files.hpp"
 #include "plans/mismatches.hpp"
 #include "tests/db/scratch_database.hpp"
 #include "tests/orchestrator/sample_site.hpp"
