@@ -95,7 +95,7 @@ constexpr auto enum_names(Notice::Kind /*tag*/) {
 /// An adapter has looked and wants to act. It waits until this is committed.
 struct Intent {
   ActionId action;
-  /// "upload nvfw_GB300-P4059.fwpkg".
+  /// "upload bmc-1.2.fwpkg".
   std::string effect;
   Reading before;
   /// It ends or restores something, and starts no load.

@@ -42,9 +42,9 @@ struct HostMemory {
   long uncorrected_errors = 0;
 };
 
-/// What the driver has logged since the host started, such as an Xid.
+/// A fault that the driver has logged since the host started.
 struct DriverFault {
-  /// "Xid 79".
+  /// The driver's code for it, which is equal for faults that are alike.
   std::string name;
   /// It calls for a reset or a repair, as opposed to a job's restart or nothing.
   bool is_serious = false;

@@ -93,13 +93,17 @@ Hold Admission::hold_on(const Rollout& rollout, std::size_t position) const {
 std::optional<Hold> Admission::hold_on_draining(const Rollout& rollout, std::size_t position) const {
   if (auto hold = rollout.hold_on_draining(rollout.pod(position).wave)) return hold;
   if (auto hold = hold_for_site_gates(rollout)) return hold;
-  if (const std::string& error = outlook_.workload().error; !error.empty()) {
-    return Hold{.reason = "the scheduler to answer: " + error, .stall = Hold::Stall::pauses};
-  }
+  if (auto hold = hold_for_scheduler()) return hold;
   auto limit = ledger_.hold_on_taking(rollout.pod_id(position));
   if (limit && limit->stall == Hold::Stall::halts) return limit;
   if (auto own = own_hold(rollout, position)) return own;
   return limit ? limit : grid_.hold_on_draining();
+}
+
+std::optional<Hold> Admission::hold_for_scheduler() const {
+  const std::string& error = outlook_.workload().error;
+  if (error.empty()) return std::nullopt;
+  return Hold{.reason = "the scheduler to answer: " + error, .stall = Hold::Stall::pauses};
 }
 
 std::optional<Hold> Admission::first_hold(const Rollout& rollout) const {

@@ -57,6 +57,7 @@ class Admission {
   [[nodiscard]] std::optional<Hold> hold_on_draining(const Rollout& rollout, std::size_t position) const;
   /// All that keeps a staged pod from going by itself, but for its wave and the limits.
   [[nodiscard]] std::optional<Hold> own_hold(const Rollout& rollout, std::size_t position) const;
+  [[nodiscard]] std::optional<Hold> hold_for_scheduler() const;
   [[nodiscard]] std::optional<Hold> hold_for_jobs(const Rollout& rollout, std::size_t position) const;
   [[nodiscard]] std::optional<Hold> hold_for_window(const Rollout& rollout, std::size_t position) const;
 

@@ -20,8 +20,7 @@ std::optional<Hold> Admission::hold_on_recall(const Rollout& rollout, std::size_
   const PodId pod = rollout.pod_id(position);
   auto hold = ledger_.hold_by_operator(pod);
   if (!hold && ledger_.holder(pod)) hold = Hold{"the visit that has the pod to end"};
-  if (const std::string& error = outlook_.workload().error; !hold && !error.empty())
-    hold = Hold{.reason = "the scheduler to answer: " + error, .stall = Hold::Stall::pauses};
+  if (!hold) hold = hold_for_scheduler();
   if (!hold) hold = ledger_.hold_on_taking(pod);
   if (!hold) hold = grid_.hold_on_draining();
   if (hold && !hold->since) hold->since = rollout.pod(position).since;

@@ -27,6 +27,11 @@ Crew::Crew(const Fleet& fleet, const Ledger& ledger, const Plan& plan, const Pla
   }
 }
 
+const Crew::Member* Crew::find(DeviceId device) const {
+  const auto found = std::ranges::find(members_, device, &Member::id);
+  return found == members_.end() ? nullptr : &*found;
+}
+
 void Crew::keep_only(const std::function<bool(DeviceId)>& wanted) {
   std::erase_if(members_, [&](const Member& member) { return !wanted(member.id); });
 }

@@ -21,6 +21,9 @@ class Crew {
   };
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
 
+  /// Null for a device that is not among them.
+  [[nodiscard]] const Member* find(DeviceId device) const;
+  [[nodiscard]] bool contains(DeviceId device) const { return find(device) != nullptr; }
   void keep_only(const std::function<bool(DeviceId)>& wanted);
 
   /// An empty `fault` says nothing of the release.

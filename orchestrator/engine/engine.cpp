@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "orchestrator/engine/engine_parts.hpp"
+#include "orchestrator/engine/sooner.hpp"
 
 namespace podwave {
 
@@ -231,7 +232,7 @@ bool Engine::Parts::drain_pods(Rollout& rollout) {
     const Admission::Choice choice = admission_.next_to_drain(rollout);
     if (choice.displaced) with_visit(*ledger_.holder(*choice.displaced), &Visit::give_way);
     if (choice.pods.empty()) return choice.is_saving;
-    for (const auto& [sooner, later] : choice.trades) rollout.trade_waves(sooner, later);
+    for (const auto& [promoted, demoted] : choice.trades) rollout.trade_waves(promoted, demoted);
     for (const std::size_t position : choice.pods) with_visit(*visit_at(rollout, position), &Visit::admit);
   }
 }
@@ -274,9 +275,7 @@ void Engine::Parts::watch_for_stalls() {
 }
 
 void Engine::Parts::set_wake() {
-  const auto wake_by = [&](std::optional<Instant> when) {
-    if (when) out_.wake = std::min(*when, out_.wake.value_or(*when));
-  };
+  const auto wake_by = [&](std::optional<Instant> when) { out_.wake = sooner(out_.wake, when); };
   if (!timers_.empty()) wake_by(timers_.begin()->first);
   wake_by(uplinks_.next_release());
   wake_by(grid_.wake());

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "orchestrator/engine/sooner.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave {
@@ -182,8 +183,7 @@ void PowerGrid::take(const Finding& finding) {
 }
 
 std::optional<Instant> PowerGrid::wake() const {
-  if (queue_.empty()) return next_drain_;
-  return std::min(next_offer_, next_drain_.value_or(next_offer_));
+  return queue_.empty() ? next_drain_ : sooner(next_offer_, next_drain_);
 }
 
 void PowerGrid::note_drain(double watts, const StressRule& rule) {

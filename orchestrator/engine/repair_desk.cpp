@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "orchestrator/engine/sooner.hpp"
+
 namespace podwave {
 namespace {
 
@@ -55,7 +57,7 @@ std::optional<Instant> RepairDesk::call_due() {
     if (open.due <= out_.at) {
       open.call = inquirer_.ask(RepairCall{subject.first, subject.second, open.reason});
     } else {
-      next = std::min(open.due, next.value_or(open.due));
+      next = sooner(next, open.due);
     }
   }
   return next;

@@ -50,8 +50,10 @@ std::string describe(const PodRecord& pod) {
 Rollout::Rollout(const Fleet& fleet, RolloutSnapshot snapshot, Decision& out)
     : out_(out), record_(std::move(snapshot.record)), pods_(std::move(snapshot.pods)), counts_(plan().waves.size()) {
   if (const auto misfits = find_misfits(plan(), fleet); !misfits.empty()) {
-    throw InputError{fmt::format("rollout {} is unfinished, and no longer fits the fleet file: {}", record_.name,
-                                 printable(join(misfits, "; "), 500))};
+    throw InputError{
+        fmt::format("rollout {} is unfinished, and no longer fits the fleet file: {}. Undo that change to the file "
+                    "until the rollout has ended",
+                    record_.name, printable(join(misfits, "; "), 500))};
   }
   for (const PodState state : unfinished_states) queues_[state];
   for (const PodRecord& pod : pods_) {

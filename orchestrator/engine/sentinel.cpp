@@ -1,7 +1,5 @@
 #include "orchestrator/engine/sentinel.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "orchestrator/engine/sentinel_parts.hpp"
@@ -84,7 +82,7 @@ class Sentinel::Gates {
     if (is_over()) return std::nullopt;
     std::optional<Instant> wake;
     const auto wake_by = [&](std::optional<Instant> when) {
-      if (when > post_.now()) wake = sentinel::sooner(wake, when);
+      if (when > post_.now()) wake = sooner(wake, when);
     };
     wake_by(busy_.wake());
     if (is_forecast()) return wake;

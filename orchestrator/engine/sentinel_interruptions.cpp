@@ -119,16 +119,16 @@ Verdict InterruptionGate::judge(const Cohort& cohort, const RateRatioTest& test)
   Verdict verdict{.kind = Verdict::Kind::undecided,
                   .figures = {{"on_updated", test.on_updated()},
                               {"expected_on_updated", test.expected_on_updated()},
-                              {"on_untouched", test.on_controls()},
+                              {"on_untouched", test.on_untouched()},
                               {"e_value", test.e_value()},
                               {.name = "highest_e_value", .value = test.highest_e_value(), .most = threshold}}};
   const auto ratio = test.ruled_out();
   if (ratio) verdict.figures.push_back({.name = "ruled_out_ratio", .value = *ratio, .most = enough});
 
-  if (test.on_updated() + test.on_controls() > 0) {
+  if (test.on_updated() + test.on_untouched() > 0) {
     verdict.detail = fmt::format(
         "{} of {} hit updated pods, whose share of the GPUs explains {:.1f}", with_commas(whole(test.on_updated())),
-        count_of(whole(test.on_updated() + test.on_controls()), "interruption"), test.expected_on_updated());
+        count_of(whole(test.on_updated() + test.on_untouched()), "interruption"), test.expected_on_updated());
   } else if (has_query(post_.site.fleet, &Prometheus::interruptions)) {
     verdict.detail = "no interruption has counted yet";
   } else {

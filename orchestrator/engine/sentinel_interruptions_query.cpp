@@ -6,7 +6,6 @@
 #include "orchestrator/engine/sentinel_parts.hpp"
 #include "orchestrator/gates/interruption_series.hpp"
 #include "orchestrator/gates/statistical_rules.hpp"
-#include "plans/base/text.hpp"
 
 // How the interruption gate reads its query. What it makes of the events is in sentinel_interruptions.cpp.
 namespace podwave::sentinel {

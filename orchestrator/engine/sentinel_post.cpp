@@ -9,10 +9,6 @@
 
 namespace podwave::sentinel {
 
-std::optional<Instant> sooner(std::optional<Instant> one, std::optional<Instant> other) {
-  return one && other ? std::min(one, other) : std::max(one, other);
-}
-
 std::string title_of(const Standing& standing) {
   if (standing.gate == Gate::site) return "the site's gate " + standing.name;
   return fmt::format("{} on {}", name_of(standing.gate), standing.platform);

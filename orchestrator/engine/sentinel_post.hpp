@@ -1,14 +1,12 @@
 #pragma once
 
 #include "orchestrator/engine/sentinel.hpp"
+#include "orchestrator/engine/sooner.hpp"
 
 // What the Sentinel's parts share.
 namespace podwave::sentinel {
 
 constexpr Duration poll_interval = std::chrono::minutes{1};
-
-/// The earlier of two moments, of which either may be missing.
-std::optional<Instant> sooner(std::optional<Instant> one, std::optional<Instant> other);
 
 /// One question that is asked again and again, but never twice at once.
 class Poll {
@@ -110,7 +108,7 @@ class Post {
   Instant counted_at_;
 };
 
-/// "performance on gb300-nvl72", or "the site's gate goodput".
+/// "performance on PLATFORM", or "the site's gate NAME".
 std::string title_of(const Standing& standing);
 
 }  // namespace podwave::sentinel

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "orchestrator/engine/sooner.hpp"
 #include "plans/bans.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
@@ -53,8 +54,7 @@ Visit::Visit(Site site, Rollout& rollout, VisitSnapshot snapshot)
          return step.device && progress.state == StepState::failed;
        })) {
     crew_.mark_failed(*runner_.step(id).device, runner_.progress(id).fault);
-    const bool may_be_fatal =
-        record_.kind == VisitKind::update && plan_.is_update() && !is_done(visit_steps::validated());
+    const bool may_be_fatal = tries_release() && !is_done(visit_steps::validated());
     if (may_be_fatal && !runner_.progress(id).fault.empty() && crew_.shortfall()) fatal_ = id;
   }
   take_up_loads();
@@ -134,8 +134,7 @@ void Visit::advance() {
   heed_drain_deadline();
   run_due_steps();
   wake_ = runner_.wake();
-  if (const auto deadline = drain_deadline(); deadline > out_.at)
-    wake_ = std::min(*deadline, wake_.value_or(*deadline));
+  if (const auto deadline = drain_deadline(); deadline > out_.at) wake_ = sooner(wake_, deadline);
 }
 
 void Visit::run_due_steps() {
@@ -189,7 +188,7 @@ void Visit::compile_from_survey() {
   if (objection) return retreat(Retreat::skip, printable(*objection + "; plan again"));
   PodRecord course = rollout_.pod(record_.position);
   for (const DeviceWork& member : work) {
-    const PlannedDevice& planned = *std::ranges::find(crew_.members(), member.device, &Crew::Member::id)->planned;
+    const PlannedDevice& planned = *crew_.find(member.device)->planned;
     if (member.changes != planned.changes) course.replanned[planned.name] = member.changes;
   }
   if (!course.replanned.empty()) rollout_.update(std::move(course));
@@ -234,7 +233,7 @@ void Visit::consider(StepId id) {
   // It may have been quarantined meanwhile.
   if (spec.op == operations::resume && (step.device ? !ledger_.may_serve(*step.device) : members_for(step).empty())) {
     runner_.settle(id, StepState::done, "nothing may return");
-    return reach(id);
+    return note_done(id);
   }
   if (spec.gate != Gate::stress) return start(id);
   if (wanting_power_.empty()) wanting_power_since_ = out_.at;
@@ -267,11 +266,11 @@ void Visit::consider_join(StepId id) {
   const bool would_return = runner_.step(id).spec == &visit_steps::validated();
   if (const auto shortfall = would_return ? crew_.shortfall() : std::nullopt) return give_up_pod(*shortfall);
   runner_.settle(id, StepState::done);
-  reach(id);
+  note_done(id);
 }
 
 /// Notes what a finished step means for the pod.
-void Visit::reach(StepId id) {
+void Visit::note_done(StepId id) {
   const StepSpec* spec = runner_.step(id).spec;
   if (runner_.step(id).device) return;
   if (spec == &visit_steps::drain() && plan_.purpose == Purpose::quarantine) {
@@ -390,7 +389,7 @@ void Visit::close() {
   if (holds_pod()) ledger_.set_holder(pod(), std::nullopt);
   grid_.dequeue(record_.id);
   rollout_.visit_closed();
-  if (record_.kind == VisitKind::update && plan_.is_update() && (is_disturbed() || fatal_)) weigh_evidence();
+  if (tries_release() && (is_disturbed() || fatal_)) weigh_evidence();
 }
 
 bool Visit::is_done(const StepSpec& spec) const {
@@ -442,7 +441,7 @@ void Visit::follow(const PodWork& work, StepGraph graph) {
 
 bool Visit::is_taken(DeviceId device) const {
   if (reach_ != Disruption::tray) return reach_ == Disruption::pod;
-  if (planned_.is_partial) return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
+  if (planned_.is_partial) return crew_.contains(device);
   const StepSpec* survey = &visit_steps::survey(fleet_[device].role);
   return std::ranges::any_of(runner_.steps_of(device), [&](StepId id) { return runner_.step(id).spec != survey; });
 }

@@ -82,7 +82,7 @@ class Visit {
   [[nodiscard]] std::optional<StepId> end_of_leg(StepId id) const;
   void consider(StepId id);
   void consider_join(StepId id);
-  void reach(StepId id);
+  void note_done(StepId id);
   void note_return();
   void set_baselines();
   void leave_late_trays_behind();
@@ -92,6 +92,8 @@ class Visit {
   [[nodiscard]] bool is_done(const StepSpec& spec) const;
   [[nodiscard]] bool had_effect(const StepSpec& spec) const;
   [[nodiscard]] bool is_surveying() const;
+  /// It takes its pod forward to a release, so what fails in it may be held against that.
+  [[nodiscard]] bool tries_release() const { return record_.kind == VisitKind::update && plan_.is_update(); }
   /// Whether it takes hardware back or mends it, and the step's host may stay down until a later part of it.
   [[nodiscard]] bool restores_more_after(StepId id) const;
   [[nodiscard]] bool can_withdraw() const;
@@ -176,6 +178,8 @@ class Visit {
 
   // Recalls, repairs and quarantine.
   [[nodiscard]] std::vector<DeviceWork> work_to_undo() const;
+  /// What the update set out to change on the device: the plan's changes, unless its survey found others.
+  [[nodiscard]] std::vector<ChangeId> changes_of_update(const PlannedDevice& device) const;
   [[nodiscard]] std::optional<std::string> find_dead_end(const std::vector<DeviceWork>& work) const;
   /// Drains what is in quarantine, unless the visit has drained the whole pod. Returns whether it added that step.
   bool keep_out();

@@ -102,9 +102,7 @@ std::vector<DeviceId> Visit::members_for(const Step& step) const {
              (runner_.progress(id).state == StepState::done) == is_over;
     });
   };
-  const auto is_of_crew = [&](DeviceId device) {
-    return std::ranges::count(crew_.members(), device, &Crew::Member::id) > 0;
-  };
+  const auto is_of_crew = [&](DeviceId device) { return crew_.contains(device); };
   if (step.spec->gate > Gate::before) return members_to_test(step);
   if (step.spec->gate) {
     // Shelves too, even if nothing is installed on them.
@@ -238,15 +236,15 @@ void Visit::succeed(StepId id, const Success& success) {
   log(Event::Kind::step, id, success.note.empty() ? "done" : "done: " + success.note);
   out_.events.back().outcome = name_of(StepState::done);
   runner_.settle(id, StepState::done, printable(success.note));
-  reach(id);
+  note_done(id);
 }
 
 void Visit::take_survey(StepId id, const Observation& seen) {
   const DeviceId device = *runner_.step(id).device;
   if (seen.state != Observation::State::read) return fail(id, {Failure::Kind::passing, seen.error});
-  const auto member = std::ranges::find(crew_.members(), device, &Crew::Member::id);
+  const Crew::Member* member = crew_.find(device);
   runner_.settle(id, StepState::done);
-  if (member == crew_.members().end()) return;
+  if (member == nullptr) return;
   auto changes = plan_.remaining_changes(planned_, *member->planned, fleet_[device].role, seen,
                                          ledger_.superseded(pod(), record_.rollout));
   if (!changes) return retreat(Retreat::skip, printable(fmt::format("{}: {}", fleet_[device].name, changes.error())));
@@ -258,11 +256,11 @@ void Visit::take_survey(StepId id, const Observation& seen) {
 void Visit::presume_success(StepId id) {
   const Step& step = runner_.step(id);
   if (step.spec->op == operations::inventory && !step.spec->gate && is_surveying()) {
-    const auto member = std::ranges::find(crew_.members(), *step.device, &Crew::Member::id);
+    const Crew::Member* member = crew_.find(*step.device);
     surveyed_[member->id] = member->planned->changes;
   }
   runner_.settle(id, StepState::done);
-  reach(id);
+  note_done(id);
 }
 
 void Visit::log(Event::Kind kind, StepId id, std::string text) {

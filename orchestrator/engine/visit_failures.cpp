@@ -27,7 +27,7 @@ void Visit::fail(StepId id, const Failure& failure) {
   if (must_succeed(spec)) return ask_person(id, cause);
   const bool is_reading = spec.gate == Gate::before && spec.role;
   // What an update must leave as it is has to be known first. The way back is never barred for that.
-  if (is_reading && !spec.live && !record_.retreat && record_.kind == VisitKind::update && plan_.is_update())
+  if (is_reading && !spec.live && !record_.retreat && tries_release())
     return failure.kind == Failure::Kind::refused ? ask_person(id, cause) : give_up(id, cause, {});
   const bool only_records = spec.gate == Gate::performance || is_reading;
   if (record_.retreat || only_records) return runner_.settle(id, StepState::abandoned, cause);
@@ -76,8 +76,7 @@ void Visit::ask_person(StepId id, const std::string& cause, bool keep_reading) {
 
 void Visit::give_up(StepId id, const std::string& cause, std::string fault) {
   const Step step = runner_.step(id);
-  const bool is_update = record_.kind == VisitKind::update && plan_.is_update();
-  const bool counts = is_update && !fault.empty();
+  const bool counts = tries_release() && !fault.empty();
   const std::string gate{step.spec->gate ? name_of(*step.spec->gate) : step.spec->name};
   runner_.settle(id, StepState::failed, cause, fault);
   if (!step.device) {

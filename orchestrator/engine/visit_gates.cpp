@@ -93,9 +93,7 @@ std::vector<const Target*> Visit::targets_to_confirm(StepId id) const {
     std::vector<const Target*> targets = changes_around(id);
     const PlannedDevice& planned =
         *std::ranges::find(planned_.devices, fleet_[*runner_.step(id).device].name, &PlannedDevice::name);
-    const auto& replanned = rollout_.pod(record_.position).replanned;
-    const auto found = replanned.find(planned.name);
-    for (const ChangeId change : found == replanned.end() ? planned.changes : found->second) {
+    for (const ChangeId change : changes_of_update(planned)) {
       const Target* way_back = plan_.way_back_of(change);
       if (way_back != nullptr && std::ranges::count(targets, way_back->component, &Target::component) == 0)
         targets.push_back(way_back);

@@ -55,9 +55,15 @@ std::vector<DeviceWork> Visit::work_to_undo() const {
   return work;
 }
 
+std::vector<ChangeId> Visit::changes_of_update(const PlannedDevice& device) const {
+  const auto& replanned = rollout_.pod(record_.position).replanned;
+  const auto found = replanned.find(device.name);
+  return found == replanned.end() ? device.changes : found->second;
+}
+
 bool Visit::restores_more_after(StepId id) const {
   const auto later = end_of_leg(id);
-  if (!later || (record_.kind == VisitKind::update && plan_.is_update())) return false;
+  if (!later || tries_release()) return false;
   // Software that is back already could not be read on a host that is down.
   const auto is_software = [&](const Target* target) { return profile_.component(target->component)->in_band; };
   const auto restores_it = [&](const Step& step) { return step.device == runner_.step(id).device && disturbs(step); };
@@ -82,12 +88,8 @@ void Visit::begin_rollback(const Visit& update) {
 
 void Visit::begin_recall() {
   out_.changes.emplace_back(record_);
-  const auto& replanned = rollout_.pod(record_.position).replanned;
   std::vector<DeviceWork> work;
-  for (const auto& member : crew_.members()) {
-    const auto found = replanned.find(member.planned->name);
-    work.push_back({member.id, found == replanned.end() ? member.planned->changes : found->second});
-  }
+  for (const auto& member : crew_.members()) work.push_back({member.id, changes_of_update(*member.planned)});
   auto bar = find_dead_end(work);
   if (!bar && ledger_.is_overtaken(pod(), record_.rollout)) bar = "a later rollout has been there";
   if (!bar) bar = find_unplanned(fleet_, plan_, planned_, [&](DeviceId device) { return ledger_.is_usable(device); });

@@ -63,7 +63,7 @@ Verdict judge_health(const HealthMeasurement& health, const Standard& standard) 
   findings.check_gpu_count(health.gpus.size(), standard.gpus.count, health.complaint);
   for (const GpuState& gpu : health.gpus) check_gpu(gpu, findings);
 
-  const bool is_host_waived = std::ranges::count(health.tests, host_memory_waiver, &TestResult::name) > 0;
+  const bool is_host_waived = has_waiver(health.tests, host_memory_check);
   if (health.host_memory) {
     check_host_memory(*health.host_memory, findings);
   } else if (!is_host_waived) {

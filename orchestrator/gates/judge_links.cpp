@@ -120,7 +120,7 @@ Verdict judge_links(const LinkMeasurement& links, const Standard& standard) {
   Findings findings;
   findings.check_gpu_count(links.gpus.size(), spec.count);
   for (const GpuLinks& gpu : links.gpus) check_speeds(gpu, spec, findings);
-  const bool is_waived = std::ranges::count(links.tests, waived(link_counters_check).name, &TestResult::name) > 0;
+  const bool is_waived = has_waiver(links.tests, link_counters_check);
   std::string_view counters = is_waived ? "the profile leaves their counters unchecked" : "no counter climbed";
   std::size_t switched_off = 0;
   for (const GpuLinks& gpu : links.gpus) {

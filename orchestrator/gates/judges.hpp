@@ -6,10 +6,6 @@
 // The judge of each kind of measurement. `judge` chooses among them.
 namespace podwave {
 
-/// The name of a passed test by which an adapter says that, by the profile, the host counts no memory errors.
-/// Without it, a host whose memory could not be read is undecided.
-constexpr std::string_view host_memory_waiver = "host memory waived";
-
 Verdict judge_health(const HealthMeasurement& health, const Standard& standard);
 Verdict judge_links(const LinkMeasurement& links, const Standard& standard);
 Verdict judge_bandwidth(const BandwidthMeasurement& bandwidth, const Standard& standard);

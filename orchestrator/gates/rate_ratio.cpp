@@ -12,15 +12,15 @@ constexpr double largest_log = 200;
 
 }  // namespace
 
-void RateRatioTest::add(double on_updated, double on_controls, double updated_share) {
-  const double events = on_updated + on_controls;
+void RateRatioTest::add(double on_updated, double on_untouched, double updated_share) {
+  const double events = on_updated + on_untouched;
   for (std::size_t index = 0; index < suspected_ratios.size(); ++index) {
     const double ratio = suspected_ratios.at(index);
     log_likelihoods_.at(index) += on_updated * std::log(ratio) - events * std::log1p((ratio - 1) * updated_share);
   }
   events_by_share_[updated_share] += events;
   on_updated_ += on_updated;
-  on_controls_ += on_controls;
+  on_untouched_ += on_untouched;
   expected_ += events * updated_share;
   highest_ = std::max(highest_, e_value());
 }

@@ -13,10 +13,10 @@ class RateRatioTest {
   /// `updated_share` is of the GPUs that were at risk just before.
   void add(bool hit_updated, double updated_share) { add(hit_updated ? 1 : 0, hit_updated ? 0 : 1, updated_share); }
   /// For a forecast, in which events come in fractions.
-  void add(double on_updated, double on_controls, double updated_share);
+  void add(double on_updated, double on_untouched, double updated_share);
 
   [[nodiscard]] double on_updated() const { return on_updated_; }
-  [[nodiscard]] double on_controls() const { return on_controls_; }
+  [[nodiscard]] double on_untouched() const { return on_untouched_; }
   /// How many of all the events the updated GPUs' share accounts for.
   [[nodiscard]] double expected_on_updated() const { return expected_; }
 
@@ -37,7 +37,7 @@ class RateRatioTest {
   std::array<double, suspected_ratios.size()> log_likelihoods_{};
   std::map<double, double> events_by_share_;
   double on_updated_ = 0;
-  double on_controls_ = 0;
+  double on_untouched_ = 0;
   double expected_ = 0;
   double highest_ = 1;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,10 @@ constexpr std::string_view waiver_suffix = " waived";
 /// A verdict that passes repeats `why`.
 inline TestResult waived(std::string_view check, std::string why = {}) {
   return {std::string{check}.append(waiver_suffix), TestResult::Status::passed, std::move(why)};
+}
+
+inline bool has_waiver(std::span<const TestResult> tests, std::string_view check) {
+  return std::ranges::count(tests, waived(check).name, &TestResult::name) > 0;
 }
 
 }  // namespace podwave

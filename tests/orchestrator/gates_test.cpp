@@ -4,7 +4,8 @@
 #include <catch2/catch.hpp>
 
 #include "orchestrator/gates/failure_rate.hpp"
-#include "orchestrator/gates/judges.hpp"
+#include "orchestrator/gates/judge.hpp"
+#include "orchestrator/gates/waiver.hpp"
 #include "orchestrator/summary.hpp"
 #include "plans/base/random.hpp"
 
@@ -71,7 +72,7 @@ TEST_CASE("a health verdict has the figures that are known, and says when the ho
   CHECK(std::ranges::count(verdict.figures, "gpu0.remapped_rows", &Figure::name) == 0);
 
   health.host_memory.reset();
-  health.tests.push_back({std::string{host_memory_waiver}, passed});
+  health.tests.push_back(waived(host_memory_check));
   const Verdict waived = judge(Gate::health, health, two_gpus);
   CHECK(waived.kind == Kind::pass);
   CHECK(waived.detail == "2 GPUs healthy, 1 test passed; the profile leaves the host's memory unchecked");

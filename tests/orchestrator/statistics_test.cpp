@@ -174,7 +174,7 @@ TEST_CASE("a device counts once and then is no longer at risk, and an incident c
   // It comes late, and all those were still at risk then.
   CHECK(weigh(6, 30min)->updated_share == 2.0 / 9);
   CHECK(tally.test().on_updated() == 1);
-  CHECK(tally.test().on_controls() == 2);
+  CHECK(tally.test().on_untouched() == 2);
 }
 
 TEST_CASE("on a real cluster's faults, random canary groups halt falsely in at most 5%") {
@@ -211,7 +211,7 @@ TEST_CASE("on a real cluster's faults, random canary groups halt falsely in at m
         if (fault.at >= start && fault.at < start + days * 24h) tally.weigh(fault, exposure);
       }
       halts += shows_harm(tally.test()) ? 1 : 0;
-      counted += tally.test().on_updated() + tally.test().on_controls();
+      counted += tally.test().on_updated() + tally.test().on_untouched();
     }
     std::cout << fmt::format("{} days: {} false halts in {} draws ({:.1f}%), {:.0f} faults counted in each\n", days,
                              halts, draws, 100.0 * static_cast<double>(halts) / draws, counted / draws);
