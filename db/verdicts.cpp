@@ -1,7 +1,5 @@
 #include "db/verdicts.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 #include <zstd.h>
 

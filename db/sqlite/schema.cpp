@@ -16,6 +16,10 @@ CREATE TRIGGER verdicts_are_not_changed BEFORE UPDATE ON verdicts
   BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 CREATE TRIGGER verdicts_are_not_deleted BEFORE DELETE ON verdicts
   BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+CREATE TRIGGER plans_are_not_changed BEFORE UPDATE ON plans
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
+CREATE TRIGGER plans_are_not_deleted BEFORE DELETE ON plans
+  BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 CREATE TRIGGER events_are_not_changed BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'history is append-only'); END;
 CREATE TRIGGER events_are_not_deleted BEFORE DELETE ON events

@@ -132,7 +132,7 @@ TEST_CASE("three trays failing alike blame the release: the canary goes back and
   CHECK(devices.begun(tray, "compute.stress").size() == 1);
 }
 
-TEST_CASE("a pod that needs every GPU still hears from its slower trays before it goes back") {
+TEST_CASE("a pod that needs every GPU still hears from its slower trays before it goes back", "[long]") {
   const SampleSite site{"gb300-nvl72", 3, ""};
   World world{site, 0.1};
   world.devices.fault = [&](const Action& action) -> std::optional<Reply> {
@@ -197,7 +197,7 @@ TEST_CASE("a canary that cannot be read is skipped and replaced, and the release
   CHECK(rollout.pods[2].drained >= *rollout.pods[1].returned + 30min);
 }
 
-TEST_CASE("a failed switch fails its pod but not the release, until failed_pods is spent") {
+TEST_CASE("a failed switch fails its pod but not the release, until failed_pods is spent", "[long]") {
   Scenario racks{8};
   racks.rules = {{racks.pod(0) + "-s4", "switch.restart", hangs, 1000, true}};
   SECTION("one pod") {
@@ -297,7 +297,7 @@ TEST_CASE("trays that passed the step that cost their pod its update count as pa
   CHECK(states_of(rollout) == Texts{"rolled-back", "updated", "updated"});
 }
 
-TEST_CASE("a step of the whole pod blames the release only in a canary") {
+TEST_CASE("a step of the whole pod blames the release only in a canary", "[long]") {
   Scenario racks{4};
   const bool is_canary = GENERATE(true, false);
   racks.rules = {{racks.pod(is_canary ? 0 : 2), "pod.fabric", hangs, 3}};
@@ -321,7 +321,7 @@ TEST_CASE("a second canary that fails halts its platform, whatever failed_pods a
   CHECK(summarise(rollout, {}).touched == 2);
 }
 
-TEST_CASE("trouble with podwave's own files or logins pauses, and blames nothing") {
+TEST_CASE("trouble with podwave's own files or logins pauses, and blames nothing", "[long]") {
   Scenario racks{4};
   racks.rules = {{racks.pod(2) + "-c*", GENERATE("compute.stage", "compute.install"),
                   Failure{Failure::Kind::refused, "cannot read the image"}}};
@@ -367,7 +367,8 @@ TEST_CASE("a blamed release halts its own platform only") {
   CHECK(summarise(rollout, {}).touched == 3);
 }
 
-TEST_CASE("a gate that is undecided, or set to pause, keeps the pod drained until the plan is applied again") {
+TEST_CASE("a gate that is undecided, or set to pause, keeps the pod drained until the plan is applied again",
+          "[long]") {
   const bool is_undecided = GENERATE(true, false);
   Scenario racks{2, is_undecided ? "" : "gates: {health: {on_fail: pause}}"};
   racks.rules = {{"*", "compute.health", is_undecided ? Success{} : one_gpu_short}};
@@ -392,7 +393,7 @@ TEST_CASE("a gate that only observes records its failure and lets the pod return
         18);
 }
 
-TEST_CASE("a scheduler that fails pauses the rollout, and never counts as an empty pod") {
+TEST_CASE("a scheduler that fails pauses the rollout, and never counts as an empty pod", "[long]") {
   Scenario racks{2};
   racks.rules = {{"*", GENERATE("pod.drain", "pod.empty"), Failure{Failure::Kind::passing, "no controller"}}};
   const RolloutSnapshot paused = racks.apply();

@@ -32,7 +32,8 @@ Forecast forecast_of(const SampleSite& site, const Assumptions& assumed) {
   return forecast(site.fleet, make_plan(site.request(), site.observations), {}, assumed);
 }
 
-TEST_CASE("a forecast, which judges and stores nothing, takes as long as a whole rollout with the same durations") {
+TEST_CASE("a forecast, which judges and stores nothing, takes as long as a whole rollout with the same durations",
+          "[long]") {
   const SampleSite site{GENERATE(as<std::string>{}, "gb300-nvl72", "helios"), 6, R"(
 waves: [{name: canary, pods: 1, bake: 10m}, {name: rest, up_to: 100%}]
 limits: {out_of_service: 3, upload: 2Gbit/s, ramp: 250kW/min}
@@ -43,7 +44,7 @@ limits: {out_of_service: 3, upload: 2Gbit/s, ramp: 250kW/min}
   CHECK(to_seconds(expected.pod_time_p90) == Approx(to_seconds(*summarise(rollout, {}).pod_time.p90)).margin(5));
 }
 
-TEST_CASE("the forecast of 1,400 pods follows the waves and the limit") {
+TEST_CASE("the forecast of 1,400 pods follows the waves and the limit", "[long]") {
   const Forecast expected = forecast_of(labelled_site(1400, "out_of_service: 25%"), faultless);
   // Staging, three small waves with their bakes, and four rounds of 350 pods.
   const Duration with_no_spread = 755s + 3 * 53min + 75min + 4 * 53min;
@@ -71,7 +72,8 @@ TEST_CASE("a forecast allows for second tries, and for an uplink that is slower 
   CHECK(forecast_of(slow, exact).duration > 72 * 2min + 9 * 25min);
 }
 
-TEST_CASE("at 1,400 pods, no drained pod waits for the ramp or for bandwidth, and labels cost no extra round") {
+TEST_CASE("at 1,400 pods, no drained pod waits for the ramp or for bandwidth, and labels cost no extra round",
+          "[long]") {
   const Forecast free = forecast_of(labelled_site(1400, "out_of_service: 25%"), {});
   const Forecast limited = forecast_of(
       labelled_site(1400,
@@ -108,7 +110,7 @@ TEST_CASE("pods that share a limit are spread evenly over the plan, in an order 
   CHECK(canaries.size() > 3);
 }
 
-TEST_CASE("a pod that a label's limit held back starts the moment that its domain has room") {
+TEST_CASE("a pod that a label's limit held back starts the moment that its domain has room", "[long]") {
   SampleSite site{"gb300-nvl72", 0, R"(
 waves: [{name: all, pods: 6}, {name: rest, up_to: 100%}]
 limits: {out_of_service: 3, per_label: {power: 1}}

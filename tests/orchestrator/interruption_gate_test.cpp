@@ -201,7 +201,7 @@ TEST_CASE("updated nodes that report nothing do not clear the interruptions gate
   CHECK(Contains("silent, and so left out: 6 updated nodes").match(verdict.detail) == are_silent);
 }
 
-TEST_CASE("a watch does not end on unread interruptions, though other waves go on") {
+TEST_CASE("a watch does not end on unread interruptions, though other waves go on", "[long]") {
   GatedRollout rollout{site_with("holdback: 10%, watch: 2h"), {"interruptions"}};
   rollout.answers["interruptions"] = [] { return Finding{.error = "connection refused"}; };
   rollout.run_into_bake(1, 2h + 5min);

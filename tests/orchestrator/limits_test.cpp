@@ -60,7 +60,7 @@ TEST_CASE("uploads keep to the site's bandwidth and to each building's") {
   CHECK(most_at_once({"p3", "p4"}) == 6);
 }
 
-TEST_CASE("a pod starts only if its forecast fits the window, and plan refuses a window that none fits") {
+TEST_CASE("a pod starts only if its forecast fits the window, and plan refuses a window that none fits", "[long]") {
   const auto nightly = [](std::string_view to) {
     return fmt::format("{}windows: [{{days: [mon-sun], from: '22:00', to: '{}', zone: Asia/Tokyo}}]", one_wave, to);
   };
@@ -200,7 +200,8 @@ class RandomSite {
   SampleSite site_;
 };
 
-TEST_CASE("on random fleets, labels, limits and jobs, no limit is broken and no rollout stalls without a reason") {
+TEST_CASE("on random fleets, labels, limits and jobs, no limit is broken and no rollout stalls without a reason",
+          "[long]") {
   rc::prop("every rollout ends, updated or halted by a limit that others have spent",
            [] { RandomSite{*rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>()))}.check(); });
 }

@@ -135,7 +135,7 @@ TEST_CASE("a leak under load ends every load at once and quarantines the pod, wh
   CHECK(rack.drained().size() == 18);
 }
 
-TEST_CASE("a shelf's alarm under load ends every load, and none starts again by itself") {
+TEST_CASE("a shelf's alarm under load ends every load, and none starts again by itself", "[long]") {
   const Danger rolled_back{GENERATE(Alarm::Kind::supply, Alarm::Kind::temperature), ""};
   CHECK(states_of(rolled_back.rollout) == Texts{"rolled-back", "not-started"});
 

@@ -66,7 +66,7 @@ Finding headroom_of(double watts, std::vector<Label> labels = {}) {
   return {.series = {{.labels = std::move(labels), .samples = {{{}, watts}}}}};
 }
 
-TEST_CASE("with no limit all pods are loaded together, but do not pulse in step") {
+TEST_CASE("with no limit all pods are loaded together, but do not pulse in step", "[long]") {
   Plant plant{"failed_pods: 1"};
   plant.world->apply(plant.site.plan());
   CHECK(plant.steepest_minute() == Approx(8 * pod_watts));
@@ -75,7 +75,7 @@ TEST_CASE("with no limit all pods are loaded together, but do not pulse in step"
   CHECK(*std::min_element(watts.begin() + 60, watts.begin() + 480) == Approx((8 - 5 * 0.35) * pod_watts));
 }
 
-TEST_CASE("the load rises and drops no faster than the ramp limit, also across restarts") {
+TEST_CASE("the load rises and drops no faster than the ramp limit, also across restarts", "[long]") {
   const auto [limit, watts] =
       GENERATE(table<std::string, double>({{"ramp: 250kW/min", 250e3}, {"ramp: 60kW/min", 60e3}}));
   Plant plant{limit};
@@ -97,14 +97,14 @@ TEST_CASE("the load rises and drops no faster than the ramp limit, also across r
   CHECK(plant.steepest_minute() <= watts);
 }
 
-TEST_CASE("under a ramp limit, pods wait in service and not out of it") {
+TEST_CASE("under a ramp limit, pods wait in service and not out of it", "[long]") {
   Plant free{"failed_pods: 1"};
   Plant limited{"ramp: 250kW/min"};
   const Summary usual = summarise(free.world->apply(free.site.plan()), {});
   CHECK(summarise(limited.world->apply(limited.site.plan()), {}).pod_time.p50 == usual.pod_time.p50);
 }
 
-TEST_CASE("tests keep to each label's power budget and to the site's, and why says what a pod waits for") {
+TEST_CASE("tests keep to each label's power budget and to the site's, and why says what a pod waits for", "[long]") {
   Plant plant{"stress_power: 310kW, stress_power_per_label: {power: 210kW}"};
   World& world = *plant.world;
   const RolloutId id = world.submit(plant.site.plan());
@@ -124,7 +124,7 @@ TEST_CASE("a budget that no tray fits is refused when the plan is made") {
   CHECK_THROWS_WITH(plant.site.plan(), Contains("could never finish") && Contains("stress_power"));
 }
 
-TEST_CASE("tests keep to the live headroom, less what the reading may not show yet") {
+TEST_CASE("tests keep to the live headroom, less what the reading may not show yet", "[long]") {
   Plant plant{"failed_pods: 1", "spare_watts"};
   plant.world->devices.answer = [&](const Inquiry&) {
     const Instant metered = plant.world->devices.now() - 1min;
@@ -137,7 +137,7 @@ TEST_CASE("tests keep to the live headroom, less what the reading may not show y
   CHECK(std::ranges::max(plant.each_second("b")) == Approx(4 * pod_watts));
 }
 
-TEST_CASE("no load starts while the headroom is unknown, and the wait ends in a pause") {
+TEST_CASE("no load starts while the headroom is unknown, and the wait ends in a pause", "[long]") {
   Finding answer = GENERATE(Finding{.error = "the answer is stale"}, headroom_of(1e9, {{"power", "elsewhere"}}));
   Plant plant{"failed_pods: 1", "spare_watts"};
   plant.world->devices.answer = [&](const Inquiry&) { return answer; };

@@ -20,7 +20,7 @@ void fail_fifth_pod(Scenario& rack) {
     rack.rules.push_back({rack.pod(4) + tray, "compute.health", one_gpu_short, 1000, true});
 }
 
-TEST_CASE("when the release is blamed, updated pods go back only if the policy says so") {
+TEST_CASE("when the release is blamed, updated pods go back only if the policy says so", "[long]") {
   const bool goes_back = GENERATE(false, true);
   Scenario rack{8, goes_back ? "rollback: platform" : ""};
   fail_fifth_pod(rack);
@@ -32,7 +32,7 @@ TEST_CASE("when the release is blamed, updated pods go back only if the policy s
   CHECK(rack.world.open().baselines().empty() == goes_back);
 }
 
-TEST_CASE("a failure halts its own platform, unless the release is all or nothing") {
+TEST_CASE("a failure halts its own platform, unless the release is all or nothing", "[long]") {
   const bool is_all_or_nothing = GENERATE(false, true);
   SampleSite site{"gb300-nvl72", 2, std::string{tolerant} + "rollback: platform"};
   site.add_pods("gb200-nvl72", 2);
@@ -49,7 +49,7 @@ TEST_CASE("a failure halts its own platform, unless the release is all or nothin
     CHECK(world.devices.versions(pod) == Versions{is_all_or_nothing ? "1" : "2"});
 }
 
-TEST_CASE("a rollout that has ended can be taken back, in part and then wholly, within its limits") {
+TEST_CASE("a rollout that has ended can be taken back, in part and then wholly, within its limits", "[long]") {
   Scenario rack{6};
   const RolloutSnapshot done = rack.apply();
   rack.world.devices.wait(rack.world.devices.now() + 100h);
@@ -94,7 +94,7 @@ TEST_CASE("neither a pause, a freeze nor the before gate holds a rollback up, bu
   CHECK(rack.world.rollout(id).record.state == RolloutState::paused);
 }
 
-TEST_CASE("taking all back turns round the pods that are half-way, and waits for jobs") {
+TEST_CASE("taking all back turns round the pods that are half-way, and waits for jobs", "[long]") {
   Scenario rack{6};
   const RolloutId id = rack.world.submit(rack.plan);
   rack.world.run_until([&] { return !rack.world.devices.begun(rack.pod(1) + "-s1", "switch.restart").empty(); });
@@ -145,7 +145,7 @@ TEST_CASE("rollouts are taken back in the reverse of their order") {
   }
 }
 
-TEST_CASE("a rollback survives its controller's death at every commit") {
+TEST_CASE("a rollback survives its controller's death at every commit", "[long]") {
   const SampleSite site{small_profile, 2, "limits: {out_of_service: 1}"};
   const Plan plan = site.plan();
   for (std::size_t boundary = 0;; ++boundary) {

@@ -59,13 +59,13 @@ Ending sweep(const Fault& fault) {
   return endings.back();
 }
 
-TEST_CASE("a kill on either side of any commit ends in the same fleet") {
+TEST_CASE("a kill on either side of any commit ends in the same fleet", "[long]") {
   const Ending ending = sweep([](const WatchedFleet&, const Action&) { return std::nullopt; });
   CHECK(ending.pod_states == std::vector<std::string>(3, "updated"));
   CHECK(ending.writes.size() == 3UL * (3 * 3 + 1));
 }
 
-TEST_CASE("a kill at any commit of a rollback ends in the same fleet") {
+TEST_CASE("a kill at any commit of a rollback ends in the same fleet", "[long]") {
   const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Reply> {
     if (action.step->name != "compute.boot" || fleet.devices().at(*action.device).inventory.at("BMC") == "1")
       return std::nullopt;
@@ -75,7 +75,7 @@ TEST_CASE("a kill at any commit of a rollback ends in the same fleet") {
   CHECK(ending.drained.empty());
 }
 
-TEST_CASE("a kill at any commit while trays are late or quarantined ends in the same fleet") {
+TEST_CASE("a kill at any commit while trays are late or quarantined ends in the same fleet", "[long]") {
   const Ending ending = sweep([](const WatchedFleet& fleet, const Action& action) -> std::optional<Reply> {
     const std::string subject = fleet.subject_of(action);
     const bool fails = subject == "p1-c1" || (subject == "p2-c2" && action.id.attempt == 1);
@@ -87,7 +87,7 @@ TEST_CASE("a kill at any commit while trays are late or quarantined ends in the 
   CHECK(ending.quarantines == 1);
 }
 
-TEST_CASE("a controller that is killed again and again still finishes") {
+TEST_CASE("a controller that is killed again and again still finishes", "[long]") {
   const SampleSite site{"gb300-nvl72", 2, policy};
   World world{site, 0.1};
   const RolloutId id = world.submit(site.plan());

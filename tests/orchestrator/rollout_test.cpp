@@ -108,7 +108,7 @@ TEST_CASE("waiting for jobs is reported beside pod time, not in it") {
   CHECK(summary.gpu_time_out == 12 * (19min + 1s));
 }
 
-TEST_CASE("two rollouts at once keep one limit, the stricter") {
+TEST_CASE("two rollouts at once keep one limit, the stricter", "[long]") {
   SampleSite site{small_profile, 12, "waves: [{name: all, up_to: 100%}]\nlimits: {out_of_service: 3}"};
   const auto plan_for = [&](std::size_t first) {
     PlanRequest request = site.request();
@@ -129,7 +129,7 @@ TEST_CASE("two rollouts at once keep one limit, the stricter") {
   CHECK(world.devices.drained.empty());
 }
 
-TEST_CASE("two rollouts that want the same pods take turns on each") {
+TEST_CASE("two rollouts that want the same pods take turns on each", "[long]") {
   const auto seed = GENERATE(range<std::uint64_t>(1, 8));
   SampleSite site{small_profile, 6, three_waves};
   const Release whole = site.release;
@@ -225,7 +225,7 @@ TEST_CASE("pods that are down for other reasons spend the limit") {
   CHECK(stuck.devices.most_pods_down == 0);
 }
 
-TEST_CASE("at every moment, every unfinished pod has a reason to wait") {
+TEST_CASE("at every moment, every unfinished pod has a reason to wait", "[long]") {
   const SampleSite site{small_profile, 6, three_waves};
   World world{site, 0.1};
   const RolloutId id = world.submit(site.plan());

@@ -57,7 +57,7 @@ TEST_CASE("a site's gate that fails pauses again after a resume, until its cause
   CHECK(rollout.record().state == RolloutState::completed);
 }
 
-TEST_CASE("no pod is drained after a site's gate has failed, until it passes") {
+TEST_CASE("no pod is drained after a site's gate has failed, until it passes", "[long]") {
   GatedRollout rollout{{small_profile, 6,
                         "waves: [{name: canary, pods: 1}, {name: rest, up_to: 100%}]\nlimits: {out_of_service: 1}\n"
                         "gates: {site: [{name: goodput, command: [check], every: 1m}]}\n"},

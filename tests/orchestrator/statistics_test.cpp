@@ -113,7 +113,7 @@ TEST_CASE("interruptions halt and clear after the tabled GPU-hours, and the fore
   CHECK(hours <= 1.5 * median);
 }
 
-TEST_CASE("a good release is seldom halted by interruptions, and clears after the tabled GPU-hours") {
+TEST_CASE("a good release is seldom halted by interruptions, and clears after the tabled GPU-hours", "[long]") {
   CHECK(share_ended(hours_until(1, 10, shows_harm)) == Approx(0.037).margin(0.012));
   for (const auto& [ratio, median] : std::map<double, double>{{2, 440}, {5, 68}, {10, 34}}) {
     const auto is_clear = [limit = ratio](const RateRatioTest& test) { return test.rules_out(limit); };
@@ -177,7 +177,7 @@ TEST_CASE("a device counts once and then is no longer at risk, and an incident c
   CHECK(tally.test().on_untouched() == 2);
 }
 
-TEST_CASE("on a real cluster's faults, random canary groups halt falsely in at most 5%") {
+TEST_CASE("on a real cluster's faults, random canary groups halt falsely in at most 5%", "[long]") {
   const auto file = capture_or_skip("fault-trace/fault_trace.json");
   if (!file) return;
   std::map<std::string, DeviceId> names;

@@ -92,7 +92,7 @@ TEST_CASE("an abort finishes the pods that are half-way, and says what is left s
   CHECK(steered.world.ask(steered.id, Steer{Verb::pause}).is_refusal);
 }
 
-TEST_CASE("an amended policy changes limits and bakes at once and for good, but not a wave's pods") {
+TEST_CASE("an amended policy changes limits and bakes at once and for good, but not a wave's pods", "[long]") {
   Steered steered{
       "waves: [{name: canary, pods: 1, bake: 20d}, {name: rest, up_to: 100%}]\nlimits: {out_of_service: 1}"};
   steered.world.run_for(2h);

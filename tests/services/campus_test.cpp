@@ -26,7 +26,8 @@ std::string silent_member(const Campus& campus, const std::string& pod) {
   return std::to_string(std::stoi(why.substr(why.find(command) + command.size())));
 }
 
-TEST_CASE("two controllers and three workers finish a rollout through kills, freezes and a crash of PostgreSQL") {
+TEST_CASE("two controllers and three workers finish a rollout through kills, freezes and a crash of PostgreSQL",
+          "[long]") {
   PostgresServer server;
   if (!server.start()) return;
   Campus campus{server, "gb300-nvl72=1,hgx-h100=5", "3"};
@@ -68,7 +69,7 @@ TEST_CASE("two controllers and three workers finish a rollout through kills, fre
   CHECK(campus.lab.ask({"workers"}).at("without_worker").as_array().empty());
 }
 
-TEST_CASE("a pod whose worker is frozen before a send stays drained and untouched until a person fences it") {
+TEST_CASE("a pod whose worker is frozen before a send stays drained and untouched until a person fences it", "[long]") {
   PostgresServer server;
   if (!server.start()) return;
   Campus campus{server, "hgx-h100=2", "100%"};
@@ -109,7 +110,7 @@ void run_ip(const std::string& script) {
   REQUIRE(finished.status == 0);
 }
 
-TEST_CASE("while one building is cut off the others carry on, and it finishes when it is back") {
+TEST_CASE("while one building is cut off the others carry on, and it finishes when it is back", "[long]") {
   if (Process{{"sh", "-c", "command -v ip && command -v nsenter"}}.wait().status != 0 || unshare(CLONE_NEWNET) != 0)
     return skip("this user cannot make a network namespace, or ip is not installed");
   PostgresServer server;

@@ -239,7 +239,7 @@ printf '{"status":{"token":"%s"}}' $token)");
   }
 }
 
-TEST_CASE("the Kubernetes client keeps its promises to a real API server") {
+TEST_CASE("the Kubernetes client keeps its promises to a real API server", "[long]") {
   KubernetesCluster* cluster = KubernetesCluster::fresh_or_skip();
   if (cluster == nullptr) return;
   LiveController podwave{cluster->kubeconfig()};

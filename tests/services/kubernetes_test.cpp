@@ -66,7 +66,7 @@ class KubernetesLab : public LabOperator {
 
 const Words looks_at_pods{R"(resource="pods")", R"(verb="LIST")"};
 
-TEST_CASE("a lab rollout takes its nodes from a real Kubernetes and gives them back") {
+TEST_CASE("a lab rollout takes its nodes from a real Kubernetes and gives them back", "[long]") {
   const KubernetesCluster* cluster = KubernetesCluster::fresh_or_skip();
   if (cluster == nullptr) return;
   KubernetesLab lab{*cluster};

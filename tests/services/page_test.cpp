@@ -57,7 +57,7 @@ std::string report_url(const Operator& site, Words options) {
   return "file://" + (site / "report.html").string();
 }
 
-TEST_CASE("the live page and the report of six racks show what holds them up, and hostile text as text") {
+TEST_CASE("the live page and the report of six racks show what holds them up, and hostile text as text", "[long]") {
   const auto browser = Browser::start_or_skip();
   if (!browser) return;
   LabOperator lab{"gb300-nvl72=6"};
@@ -129,7 +129,7 @@ Summary write_large_history(const std::filesystem::path& file) {
   return summarise(database.rollout(id).value(), model.now());
 }
 
-TEST_CASE("the page and the report of 1,400 pods show each of them, and lead to its steps") {
+TEST_CASE("the page and the report of 1,400 pods show each of them, and lead to its steps", "[long]") {
   const auto browser = Browser::start_or_skip();
   if (!browser) return;
   const Operator site;

@@ -41,7 +41,7 @@ struct ServerSite {
   PostgresServer server;
 };
 
-TEST_CASE_METHOD(ServerSite, "a history moves to PostgreSQL whole, answers the same there, and goes on") {
+TEST_CASE_METHOD(ServerSite, "a history moves to PostgreSQL whole, answers the same there, and goes on", "[long]") {
   if (!start()) return;
   LabOperator lab{"hgx-h100=2"};
   lab.edit("policy.yaml", "out_of_service: 50%", "out_of_service: 100%");

@@ -47,7 +47,7 @@ std::string await_drain(Process& controller, const Words& pods) {
 
 }  // namespace
 
-TEST_CASE("a rollout on a real Slurm waits for every job, and leaves someone else's drain as it was") {
+TEST_CASE("a rollout on a real Slurm waits for every job, and leaves someone else's drain as it was", "[long]") {
   const auto slurm = SlurmCluster::start_or_skip();
   if (!slurm) return;
   SlurmCluster::run({"scontrol", "update", "NodeName=p002-c18", "State=DRAIN", "Reason=al's bad fan"});
@@ -79,7 +79,7 @@ TEST_CASE("a rollout on a real Slurm waits for every job, and leaves someone els
   CHECK(lab.ask({"lab", "truth"}).at("violations").as_array().empty());
 }
 
-TEST_CASE("at the drain's deadline a real Slurm cancels the pod's job and no other") {
+TEST_CASE("at the drain's deadline a real Slurm cancels the pod's job and no other", "[long]") {
   const auto slurm = SlurmCluster::start_or_skip();
   if (!slurm) return;
   const std::string evicted = slurm->start_job("p001-c[01-04]");

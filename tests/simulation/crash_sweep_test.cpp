@@ -101,7 +101,7 @@ TEST_CASE("a kill on either side of any commit or effect ends an update in the s
   CHECK(ending.flashes.at("p1-c1").at("compute.hmc") == 1);
 }
 
-TEST_CASE("a kill on either side of any commit or effect ends a bad release's rollback in the same fleet") {
+TEST_CASE("a kill on either side of any commit or effect ends a bad release's rollback in the same fleet", "[long]") {
   Setting setting = mixed_fleet();
   setting.conditions.bad_release = emulator::BadRelease::no_boot;
   const Ending ending = Course{setting}.sweep();
@@ -109,7 +109,7 @@ TEST_CASE("a kill on either side of any commit or effect ends a bad release's ro
   CHECK(ending.out_of_service.empty());
 }
 
-TEST_CASE("a controller that was away for a day ends an update in the same fleet") {
+TEST_CASE("a controller that was away for a day ends an update in the same fleet", "[long]") {
   CHECK(Course{mixed_fleet(), 24h, 3}.sweep().pod_states == std::vector<std::string>(3, "updated"));
 }
 

@@ -41,7 +41,7 @@ Spoiling spoiling_of(Nonsense nonsense) {
   return {.text = text_of(nonsense)};
 }
 
-TEST_CASE("a device that talks nonsense comes to no harm, and holds up no other pod", "[nonsense]") {
+TEST_CASE("a device that talks nonsense comes to no harm, and holds up no other pod", "[nonsense][long]") {
   const auto* platform = GENERATE("gb300-nvl72", "hgx-h100", "helios", "mi355x-ubb", "redfish");
   const auto nonsense = static_cast<Nonsense>(GENERATE(range(0, 9)));
   const auto* device = GENERATE("p1-c1", "p1-s1");

@@ -110,7 +110,7 @@ Run run_seed(std::uint64_t seed, bool wants_story) {
 }
 
 /// $PODWAVE_SEEDS may name others, as "FIRST-LAST", or one alone, whose whole story is then printed.
-TEST_CASE("no seed breaks a promise, and each rollout ends once all is calm", "[seeds]") {
+TEST_CASE("no seed breaks a promise, and each rollout ends once all is calm", "[seeds][long]") {
   const char* chosen = std::getenv("PODWAVE_SEEDS");
   const auto ends = split(chosen != nullptr ? chosen : "1-120", '-');
   const std::uint64_t last = std::stoull(std::string{ends.back()});

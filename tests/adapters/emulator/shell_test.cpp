@@ -19,7 +19,7 @@ io::CommandOutput run_for_real(const std::string& script) {
   return {WEXITSTATUS(status), read_file(folder / "out"), read_file(folder / "err")};
 }
 
-TEST_CASE("Scripts end and print as they do under the real shell") {
+TEST_CASE("Scripts end and print as they do under the real shell", "[long]") {
   const std::string script = GENERATE(
       R"(echo a   'b  c' "d  e" f\ g '' "" it\'s "q\"q" "\$x" '$x' a#b # comment)",
       R"(A='x  y'; B=$A; echo $B "$B" ${A}z "$Az" $ "$"; E=; echo 1 $E 2 "$E" 3)",

@@ -81,7 +81,7 @@ TEST_CASE_METHOD(SiteFolder, "the nearest and most specific credential wins") {
   CHECK(fleet(lab).schedulers.at("main").login->credential->user == "slurm");
 }
 
-TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its fix") {
+TEST_CASE_METHOD(SiteFolder, "each mistake in a fleet is reported once, with its fix", "[long]") {
   const Mistake mistake = GENERATE(values<Mistake>({
       {"password_file: secrets/bmc", "password_command: pass show", {"without a shell", "a list of words"}},
       {"password_file: secrets/bmc", "key_file: a", {"a BMC takes a password"}},
@@ -184,7 +184,7 @@ TEST_CASE_METHOD(SiteFolder, "a fast clock is refused if anything may be real") 
   check_only_problem(problems, mistake.said);
 }
 
-TEST_CASE_METHOD(SiteFolder, "1,400 pods load") {
+TEST_CASE_METHOD(SiteFolder, "1,400 pods load", "[long]") {
   std::string text{good_fleet.substr(0, good_fleet.find("  - name: p1"))};
   for (int pod = 0; pod < 1400; ++pod) {
     text += fmt::format(R"(  - name: p{0}

@@ -128,7 +128,7 @@ TEST_CASE_METHOD(SavedSite, "Windows-1252 is read, with a warning that shows the
   check_only_problem(problems, {"devices.csv:2:", "warning", "Windows-1252", "`Zürich`"});
 }
 
-TEST_CASE_METHOD(SavedSite, "what is ambiguous in a table is refused with its cause and place") {
+TEST_CASE_METHOD(SavedSite, "what is ambiguous in a table is refused with its cause and place", "[long]") {
   const Mistake mistake = GENERATE(values<Mistake>({
       {"00123", "1.66E+12", {":2:36:", "`1.66E+12` was rounded"}},
       {"00123", "\"1,66E+12\"", {":2:36:", "`1,66E+12` was rounded"}},

@@ -97,7 +97,7 @@ void check_flips_are_refused(const std::string& bytes, std::size_t from, std::si
 }  // namespace
 
 // The values are those that NVIDIA's own unpacker prints.
-TEST_CASE("the package reader agrees with NVIDIA's samples") {
+TEST_CASE("the package reader agrees with NVIDIA's samples", "[long]") {
   const auto folder = capture_or_skip("nvidia/fwpkg");
   if (!folder) return;
   const bool is_signed = GENERATE(false, true);
@@ -163,7 +163,7 @@ TEST_CASE("packages of all four revisions are read whole") {
   CHECK((package->components[0].name == "ERoT" && package->components[2].name == "GPU:GB100:"));
 }
 
-TEST_CASE("every cut of a package, and every changed byte that a checksum covers, is refused") {
+TEST_CASE("every cut of a package, and every changed byte that a checksum covers, is refused", "[long]") {
   const PackageBuilder built = full_package(GENERATE(1, 2, 3, 4));
   const std::string bytes = built.bytes();
   check_cuts_are_refused(bytes, 0, bytes.size());

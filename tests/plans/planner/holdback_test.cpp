@@ -54,7 +54,7 @@ TEST_CASE("the holdback goes last, after the watch, and shares count against all
   CHECK(shape(policy_with("on_fail: pause", "3h")) == "canary 1 1h, half 9 0h, rest 10 0h");
 }
 
-TEST_CASE("the holdback is drawn by the seed, whatever the jobs and the order") {
+TEST_CASE("the holdback is drawn by the seed, whatever the jobs and the order", "[long]") {
   const SampleSite site{small_profile, 10, policy_with("holdback: 20%")};
   const SampleSite in_order{small_profile, 10, policy_with("holdback: 20%") + "order: inventory"};
   Names ever_held;

@@ -234,7 +234,7 @@ TEST_CASE("the checker finds contradictions in trays left behind, split jobs and
   CHECK_THAT(find_flaws(plan).at(0), Contains("only validates"));
 }
 
-TEST_CASE("jobs change who is in a wave, and never its size") {
+TEST_CASE("jobs change who is in a wave, and never its size", "[long]") {
   rc::prop("for any jobs, even those that share pods", [] {
     const auto count = *rc::gen::inRange<std::size_t>(2, 20);
     const SampleSite site{small_profile, count, three_waves};

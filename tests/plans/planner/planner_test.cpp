@@ -57,7 +57,7 @@ TEST_CASE("waves are cumulative shares, and an empty one is dropped with its bak
   CHECK(waves_of(SampleSite{small_profile, 1, sprint}.plan()) == Texts{"canary 1 0s"});
 }
 
-TEST_CASE("each platform has a canary, drawn by the seed") {
+TEST_CASE("each platform has a canary, drawn by the seed", "[long]") {
   SampleSite site{small_profile, 10, sprint};
   site.add_pods(helios_profile, 2);
   std::set<Texts> drawn;
@@ -167,7 +167,7 @@ TEST_CASE("the checker finds what is wrong with a plan, and where it does not fi
   CHECK(find_misfits(plan, SampleSite{helios_profile, 3, ""}.fleet).size() == 3);
 }
 
-TEST_CASE("any mix of versions gives a plan that the checker accepts") {
+TEST_CASE("any mix of versions gives a plan that the checker accepts", "[long]") {
   rc::prop("every pod is current or planned once", [] {
     SampleSite site{small_profile, *rc::gen::inRange<std::size_t>(1, 15), sprint};
     for (const Pod& pod : site.fleet.pods()) {
