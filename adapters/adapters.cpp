@@ -126,9 +126,7 @@ class OwnAdapters : public DeviceAdapters {
   }
 
   std::map<std::string, std::string> collect_logs(DeviceId device, const Profile& profile) override {
-    auto logs = read_logs(peers_, device, profile);
-    peers_.await_logouts();
-    return logs;
+    return read_logs(peers_, device, profile);
   }
 
   Workload workload() override {

@@ -1,5 +1,7 @@
 #include "adapters/operations.hpp"
 
+#include <algorithm>
+
 #include "adapters/schedulers/scheduler.hpp"
 #include "adapters/site/hooks.hpp"
 #include "adapters/survey.hpp"
@@ -48,6 +50,10 @@ std::vector<std::pair<const Component*, const StepSpec*>> Probing::handled_by(st
 std::string Prospect::setting(std::string_view key, std::string_view otherwise) const {
   return find_setting(key, component, step, step->role ? profile->role(*step->role) : nullptr)
       .value_or(std::string{otherwise});
+}
+
+void add_problem(std::vector<std::string>& problems, std::string problem) {
+  if (std::ranges::count(problems, problem) == 0) problems.push_back(std::move(problem));
 }
 
 const Operation* find_operation(std::string_view name) {

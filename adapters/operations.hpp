@@ -53,6 +53,9 @@ struct Operation {
   io::Task<> (*check)(Errand&, const Device&, std::span<const Prospect>, std::vector<std::string>& problems) = nullptr;
 };
 
+/// For a `check`: adds the problem unless another has found it.
+void add_problem(std::vector<std::string>& problems, std::string problem);
+
 using OperationTable = std::map<std::string_view, Operation>;
 
 /// Null if there is none of that name.

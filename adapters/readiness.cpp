@@ -115,7 +115,7 @@ io::Task<> check_device(Errand& errand, const Device& device, Needs needs, Probl
     try {
       co_await std::move(check);
     } catch (const Failed& failed) {
-      if (std::ranges::count(problems, failed.what()) == 0) problems.emplace_back(failed.what());
+      add_problem(problems, failed.what());
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "adapters/io/seal.hpp"
 #include "adapters/schedulers/schedulers.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::adapters {
 namespace {
@@ -48,7 +49,7 @@ Duration Attempt::duration_setting(std::string_view key, Duration otherwise) con
   const std::string text = setting(key);
   if (text.empty()) return otherwise;
   const auto duration = parse_duration(text);
-  if (!duration) refuse(fmt::format("the profile's `{}` must be a duration such as 3m, not \"{}\"", key, text));
+  if (!duration) refuse_setting(key, "a duration such as 3m", text);
   return *duration;
 }
 
@@ -90,6 +91,10 @@ void Attempt::proceed() {
 void Attempt::cancel() {
   cancelled_ = true;
   answered_.notify_all();
+}
+
+void refuse_setting(std::string_view key, std::string_view expected, std::string_view given) {
+  refuse(fmt::format("the profile's `{}` must be {}, not \"{}\"", key, expected, printable(given, 100)));
 }
 
 }  // namespace podwave::adapters

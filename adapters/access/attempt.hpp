@@ -51,6 +51,9 @@ class Attempt : public Errand {
   bool has_uploaded_ = false;
 };
 
+/// "the profile's `key` must be `expected`, not ...".
+[[noreturn]] void refuse_setting(std::string_view key, std::string_view expected, std::string_view given);
+
 inline Success noted(std::string note) {
   return {.note = std::move(note)};
 }

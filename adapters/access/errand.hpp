@@ -57,6 +57,19 @@ class Errand {
   bool in_request_ = false;
 };
 
+/// While it lasts, an errand's reads end at a host that is down.
+class Impatience {
+ public:
+  explicit Impatience(Errand& errand) : errand_(errand), usual_(errand.patience()) { errand.set_patience(Duration{}); }
+  ~Impatience() { errand_.set_patience(usual_); }
+  Impatience(const Impatience&) = delete;
+  Impatience& operator=(const Impatience&) = delete;
+
+ private:
+  Errand& errand_;
+  Duration usual_;
+};
+
 /// Spaces the tries of one read, and ends them when the errand's patience is spent.
 class Retries {
  public:

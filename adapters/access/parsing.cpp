@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "plans/base/letters.hpp"
 
 namespace podwave::adapters {
@@ -52,6 +54,23 @@ bool is_made_of(std::string_view text, std::string_view others) {
   return !text.empty() && std::ranges::all_of(text, [&](char letter) {
     return alphanumerics.has(letter) || std::ranges::find(others, letter) != others.end();
   });
+}
+
+std::string percent_encoded(std::string_view text) {
+  static constexpr Letters unreserved = alphanumerics.with("-._~");
+  std::string encoded;
+  for (const char letter : text) {
+    encoded +=
+        unreserved.has(letter) ? std::string{letter} : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return encoded;
+}
+
+std::string plain_file_name(std::string name) {
+  static constexpr Letters plain = alphanumerics.with("-_.");
+  std::ranges::replace_if(
+      name, [](char letter) { return !plain.has(letter); }, '_');
+  return name;
 }
 
 std::optional<long> parse_integer(std::string_view text, int base) {

@@ -128,12 +128,12 @@ std::optional<double> pace_of(std::optional<Bandwidth> rate) {
 }
 
 const Endpoint& bmc_of(const Device& device) {
-  if (!device.bmc) refuse("the fleet file gives it no `bmc` address");
+  if (!device.bmc) refuse("the fleet file gives it no `bmc` address; add one there");
   return *device.bmc;
 }
 
 const Endpoint& os_of(const Device& device) {
-  if (!device.os) refuse("the fleet file gives it no `os` address");
+  if (!device.os) refuse("the fleet file gives it no `os` address; add one there");
   return *device.os;
 }
 

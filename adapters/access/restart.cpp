@@ -45,8 +45,7 @@ io::Task<Watch> restart_once(Attempt& attempt, Restartable& device, std::string 
     co_await attempt.intend(effect, std::move(reading));
     const Answer answer = co_await device.request();
     const bool accepted = is_accepted(answer);
-    trouble =
-        accepted ? "the request was accepted, and it stayed up" : (answer ? answer->complaint : answer.error().message);
+    trouble = accepted ? "the request was accepted, and it stayed up" : trouble_in(answer);
     watch = Watch::for_effect(attempt, attempt.action().takes);
     const Duration grace = accepted ? grace_if_accepted : grace_if_unanswered;
     restarted = co_await await_new_boot(attempt, device, watch, grace, key);

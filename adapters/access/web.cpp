@@ -108,13 +108,9 @@ io::Task<Answer> Web::exchange_in_place(io::HttpRequest& outgoing) {
   return peer_.uses_sessions ? exchange_in_session(std::move(outgoing)) : exchange_with_password(outgoing);
 }
 
-void Web::note_trouble(const Answer& answer) {
-  trouble_ = answer ? answer->complaint : answer.error().message;
-}
-
 io::Task<Answer> Web::exchange(io::HttpRequest outgoing) {
   Answer answer = co_await exchange_in_place(outgoing);
-  note_trouble(answer);
+  trouble_ = trouble_in(answer);
   co_return answer;
 }
 
@@ -122,7 +118,7 @@ io::Task<Answer> Web::try_get(std::string target) {
   for (int redirects = 0;; ++redirects) {
     io::HttpRequest outgoing = request(io::Method::get, std::move(target));
     Answer answer = co_await exchange_in_place(outgoing);
-    note_trouble(answer);
+    trouble_ = trouble_in(answer);
     if (!answer || !is_redirect(answer->status) || redirects == most_redirects) co_return answer;
     target = path_of(answer->location);
   }
@@ -219,6 +215,10 @@ bool is_accepted(const Answer& answer) {
     refuse(answer->complaint);
   }
   return answer->ok();
+}
+
+std::string trouble_in(const Answer& answer) {
+  return answer ? answer->complaint : answer.error().message;
 }
 
 }  // namespace podwave::adapters

@@ -65,7 +65,6 @@ class Web {
   static std::string_view resource_of(io::Method method, std::string_view target);
   [[nodiscard]] io::HttpRequest request(io::Method method, std::string target) const;
   io::Task<Answer> exchange(io::HttpRequest outgoing);
-  void note_trouble(const Answer& answer);
   /// These two use up the request.
   io::Task<Answer> exchange_in_place(io::HttpRequest& outgoing);
   io::Task<Answer> exchange_with_password(io::HttpRequest& outgoing);
@@ -90,5 +89,8 @@ class Web {
 
 /// Whether the device took a command. Refuses if it never will: the login may not, or there is no such command.
 bool is_accepted(const Answer& answer);
+
+/// What was wrong with it; empty if nothing.
+std::string trouble_in(const Answer& answer);
 
 }  // namespace podwave::adapters

@@ -37,12 +37,9 @@ TestResult parse_agfhc(const io::CommandOutput& output, std::string_view results
 
 io::Task<TestResult> run_agfhc(Attempt& attempt, Reader& reader) {
   const std::string use = attempt.setting("agfhc", "auto");
-  if (use != "auto" && use != "required" && use != "none") {
-    refuse(fmt::format("the profile's `agfhc` must be auto, required or none, not \"{}\"", use));
-  }
+  if (use != "auto" && use != "required" && use != "none") refuse_setting("agfhc", "auto, required or none", use);
   const std::string recipe = attempt.setting("recipe", "all_lvl1");
-  if (!is_made_of(recipe, "_"))
-    refuse(fmt::format("the profile's `recipe` must be a name such as all_lvl1, not \"{}\"", recipe));
+  if (!is_made_of(recipe, "_")) refuse_setting("recipe", "a name such as all_lvl1", recipe);
   if (use == "none") co_return waived(test_name, "the profile leaves AGFHC out");
 
   const std::string program = host::quote(attempt.setting("agfhc_program", usual_program));

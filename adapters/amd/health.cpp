@@ -24,12 +24,8 @@ class Examination {
         spec_(gpu_spec_of(attempt)),
         fabric_(fabric_of(attempt)),
         agent_(attempt.setting("agent", "none")),
-        host_memory_(attempt.setting("host_memory", "edac")) {
-    if (!is_made_of(agent_, "-_"))
-      refuse(fmt::format("the profile's `agent` must be a program's name, not \"{}\"", agent_));
-    if (host_memory_ != "edac" && host_memory_ != "none") {
-      refuse(fmt::format("the profile's `host_memory` must be edac or none, not \"{}\"", host_memory_));
-    }
+        has_edac_(host::has_edac(attempt)) {
+    if (!is_made_of(agent_, "-_")) refuse_setting("agent", "a program's name", agent_);
   }
 
   io::Task<HealthMeasurement> run() {
@@ -72,7 +68,7 @@ class Examination {
   }
 
   io::Task<> read_host_memory() {
-    if (host_memory_ == "none") co_return found_.tests.push_back(waived(host_memory_check));
+    if (!has_edac_) co_return found_.tests.push_back(waived(host_memory_check));
     const io::CommandOutput counters = co_await reader_.run(host::edac_command());
     found_.host_memory = host::parse_edac(counters);
   }
@@ -128,7 +124,7 @@ class Examination {
   const GpuSpec& spec_;
   Fabric fabric_;
   std::string agent_;
-  std::string host_memory_;
+  bool has_edac_;
   KernelState kernel_;
   SmiReply listed_;
   HealthMeasurement found_;

@@ -8,7 +8,6 @@
 #include "adapters/amd/admission.hpp"
 #include "adapters/amd/reader.hpp"
 #include "orchestrator/gates/waiver.hpp"
-#include "plans/base/text.hpp"
 
 namespace podwave::adapters::amd {
 namespace {
@@ -27,8 +26,7 @@ double speed_or_doubt(std::optional<double> speed, const GpuSpec& spec, LinkMeas
 
 bool wants_counters(const Attempt& attempt, LinkMeasurement& found) {
   const std::string use = attempt.setting("counters", "required");
-  if (use != "required" && use != "none")
-    refuse(fmt::format("the profile's `counters` must be required or none, not \"{}\"", use));
+  if (use != "required" && use != "none") refuse_setting("counters", "required or none", use);
   if (use == "none") found.tests.push_back(waived(link_counters_check));
   return use == "required";
 }
@@ -90,8 +88,7 @@ io::Task<LinkMeasurement> read_fabric(Attempt& attempt, Reader& reader) {
   const GpuSpec& spec = gpu_spec_of(attempt);
   const auto pings = parse_integer(attempt.setting("pings", "0"));
   if (!pings || *pings < 0 || *pings > most_pings) {
-    refuse(fmt::format("the profile's `pings` must be a number from 0 to {}, not \"{}\"", most_pings,
-                       attempt.setting("pings")));
+    refuse_setting("pings", fmt::format("a number from 0 to {}", most_pings), attempt.setting("pings"));
   }
   LinkMeasurement found;
   std::map<std::string, std::map<long, long>> errors;

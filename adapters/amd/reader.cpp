@@ -12,28 +12,25 @@ using namespace std::chrono_literals;
 
 /// amd-smi hangs on a wedged driver. Newer ones give up by themselves after as long.
 constexpr Duration tool_limit = 60s;
-/// Of `timeout`, after SIGTERM and after SIGKILL.
-constexpr int timed_out = 124;
-constexpr int killed = 137;
 
 }  // namespace
 
 Fabric fabric_of(const Attempt& attempt) {
   const std::string word = attempt.setting("fabric", "xgmi");
   const auto fabric = parse_enum<Fabric>(word);
-  if (!fabric) refuse(fmt::format("the profile's `fabric` must be ifoe or xgmi, not \"{}\"", word));
+  if (!fabric) refuse_setting("fabric", "ifoe or xgmi", word);
   return *fabric;
 }
 
 const GpuSpec& gpu_spec_of(const Attempt& attempt) {
   const RoleSpec* role = attempt.action().profile->role(attempt.device().role);
-  if (role == nullptr || role->gpus.count <= 0) refuse("the profile gives this device no GPUs");
+  if (role == nullptr || role->gpus.count <= 0) refuse("the profile gives this device no GPUs; set `gpus` on its role");
   return role->gpus;
 }
 
 io::Task<io::CommandOutput> Reader::run_unrecorded(std::string program) {
   io::CommandOutput output = co_await shell_.run(shell_.as_root(host::time_limited(tool_limit, program, 5s)));
-  if (output.status == timed_out || output.status == killed) {
+  if (host::ran_out_of_time(output)) {
     fail(fmt::format("`{}` hung for {}", program, format_duration(tool_limit)));
   }
   co_return output;

@@ -4,6 +4,7 @@
 
 #include "adapters/access/parsing.hpp"
 #include "adapters/amd/reader.hpp"
+#include "adapters/host/repository.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::amd {
@@ -12,15 +13,6 @@ namespace {
 std::optional<std::string> version_in(const Inventory& inventory, std::string_view id) {
   const auto found = inventory.find(id);
   return found == inventory.end() ? std::nullopt : found->second;
-}
-
-/// 31200000 is 31.20, 30200100 is 30.20.1, and from before the driver had its own numbers, 60303 is 6.3.3.
-std::string release_in(std::string_view digits) {
-  auto number = parse_integer(digits);
-  if (!number || (digits.size() != 8 && digits.size() != 5)) return {};
-  if (digits.size() == 8) *number /= 100;
-  const long patch = *number % 100;
-  return fmt::format("{}.{}{}", *number / 10'000, *number / 100 % 100, patch == 0 ? "" : fmt::format(".{}", patch));
 }
 
 /// Empty unless it is made of numbers.
@@ -78,7 +70,7 @@ DriverNumbers driver_numbers_of(std::string_view package_version) {
   if (fields.size() < 3) return {};
   // An RPM has the release's digits after the hyphen.
   const std::string_view digits = fields.size() > 3 ? fields[3] : split(halves.back(), '.').front();
-  return {fmt::format("{}.{}.{}", fields[0], fields[1], fields[2]), release_in(digits)};
+  return {fmt::format("{}.{}.{}", fields[0], fields[1], fields[2]), host::release_in_digits(digits).value_or("")};
 }
 
 bool same_bundle(std::string_view left, std::string_view right) {

@@ -24,10 +24,7 @@ constexpr Duration pause_when_locked = std::chrono::seconds{5};
 
 /// Two releases may use the same file name.
 std::string name_on_host(const Image& image) {
-  std::string name = fmt::format("{}-{}", image.sha256.substr(0, 12), image.file.filename().string());
-  const auto is_odd = [](char letter) { return !is_made_of({&letter, 1}, "-_."); };
-  std::ranges::replace_if(name, is_odd, '_');
-  return name;
+  return plain_file_name(fmt::format("{}-{}", image.sha256.substr(0, 12), image.file.filename().string()));
 }
 
 void require_room(std::uint64_t free, const Image& image, const std::string& volume) {
@@ -104,12 +101,7 @@ io::Task<std::uint64_t> Delivery::clear(std::string removing) {
 }
 
 io::Task<> Delivery::copy() {
-  Retries retries{attempt_};
-  for (;;) {
-    const auto silence = co_await shell_.try_put(attempt_.image().file, path_, attempt_.action().upload_rate);
-    if (!silence) break;
-    co_await retries.after(*silence);
-  }
+  return shell_.put(attempt_.image().file, path_, attempt_.action().upload_rate);
 }
 
 io::Task<> Delivery::fetch(std::string url) {
@@ -156,15 +148,12 @@ io::Task<> check_fetching(Errand& errand, const Device& device, std::span<const 
   const io::CommandOutput output = co_await shell.run(command);
   const std::vector<std::string> missing = parse_equipment(output, folders.size()).missing_tools;
   if (missing.empty()) co_return;
-  std::string problem = fmt::format("its host lacks {}, to fetch from the pod's mirror", join(missing));
-  if (std::ranges::count(problems, problem) == 0) problems.push_back(std::move(problem));
+  add_problem(problems, fmt::format("its host lacks {}, to fetch from the pod's mirror", join(missing)));
 }
 
 io::Task<> require_room_for(Shell& shell, const Image& image, std::string volume) {
-  const std::vector<std::string> folders{volume};
-  const std::string command = equipment_command({}, folders);
-  const io::CommandOutput disk = co_await shell.run(command);
-  require_room(parse_equipment(disk, 1).free_bytes.front(), image, volume);
+  const std::uint64_t free = co_await read_free_bytes(shell, volume);
+  require_room(free, image, volume);
 }
 
 }  // namespace podwave::adapters::host

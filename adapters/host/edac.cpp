@@ -8,6 +8,12 @@
 
 namespace podwave::adapters::host {
 
+bool has_edac(const Attempt& attempt) {
+  const std::string source = attempt.setting("host_memory", "edac");
+  if (source != "edac" && source != "none") refuse_setting("host_memory", "edac or none", source);
+  return source == "edac";
+}
+
 std::string edac_command(std::string_view controllers) {
   return "sh -c " + quote(fmt::format("grep -H . {0}/mc*/ce_count {0}/mc*/ue_count", quote(controllers)));
 }

@@ -53,4 +53,11 @@ std::string describe_shortage(std::string_view folder, std::uint64_t free, std::
                      with_commas((needed + megabyte - 1) / megabyte));
 }
 
+io::Task<std::uint64_t> read_free_bytes(Shell& shell, std::string folder) {
+  const std::vector<std::string> folders{std::move(folder)};
+  const std::string command = equipment_command({}, folders);
+  const io::CommandOutput output = co_await shell.run(command);
+  co_return parse_equipment(output, folders.size()).free_bytes.front();
+}
+
 }  // namespace podwave::adapters::host

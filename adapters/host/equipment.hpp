@@ -25,4 +25,6 @@ Equipment parse_equipment(const io::CommandOutput& output, std::size_t folders);
 std::string describe_shortage(std::string_view folder, std::uint64_t free, std::string_view purpose,
                               std::uint64_t needed);
 
+io::Task<std::uint64_t> read_free_bytes(Shell& shell, std::string folder);
+
 }  // namespace podwave::adapters::host

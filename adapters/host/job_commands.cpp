@@ -69,6 +69,12 @@ std::string time_limited(Duration limit, std::string_view command, std::chrono::
                      command);
 }
 
+bool ran_out_of_time(const io::CommandOutput& output) {
+  constexpr int terminated = 124;
+  constexpr int killed = 137;
+  return output.status == terminated || output.status == killed;
+}
+
 JobState parse_job_look(io::CommandOutput look) {
   using enum JobState::Kind;
   if (look.status == busy_status) return {.kind = busy};

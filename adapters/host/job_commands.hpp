@@ -43,6 +43,8 @@ struct Job {
 /// A program that gets SIGTERM after `limit`, so that a hung one does not keep the host's lock; and SIGKILL after a
 /// further `grace`, if that is not zero.
 std::string time_limited(Duration limit, std::string_view command, std::chrono::seconds grace = {});
+/// Whether such a program was ended by either signal.
+bool ran_out_of_time(const io::CommandOutput& output);
 
 struct JobState {
   enum class Kind {

@@ -32,15 +32,18 @@ std::optional<Repository> find_repository(std::string_view name, std::string_vie
   return std::nullopt;
 }
 
-std::optional<std::string> release_of_package(std::string_view version) {
-  const std::vector<std::string_view> parts = split(version.substr(0, version.find('-')), '.');
-  const std::string_view digits = parts.back();
+std::optional<std::string> release_in_digits(std::string_view digits) {
   std::optional<long> number = parse_integer(digits);
   // Releases up to 6.4 have five digits. Later ones have six, and two more for the build.
-  if (parts.size() != 4 || !number || (digits.size() != 5 && digits.size() != 8)) return std::nullopt;
+  if (!number || (digits.size() != 5 && digits.size() != 8)) return std::nullopt;
   if (digits.size() == 8) *number /= 100;
   const std::string release = fmt::format("{}.{}", *number / 10000, *number / 100 % 100);
   return *number % 100 == 0 ? release : fmt::format("{}.{}", release, *number % 100);
+}
+
+std::optional<std::string> release_of_package(std::string_view version) {
+  const std::vector<std::string_view> parts = split(version.substr(0, version.find('-')), '.');
+  return parts.size() == 4 ? release_in_digits(parts.back()) : std::nullopt;
 }
 
 }  // namespace podwave::adapters::host

@@ -44,16 +44,25 @@ io::Task<io::CommandOutput> Shell::run(std::string command) {
   }
 }
 
-io::Task<std::optional<Silence>> Shell::try_put(std::filesystem::path file, std::string remote_path,
-                                                std::optional<Bandwidth> rate) {
-  io::SshHost target = co_await errand_.peers().ssh_host(endpoint_);
-  target.pace = pace_of(rate);
-  co_await errand_.begin_request(peer_, "");
-  const auto fault = co_await errand_.peers().outside().ssh.put(std::move(target), file, remote_path, copy_timeout);
-  errand_.end_request(peer_, "");
-  if (fault) co_return explain(*fault);
+io::Task<> Shell::put(std::filesystem::path file, std::string remote_path, std::optional<Bandwidth> rate) {
+  Retries retries{errand_};
+  for (;;) {
+    io::SshHost target = co_await errand_.peers().ssh_host(endpoint_);
+    target.pace = pace_of(rate);
+    co_await errand_.begin_request(peer_, "");
+    const auto fault = co_await errand_.peers().outside().ssh.put(std::move(target), file, remote_path, copy_timeout);
+    errand_.end_request(peer_, "");
+    if (!fault) break;
+    const Silence silence = explain(*fault);
+    co_await retries.after(silence);
+  }
   peer_.login_accepted();
-  co_return std::nullopt;
+}
+
+io::Task<std::optional<std::string>> Shell::glance_at_boot_id() {
+  const Output output = co_await try_run(boot_id_command);
+  if (!output || output->status != 0) co_return std::nullopt;
+  co_return std::string{trim(output->out)};
 }
 
 std::string Shell::as_root(const std::string& command) const {

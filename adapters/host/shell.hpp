@@ -21,9 +21,10 @@ class Shell {
   io::Task<Output> try_run(std::string command);
   /// Tries until the host answers, within the errand's patience. For commands that only read.
   io::Task<io::CommandOutput> run(std::string command);
-  /// Returns why it must be tried again, if it must.
-  io::Task<std::optional<Silence>> try_put(std::filesystem::path file, std::string remote_path,
-                                           std::optional<Bandwidth> rate = {});
+  /// Copies a file, and tries like `run`.
+  io::Task<> put(std::filesystem::path file, std::string remote_path, std::optional<Bandwidth> rate);
+  /// One try. Nothing while the host is silent.
+  io::Task<std::optional<std::string>> glance_at_boot_id();
 
   /// One program and its arguments, through sudo if the login says so.
   [[nodiscard]] std::string as_root(const std::string& command) const;

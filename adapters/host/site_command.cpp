@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/host/job_commands.hpp"
 #include "adapters/host/quoting.hpp"

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/host/job_commands.hpp"
 #include "adapters/host/shell.hpp"
 #include "plans/base/text.hpp"
 
@@ -13,10 +14,6 @@ namespace podwave::adapters::loads {
 namespace {
 
 using Cells = std::vector<std::string_view>;
-
-/// Of `timeout`, after SIGTERM and after SIGKILL.
-constexpr int timed_out = 124;
-constexpr int killed = 137;
 
 class Printout {
  public:
@@ -90,7 +87,7 @@ BandwidthMeasurement parse_nccl_test(const io::CommandOutput& output) {
   };
   if (printout.has_wrong_results) return ended(failed, "the GPUs computed wrong results");
   if (auto failure = first_failure(output.out + '\n' + output.err)) return ended(failed, std::move(*failure));
-  if (!printout.ranks.empty() && (output.status == timed_out || output.status == killed)) {
+  if (!printout.ranks.empty() && host::ran_out_of_time(output)) {
     return ended(failed, "it began, and hung");
   }
   if (output.status != 0 || !printout.has_summary || !printout.bus_bandwidth) {

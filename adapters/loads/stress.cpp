@@ -23,7 +23,8 @@ constexpr Duration time_to_end_in_danger = 30s;
 
 GpuSpec gpus_of(const Attempt& attempt) {
   const RoleSpec* role = attempt.action().profile->role(attempt.device().role);
-  if (role == nullptr || role->gpus.watts <= 0) refuse("the profile does not give the GPUs' watts");
+  if (role == nullptr || role->gpus.watts <= 0)
+    refuse("the profile does not give the GPUs' watts; set `watts` in its role's `gpus`");
   return role->gpus;
 }
 

@@ -9,7 +9,7 @@
 #include "adapters/nvidia/tray.hpp"
 #include "adapters/nvidia/tray_power.hpp"
 #include "adapters/redfish/collection.hpp"
-#include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/connect.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
@@ -98,7 +98,7 @@ std::string loss_in(const Census& census, const Census& expected) {
 }  // namespace
 
 io::Task<Success> cycle_aux_power(Attempt& attempt) {
-  Web bmc{attempt, bmc_of(attempt.device())};
+  Web bmc = redfish::connect(attempt);
   AuxPower power{attempt, bmc};
   for (;;) {
     const Watch watch = co_await restart_once(attempt, power, "cycle the AUX power");

@@ -8,20 +8,12 @@
 #include "adapters/nvidia/gpu_reader.hpp"
 #include "adapters/nvidia/nvlink.hpp"
 #include "adapters/nvidia/smi.hpp"
-#include "orchestrator/gates/judges.hpp"
+#include "orchestrator/gates/waiver.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool has_edac(const Attempt& attempt) {
-  const std::string source = attempt.setting("host_memory", "edac");
-  if (source != "edac" && source != "none") {
-    refuse(fmt::format("the profile's `host_memory` must be edac or none, not \"{}\"", source));
-  }
-  return source == "edac";
-}
 
 io::Task<HealthMeasurement> read_state(GpuReader& reader, bool with_edac) {
   const io::CommandOutput output = co_await reader.query(fmt::format("{},{}", essential_fields, wear_fields));
@@ -32,7 +24,7 @@ io::Task<HealthMeasurement> read_state(GpuReader& reader, bool with_edac) {
     const io::CommandOutput counters = co_await reader.run(host::edac_command());
     health->host_memory = host::parse_edac(counters);
   } else {
-    health->tests.push_back({std::string{host_memory_waiver}, TestResult::Status::passed});
+    health->tests.push_back(waived(host_memory_check));
   }
   co_return std::move(*health);
 }
@@ -43,15 +35,15 @@ io::Task<Success> measure_gpu_state(Attempt& attempt) {
   attempt.set_patience(30s);
   host::Shell shell{attempt, os_of(attempt.device())};
   GpuReader reader{shell};
-  HealthMeasurement health = co_await read_state(reader, has_edac(attempt));
+  HealthMeasurement health = co_await read_state(reader, host::has_edac(attempt));
   co_return reader.measured(std::move(health));
 }
 
 io::Task<Success> measure_health(Attempt& attempt) {
-  const bool with_edac = has_edac(attempt);
+  const bool with_edac = host::has_edac(attempt);
   const std::string run = attempt.setting("dcgm", "2");
   const auto asked = dcgm_tests_of(run);
-  if (!asked) refuse(fmt::format("the profile's `dcgm` must be a level from 1 to 4 or test names, not \"{}\"", run));
+  if (!asked) refuse_setting("dcgm", "a level from 1 to 4 or test names", run);
   const std::string command = host::time_limited(attempt.action().allowed, dcgm_command(run));
 
   host::JobRunner runner{attempt};

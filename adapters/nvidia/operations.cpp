@@ -14,6 +14,7 @@
 #include "adapters/nvidia/tray_power.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
 #include "adapters/nvidia/update_method.hpp"
+#include "adapters/redfish/connect.hpp"
 
 namespace podwave::adapters::nvidia {
 
@@ -38,7 +39,8 @@ io::Task<> check_packages(Errand& errand, const Device& device, std::span<const 
   const auto packages = for_each_image<TrayPackage>(prospects, [](const Prospect& prospect, const Image& image) {
     return TrayPackage{prospect.setting("targets"), image.file};
   });
-  co_await check_tray_uploads(errand, device, packages, problems);
+  Web bmc = redfish::connect(errand, device, *prospects.front().profile);
+  co_await check_tray_uploads(bmc, packages, problems);
 }
 
 io::Task<> check_room(Errand& errand, const Device& device, std::span<const Prospect> prospects,

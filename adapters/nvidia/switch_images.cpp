@@ -8,13 +8,12 @@
 #include "adapters/access/mirror.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
-#include "adapters/access/watch.hpp"
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
 #include "adapters/nvidia/nvue.hpp"
 #include "adapters/nvidia/package_file.hpp"
 #include "adapters/redfish/collection.hpp"
-#include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/connect.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -24,9 +23,7 @@ namespace {
 struct Destination {
   explicit Destination(const Attempt& attempt) : Destination(attempt.setting("firmware"), attempt.image()) {}
   Destination(std::string firmware_name, const Image& image) : firmware(std::move(firmware_name)) {
-    if (!is_os() && !is_made_of(firmware, "-_")) {
-      refuse(fmt::format("the profile's `firmware` must be a name such as BMC, not \"{}\"", firmware));
-    }
+    if (!is_os() && !is_made_of(firmware, "-_")) refuse_setting("firmware", "a name such as BMC", firmware);
     if (firmware.starts_with("CPLD") && image.file.extension() == ".fwpkg") {
       reject(
           fmt::format("{} is a package, and a switch's CPLDs take a .vme image: extract it and name that in the "
@@ -35,14 +32,8 @@ struct Destination {
     }
     if (!is_os()) require_no_recovery_package(image.file);
     // Jobs tell images apart only by name, and two releases may use the same one.
-    file =
-        fmt::format("{}_{}{}", image.file.stem().string(), image.sha256.substr(0, 8), image.file.extension().string());
-    std::ranges::replace_if(
-        file,
-        [](char letter) {
-          return !is_made_of({&letter, 1}, "-_.");
-        },
-        '_');
+    file = plain_file_name(
+        fmt::format("{}_{}{}", image.file.stem().string(), image.sha256.substr(0, 8), image.file.extension().string()));
   }
 
   [[nodiscard]] bool is_os() const { return firmware.empty(); }
@@ -124,13 +115,7 @@ io::Task<> fetch_from_mirror(Attempt& attempt, SwitchTray& tray, const Destinati
 io::Task<> upload(Attempt& attempt, SwitchTray& tray, const Destination& destination, bool is_there) {
   // One that NVUE fetched may not be the login's to overwrite.
   if (is_there) co_await tray.shell.run("rm -f " + host::quote(destination.remote_path()));
-  Retries retries{attempt};
-  for (;;) {
-    const auto silence =
-        co_await tray.shell.try_put(attempt.image().file, destination.remote_path(), attempt.action().upload_rate);
-    if (!silence) break;
-    co_await retries.after(*silence);
-  }
+  co_await tray.shell.put(attempt.image().file, destination.remote_path(), attempt.action().upload_rate);
   attempt.uploaded();
 }
 
@@ -203,7 +188,7 @@ class Installation {
   io::Task<Inventory> read_running() {
     Inventory running = co_await read_switch_firmware(tray_.web);
     if (running.contains(attempt_.action().component->inventory_id) || !attempt_.device().bmc) co_return running;
-    Web bmc{attempt_, *attempt_.device().bmc};
+    Web bmc = redfish::connect(attempt_);
     const redfish::Collection entries = co_await redfish::read_collection(bmc, redfish::firmware_inventory_path);
     if (!entries.gap.empty()) attempt_.give_up(entries.gap);
     for (const Json& entry : entries.members) {
@@ -275,11 +260,9 @@ io::Task<Success> copy_to_switch(Attempt& attempt) {
 }
 
 io::Task<> require_room(Errand& errand, const Device& device, std::vector<SwitchImage> images) {
-  const std::vector<std::string> folders{"/host"};
+  const std::string volume = "/host";
   SwitchTray tray{errand, device};
-  const std::string command = host::equipment_command({}, folders);
-  const io::CommandOutput output = co_await tray.shell.run(command);
-  const std::uint64_t free = host::parse_equipment(output, folders.size()).free_bytes.front();
+  const std::uint64_t free = co_await host::read_free_bytes(tray.shell, volume);
   std::uint64_t needed = 0;
   for (const SwitchImage& one : images) needed += size_of_image(one.image->file);
   for (const SwitchImage& one : images) {
@@ -289,8 +272,7 @@ io::Task<> require_room(Errand& errand, const Device& device, std::vector<Switch
     const bool is_there = co_await holds_file(tray, destination);
     if (is_there) needed -= size_of_image(one.image->file);
   }
-  if (needed > free)
-    refuse(host::describe_shortage(folders.front(), free, "the images with their way back need", needed));
+  if (needed > free) refuse(host::describe_shortage(volume, free, "the images with their way back need", needed));
 }
 
 io::Task<Success> install_on_switch(Attempt& attempt) {

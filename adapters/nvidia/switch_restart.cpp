@@ -7,7 +7,8 @@
 #include "adapters/access/restart.hpp"
 #include "adapters/nvidia/nvue.hpp"
 #include "adapters/nvidia/tray.hpp"
-#include "adapters/redfish/inventory.hpp"
+#include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/connect.hpp"
 #include "adapters/redfish/power.hpp"
 #include "plans/base/text.hpp"
 
@@ -36,11 +37,7 @@ class SwitchPower : public Restartable {
                                       R"({"@power-cycle":{"state":"start","parameters":{"force":true}}})");
   }
 
-  io::Task<std::optional<std::string>> boot_mark() override {
-    const host::Output output = co_await tray_.shell.try_run(host::boot_id_command);
-    if (!output || output->status != 0) co_return std::nullopt;
-    co_return std::string{trim(output->out)};
-  }
+  io::Task<std::optional<std::string>> boot_mark() override { return tray_.shell.glance_at_boot_id(); }
 
  protected:
   Attempt& attempt_;
@@ -126,7 +123,7 @@ io::Task<Success> restart_switch(Attempt& attempt) {
 
 io::Task<Success> power_cycle_switch(Attempt& attempt) {
   SwitchTray tray{attempt, attempt.device()};
-  Web bmc{attempt, bmc_of(attempt.device())};
+  Web bmc = redfish::connect(attempt);
   SwitchPowerByBmc power{attempt, tray, bmc};
   const Watch watch = co_await restart_once(attempt, power, "power-cycle the switch through its BMC");
   co_await await_ready(tray, watch);

@@ -7,7 +7,6 @@
 #include "adapters/access/watch.hpp"
 #include "adapters/redfish/collection.hpp"
 #include "adapters/redfish/firmware.hpp"
-#include "adapters/redfish/inventory.hpp"
 #include "adapters/redfish/tasks.hpp"
 
 namespace podwave::adapters::nvidia {

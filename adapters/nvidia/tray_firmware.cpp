@@ -9,9 +9,8 @@
 #include "adapters/nvidia/holdings.hpp"
 #include "adapters/nvidia/tray_uploads.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/connect.hpp"
 #include "adapters/redfish/firmware.hpp"
-#include "adapters/redfish/inventory.hpp"
-#include "adapters/redfish/server.hpp"
 #include "adapters/redfish/tasks.hpp"
 #include "adapters/redfish/update_verdict.hpp"
 #include "plans/base/text.hpp"
@@ -39,7 +38,7 @@ class Delivery {
         purpose_(purpose),
         target_(*attempt.action().target),
         file_(attempt.image().file),
-        bmc_(attempt, bmc_of(attempt.device())),
+        bmc_(redfish::connect(attempt)),
         redfish_target_(attempt.setting("targets")),
         controller_(controller_of(last_segment(redfish_target_))) {}
 
@@ -71,9 +70,8 @@ class Delivery {
   [[nodiscard]] std::optional<TaskRecord> own_task() const {
     const auto earlier = attempt_.seen("tasks");
     if (!earlier) return std::nullopt;
-    const auto marks = split(*earlier, ',');
     for (const TaskRecord& task : tasks_) {
-      if (is_update(task) && std::ranges::count(marks, task.mark()) == 0) return task;
+      if (is_update(task) && !task.is_among(*earlier)) return task;
     }
     return std::nullopt;
   }
@@ -117,10 +115,7 @@ class Delivery {
 
   /// With no slots to show it, only an unbroken task list proves that an earlier upload wrote nothing.
   io::Task<Reading> take_reading(const Holdings& holdings) {
-    std::vector<std::string> marks;
-    marks.reserve(tasks_.size());
-    for (const TaskRecord& task : tasks_) marks.push_back(task.mark());
-    Reading reading{{"tasks", join(marks, ",")}};
+    Reading reading{{"tasks", redfish::marks_of(tasks_)}};
     if (holdings.shows_slots()) co_return reading;
     const std::string last_reset = co_await read_last_reset(bmc_, controller_);
     if (lost_task_ || attempt_.seen("controller_reset").value_or(last_reset) != last_reset) {

@@ -8,6 +8,7 @@
 #include "adapters/host/shell.hpp"
 #include "adapters/nvidia/smi.hpp"
 #include "adapters/nvidia/tray.hpp"
+#include "adapters/redfish/connect.hpp"
 #include "adapters/redfish/power.hpp"
 
 namespace podwave::adapters::nvidia {
@@ -54,13 +55,13 @@ io::Task<std::string> power_off(Attempt& attempt, Web& bmc) {
 }
 
 io::Task<Success> shut_down_host(Attempt& attempt) {
-  Web bmc{attempt, bmc_of(attempt.device())};
+  Web bmc = redfish::connect(attempt);
   std::string note = co_await power_off(attempt, bmc);
   co_return noted(std::move(note));
 }
 
 io::Task<Success> boot_host(Attempt& attempt) {
-  Web bmc{attempt, bmc_of(attempt.device())};
+  Web bmc = redfish::connect(attempt);
   Watch watch = Watch::until_due(attempt);
   redfish::HostPower power{attempt, bmc, system_path, true};
   co_await power.turn_on(watch, redfish::HostPower::Until::booted);

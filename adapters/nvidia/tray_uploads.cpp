@@ -7,9 +7,8 @@
 #include "adapters/access/image_size.hpp"
 #include "adapters/access/parsing.hpp"
 #include "adapters/nvidia/package_file.hpp"
+#include "adapters/operations.hpp"
 #include "adapters/redfish/collection.hpp"
-#include "adapters/redfish/inventory.hpp"
-#include "adapters/redfish/server.hpp"
 
 namespace podwave::adapters::nvidia {
 namespace {
@@ -57,16 +56,14 @@ io::Task<std::vector<Json>> require_no_hardware_protection(Web& bmc) {
   co_return std::move(chassis.members);
 }
 
-io::Task<> check_tray_uploads(Errand& errand, const Device& device, std::vector<TrayPackage> packages,
-                              std::vector<std::string>& problems) {
-  Web bmc{errand, bmc_of(device)};
+io::Task<> check_tray_uploads(Web& bmc, std::vector<TrayPackage> packages, std::vector<std::string>& problems) {
   const Json service = co_await bmc.read(redfish::update_service_path);
   const redfish::Collection inventory = co_await redfish::read_collection(bmc, redfish::firmware_inventory_path);
   const auto note = [&](const auto& require) {
     try {
       require();
     } catch (const Failed& failed) {
-      if (std::ranges::count(problems, failed.what()) == 0) problems.emplace_back(failed.what());
+      add_problem(problems, failed.what());
     }
   };
   for (const TrayPackage& package : packages) {

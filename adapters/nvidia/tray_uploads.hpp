@@ -21,7 +21,6 @@ struct TrayPackage {
   std::filesystem::path file;
 };
 /// All of the above, with a line for each that fails.
-io::Task<> check_tray_uploads(Errand& errand, const Device& device, std::vector<TrayPackage> packages,
-                              std::vector<std::string>& problems);
+io::Task<> check_tray_uploads(Web& bmc, std::vector<TrayPackage> packages, std::vector<std::string>& problems);
 
 }  // namespace podwave::adapters::nvidia

@@ -6,7 +6,7 @@
 
 #include "adapters/access/parsing.hpp"
 #include "adapters/nvidia/tray.hpp"
-#include "adapters/redfish/server.hpp"
+#include "adapters/redfish/collection.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::nvidia {

@@ -36,19 +36,6 @@ struct WorkMemory {
   std::optional<Instant> last_seen;
 };
 
-/// Makes an errand's reads end at a BMC that is down.
-class Impatience {
- public:
-  explicit Impatience(Errand& errand) : errand_(errand), usual_(errand.patience()) { errand.set_patience(0s); }
-  ~Impatience() { errand_.set_patience(usual_); }
-  Impatience(const Impatience&) = delete;
-  Impatience& operator=(const Impatience&) = delete;
-
- private:
-  Errand& errand_;
-  Duration usual_;
-};
-
 }  // namespace
 
 Progress progress_of(std::string_view word) {

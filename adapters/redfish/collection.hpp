@@ -8,10 +8,12 @@
 
 namespace podwave::adapters::redfish {
 
+constexpr const char* root_path = "/redfish/v1/";
 constexpr const char* chassis_path = "/redfish/v1/Chassis";
 constexpr const char* firmware_inventory_path = "/redfish/v1/UpdateService/FirmwareInventory";
 constexpr const char* managers_path = "/redfish/v1/Managers";
 constexpr const char* systems_path = "/redfish/v1/Systems";
+constexpr const char* update_service_path = "/redfish/v1/UpdateService";
 
 struct Collection {
   std::vector<Json> members;

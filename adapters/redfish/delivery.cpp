@@ -51,10 +51,6 @@ std::string parameters_of(const Recipe& recipe, const std::filesystem::path& fil
   return json::serialize(parameters);
 }
 
-std::string complaint_in(const Answer& answer) {
-  return answer ? answer->complaint : answer.error().message;
-}
-
 }  // namespace
 
 SharedOptions shared_options(const Recipe& recipe, const Json& service, bool is_forced) {
@@ -95,7 +91,7 @@ bool is_claimed(const Json& service) {
 io::Task<std::string> claim_service(Web& bmc, std::string claim, Reply read) {
   if (claim.empty()) co_return "";
   const Answer answer = co_await bmc.patch(update_service_path, std::move(claim), std::move(read));
-  co_return complaint_in(answer);
+  co_return trouble_in(answer);
 }
 
 io::Task<std::string> change_service(Web& bmc, std::string change) {
@@ -103,7 +99,7 @@ io::Task<std::string> change_service(Web& bmc, std::string change) {
   for (int sends = 1;; ++sends) {
     Reply read = co_await bmc.get(update_service_path);
     const Answer answer = co_await bmc.patch(update_service_path, change, std::move(read));
-    if ((answer && answer->status != 412) || sends == most_sends) co_return complaint_in(answer);
+    if ((answer && answer->status != 412) || sends == most_sends) co_return trouble_in(answer);
   }
 }
 

@@ -26,11 +26,6 @@ bool is_number(std::string_view id) {
   return !is_hash(id) && parse_integer(id).has_value();
 }
 
-std::string first_related(const Json& entry) {
-  const std::vector<Json> related = entry["RelatedItem"].items();
-  return std::string{related.empty() ? "" : related.front()["@odata.id"].text()};
-}
-
 /// The stable id of an entry whose own is a hash of its version; empty if nothing tells what it is for.
 std::string purpose_of(const Json& entry) {
   const std::string link = first_related(entry);
@@ -157,6 +152,11 @@ std::optional<WaitingSlot> waiting_slot(const Json& entry) {
 bool is_being_written(const Json& entry) {
   return entry["Status"]["State"].text() == "Updating" ||
          entry["Oem"]["Nvidia"]["InactiveFirmwareSlot"]["FirmwareState"].text() == "WriteInProgress";
+}
+
+std::string first_related(const Json& entry) {
+  const std::vector<Json> related = entry["RelatedItem"].items();
+  return std::string{related.empty() ? "" : related.front()["@odata.id"].text()};
 }
 
 }  // namespace podwave::adapters::redfish

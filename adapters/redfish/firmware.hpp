@@ -40,4 +40,7 @@ std::optional<WaitingSlot> waiting_slot(const Json& entry);
 
 bool is_being_written(const Json& entry);
 
+/// The link to the part that an entry is for; empty if it names none.
+std::string first_related(const Json& entry);
+
 }  // namespace podwave::adapters::redfish

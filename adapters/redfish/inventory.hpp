@@ -2,7 +2,6 @@
 
 #include "adapters/operations.hpp"
 #include "adapters/redfish/collection.hpp"
-#include "plans/inventory.hpp"
 
 namespace podwave::adapters::redfish {
 

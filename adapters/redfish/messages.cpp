@@ -103,6 +103,16 @@ std::string TaskRecord::mark() const {
   return printable(fmt::format("{}@{}", id, start_time), 100);
 }
 
+bool TaskRecord::is_among(std::string_view marks) const {
+  return std::ranges::count(split(marks, ','), mark()) > 0;
+}
+
+std::string marks_of(const std::vector<TaskRecord>& tasks) {
+  std::vector<std::string> marks(tasks.size());
+  std::ranges::transform(tasks, marks.begin(), &TaskRecord::mark);
+  return join(marks, ",");
+}
+
 TaskRecord parse_task_state(const Json& task) {
   const Json state = task["TaskState"];
   TaskRecord record{.id = std::string{task["Id"].text()},

@@ -46,10 +46,15 @@ struct TaskRecord {
   [[nodiscard]] bool awaits_reset() const;
   /// Tells tasks apart across restarts, after which ids are used again.
   [[nodiscard]] std::string mark() const;
+  /// Whether it was one of the tasks that `marks_of` was given.
+  [[nodiscard]] bool is_among(std::string_view marks) const;
 };
 
 TaskRecord parse_task(const Json& task);
 /// Only its id, start time and state.
 TaskRecord parse_task_state(const Json& task);
+
+/// For an intent, so that a later look can tell which tasks are new.
+std::string marks_of(const std::vector<TaskRecord>& tasks);
 
 }  // namespace podwave::adapters::redfish

@@ -21,6 +21,17 @@ std::string_view boot_progress_of(const Json& system) {
   return (standard ? standard : system["Oem"]["Hpe"]["PostState"]).text();
 }
 
+/// Reports the intent, then asks for a `ComputerSystem.Reset`. Returns whether it was accepted, which proves nothing.
+io::Task<bool> reset_system(Attempt& attempt, Web& bmc, const PowerState& state, std::string reset_type) {
+  if (state.reset_link.empty()) refuse("its BMC offers no ComputerSystem.Reset");
+  const std::string path = bmc.path_of(state.reset_link);
+  const Reading before{{"reset_type", reset_type}, {"host_reset", state.last_reset}};
+  co_await attempt.intend(fmt::format("reset the host: {}", reset_type), before);
+  const std::string body = fmt::format(R"({{"ResetType":{}}})", json_string(reset_type));
+  const Answer answer = co_await bmc.send(io::Method::post, path, body);
+  co_return is_accepted(answer);
+}
+
 }  // namespace
 
 PowerState::PowerState(const Json& system)
@@ -33,16 +44,6 @@ PowerState::PowerState(const Json& system)
 
 bool PowerState::may_run_os() const {
   return !off && std::ranges::count(last_reports, boot_progress) > 0;
-}
-
-io::Task<bool> reset_system(Attempt& attempt, Web& bmc, const PowerState& state, std::string reset_type) {
-  if (state.reset_link.empty()) refuse("its BMC offers no ComputerSystem.Reset");
-  const std::string path = bmc.path_of(state.reset_link);
-  const Reading before{{"reset_type", reset_type}, {"host_reset", state.last_reset}};
-  co_await attempt.intend(fmt::format("reset the host: {}", reset_type), before);
-  const std::string body = fmt::format(R"({{"ResetType":{}}})", json_string(reset_type));
-  const Answer answer = co_await bmc.send(io::Method::post, path, body);
-  co_return is_accepted(answer);
 }
 
 HostPower::HostPower(Attempt& attempt, Web& bmc, std::string system_path, bool reports_os)

@@ -23,9 +23,6 @@ struct PowerState {
   std::string reset_link;
 };
 
-/// Reports the intent, then asks for a `ComputerSystem.Reset`. Returns whether it was accepted, which proves nothing.
-io::Task<bool> reset_system(Attempt& attempt, Web& bmc, const PowerState& state, std::string reset_type);
-
 /// Switches one host off and on.
 class HostPower {
  public:

@@ -28,9 +28,10 @@ Json object_setting(const StepSettings& settings, std::string_view key) {
   return value;
 }
 
-class Cook {
+class RecipeBuilder {
  public:
-  Cook(const Server& server, const UpdateService& service, const Firmware& firmware, const StepSettings& settings)
+  RecipeBuilder(const Server& server, const UpdateService& service, const Firmware& firmware,
+                const StepSettings& settings)
       : server_(server),
         rules_(*server.rules),
         service_(service.resource.body),
@@ -225,7 +226,7 @@ io::Task<UpdateService> read_update_service(Server& server) {
 Result<Recipe, std::string> make_recipe(const Server& server, const UpdateService& service, const Firmware& firmware,
                                         const StepSettings& settings, bool shuns_mirror) {
   if (!service.obstacle.empty()) return service.obstacle;
-  return Cook{server, service, firmware, settings}.recipe(shuns_mirror);
+  return RecipeBuilder{server, service, firmware, settings}.recipe(shuns_mirror);
 }
 
 void require_fit(const Server& server, const UpdateService& service, const Firmware& firmware, const Recipe& recipe,

@@ -9,9 +9,6 @@
 
 namespace podwave::adapters::redfish {
 
-constexpr const char* root_path = "/redfish/v1/";
-constexpr const char* update_service_path = "/redfish/v1/UpdateService";
-
 /// One of a resource's actions.
 struct Offer {
   /// Empty if there is no such action.

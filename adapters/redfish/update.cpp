@@ -104,7 +104,7 @@ class Update {
     for (int sends = 0; outcome.kind == Kind::no_trace; ++sends) {
       if (sends == most_sends) fail(fmt::format("the update did not begin: {}", trouble_));
       const Answer answer = co_await (this->*send)(outcome.sight);
-      trouble_ = answer ? answer->complaint : answer.error().message;
+      trouble_ = trouble_in(answer);
       if (answer && is_turned_away(*answer)) {
         co_await attempt_.sleep_for(pause_when_turned_away * (sends + 1));
         outcome.sight = co_await await_rest();
@@ -294,7 +294,7 @@ io::Task<> check_updates(Errand& errand, const Device& device, std::span<const P
         if (!recipe) refuse(recipe.error());
         require_fit(server, service, firmware, *recipe, *prospect.component, target->image->file);
       } catch (const Failed& failed) {
-        if (std::ranges::count(problems, failed.what()) == 0) problems.emplace_back(failed.what());
+        add_problem(problems, failed.what());
       }
     }
   }

@@ -33,12 +33,8 @@ bool is_version_of(const Target& target, const std::string& version) {
 bool waits_behind(const Json& entry, const Json& running) {
   const std::string name = lower_case(fmt::format("{} {}", id_of(entry), entry["Name"].text()));
   if (entry["Staged"].flag() != true && !contains(name, "stag") && !contains(name, "pending")) return false;
-  const auto owner_of = [](const Json& one) {
-    const std::vector<Json> related = one["RelatedItem"].items();
-    return related.empty() ? std::string{} : std::string{related.front()["@odata.id"].text()};
-  };
-  const std::string owner = owner_of(entry);
-  return owner.empty() ? contains(id_of(entry), id_of(running)) : owner == owner_of(running);
+  const std::string owner = first_related(entry);
+  return owner.empty() ? contains(id_of(entry), id_of(running)) : owner == first_related(running);
 }
 
 class Inquest {
@@ -116,12 +112,11 @@ class Inquest {
   /// The one that was followed, and any that a baseboard ran for it. With none, all that are new since the intent.
   [[nodiscard]] std::vector<TaskRecord> own_tasks() const {
     const std::string earlier = attempt_.seen("tasks").value_or("");
-    const std::vector<std::string_view> marks = split(earlier, ',');
     std::vector<TaskRecord> own;
     bool is_listed = false;
     for (const TaskRecord& task : sight_.tasks) {
       const bool is_followed = followed_ && task.link == followed_->link && task.mark() == followed_->mark();
-      const bool is_new = std::ranges::count(marks, task.mark()) == 0 && may_be_update(task) && can_be_told(task.link);
+      const bool is_new = !task.is_among(earlier) && may_be_update(task) && can_be_told(task.link);
       if (is_followed || (is_new && (!followed_ || part_ == Part::baseboard))) own.push_back(task);
       is_listed = is_listed || is_followed;
     }
@@ -196,10 +191,7 @@ class Inquest {
 }  // namespace
 
 Reading reading_of(const Server& server, const Sight& sight) {
-  std::vector<std::string> marks;
-  marks.reserve(sight.tasks.size());
-  for (const TaskRecord& task : sight.tasks) marks.push_back(task.mark());
-  Reading reading{{"tasks", join(marks, ",")},
+  Reading reading{{"tasks", marks_of(sight.tasks)},
                   {"entries", fingerprint_of(sight.firmware)},
                   {"entry_count", std::to_string(sight.firmware.running.size())},
                   {"bmc_reset", std::string{server.manager["LastResetTime"].text()}},

@@ -127,7 +127,7 @@ io::Task<Supplies> read_supply_versions(Web& web, Version otherwise) {
 }  // namespace
 
 io::Task<Json> read_manager(Web& web) {
-  return read_member(web, "/redfish/v1/Managers", "");
+  return read_member(web, redfish::managers_path, "");
 }
 
 io::Task<Json> read_chassis(Web& web) {

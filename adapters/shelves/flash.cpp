@@ -7,6 +7,7 @@
 #include "adapters/access/image_size.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
+#include "adapters/redfish/collection.hpp"
 #include "adapters/shelves/firmware.hpp"
 #include "adapters/shelves/turn.hpp"
 #include "adapters/shelves/vigil.hpp"
@@ -85,14 +86,14 @@ class Flash {
     const Reading before{{"apply_time", printable(time, 60)}};
     co_await attempt_.intend("set ApplyTime to Immediate", before);
     const std::string body = R"({"HttpPushUriOptions":{"HttpPushUriApplyTime":{"ApplyTime":"Immediate"}}})";
-    const Answer answer = co_await web_.patch(update_service_path, body, std::move(service));
+    const Answer answer = co_await web_.patch(redfish::update_service_path, body, std::move(service));
     if (!is_accepted(answer)) fail("its ApplyTime cannot be set to Immediate: " + web_.trouble());
   }
 
   io::Task<> send(const Push& push, const Activity& activity) {
     const Image& image = attempt_.image();
-    const Reply reply = co_await web_.get(update_service_path);
-    const Json service = web_.document_of(reply, update_service_path);
+    const Reply reply = co_await web_.get(redfish::update_service_path);
+    const Json service = web_.document_of(reply, redfish::update_service_path);
     require_push(service, image.file);
     std::string path = web_.path_of(service["HttpPushUri"].text());
     std::string effect = "upload " + image.file.filename().string();
@@ -125,15 +126,13 @@ class Flash {
     // One request first, so that a controller that rejects logins gets only one.
     const Json service = co_await web_.glance("/redfish/v1/TaskService");
     if (!service) co_return true;
-    const Duration patience = attempt_.patience();
-    attempt_.set_patience(Duration{});
+    const Impatience impatience{attempt_};
     std::optional<Activity> now;
     try {
       now = co_await read_activity(web_);
     } catch (const Failed&) {
       now.reset();
     }
-    attempt_.set_patience(patience);
     const auto is_new = [&](const redfish::TaskRecord& task) {
       return std::ranges::count(before.tasks, task.mark(), &redfish::TaskRecord::mark) == 0;
     };

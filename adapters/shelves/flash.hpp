@@ -8,8 +8,6 @@
 
 namespace podwave::adapters::shelves {
 
-constexpr const char* update_service_path = "/redfish/v1/UpdateService";
-
 /// `shelf.flash`: pushes the image, which activates itself, and returns once the shelf runs it.
 io::Task<Success> flash_shelf(Attempt& attempt);
 

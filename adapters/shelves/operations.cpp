@@ -1,6 +1,7 @@
 #include "adapters/operations.hpp"
 
 #include "adapters/access/versions.hpp"
+#include "adapters/redfish/collection.hpp"
 #include "adapters/shelves/condition.hpp"
 #include "adapters/shelves/firmware.hpp"
 #include "adapters/shelves/flash.hpp"
@@ -21,7 +22,7 @@ io::Task<> probe_shelf(Probing probing) {
   if (const auto maker = known_version(chassis["Manufacturer"].text())) found.traits["manufacturer"] = *maker;
   if (const auto model = known_version(chassis["Model"].text())) found.traits["model"] = *model;
 
-  const Json service = co_await web.read(update_service_path);
+  const Json service = co_await web.read(redfish::update_service_path);
   const std::string obstacle = obstacle_in(service);
   if (obstacle.empty()) co_return;
   for (const auto& [component, step] : probing.handled_by(flash_name)) found.obstacles[component->name] = obstacle;
@@ -30,7 +31,7 @@ io::Task<> probe_shelf(Probing probing) {
 io::Task<> check_images(Errand& errand, const Device& device, std::span<const Prospect> prospects,
                         std::vector<std::string>& /*problems*/) {
   Web web{errand, bmc_of(device)};
-  const Json service = co_await web.read(update_service_path);
+  const Json service = co_await web.read(redfish::update_service_path);
   for (const Prospect& prospect : prospects) {
     for (const Target* target : {prospect.target, prospect.way_back}) {
       if (target != nullptr && target->image) require_push(service, target->image->file);

@@ -7,7 +7,6 @@
 
 #include "adapters/access/watch.hpp"
 #include "adapters/shelves/condition.hpp"
-#include "plans/base/text.hpp"
 
 namespace podwave::adapters::shelves {
 namespace {
@@ -88,8 +87,7 @@ io::Task<> Turn::await() {
   const std::string rule = fmt::format("at most {} of the rack's {} shelves may be down", spare, shelves);
   if (spare == 0) refuse(rule);
 
-  const Duration patience = attempt_.patience();
-  attempt_.set_patience(0s);
+  const Impatience impatience{attempt_};
   Instant last_hope = attempt_.now();
   std::string causes;
   Watch watch = Watch::for_state(attempt_, action.allowed, cadence);
@@ -99,7 +97,6 @@ io::Task<> Turn::await() {
     // Nothing is awaited from the last count of the turns to taking one.
     if (outage.size() < spare) {
       take();
-      attempt_.set_patience(patience);
       co_return;
     }
     causes = outage.describe();

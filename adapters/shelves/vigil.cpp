@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "adapters/access/parsing.hpp"
 #include "adapters/access/versions.hpp"
 #include "adapters/access/watch.hpp"
 #include "adapters/shelves/firmware.hpp"
@@ -98,8 +97,7 @@ class Vigil {
 
   [[nodiscard]] const TaskRecord* own_task(const Activity& activity) const {
     const std::string earlier = attempt_.seen("tasks").value_or("");
-    const auto marks = split(earlier, ',');
-    const auto is_new = [&](const TaskRecord& task) { return std::ranges::count(marks, task.mark()) == 0; };
+    const auto is_new = [&](const TaskRecord& task) { return !task.is_among(earlier); };
     const auto found = std::ranges::find_if(activity.tasks, is_new);
     return found == activity.tasks.end() ? nullptr : &*found;
   }
@@ -168,10 +166,9 @@ class Vigil {
 }  // namespace
 
 Reading reading_before(const Inventory& parts, const Activity& activity, const Json& manager, Instant overdue) {
-  std::vector<std::string> marks;
-  marks.reserve(activity.tasks.size());
-  for (const TaskRecord& task : activity.tasks) marks.push_back(task.mark());
-  Reading before{{"tasks", join(marks, ",")}, {"started", start_of(manager)}, {"overdue", format_instant(overdue)}};
+  Reading before{{"tasks", redfish::marks_of(activity.tasks)},
+                 {"started", start_of(manager)},
+                 {"overdue", format_instant(overdue)}};
   for (const auto& [id, version] : parts) before[std::string{part_prefix} + id] = version.value_or("");
   return before;
 }
@@ -181,14 +178,12 @@ bool has_uploaded(const Attempt& attempt) {
 }
 
 io::Task<> await_upload(Attempt& attempt, Web& web, Receipt receipt, Duration takes) {
-  const Duration patience = attempt.patience();
-  attempt.set_patience(0s);
+  const Impatience impatience{attempt};
   attempt.expect_restart(attempt.action().allowed + time_to_settle);
   Watch watch = Watch::for_effect(attempt, takes);
   if (receipt == Receipt::unknown) watch.look_at_once();
   Vigil vigil{attempt, web, receipt};
   co_await vigil.keep(watch);
-  attempt.set_patience(patience);
 }
 
 }  // namespace podwave::adapters::shelves

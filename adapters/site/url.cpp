@@ -1,7 +1,5 @@
 #include "adapters/site/url.hpp"
 
-#include <fmt/core.h>
-
 #include "adapters/access/parsing.hpp"
 
 namespace podwave::adapters {
@@ -25,15 +23,6 @@ std::optional<Url> parse_url(std::string_view text) {
   }
   url.address = {std::string{host}, static_cast<std::uint16_t>(port)};
   return url;
-}
-
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char& letter : text) {
-    encoded += is_made_of({&letter, 1}, "-._~") ? std::string{letter}
-                                                : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return encoded;
 }
 
 }  // namespace podwave::adapters

@@ -18,7 +18,4 @@ struct Url {
 
 std::optional<Url> parse_url(std::string_view text);
 
-/// Safe as one value of a query.
-std::string percent_encoded(std::string_view text);
-
 }  // namespace podwave::adapters

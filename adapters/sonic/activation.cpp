@@ -5,7 +5,6 @@
 #include "adapters/host/jobs.hpp"
 #include "adapters/sonic/ports.hpp"
 #include "adapters/sonic/reboot.hpp"
-#include "plans/base/text.hpp"
 
 namespace podwave::adapters::sonic {
 namespace {

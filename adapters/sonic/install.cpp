@@ -29,18 +29,11 @@ bool holds(const Action& action, const Boot& boot) {
   return !image.empty() && image != boot.unfinished && (action.is_rollback || image == boot.images.current);
 }
 
-io::Task<std::uint64_t> free_room(Tray& tray) {
-  const std::vector<std::string> folders{shared_volume};
-  const std::string command = host::equipment_command({}, folders);
-  const io::CommandOutput output = co_await tray.shell.run(command);
-  co_return host::parse_equipment(output, folders.size()).free_bytes.front();
-}
-
 /// The installer may not notice a full disk. It first deletes any image that does not run, which makes room.
 io::Task<> require_room(Tray& tray, const Images& images, const Image& image, bool is_copied) {
   const std::uint64_t sizes = (images.available.size() > 1 ? 1 : unpacked_sizes) + (is_copied ? 0 : 1);
   const std::uint64_t needed = sizes * size_of_image(image.file) + least_room_left;
-  const std::uint64_t free = co_await free_room(tray);
+  const std::uint64_t free = co_await host::read_free_bytes(tray.shell, shared_volume);
   if (free < needed) refuse(host::describe_shortage(shared_volume, free, "the install needs", needed));
 }
 
@@ -121,9 +114,7 @@ class Installation {
 
   [[nodiscard]] std::string options() const {
     const std::string migration = attempt_.setting("package_migration", "on");
-    if (migration != "on" && migration != "skip") {
-      refuse(fmt::format(R"(the profile's `package_migration` must be on or skip, not "{}")", migration));
-    }
+    if (migration != "on" && migration != "skip") refuse_setting("package_migration", "on or skip", migration);
     return migration == "skip" ? "install -y --skip-package-migration" : "install -y";
   }
 
@@ -157,7 +148,7 @@ class Installation {
       co_await delivery().tidy();
       reject("sonic-installer will not take the image: " + trouble);
     }
-    const std::uint64_t free = co_await free_room(tray_);
+    const std::uint64_t free = co_await host::read_free_bytes(tray_.shell, shared_volume);
     if (free < least_room_left || contains(result.out, "No space left on device")) {
       refuse(fmt::format("{} ran out of room, so the image may not be whole; free some, and it is installed anew",
                          shared_volume));

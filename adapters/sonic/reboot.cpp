@@ -98,9 +98,7 @@ io::Task<Answer> Reboot::request() {
 }
 
 io::Task<std::optional<std::string>> Reboot::boot_mark() {
-  const host::Output output = co_await tray_.shell.try_run(host::boot_id_command);
-  if (!output || output->status != 0) co_return std::nullopt;
-  co_return std::string{trim(output->out)};
+  return tray_.shell.glance_at_boot_id();
 }
 
 }  // namespace podwave::adapters::sonic

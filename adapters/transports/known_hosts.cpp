@@ -7,7 +7,6 @@
 #include <map>
 
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "adapters/io/seal.hpp"
@@ -17,7 +16,7 @@
 namespace podwave::io {
 namespace {
 
-constexpr off_t short_file = 16384;
+constexpr std::uint64_t short_file = 16384;
 /// File times may be whole seconds, so a second change this soon after the first might not show.
 constexpr std::chrono::seconds settling{2};
 
@@ -32,16 +31,14 @@ std::string host_in(std::string_view name) {
 /// A thread reads a file once, and again whenever the kernel says that it has changed.
 const KnownHostsIndex* index_of(const std::filesystem::path& file) {
   thread_local std::map<std::filesystem::path, std::pair<Seal::Stamp, KnownHostsIndex>> indexes;
-  struct stat facts {};
-  if (stat(file.c_str(), &facts) != 0 || facts.st_size < short_file) return nullptr;
-  const auto changed = std::chrono::seconds{facts.st_ctim.tv_sec} + std::chrono::nanoseconds{facts.st_ctim.tv_nsec};
+  const std::optional<Seal::Stamp> stamp = stamp_of(file);
+  if (!stamp || stamp->size < short_file) return nullptr;
+  const std::chrono::nanoseconds changed{stamp->changed};
   if (std::chrono::system_clock::now().time_since_epoch() < changed + settling) return nullptr;
-
-  const Seal::Stamp stamp{facts.st_dev, facts.st_ino, static_cast<std::uint64_t>(facts.st_size), changed.count()};
   auto known = indexes.find(file);
   try {
     if (known == indexes.end() || known->second.first != stamp)
-      known = indexes.insert_or_assign(file, std::pair{stamp, KnownHostsIndex{read_file(file)}}).first;
+      known = indexes.insert_or_assign(file, std::pair{*stamp, KnownHostsIndex{read_file(file)}}).first;
   } catch (const InputError&) {
     return nullptr;
   }

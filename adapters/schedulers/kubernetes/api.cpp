@@ -24,18 +24,6 @@ Reply reply_to(const io::HttpRequest& request, const io::HttpResponse& response)
 
 }  // namespace
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char& letter : text) {
-    if (is_made_of({&letter, 1}, "-._~")) {
-      result += letter;
-    } else {
-      result += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-    }
-  }
-  return result;
-}
-
 io::Task<Answer> Api::send(io::Method method, std::string target, std::string json) {
   io::HttpRequest unsigned_request{.method = method, .target = std::move(target), .json = std::move(json)};
   if (method == io::Method::patch) unsigned_request.content_type = "application/merge-patch+json";
@@ -81,7 +69,7 @@ io::Task<> Api::list(std::string path, std::string query, std::function<void(con
   do {
     if (asked_for.size() == most_pages || !asked_for.insert(next).second)
       errand_.give_up(fmt::format("Kubernetes' pages of {} do not end", path));
-    const std::string target = fmt::format("{}?{}limit={}&continue={}", path, query, page_size, escaped(next));
+    const std::string target = fmt::format("{}?{}limit={}&continue={}", path, query, page_size, percent_encoded(next));
     const Reply page = co_await ask(target, "");
     if (!page.ok()) refuse(page.complaint);
     // Anything else would read as a list of nothing, and so as an empty node.

@@ -9,9 +9,6 @@
 
 namespace podwave::adapters::kubernetes {
 
-/// As one segment of a path, or one value of a query.
-std::string escaped(std::string_view text);
-
 /// One errand's requests to an API server.
 class Api {
  public:

@@ -47,7 +47,8 @@ io::Task<std::vector<Tenant>> read_tenants(Api& api, std::string selector) {
   const std::function<void(const Json&)> take = [&](const Json& object) {
     if (auto tenant = parse_tenant(object)) tenants.push_back(std::move(*tenant));
   };
-  const std::string query = fmt::format("fieldSelector={}&", escaped(fmt::format("{},{}", selector, unfinished)));
+  const std::string query =
+      fmt::format("fieldSelector={}&", percent_encoded(fmt::format("{},{}", selector, unfinished)));
   co_await api.list("/api/v1/pods", query, take);
   co_return tenants;
 }
@@ -231,7 +232,7 @@ class Kubernetes : public SchedulerClient {
         objects.emplace(object["metadata"]["name"].text(), object);
       };
       const std::string query =
-          "labelSelector=" + escaped("kubernetes.io/hostname in (" + join(labels, ",") + ")") + "&";
+          "labelSelector=" + percent_encoded("kubernetes.io/hostname in (" + join(labels, ",") + ")") + "&";
       co_await api.list("/api/v1/nodes", query, take);
     }
     std::vector<Node> nodes;

@@ -15,6 +15,16 @@ std::optional<std::string> cause_in(const Reply& reply, std::string_view reason)
   return std::nullopt;
 }
 
+/// "a, b, c and 5 more".
+std::string titles_of(const std::vector<Tenant>& tenants, std::size_t most) {
+  std::vector<std::string> titles;
+  for (const Tenant& tenant : tenants) {
+    if (titles.size() == most) return fmt::format("{} and {} more", join(titles), tenants.size() - most);
+    titles.push_back(tenant.title());
+  }
+  return join(titles);
+}
+
 }  // namespace
 
 io::Task<std::string> Evictions::request(std::vector<Tenant> tenants) {
@@ -38,8 +48,8 @@ io::Task<std::string> Evictions::request(std::vector<Tenant> tenants) {
 }
 
 io::Task<std::string> Evictions::evict(const Tenant& tenant) {
-  const std::string target =
-      fmt::format("/api/v1/namespaces/{}/pods/{}/eviction", escaped(tenant.space), escaped(tenant.name));
+  const std::string target = fmt::format("/api/v1/namespaces/{}/pods/{}/eviction", percent_encoded(tenant.space),
+                                         percent_encoded(tenant.name));
   // The uid spares a successor of the same name, which may run on another node.
   const std::string eviction =
       fmt::format(R"({{"apiVersion":"policy/v1","kind":"Eviction","metadata":{{"namespace":{},"name":{}}},)"
@@ -52,15 +62,6 @@ io::Task<std::string> Evictions::evict(const Tenant& tenant) {
     refuse(answer->complaint);
   }
   co_return cause_in(*answer, "DisruptionBudget").value_or(answer->complaint);
-}
-
-std::string titles_of(const std::vector<Tenant>& tenants, std::size_t most) {
-  std::vector<std::string> titles;
-  for (const Tenant& tenant : tenants) {
-    if (titles.size() == most) return fmt::format("{} and {} more", join(titles), tenants.size() - most);
-    titles.push_back(tenant.title());
-  }
-  return join(titles);
 }
 
 }  // namespace podwave::adapters::kubernetes

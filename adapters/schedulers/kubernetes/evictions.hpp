@@ -29,7 +29,4 @@ class Evictions {
   std::string obstacle_;
 };
 
-/// "a, b, c and 5 more".
-std::string titles_of(const std::vector<Tenant>& tenants, std::size_t most);
-
 }  // namespace podwave::adapters::kubernetes
