@@ -8,6 +8,7 @@
 #include "adapters/host/job_commands.hpp"
 #include "adapters/host/shell.hpp"
 #include "adapters/redfish/collection.hpp"
+#include "adapters/redfish/connect.hpp"
 #include "adapters/redfish/hazards.hpp"
 #include "adapters/redfish/sensor_reader.hpp"
 #include "adapters/redfish/tasks.hpp"
@@ -38,7 +39,7 @@ std::string describe_entries(std::vector<Json> entries) {
 io::Task<> read_event_logs(Errand& errand, DeviceId id, std::string& text) {
   Web bmc{errand, bmc_of(device_of(errand, id))};
   const std::vector<std::string> wanted{"EventLog", "SEL"};
-  const std::vector<std::string> owners{redfish::systems_path, "/redfish/v1/Managers"};
+  const std::vector<std::string> owners{redfish::systems_path, redfish::managers_path};
   std::string gap;
   for (const std::string& owner : owners) {
     const std::vector<Json> logs = co_await redfish::find_logs(bmc, owner, wanted);
@@ -103,14 +104,12 @@ io::Task<> read_gpu_report(Errand& errand, DeviceId id, std::string& text) {
 
 /// What each command prints is evidence, whether or not it fails. One that hangs ends the report.
 io::Task<> read_report(Errand& errand, DeviceId id, std::vector<std::string> commands, std::string& text) {
-  constexpr int timed_out = 124;
-  constexpr int killed = 137;
   host::Shell shell{errand, os_of(device_of(errand, id))};
   for (const std::string& command : commands) {
     const std::string limited = host::time_limited(std::chrono::minutes{1}, command, std::chrono::seconds{5});
     const io::CommandOutput output = co_await shell.run(shell.as_root(limited));
     text += fmt::format("$ {}\n{}{}\n", command, output.out, output.err);
-    if (output.status == timed_out || output.status == killed) fail(fmt::format("`{}` hung", command));
+    if (host::ran_out_of_time(output)) fail(fmt::format("`{}` hung", command));
     if (output.status != 0) text += fmt::format("[exit {}]\n", output.status);
   }
 }
@@ -204,8 +203,9 @@ std::vector<Log> logs_of(const Device& device, const Profile& profile) {
   return logs;
 }
 
-io::Task<> fill(Errand& errand, DeviceId device, Log& log) {
+io::Task<> fill(Errand& errand, DeviceId device, const Profile& profile, Log& log) {
   try {
+    if (device_of(errand, device).bmc) redfish::connect(errand, device_of(errand, device), profile);
     co_await log.read(errand, device, log.text);
   } catch (const Failed& failed) {
     log.trouble = failed.what();
@@ -227,7 +227,7 @@ std::map<std::string, std::string> read_logs(Peers& peers, DeviceId device, cons
   const Device& subject = peers.fleet()[device];
   std::vector<Log> logs = logs_of(subject, profile);
   run_batch(peers, logs.size(), logs_at_once,
-            [&](Errand& errand, std::size_t number) { return fill(errand, device, logs[number]); });
+            [&](Errand& errand, std::size_t number) { return fill(errand, device, profile, logs[number]); });
 
   std::map<std::string, std::string> files;
   for (Log& log : logs) {

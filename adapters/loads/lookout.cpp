@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "adapters/redfish/connect.hpp"
+
 namespace podwave::adapters::loads {
 namespace {
 
@@ -13,17 +15,11 @@ constexpr Duration quiet_before_end = 5s;
 /// However slow they were, fewer lost replies than this are no silence.
 constexpr int least_misses = 3;
 
-std::vector<DeviceId> watched_by(const Action& action) {
-  std::vector<DeviceId> devices = action.members;
-  if (action.device && std::ranges::count(devices, *action.device) == 0) devices.push_back(*action.device);
-  return devices;
-}
-
 }  // namespace
 
 Lookout::Lookout(Attempt& attempt)
     : attempt_(attempt),
-      watch_(attempt, watched_by(attempt.action())),
+      watch_(attempt, redfish::connect_to_all(attempt)),
       unread_limit_(attempt.duration_setting("unread_limit", 90s)),
       all_read_at_(attempt.now()) {}
 

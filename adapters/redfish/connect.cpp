@@ -1,5 +1,7 @@
 #include "adapters/redfish/connect.hpp"
 
+#include <algorithm>
+
 #include "adapters/redfish/settings.hpp"
 
 namespace podwave::adapters::redfish {
@@ -20,6 +22,17 @@ Web connect(Errand& errand, const Device& device, const Profile& profile) {
 
 Web connect(Attempt& attempt) {
   return connect(attempt, attempt.device(), *attempt.action().profile);
+}
+
+std::vector<DeviceId> connect_to_all(Attempt& attempt) {
+  const Action& action = attempt.action();
+  std::vector<DeviceId> devices = action.members;
+  if (action.device && std::ranges::count(devices, *action.device) == 0) devices.push_back(*action.device);
+  for (const DeviceId id : devices) {
+    const Device& device = attempt.peers().fleet()[id];
+    if (device.bmc && action.profile != nullptr) connect(attempt, device, *action.profile);
+  }
+  return devices;
 }
 
 }  // namespace podwave::adapters::redfish

@@ -120,13 +120,7 @@ std::string describe(const Fleet& fleet, const HazardMeasurement& hazards) {
 }
 
 io::Task<Success> measure_hazards(Attempt& attempt) {
-  std::vector<DeviceId> devices = attempt.action().members;
-  if (const auto own = attempt.action().device; own && std::ranges::count(devices, *own) == 0) devices.push_back(*own);
-  for (const DeviceId id : devices) {
-    const Device& device = attempt.peers().fleet()[id];
-    if (device.bmc && attempt.action().profile != nullptr) connect(attempt, device, *attempt.action().profile);
-  }
-  Round round{attempt, devices, std::min(attempt.patience(), check_patience)};
+  Round round{attempt, connect_to_all(attempt), std::min(attempt.patience(), check_patience)};
   HazardMeasurement found = co_await round.read(&SensorReader::check, check_allowed);
   std::string output = describe(attempt.peers().fleet(), found);
   Success success{.measurement = std::move(found), .output = std::move(output)};

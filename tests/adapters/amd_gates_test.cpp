@@ -230,5 +230,17 @@ TEST_CASE("amd logs: a tray gives AMD's reports, a switch SONiC's, and nothing i
   CHECK(rig.effects.empty());
 }
 
+TEST_CASE("a role's `login: session` holds for the logs and for a load's watch, with no scan before them") {
+  AmdRig rig{ubb};
+  SECTION("the logs") {
+    rig.adapters->collect_logs(rig.id("c1"), *rig.profiles.at(rig.platform));
+  }
+  SECTION("the load") {
+    rig.succeed(rig.step("stress"));
+  }
+  REQUIRE_FALSE(rig.web.requests.empty());
+  CHECK(std::ranges::none_of(rig.web.requests, [](const auto& request) { return request.login.has_value(); }));
+}
+
 }  // namespace
 }  // namespace podwave::test
