@@ -45,7 +45,7 @@ io::Task<Success> count_cards(Attempt& attempt) {
         cards.list, [&](const Card& card) { return card.family == family && card.firmware.is_read(); });
     for (int number = 1; number <= most_cards; ++number) {
       if (number != count && attempt.action().step->gate == Gate::before) continue;
-      found.values[fmt::format("{} card {}", family, number)] = number <= count ? "present" : "missing";
+      found.values[fmt::format("{} card {}", family, number)] = number <= count ? "present" : "absent";
     }
   }
   std::string output;

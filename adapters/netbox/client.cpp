@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
-#include "adapters/site/url.hpp"
+#include "adapters/access/url.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 

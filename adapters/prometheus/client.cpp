@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/access/url.hpp"
 #include "adapters/adapters.hpp"
-#include "adapters/site/url.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 

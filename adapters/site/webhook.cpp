@@ -4,9 +4,9 @@
 
 #include "adapters/access/json.hpp"
 #include "adapters/access/parsing.hpp"
+#include "adapters/access/url.hpp"
 #include "adapters/io/http.hpp"
 #include "adapters/io/runtime.hpp"
-#include "adapters/site/url.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "adapters/access/parsing.hpp"
+#include "adapters/access/url.hpp"
 #include "adapters/access/web.hpp"
-#include "adapters/site/url.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::adapters::sonic {

@@ -180,7 +180,7 @@ TEST_CASE("amd output: drivers and bundles are known in all their spellings") {
   CHECK_FALSE(same_bundle("a", "b"));
 }
 
-TEST_CASE("amd output: under a real shell the load samples, pulses, and leaves nothing behind") {
+TEST_CASE("amd output: under a real shell the load samples, pulses, and leaves nothing behind", "[long]") {
   const test::ScratchHost scratch;
   write_file(scratch.folder / "limit", "1300\n");
   write_file(scratch.folder / "hold", "");

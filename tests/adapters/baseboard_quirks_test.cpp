@@ -42,7 +42,7 @@ TEST_CASE("AMD's bundle is written and started once by a controller that keeps b
   CHECK(pod.count(Effect::aux_cycle) <= 1);
 }
 
-TEST_CASE("AMD's bundle gets through a baseboard's reported failures") {
+TEST_CASE("AMD's bundle gets through a baseboard's reported failures", "[long]") {
   const Dialect dialect = GENERATE(aggregator, supermicro);
   const auto [quirk, writes_lost] = GENERATE(table<Quirk, int>({{first_upload_unanswered, 0},
                                                                 {foreign_update, 0},

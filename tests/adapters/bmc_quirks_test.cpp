@@ -65,7 +65,7 @@ const std::vector<Case> dialects{{"10", dmtf},
                                  {"17", ami},
                                  {"17", aggregator}};
 
-TEST_CASE("Every dialect of BMC is updated and taken back") {
+TEST_CASE("Every dialect of BMC is updated and taken back", "[long]") {
   for_each(dialects, [](const Case& /*one*/, LoneRollout& pod) {
     pod.check_updated(pod.apply());
     pod.check_rolled_back(pod.roll_back());
@@ -88,7 +88,7 @@ TEST_CASE("A server with no os address is updated on its BMC's word") {
   pod.check_updated(pod.apply());
 }
 
-TEST_CASE("Quirks of uploading cost no second write") {
+TEST_CASE("Quirks of uploading cost no second write", "[long]") {
   for_each({{"4", dmtf, {no_multipart}},
             {"4", dmtf, {no_multipart, no_raw_push}},
             {"5", dmtf, {methods_change}},
@@ -119,7 +119,7 @@ roles: {compute: {components: {bmc: {with: {preserve: PreserveCfg}}, bios: {with
   pod.check_updated(pod.apply());
 }
 
-TEST_CASE("Quirks of tasks cost no second write") {
+TEST_CASE("Quirks of tasks cost no second write", "[long]") {
   for_each({{"17", dmtf, {only_monitor}},
             {"18", openbmc, {only_monitor, monitor_below_task}},
             {"19", hpe, {no_task}},
@@ -143,7 +143,7 @@ TEST_CASE("Quirks of tasks cost no second write") {
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply()); });
 }
 
-TEST_CASE("A failed write is seen however it is shown, and repeated before anything is restarted") {
+TEST_CASE("A failed write is seen however it is shown, and repeated before anything is restarted", "[long]") {
   for_each({{"19", hpe, {first_write_fails, no_task}},
             {"19", ami, {first_write_fails, no_task}},
 
@@ -160,7 +160,7 @@ TEST_CASE("A failed write is seen however it is shown, and repeated before anyth
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply(), 1); });
 }
 
-TEST_CASE("Quirks of restarts, inventories and logins do not stop an update") {
+TEST_CASE("Quirks of restarts, inventories and logins do not stop an update", "[long]") {
   for_each({{"38", dell, {restarts_before_success}},
             {"38", supermicro, {restarts_before_success}},
             {"39", dell, {slow_to_go_down}},
@@ -304,7 +304,8 @@ TEST_CASE("A BMC that never comes back is not called updated") {
   CHECK(pod.count(Effect::power_off) == 0);
 }
 
-TEST_CASE("Over sockets, a BMC that chunks, compresses, resets connections and cuts its 401 short is updated") {
+TEST_CASE("Over sockets, a BMC that chunks, compresses, resets connections and cuts its 401 short is updated",
+          "[long]") {
   const Oddities wire = Oddities::of(dell, chunks_replies, compresses, resets_used_connections, drops_sessions);
   LoneRollout pod{{.oddities = wire, .speed = 60}, {.components = {"compute.bmc"}}};
   pod.check_updated(pod.apply());

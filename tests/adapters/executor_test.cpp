@@ -107,7 +107,7 @@ TEST_CASE_METHOD(DrainedRig, "each step of the critical path is noticed within s
   }
 }
 
-TEST_CASE("in a storm, with the engine's retries, each image is written once and no promise is broken") {
+TEST_CASE("in a storm, with the engine's retries, each image is written once and no promise is broken", "[long]") {
   const std::uint64_t seed = GENERATE(range(1U, 41U));
   CAPTURE(seed);
   Rig rig{[&](emulator::SiteSpec& spec) {

@@ -77,7 +77,7 @@ root = sushy.Sushy(url, auth=sushy.auth.SessionAuth(user, password))
   return output.out;
 }
 
-TEST_CASE("redfishtool reads a standard BMC page by page, updates its BIOS and restarts the host") {
+TEST_CASE("redfishtool reads a standard BMC page by page, updates its BIOS and restarts the host", "[long]") {
   LonePod pod{served(Model::redfish, Oddities::of(Quirk::many_entries))};
   if (!pod.can_or_skip({"redfishtool", "-V"}, "redfishtool")) return;
   CHECK(redfishtool(pod, {"Systems"}, "wrong").status != 0);
@@ -95,7 +95,7 @@ TEST_CASE("redfishtool reads a standard BMC page by page, updates its BIOS and r
   CHECK(pod.sessions_open() == 0);
 }
 
-TEST_CASE("redfishtool reads an NVL72 tray, follows its task and turns its host off") {
+TEST_CASE("redfishtool reads an NVL72 tray, follows its task and turns its host off", "[long]") {
   LonePod pod{served(Model::gb200_nvl72)};
   if (!pod.can_or_skip({"redfishtool", "-V"}, "redfishtool")) return;
   CHECK(redfishtool_says(pod, {"raw", "GET", inventory + "/HGX_FW_BMC_0"})["Version"].text() ==
@@ -119,7 +119,7 @@ TEST_CASE("redfishtool reads an NVL72 tray, follows its task and turns its host 
   CHECK(pod.sessions_open() == 0);
 }
 
-TEST_CASE("sushy updates a standard BMC's BIOS, follows the task and cycles the host") {
+TEST_CASE("sushy updates a standard BMC's BIOS, follows the task and cycles the host", "[long]") {
   LonePod pod{served(Model::redfish, Oddities::of(Dialect::lenovo))};
   if (!pod.can_or_skip({python, "-c", "import sushy"}, "python3-sushy")) return;
   const std::string said = sushy_says(pod, R"(
@@ -144,7 +144,7 @@ for entry in root.get_update_service().firmware_inventory.get_members():
   CHECK(pod.sessions_open() == 0);
 }
 
-TEST_CASE("sushy reads an NVL72 tray, follows an update in its session and turns the host off") {
+TEST_CASE("sushy reads an NVL72 tray, follows an update in its session and turns the host off", "[long]") {
   LonePod pod{served(Model::gb200_nvl72)};
   if (!pod.can_or_skip({python, "-c", "import sushy"}, "python3-sushy")) return;
   // It has no multipart push, so the form goes through the requests session that it has logged in.

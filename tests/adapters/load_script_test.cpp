@@ -52,7 +52,8 @@ PowerSamples of_one_gpu(std::initializer_list<PowerSample> samples) {
 
 }  // namespace
 
-TEST_CASE_METHOD(LoadedHost, "under a real shell the load pulses, and leaves the limit as found however it ends") {
+TEST_CASE_METHOD(LoadedHost, "under a real shell the load pulses, and leaves the limit as found however it ends",
+                 "[long]") {
   start();
   await_second_trough();
   std::string said = "stopped\n";

@@ -226,9 +226,9 @@ TEST_CASE("NICs: a card that a cycle loses is missed, and a second cycle can bri
   CardRig rig{quirk};
   CHECK(rig.cards("compute.cards_before") == Traits{{"BlueField card 1", "present"}, {"ConnectX card 4", "present"}});
   rig.activate("c1");
-  CHECK(rig.cards("compute.cards").at("ConnectX card 4") == "missing");
+  CHECK(rig.cards("compute.cards").at("ConnectX card 4") == "absent");
   rig.activate("c1");
-  CHECK(rig.cards("compute.cards").at("ConnectX card 4") == (quirk == CardQuirk::missing_once ? "present" : "missing"));
+  CHECK(rig.cards("compute.cards").at("ConnectX card 4") == (quirk == CardQuirk::missing_once ? "present" : "absent"));
 }
 
 TEST_CASE("NICs: a card that stays on its old image fails the read-back until one more cycle") {

@@ -70,7 +70,7 @@ struct AptRoot : NvidiaRoot {
 
 }  // namespace
 
-TEST_CASE_METHOD(AptRoot, "real apt takes a held driver up, down and across branches") {
+TEST_CASE_METHOD(AptRoot, "real apt takes a held driver up, down and across branches", "[long]") {
   if (!start()) return;
   run("apt-get install -y nvidia-container-toolkit && apt-mark hold nvidia-container-toolkit");
   const auto holds_of = [](const std::string& branch) {
@@ -94,7 +94,7 @@ TEST_CASE_METHOD(AptRoot, "real apt takes a held driver up, down and across bran
   CHECK(scan().traits.at("os") == run(". /etc/os-release; printf %s $ID-$VERSION_ID"));
 }
 
-TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a failed install keeps the holds") {
+TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a failed install keeps the holds", "[long]") {
   if (!start()) return;
   REQUIRE(said(carry_out(release("580.1.0"))) == "ok");
   boot();
@@ -123,7 +123,7 @@ TEST_CASE_METHOD(AptRoot, "real apt shows what a release would break, and a fail
   CHECK(run("apt-mark showhold") == holds);
 }
 
-TEST_CASE_METHOD(AptRoot, "real apt goes on or back from a driver that is half unpacked") {
+TEST_CASE_METHOD(AptRoot, "real apt goes on or back from a driver that is half unpacked", "[long]") {
   if (!start()) return;
   REQUIRE(said(carry_out(release("580.1.0"))) == "ok");
   for (const std::string version : {"580.1.0", "580.2.0"}) {
@@ -138,7 +138,7 @@ TEST_CASE_METHOD(AptRoot, "real apt goes on or back from a driver that is half u
   run("apt-get check");
 }
 
-TEST_CASE_METHOD(AptRoot, "real DKMS must have built the driver for the kernel that GRUB will start") {
+TEST_CASE_METHOD(AptRoot, "real DKMS must have built the driver for the kernel that GRUB will start", "[long]") {
   if (!start()) return;
   run("apt-get install -y linux-image-6.8.0-10 nvidia-container-toolkit && apt-mark hold nvidia-container-toolkit");
   CHECK_THAT(
@@ -154,7 +154,8 @@ TEST_CASE_METHOD(AptRoot, "real DKMS must have built the driver for the kernel t
   CHECK(boot("6.8.0-10") == "580.1.0");
 }
 
-TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and going back makes GRUB start the old") {
+TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and going back makes GRUB start the old",
+                 "[long]") {
   if (!start()) return;
   add({.name = "compute.packages",
        .inventory_id = "package/*",
@@ -188,7 +189,7 @@ TEST_CASE_METHOD(AptRoot, "a new kernel gets the unchanged driver's module, and 
   CHECK(default_kernel() == "6.8.0-9\n");
 }
 
-TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, there and back") {
+TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, there and back", "[long]") {
   if (!start()) return;
   profile.components[0].settings = {{"dkms", "amdgpu"}, {"family", "amdgpu-dkms*"}, {"repository", "amdgpu"}};
   const Target old = driver_release("6.16.13", {"amdgpu-dkms=1:6.16.13.30300100-2303411.24.04"});
@@ -202,7 +203,7 @@ TEST_CASE_METHOD(AptRoot, "real apt finds amdgpu in the folder of its release, t
   CHECK(run("cat /etc/apt/sources.list.d/amdgpu.list") == "deb [trusted=yes] file:/repo/amdgpu/30.30.1/ubuntu ./\n");
 }
 
-TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across module streams") {
+TEST_CASE_METHOD(NvidiaRoot, "real dnf takes a locked driver up, down and across module streams", "[long]") {
   if (!start({"common.sh", "redhat.sh"}, {"dnf", "rpmbuild", "createrepo_c", "modinfo", "as"})) return;
   const auto release = [](const std::string& version) {
     return driver_release(version, {fmt::format("nvidia-open-{}={}-1.el9", version.substr(0, 3), version),

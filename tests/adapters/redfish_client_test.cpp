@@ -106,7 +106,7 @@ TEST_CASE("redfish: a login that fails is tried three times, and its error does 
   CHECK(sent(rig, Method::post, "Sessions") == 3);
 }
 
-TEST_CASE("redfish: an update writes once, whatever befalls its request or its controller") {
+TEST_CASE("redfish: an update writes once, whatever befalls its request or its controller", "[long]") {
   const auto [dialect, request] =
       GENERATE(std::pair{Dialect::dmtf, "upload"}, std::pair{Dialect::dell, "Upload"},
                std::pair{Dialect::supermicro, "upload"}, std::pair{Dialect::supermicro, "StartUpdate"},

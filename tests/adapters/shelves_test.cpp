@@ -89,7 +89,7 @@ TEST_CASE("shelves: with only hashes to go by, a version is known if they agree,
   CHECK(seen.at("PSU_6").value_or("unknown") == (agree ? "01040104" : "unknown"));
 }
 
-TEST_CASE("shelves: an image is flashed once if the reply is lost or podwave restarts") {
+TEST_CASE("shelves: an image is flashed once if the reply is lost or podwave restarts", "[long]") {
   const Maker maker = GENERATE(Maker::delta, Maker::liteon, Maker::liteon_rubin);
   const char* component = GENERATE(pmc, psu);
   const Duration killed_after = GENERATE(0min, 1min, 25min);

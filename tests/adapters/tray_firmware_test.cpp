@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Drained, "both packages are staged together, installed and acti
   CHECK(violations() == none);
 }
 
-TEST_CASE_METHOD(Drained, "an update that is started again is watched or recognised, and never sent twice") {
+TEST_CASE_METHOD(Drained, "an update that is started again is watched or recognised, and never sent twice", "[long]") {
   const std::string step = GENERATE("compute.stage", "compute.install");
   if (GENERATE(false, true)) hide_slots();
   Action again = kill(action(step, "c1", hmc), GENERATE(Duration{1ms}, Duration{5min}, Duration{20min}));

@@ -139,6 +139,9 @@ TEST_CASE_METHOD(Fixture, "history cannot be changed, and its chain shows where 
   db::Connection connection{location};
   CHECK_THROWS_WITH(connection.run("UPDATE events SET text = 'other'"), Contains("append-only"));
   CHECK_THROWS_WITH(connection.run("DELETE FROM events"), Contains("append-only"));
+  connection.run("INSERT INTO plans VALUES (NULL, 'one', '', '', 'update', '', '', '', '')");
+  CHECK_THROWS_WITH(connection.run("UPDATE plans SET content = 'other'"), Contains("append-only"));
+  CHECK_THROWS_WITH(connection.run("DELETE FROM plans"), Contains("append-only"));
 
   store.drop_guards();
   connection.run_script(GENERATE("UPDATE events SET text = 'other' WHERE id = 2", "DELETE FROM events WHERE id = 2",

@@ -3,8 +3,8 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "adapters/access/url.hpp"
 #include "adapters/schedulers/kubernetes/kubeconfig.hpp"
-#include "adapters/site/url.hpp"
 #include "cli/app/interruption_file.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"

@@ -62,7 +62,7 @@ TEST_CASE("Many hosts are reached through one login on their jump host") {
   CHECK(bastion.server.logged("Accepted publickey") == 1);
 }
 
-TEST_CASE("A file passes a jump host byte for byte, across changes of key") {
+TEST_CASE("A file passes a jump host byte for byte, across changes of key", "[long]") {
   Bastion bastion;
   if (!bastion.start("RekeyLimit 4M")) return;
   SmallLab& lab = bastion.lab;
@@ -126,7 +126,7 @@ TEST_CASE("A jump session that has died is replaced") {
   CHECK(bastion.server.logged("Accepted publickey") == 2);
 }
 
-TEST_CASE("Requests and uploads go through a SOCKS proxy, and never around it") {
+TEST_CASE("Requests and uploads go through a SOCKS proxy, and never around it", "[long]") {
   Bastion bastion;
   if (!bastion.start()) return;
   SmallLab& lab = bastion.lab;

@@ -58,7 +58,7 @@ std::string fault_from(Babbler babbler, Duration between_pieces, std::chrono::se
   return result->error().message;
 }
 
-TEST_CASE("A reply that trickles ends at the request's time-out") {
+TEST_CASE("A reply that trickles ends at the request's time-out", "[long]") {
   const std::string head = GENERATE("HTTP/1.1 200 OK\r\nX-Slow: ", "HTTP/1.1 200 OK\r\nContent-Length: 900000\r\n\r\n");
   CHECK_THAT(fault_from({head, "a"}, 50ms, 1s), Catch::EndsWith("timed out"));
 }

@@ -219,7 +219,7 @@ TEST_CASE("TLS sessions are resumed for more hosts than there are connections") 
   CHECK(lab.servers->handshakes().resumed == 40);
 }
 
-TEST_CASE("Pools of connections are replaced under running requests, and leave nothing open") {
+TEST_CASE("Pools of connections are replaced under running requests, and leave nothing open", "[long]") {
   SmallLab lab{{.open_files = 24, .hosts_beyond_pool = 2}};
   const auto open_files = [] { return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {}); };
   const auto at_first = open_files();

@@ -39,7 +39,7 @@ class Sshd {
   OpenSshServer server_;
 };
 
-TEST_CASE("Commands run on OpenSSH's server, many on one session") {
+TEST_CASE("Commands run on OpenSSH's server, many on one session", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   const io::CommandOutput output = require_success(sshd.run("cat; echo out; echo err >&2; exit 42"));
@@ -54,7 +54,7 @@ TEST_CASE("Commands run on OpenSSH's server, many on one session") {
   require_fault(sshd.run("kill -TERM $$"), Kind::lost, "signal TERM");
 }
 
-TEST_CASE("A command whose output trickles, or has no end, is given up") {
+TEST_CASE("A command whose output trickles, or has no end, is given up", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   require_fault(sshd.run("yes"), Kind::lost, "longer than");
@@ -64,7 +64,7 @@ TEST_CASE("A command whose output trickles, or has no end, is given up") {
   CHECK_THAT(trickle.error().message, Catch::EndsWith("timed out"));
 }
 
-TEST_CASE("A kept session that has died or gone silent is replaced without a fault") {
+TEST_CASE("A kept session that has died or gone silent is replaced without a fault", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   const auto ask_for_process = [&] { return sshd.run("echo parent $PPID"); };

@@ -140,7 +140,7 @@ TEST_CASE("Only a literal loopback address with no proxy is asked without TLS") 
   CHECK(lab.hosts.knocks == 0);
 }
 
-TEST_CASE("An upload is no faster than its pace in site time") {
+TEST_CASE("An upload is no faster than its pace in site time", "[long]") {
   SmallLab lab{{}, 100};
   const std::string content = write_noise(lab.folder / "image", 2'000'000);
   const Instant start = lab.runtime->now();

@@ -80,7 +80,7 @@ TEST_CASE("The known hosts' index leaves out only the lines that name other host
   CHECK(index.lines_for("z") == "*.x,!a k4\n|1|s|h k5\n@revoked b k6\n");
 }
 
-TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the file") {
+TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the file", "[long]") {
   SmallLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
   const auto file = lab.folder / "fleet";

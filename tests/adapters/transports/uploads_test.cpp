@@ -40,7 +40,7 @@ TEST_CASE("An upload goes at the host's pace, in site time") {
   CHECK(lab.hosts.uploads_under_way == 0);
 }
 
-TEST_CASE("An upload that stalls ends") {
+TEST_CASE("An upload that stalls ends", "[long]") {
   SmallLab lab{{.stalling = 1s}};
   make_image(lab, large_image);
   lab.hosts.bytes_per_second = 1;

@@ -1,4 +1,4 @@
-#include "adapters/site/url.hpp"
+#include "adapters/access/url.hpp"
 
 #include "adapters/access/parsing.hpp"
 
