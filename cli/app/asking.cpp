@@ -4,6 +4,7 @@
 
 #include "db/site_lock.hpp"
 #include "orchestrator/controller.hpp"
+#include "plans/base/text.hpp"
 
 namespace podwave::cli {
 
@@ -26,6 +27,15 @@ Answer ask(Site& site, std::optional<RolloutId> rollout, const Wish& wish, const
           "the controller does not answer. The request stands, and is carried out when it or another one does"};
     }
   }
+}
+
+db::JournalEntry granted_request(Instant at, std::string action, std::string_view text, Asker asker) {
+  return {.at = at,
+          .kind = Event::Kind::request,
+          .step = std::move(action),
+          .text = printable(text),
+          .asker = std::move(asker),
+          .outcome = "granted"};
 }
 
 }  // namespace podwave::cli

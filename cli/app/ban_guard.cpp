@@ -27,16 +27,16 @@ void BanGuard::start(Action action) {
       return;
     }
   }
-  guarded_.start(std::move(action));
+  guarded().start(std::move(action));
 }
 
 void BanGuard::cancel(ActionId action) {
   const auto is_its = [&](const Report& refusal) { return std::get<Outcome>(refusal).action == action; };
-  if (std::erase_if(refusals_, is_its) == 0) guarded_.cancel(action);
+  if (std::erase_if(refusals_, is_its) == 0) guarded().cancel(action);
 }
 
 std::vector<Report> BanGuard::wait(Instant until) {
-  return refusals_.empty() ? guarded_.wait(until) : std::exchange(refusals_, {});
+  return refusals_.empty() ? guarded().wait(until) : std::exchange(refusals_, {});
 }
 
 /// A file with a mistake, such as one that is being edited, leaves the bans as they were.

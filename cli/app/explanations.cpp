@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/app/slips.hpp"
 #include "cli/campus/absent_members.hpp"
 #include "cli/render/progress_view.hpp"
 #include "cli/render/report_view.hpp"
@@ -23,7 +24,7 @@ Subject find_subject(const Fleet& fleet, const std::string& name) {
   if (name.empty()) return {};
   if (const auto pod = fleet.find_pod(name)) return {pod};
   if (const auto device = fleet.find_device(name)) return {fleet[*device].pod, device};
-  throw InputError{fmt::format("the fleet has no pod or device {}", name)};
+  throw InputError{fmt::format("the fleet has no pod or device {}{}", name, hint_at_hardware(fleet, name))};
 }
 
 class Explainer {
@@ -40,6 +41,7 @@ class Explainer {
     if (!subject_.pod) {
       Explanation explanation{record.name, "rollout " + record.name, std::string{name_of(record.state)}};
       if (!record.halts.empty()) explanation.note = record.halts.front().reason;
+      explanation.remedy = advice_after_halt(rollout);
       if (auto hold = engine_.hold(record.id, fleet_.clock.now())) explanation.holds.push_back(std::move(*hold));
       explanations.push_back(with_remedy(std::move(explanation), record));
     }
@@ -101,6 +103,15 @@ class Explainer {
 
 }  // namespace
 
+bool Explanation::waits_for_person() const {
+  return std::ranges::any_of(holds, [](const Hold& hold) { return !hold.command.empty(); });
+}
+
+std::string command_to_repair(const Fleet& fleet, const Quarantine& quarantine) {
+  return quarantine.device ? "podwave quarantine repair --device " + fleet[*quarantine.device].name
+                           : "podwave quarantine repair --pod " + fleet[quarantine.pod].name;
+}
+
 std::vector<Explanation> explain(const Inspected& site, const std::string& name, const std::string& rollout_name) {
   const Fleet& fleet = site.fleet;
   const Subject subject = find_subject(fleet, name);
@@ -112,10 +123,7 @@ std::vector<Explanation> explain(const Inspected& site, const std::string& name,
         {.subject = entry.device ? fleet[*entry.device].name : fleet[entry.pod].name,
          .state = "in quarantine",
          .note = entry.reason,
-         .holds = {{.reason = "a repair",
-                    .since = entry.since,
-                    .command = entry.device ? "podwave quarantine repair --device " + fleet[*entry.device].name
-                                            : "podwave quarantine repair --pod " + fleet[entry.pod].name}}});
+         .holds = {{.reason = "a repair", .since = entry.since, .command = command_to_repair(fleet, entry)}}});
   }
   for (const Restraint& restraint : site.database.restraints()) {
     if (restraint.pod != subject.pod) continue;

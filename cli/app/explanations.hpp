@@ -14,6 +14,8 @@ struct Explanation {
   std::vector<Hold> holds;
   /// What is needed besides the commands of its holds.
   std::string remedy;
+
+  [[nodiscard]] bool waits_for_person() const;
 };
 
 struct Inspected {
@@ -25,5 +27,7 @@ struct Inspected {
 /// Of a pod or a device; or with no name, of the rollouts and the pods that they are working on.
 std::vector<Explanation> explain(const Inspected& site, const std::string& name, const std::string& rollout_name);
 std::vector<Explanation> explain(Site& site, const std::string& name, const std::string& rollout_name);
+
+std::string command_to_repair(const Fleet& fleet, const Quarantine& quarantine);
 
 }  // namespace podwave::cli

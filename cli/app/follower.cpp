@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/render/layout.hpp"
 #include "cli/render/progress_view.hpp"
 
 namespace podwave::cli {
+
+namespace {
+
+bool say_the_same(const db::JournalEntry& one, const db::JournalEntry& other) {
+  return !one.device.empty() && !other.device.empty() && one.kind == other.kind && one.pod == other.pod &&
+         one.step == other.step && one.component == other.component && one.text == other.text;
+}
+
+}  // namespace
 
 Follower::Follower(db::Database& database, RolloutId rollout, std::int64_t last_seen, int clock_speed, Detail detail)
     : database_(database),
@@ -22,12 +32,23 @@ Lines Follower::catch_up() {
   if (!snapshot_) return {};
 
   Lines lasting;
+  db::JournalEntry last;
+  std::vector<std::string> alike;
   for (const db::JournalEntry& entry : database_.journal().headlines(rollout_, last_seen_)) {
     last_seen_ = entry.id;
     // On a terminal the bars show the pods' ordinary progress.
     const bool is_in_bars = entry.kind == Event::Kind::pod && area_.is_visible();
     if (is_in_bars || (detail_ == Detail::rollout_only && !entry.pod.empty())) continue;
-    lasting.push_back(describe_entry(entry, snapshot_->record.started));
+    // There, too, trays that report the same at once share a line. A log keeps one for each.
+    if (area_.is_visible() && say_the_same(last, entry)) {
+      alike.push_back(entry.device);
+      last.device = brief_names(alike);
+      lasting.pop_back();
+    } else {
+      last = entry;
+      alike.assign(1, entry.device);
+    }
+    lasting.push_back(describe_entry(last, snapshot_->record.started));
   }
   return lasting;
 }

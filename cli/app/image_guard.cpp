@@ -34,16 +34,16 @@ void ImageGuard::start(Action action) {
   const ActionId id = action.id;
   held_.erase(id);
   if (action.target == nullptr || !action.target->image || !io::needs_hashing(action.target->image->file))
-    return guarded_.start(std::move(action));
+    return guarded().start(std::move(action));
   // It takes the place of one that may be running.
-  guarded_.cancel(id);
+  guarded().cancel(id);
   hashed_.erase(action.target->image->file);
   verifier_.ask(action.target->image->file, Verifier::Turn::next);
   held_.emplace(id, std::move(action));
 }
 
 void ImageGuard::cancel(ActionId action) {
-  if (held_.erase(action) == 0) guarded_.cancel(action);
+  if (held_.erase(action) == 0) guarded().cancel(action);
 }
 
 std::vector<Report> ImageGuard::wait(Instant until) {
@@ -51,9 +51,9 @@ std::vector<Report> ImageGuard::wait(Instant until) {
   const auto hashed = std::exchange(hashed_, {});
   for (auto entry = held_.begin(); entry != held_.end() && !hashed.empty();) {
     const auto own = entry++;
-    if (hashed.contains(own->second.target->image->file)) guarded_.start(std::move(held_.extract(own).mapped()));
+    if (hashed.contains(own->second.target->image->file)) guarded().start(std::move(held_.extract(own).mapped()));
   }
-  return guarded_.wait(held_.empty() ? until : std::min(until, clock_.now() + look_interval * clock_speed_));
+  return guarded().wait(held_.empty() ? until : std::min(until, clock_.now() + look_interval * clock_speed_));
 }
 
 void ImageGuard::take_results() {

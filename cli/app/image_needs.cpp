@@ -116,4 +116,12 @@ std::map<std::string, ImageNeed> find_image_needs(Site& site) {
   return NeedFinder{site}.run();
 }
 
+std::vector<Image> needed_images(Site& site) {
+  std::vector<Image> images;
+  for (const auto& [digest, need] : find_image_needs(site)) {
+    for (const auto& [file, image] : need.copies) images.push_back(image);
+  }
+  return images;
+}
+
 }  // namespace podwave::cli

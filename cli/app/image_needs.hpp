@@ -15,4 +15,7 @@ struct ImageNeed {
 /// By digest: the images of unfinished rollouts, of rollbacks that would be granted now, and of the pods' baselines.
 std::map<std::string, ImageNeed> find_image_needs(Site& site);
 
+/// Every copy of those.
+std::vector<Image> needed_images(Site& site);
+
 }  // namespace podwave::cli

@@ -83,8 +83,13 @@ emulator::DeviceTruth read_device(const json::value& value) {
 
 }  // namespace
 
+bool Lab::is_current_folder() {
+  std::error_code unreadable;
+  return std::filesystem::exists(racks_file, unreadable);
+}
+
 Lab Lab::load() {
-  if (!std::filesystem::exists(racks_file)) {
+  if (!is_current_folder()) {
     throw InputError{fmt::format("{} is not a lab; name one with -C, or write one with `podwave lab init`",
                                  std::filesystem::current_path().string())};
   }

@@ -23,6 +23,7 @@ struct Lab {
   Secret switch_password;
   LabStarts starts;
 
+  static bool is_current_folder();
   /// Throws InputError if the current folder is no lab.
   static Lab load();
   void save(const std::filesystem::path& site) const;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/render/names.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 
@@ -40,9 +41,8 @@ void add_defects(std::span<const std::string> defects, emulator::SiteSpec& spec)
     const auto parts = split(text, '=');
     const auto defect = parse_enum<Defect>(parts.back());
     if (parts.size() != 2 || !defect) {
-      const auto kinds = enum_names(Defect{});
       throw InputError{fmt::format("--defect: '{}' should be DEVICE=KIND, where KIND is one of {}", printable(text),
-                                   join(std::vector<std::string>(kinds.begin(), kinds.end())))};
+                                   list_of_words<Defect>())};
     }
     emulator::DeviceSpec& device = device_named(spec, parts.front(), "--defect");
     const bool is_of_shelves = defect == Defect::failed_supply;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/blueprint.hpp"
+#include "cli/render/names.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 #include "plans/ranges.hpp"
@@ -41,9 +42,8 @@ LabStarts parse_starts(std::span<const std::string> texts, std::span<const emula
     const auto parts = split(text, '=');
     const auto generation = parse_enum<Generation>(trim(parts.back()));
     if (parts.size() != 2 || !generation || trim(parts.front()).empty()) {
-      const auto names = enum_names(Generation{});
       throw InputError{fmt::format("--start: '{}' should be PODS=RELEASE, where RELEASE is one of {}", printable(text),
-                                   join(std::vector<std::string>(names.begin(), names.end())))};
+                                   list_of_words<Generation>())};
     }
     for (const std::string_view range : split_range_list(trim(parts.front()))) {
       for (const std::string& name : expand_ranges(range)) {

@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include "cli/app/ban_guard.hpp"
+#include "cli/app/lab.hpp"
 #include "cli/app/mirrors.hpp"
 #include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
+#include "cli/render/device_troubles.hpp"
 #include "cli/render/layout.hpp"
 #include "db/sightings_by_scan.hpp"
 #include "db/step_times.hpp"
 #include "db/stored_plans.hpp"
 #include "orchestrator/engine/engine.hpp"
 #include "orchestrator/forecast.hpp"
+#include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_checker.hpp"
 #include "plans/planner/plan_file.hpp"
@@ -45,6 +48,19 @@ void check_planned_ways(const Fleet& fleet, const Plan& plan, const Observations
 
 }  // namespace
 
+std::string read_plan_text(const std::string& file) {
+  if (std::error_code other_cause; !std::filesystem::exists(file, other_cause) && !other_cause)
+    throw InputError{fmt::format("there is no plan file {0}; make it with `podwave plan RELEASE -o {0}`", file)};
+  return read_file(file);
+}
+
+std::vector<PodId> pods_in(const Plan& plan, const Fleet& fleet) {
+  std::vector<PodId> pods;
+  pods.reserve(plan.pods.size());
+  for (const PlannedPod& pod : plan.pods) pods.push_back(fleet.find_pod(pod.name).value());
+  return pods;
+}
+
 Observations scan_and_record(Site& site, World& world, std::span<const DeviceId> devices, const Console& console) {
   db::Database& database = site.database();
   console.say(fmt::format("Reading {}...", count_of(devices.size(), "device")));
@@ -55,6 +71,10 @@ Observations scan_and_record(Site& site, World& world, std::span<const DeviceId>
     observations[device] = std::move(seen);
     readings.emplace_back(device, site.now());
   });
+  const auto is_unreachable = [](const auto& entry) { return entry.second.state == Observation::State::unreachable; };
+  if (!observations.empty() && std::ranges::all_of(observations, is_unreachable) && Lab::is_current_folder())
+    console.say("No device answers. A lab's racks are there only while `podwave lab serve` runs.", Tone::warning);
+
   // In several commits, so that a controller never waits long.
   constexpr std::size_t in_one_commit = 2000;
   for (std::span left{readings}; !left.empty(); left = left.subspan(std::min(left.size(), in_one_commit))) {
@@ -86,9 +106,9 @@ Plan with_forecast(Site& site, Plan plan, const PlanRequest& request) {
 void heed_unreachable(const Fleet& fleet, const Policy& policy, const Observations& observations,
                       std::string_view consequence, const Console& console) {
   if (policy.unreachable == Unreachable::refuse) return require_read(fleet, observations, consequence);
-  NamesByText causes;
+  DeviceTroubles causes;
   for (const auto& [device, seen] : observations) {
-    if (seen.state != Observation::State::read) causes.add(seen.error, fleet[device].name);
+    if (seen.state != Observation::State::read) causes.add(seen.error, fleet[device]);
   }
   if (!causes.empty())
     console.say(fmt::format("These could not be read; the policy says {}:", name_of(policy.unreachable)),

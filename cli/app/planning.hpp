@@ -10,6 +10,11 @@ struct Assumptions;
 
 namespace podwave::cli {
 
+/// Throws InputError if it cannot be read.
+std::string read_plan_text(const std::string& file);
+/// In the plan's order. The plan fits the fleet.
+std::vector<PodId> pods_in(const Plan& plan, const Fleet& fleet);
+
 /// Reads the devices, and keeps what was found in the site's history.
 Observations scan_and_record(Site& site, World& world, std::span<const DeviceId> devices, const Console& console);
 

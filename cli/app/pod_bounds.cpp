@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/app/planning.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/mismatch_view.hpp"
 
@@ -34,10 +35,7 @@ EarlierDomains earlier_domains(Site& site) {
 void require_whole_domains(Site& site, const Plan& plan, const Observations& observations) {
   // These restart nothing.
   if (plan.purpose == Purpose::validation || plan.purpose == Purpose::adoption) return;
-  std::vector<PodId> pods;
-  pods.reserve(plan.pods.size());
-  for (const PlannedPod& pod : plan.pods) pods.push_back(site.fleet().find_pod(pod.name).value());
-  require_whole_domains(site, pods, observations);
+  require_whole_domains(site, pods_in(plan, site.fleet()), observations);
 }
 
 void require_whole_domains(Site& site, const std::vector<PodId>& pods, const Observations& observations) {

@@ -7,6 +7,7 @@
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"
 #include "cli/exit_code.hpp"
+#include "cli/render/device_troubles.hpp"
 #include "cli/render/layout.hpp"
 #include "db/baselines.hpp"
 #include "db/service_record.hpp"
@@ -72,13 +73,13 @@ class RepairPlanner {
       for (const DeviceId device : entry.device ? std::vector{*entry.device} : fleet_[entry.pod].devices)
         out_since.emplace(device, entry.since);
     }
-    NamesByText unread;
+    DeviceTroubles unread;
     for (const DeviceId id : patients_) {
       const Device& device = fleet_[id];
       const Observation& seen = seen_.at(id);
       if (seen.state == Observation::State::unreachable && peers_.contains(device.pod))
         throw DeviceTrouble{fmt::format("{} cannot be reached, so nothing was started: {}", device.name, seen.error)};
-      if (seen.state != Observation::State::read) unread.add(seen.error, device.name);
+      if (seen.state != Observation::State::read) unread.add(seen.error, device);
       if (seen.serial.empty()) continue;
       if (is_other_serial(device.serial, seen.serial)) {
         throw InputError{

@@ -6,13 +6,14 @@
 
 #include "adapters/adapters.hpp"
 #include "adapters/images/signatures.hpp"
-#include "cli/app/site_folder.hpp"
+#include "cli/app/slips.hpp"
 #include "cli/commands/commands.hpp"
 #include "db/history.hpp"
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/coordination.hpp"
 #include "plans/loader/fleet_files.hpp"
+#include "plans/spelling.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -43,8 +44,33 @@ void require_own_history(db::Connection& connection) {
 
 }  // namespace
 
+void require_site_folder() {
+  if (std::filesystem::exists(fleet_file)) return;
+  throw InputError{fmt::format("there is no {} in {}; name the site's folder with -C, or start one with `podwave init`",
+                               fleet_file, std::filesystem::current_path().string())};
+}
+
+std::vector<std::filesystem::path> site_release_files() {
+  std::vector<std::filesystem::path> files;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator{release_folder, no_folder}) {
+    const std::filesystem::path extension = entry.path().extension();
+    if (extension == ".yaml" || extension == ".yml") files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
 Profiles load_site_profiles() {
   return load_or_throw([](Problems& problems) { return load_profiles(profile_folder, &known_operations(), problems); });
+}
+
+const Profile& profile_named(const Profiles& profiles, const std::string& name) {
+  if (const Profile* profile = find_profile(profiles, name)) return *profile;
+  std::vector<std::string_view> known;
+  known.reserve(profiles.size());
+  for (const auto& entry : profiles) known.emplace_back(entry.first);
+  throw InputError{fmt::format("there is no platform {}; {}", name, suggest(name, known))};
 }
 
 Policy load_site_policy(const std::string& file) {
@@ -75,6 +101,8 @@ Release Site::release(const std::string& file, NamedFiles images) const {
 }
 
 Release Site::draft_release(const std::string& file, NamedFiles images) const {
+  if (std::error_code other_cause; !std::filesystem::exists(file, other_cause) && !other_cause)
+    throw InputError{fmt::format("there is no release file {}{}", file, hint_at_release(file))};
   return load_or_throw([&](Problems& problems) { return load_release(file, profiles_, images, problems); });
 }
 

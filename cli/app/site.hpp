@@ -15,8 +15,14 @@ constexpr std::string_view release_folder = "releases";
 constexpr std::string_view default_image_cache = "image-cache";
 constexpr std::string_view database_file = "podwave.db";
 
+/// Throws InputError unless the current folder has a fleet file.
+void require_site_folder();
+/// Sorted.
+std::vector<std::filesystem::path> site_release_files();
 /// Throws InputError with all of their mistakes.
 Profiles load_site_profiles();
+/// By its name or an alias. Throws InputError if there is none.
+const Profile& profile_named(const Profiles& profiles, const std::string& name);
 /// `file`, or if that is empty the site's, or the defaults if it has none. The site's bans hold in any case.
 Policy load_site_policy(const std::string& file);
 

@@ -8,6 +8,7 @@
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"
 #include "cli/app/step_recorder.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/report_view.hpp"
 #include "orchestrator/controller.hpp"
 #include "plans/base/files.hpp"
@@ -169,11 +170,6 @@ struct Steps {
   std::vector<std::string> notes;
 };
 
-boost::json::array as_array(const std::vector<std::string>& texts) {
-  boost::json::array array(texts.begin(), texts.end());
-  return array;
-}
-
 }  // namespace
 
 Lines describe_steps(const PlanRequest& request, const Observations& seen, PodId pod) {
@@ -188,7 +184,8 @@ Lines describe_steps(const PlanRequest& request, const Observations& seen, PodId
                                                   : fmt::format("{} to {}, port {}, as {}", entry.protocol,
                                                                 fold_ranges(entry.hosts), entry.port, entry.user);
     lines.push_back({fmt::format("  {}: {}", fold_ranges(entry.devices), place)});
-    for (const std::string_view line : split(entry.text, '\n')) lines.push_back({fmt::format("    {}", line)});
+    for (const std::string_view line : split(entry.text, '\n'))
+      lines.push_back({.text = fmt::format("    {}", line), .is_verbatim = true});
   }
   lines.push_back({""});
   if (!steps.shortfall.empty()) lines.push_back({steps.shortfall, Tone::warning});
@@ -202,14 +199,14 @@ boost::json::object steps_json(const PlanRequest& request, const Observations& s
   for (const Entry& entry : steps.entries) {
     entries.push_back(boost::json::object{{"step", entry.step},
                                           {"protocol", entry.protocol},
-                                          {"devices", as_array(entry.devices)},
-                                          {"hosts", as_array(entry.hosts)},
+                                          {"devices", texts_json(entry.devices)},
+                                          {"hosts", texts_json(entry.hosts)},
                                           {"port", entry.port},
                                           {"user", entry.user},
                                           {"sends", entry.text}});
   }
   boost::json::object object{
-      {"pod", request.fleet[pod].name}, {"notes", as_array(steps.notes)}, {"shortfall", nullptr}};
+      {"pod", request.fleet[pod].name}, {"notes", texts_json(steps.notes)}, {"shortfall", nullptr}};
   if (!steps.shortfall.empty()) object["shortfall"] = steps.shortfall;
   object["steps"] = std::move(entries);
   return object;

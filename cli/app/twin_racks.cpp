@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "cli/app/shared_copies.hpp"
+#include "cli/render/names.hpp"
 #include "plans/base/text.hpp"
 #include "plans/rules.hpp"
 
@@ -15,11 +16,10 @@ using Commands = std::vector<emulator::CommandComponent>;
 
 emulator::Model model_of(const Pod& pod, const Profile& profile) {
   if (const auto model = parse_enum<emulator::Model>(profile.rehearsed_as)) return *model;
-  const auto names = enum_names(emulator::Model{});
   throw InputError{fmt::format(
       "pod {} cannot be rehearsed, as no rack of platform {} is emulated; select other pods, or set its profile's "
       "`rehearsed_as` to one of {}",
-      pod.name, pod.platform, join(std::vector<std::string>(names.begin(), names.end())))};
+      pod.name, pod.platform, list_of_words<emulator::Model>())};
 }
 
 void add_versions(emulator::Versions& versions, const Target& target) {

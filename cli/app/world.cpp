@@ -9,6 +9,7 @@
 #include "cli/app/site.hpp"
 #include "cli/campus/distant_adapters.hpp"
 #include "cli/exit_code.hpp"
+#include "cli/render/device_troubles.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -102,11 +103,11 @@ Observations scan(World& world, const Profiles& profiles, std::span<const Device
 }
 
 void require_read(const Fleet& fleet, const Observations& observations, std::string_view consequence) {
-  NamesByText causes;
+  DeviceTroubles causes;
   std::size_t unread = 0;
   for (const auto& [device, seen] : observations) {
     if (seen.state == Observation::State::read) continue;
-    causes.add(seen.error, fleet[device].name);
+    causes.add(seen.error, fleet[device]);
     ++unread;
   }
   if (causes.empty()) return;

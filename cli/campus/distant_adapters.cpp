@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/logs.hpp"
 #include "cli/campus/areas.hpp"
 #include "cli/campus/wire.hpp"
 #include "db/campus/errands.hpp"
@@ -50,7 +51,7 @@ class DistantAdapters : public Adapters {
         {ErrandKind::logs}, {&device, 1}, [&](auto /*near*/) { logs = own_.collect_logs(device, profile); },
         [&](const Asked& /*asked*/, wire::Findings findings) {
           logs = std::move(findings.logs);
-          if (!findings.error.empty()) logs["unread.txt"] = findings.error + '\n';
+          if (!findings.error.empty()) logs[adapters::unread_logs_file] = findings.error + '\n';
         });
     return logs;
   }

@@ -19,7 +19,6 @@
 #include "cli/render/report_view.hpp"
 #include "db/schema.hpp"
 #include "db/stored_plans.hpp"
-#include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_file.hpp"
 
@@ -31,7 +30,7 @@ std::shared_ptr<const Plan> plan_to_apply(Site& site, const ApplyOptions& option
     throw InputError{"name either a plan file, or with --rollout a rollout to continue"};
   }
   if (options.plan.empty()) return site.rollouts(options.rollout).front().record.plan;
-  const std::string text = read_file(options.plan);
+  const std::string text = read_plan_text(options.plan);
   if (auto stored = site.has_history() ? db::stored_plan(site.database(), text) : nullptr) return stored;
   return std::make_shared<const Plan>(read_plan(text, options.plan));
 }

@@ -18,13 +18,6 @@
 namespace podwave::cli {
 namespace {
 
-std::vector<PodId> pods_in(const Plan& plan, const Fleet& fleet) {
-  std::vector<PodId> pods;
-  pods.reserve(plan.pods.size());
-  for (const PlannedPod& pod : plan.pods) pods.push_back(fleet.find_pod(pod.name).value());
-  return pods;
-}
-
 void require_any(const Plan& plan) {
   if (!plan.pods.empty()) return;
   NamesByText causes;

@@ -3,6 +3,7 @@
 
 #include "cli/app/baseline_groups.hpp"
 #include "cli/commands/baseline.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/names.hpp"
 #include "plans/base/text.hpp"
@@ -22,13 +23,10 @@ std::vector<std::string> rollouts_of(const BaselineGroup& group, const RolloutNa
 }
 
 json::object target_json(const Target& target, bool was_found) {
-  json::object match;
-  for (const auto& [key, pattern] : target.match) match[key] = pattern;
   json::object expect;
-  for (const Expectation& each : target.expect)
-    expect[each.pattern] = json::array(each.versions.begin(), each.versions.end());
+  for (const Expectation& each : target.expect) expect[each.pattern] = texts_json(each.versions);
   return {{"component", target.component},
-          {"match", std::move(match)},
+          {"match", traits_json(target.match)},
           {"expect", std::move(expect)},
           {"release", target.release},
           {"as_found", was_found}};
@@ -50,8 +48,8 @@ json::object baselines_json(const Fleet& fleet, const std::vector<BaselineGroup>
     const auto rollouts = rollouts_of(group, known);
     baselines.push_back(json::object{{"name", name_of_baseline({&group, 1})},
                                      {"platform", group.platform},
-                                     {"pods", json::array(pods.begin(), pods.end())},
-                                     {"rollouts", json::array(rollouts.begin(), rollouts.end())},
+                                     {"pods", texts_json(pods)},
+                                     {"rollouts", texts_json(rollouts)},
                                      {"components", std::move(components)}});
   }
   return {{"baselines", std::move(baselines)}, {"no_baseline", std::move(lacking)}};

@@ -27,15 +27,11 @@ struct Findings {
 };
 
 std::vector<std::pair<fs::path, FileKind>> site_files() {
+  require_site_folder();
   std::vector<std::pair<fs::path, FileKind>> files;
-  std::error_code no_folder;
-  for (const auto& entry : fs::directory_iterator{release_folder, no_folder}) {
-    const fs::path extension = entry.path().extension();
-    if (extension == ".yaml" || extension == ".yml") files.emplace_back(entry.path(), FileKind::release);
-  }
-  std::ranges::sort(files);
-  if (fs::exists(policy_file)) files.insert(files.begin(), {policy_file, FileKind::policy});
-  files.insert(files.begin(), {fleet_file, FileKind::fleet});
+  files.emplace_back(fleet_file, FileKind::fleet);
+  if (fs::exists(policy_file)) files.emplace_back(policy_file, FileKind::policy);
+  for (const fs::path& release : site_release_files()) files.emplace_back(release, FileKind::release);
   return files;
 }
 

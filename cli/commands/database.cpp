@@ -72,11 +72,7 @@ ExitCode run_db_migrate(const DatabaseOptions& /*options*/, const Console& conso
   db::mark_as_moved(file, server.location(), site.now());
   closing.commit();
   server.run_script("ANALYZE");
-  std::vector<Image> images;
-  for (const auto& [digest, need] : find_image_needs(site)) {
-    for (const auto& [path, image] : need.copies) images.push_back(image);
-  }
-  share_images(server.location(), images, console);
+  share_images(server.location(), needed_images(site), console);
 
   result["events"] = head.id;
   result["head"] = head.text();

@@ -5,8 +5,10 @@
 
 #include "adapters/logs.hpp"
 #include "cli/app/dossier.hpp"
+#include "cli/app/slips.hpp"
 #include "cli/app/world.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/json_values.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -20,7 +22,8 @@ DeviceId device_named(const Fleet& fleet, const std::string& name) {
     throw InputError{
         fmt::format("{} is a pod; name one of its devices, such as {}", name, fleet[fleet[*pod].devices.front()].name)};
   }
-  throw InputError{fmt::format("{} has no device {}", fleet_file, printable(name, 200))};
+  throw InputError{
+      fmt::format("{} has no device {}{}", fleet_file, printable(name, 200), hint_at_hardware(fleet, name))};
 }
 
 /// "p1-c07-20260301T120000Z".
@@ -78,14 +81,13 @@ ExitCode run_evidence(const EvidenceOptions& options, const Console& console) {
   const std::string written = printable(std::filesystem::absolute(file).string(), 10'000);
   for (const std::string& line : unread) console.say("Not in the bundle: " + line, Tone::warning);
   if (console.wants_json()) {
-    console.result(
-        json::object{{"file", written},
-                     {"device", device.name},
-                     {"serial", dossier.serial.empty() ? json::value() : json::value(printable(dossier.serial))},
-                     {"events", dossier.events},
-                     {"verdicts", dossier.verdicts},
-                     {"files", std::move(contents)},
-                     {"unread", json::array(unread.begin(), unread.end())}});
+    console.result(json::object{{"file", written},
+                                {"device", device.name},
+                                {"serial", printable_or_null(dossier.serial)},
+                                {"events", dossier.events},
+                                {"verdicts", dossier.verdicts},
+                                {"files", std::move(contents)},
+                                {"unread", texts_json(unread)}});
   } else {
     console.result(Lines{{fmt::format("Wrote {}: {}, {}, {}.", written, count_of(dossier.events, "event"),
                                       count_of(dossier.verdicts, "verdict"), count_of(dossier.files.size(), "file")),

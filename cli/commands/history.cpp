@@ -81,7 +81,7 @@ void require_known_words(db::History& history, const HistoryOptions& options, To
   require_known("--action", options.actions,
                 {"apply",    "validate", "repair",   "quarantine",    "adopt", "continue", "pause",   "resume",
                  "abort",    "stop",     "retry",    "skip",          "hold",  "unhold",   "approve", "amend",
-                 "override", "permit",   "rollback", "interruptions", "trust", "import",   "prune"});
+                 "override", "permit",   "rollback", "interruptions", "trust", "import",   "prune",   "fence"});
   if (options.components.empty()) return;
   const std::set<std::string> components = db::known_components(history);
   require_known("--component", options.components, {components.begin(), components.end()});

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/images/uses.hpp"
+#include "cli/app/asking.hpp"
 #include "cli/app/image_needs.hpp"
 #include "cli/app/site_cache.hpp"
 #include "cli/render/json_values.hpp"
@@ -107,13 +108,9 @@ void record_pruning(Site& site, const Holdings& holdings, const Justification& w
   std::vector<db::JournalEntry> entries;
   entries.reserve(holdings.size());
   for (const Holding& holding : holdings) {
-    entries.push_back(
-        {.at = site.now(),
-         .kind = Event::Kind::request,
-         .step = "prune",
-         .text = printable(fmt::format("prune the image {}, sha256 {}", title_of(holding.entry), holding.entry.sha256)),
-         .asker = asker_for(why),
-         .outcome = "granted"});
+    const std::string text =
+        fmt::format("prune the image {}, sha256 {}", title_of(holding.entry), holding.entry.sha256);
+    entries.push_back(granted_request(site.now(), "prune", text, asker_for(why)));
   }
   auto writing = site.database().transaction(db::Transaction::Mode::write);
   site.database().journal().append(entries);
@@ -152,10 +149,7 @@ ExitCode run_fetch_images(const FetchImagesOptions& options, const Console& cons
 
 ExitCode run_verify_images(const VerifyImagesOptions& /*options*/, const Console& console) {
   Site site{NamedFiles::unchecked};
-  std::vector<Image> images;
-  for (const auto& [digest, need] : find_image_needs(site)) {
-    for (const auto& [file, image] : need.copies) images.push_back(image);
-  }
+  const std::vector<Image> images = needed_images(site);
   return secure_all(cache_of(site.fleet(), console), images, console);
 }
 

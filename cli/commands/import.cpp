@@ -3,10 +3,10 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/asking.hpp"
 #include "cli/app/hardware_in_use.hpp"
 #include "cli/app/netbox_source.hpp"
 #include "cli/app/site.hpp"
-#include "cli/app/site_folder.hpp"
 #include "cli/render/import_view.hpp"
 #include "cli/render/layout.hpp"
 #include "db/site_lock.hpp"
@@ -49,15 +49,10 @@ void store(const Proposal& proposal, const SiteFiles& files, const Justification
   auto writing = database.transaction(db::Transaction::Mode::write);
   // A rollout may have begun while the question was open.
   refuse_disturbing(proposal, database);
-  std::array entries{db::JournalEntry{
-      .at = proposal.before.clock.now(),
-      .kind = Event::Kind::request,
-      .step = "import",
-      .text =
-          printable(fmt::format("import from {} into {} (sha256 {}): {}", proposal.source, files.table_file().string(),
-                                sha256(proposal.table_bytes), summarize_import(proposal))),
-      .asker = asker_for(why),
-      .outcome = "granted"}};
+  const std::string text =
+      fmt::format("import from {} into {} (sha256 {}): {}", proposal.source, files.table_file().string(),
+                  sha256(proposal.table_bytes), summarize_import(proposal));
+  std::array entries{granted_request(proposal.before.clock.now(), "import", text, asker_for(why))};
   database.journal().append(entries);
   // Before the commit, so that a file that cannot be written leaves no record.
   files.replace_table(proposal.table_bytes);

@@ -68,12 +68,8 @@ ExitCode run_import_interruptions(const ImportInterruptionsOptions& options, con
     const auto added =
         db::log_interruptions(site.database().connection(), site.fleet(), report.events, *watch, site.now());
     done.push_back(describe_logged(added, *watch));
-    std::array entry{db::JournalEntry{.at = site.now(),
-                                      .kind = Event::Kind::request,
-                                      .step = "interruptions",
-                                      .text = printable(fmt::format("{}: {}", options.file, done.back())),
-                                      .asker = asker_for(options.why),
-                                      .outcome = "granted"}};
+    std::array entry{granted_request(site.now(), "interruptions", fmt::format("{}: {}", options.file, done.back()),
+                                     asker_for(options.why))};
     site.database().journal().append(entry);
     writing.commit();
   }

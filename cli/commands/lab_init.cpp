@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <random>
 
 #include <boost/json/value.hpp>
@@ -10,7 +9,9 @@
 #include "cli/app/lab_releases.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/emulation.hpp"
+#include "cli/render/names.hpp"
 #include "plans/base/files.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/load.hpp"
 #include "plans/ranges.hpp"
@@ -44,15 +45,13 @@ decltype(Lab::pods) parse_pods(std::string_view text, const Profiles& profiles) 
     const Profile* profile = find_profile(profiles, parts.front());
     const auto model = parse_enum<emulator::Model>(profile == nullptr ? "" : profile->name);
     if (!model) {
-      const auto names = enum_names(emulator::Model{});
-      throw InputError{fmt::format("--pods: '{}' is not an emulated platform; those are {}", parts.front(),
-                                   join(std::vector<std::string>(names.begin(), names.end())))};
+      throw InputError{
+          fmt::format("--pods: '{}' is not an emulated platform; write it like gb300-nvl72=6, with any of {}",
+                      parts.front(), list_of_words<emulator::Model>())};
     }
-    std::uint16_t count = 0;
-    const auto [end, error] = std::from_chars(parts.back().begin(), parts.back().end(), count);
+    const std::uint16_t count = integer_from<std::uint16_t>(parts.back()).value_or(0);
     total += count;
-    if (parts.size() != 2 || error != std::errc{} || end != parts.back().end() || count == 0 ||
-        total > Lab::most_pods) {
+    if (parts.size() != 2 || count == 0 || total > Lab::most_pods) {
       throw InputError{fmt::format("--pods: '{}' should be like {}=6, with 1 to {} pods in all", item, name_of(*model),
                                    with_commas(Lab::most_pods))};
     }

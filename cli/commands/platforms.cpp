@@ -98,9 +98,7 @@ Lines describe(const Profile& profile, bool in_full) {
 
 ExitCode run_platforms(const PlatformsOptions& options, const Console& console) {
   const Profiles profiles = load_site_profiles();
-  const Profile* named = find_profile(profiles, options.name);
-  if (named == nullptr && !options.name.empty())
-    throw InputError{fmt::format("there is no platform {}; `podwave platforms` lists them", options.name)};
+  const Profile* named = options.name.empty() ? nullptr : &profile_named(profiles, options.name);
   Lines lines;
   json::array listed;
   for (const auto& [name, profile] : profiles) {

@@ -5,7 +5,6 @@
 #include "cli/app/planning.hpp"
 #include "cli/campus/shared_images.hpp"
 #include "cli/commands/commands.hpp"
-#include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/plan_file.hpp"
 
@@ -13,7 +12,7 @@ namespace podwave::cli {
 
 ExitCode run_preflight(const PreflightOptions& options, const Console& console) {
   Site site{NamedFiles::must_exist};
-  const Plan plan = read_plan(read_file(options.plan), options.plan);
+  const Plan plan = read_plan(read_plan_text(options.plan), options.plan);
   require_fit(site, plan);
   admit_plan_file(site, plan);
   require_images(site, plan, console);

@@ -4,7 +4,7 @@
 
 #include "cli/app/conductor.hpp"
 #include "cli/app/mirrors.hpp"
-#include "cli/app/package_guard.hpp"
+#include "cli/app/package_fit.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/repair_planning.hpp"

@@ -4,6 +4,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/explanations.hpp"
 #include "cli/app/site.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/render/json_values.hpp"
@@ -69,11 +70,6 @@ QuarantineListing read_listing(Site& site, const Selector& selector) {
   return listing;
 }
 
-std::string way_back(const Fleet& fleet, const Quarantine& quarantine) {
-  return quarantine.device ? "podwave quarantine repair --device " + fleet[*quarantine.device].name
-                           : "podwave quarantine repair --pod " + fleet[quarantine.pod].name;
-}
-
 bool is_out(const Fleet& fleet, const QuarantineListing& listing, const db::RetirementFlag& flag) {
   const auto device = fleet.find_device(flag.device);
   return device && flag.is_installed && std::ranges::any_of(listing.entries, [&](const Entry& entry) {
@@ -92,9 +88,9 @@ json::object listing_json(const Fleet& fleet, const QuarantineListing& listing) 
                      {"reason", printable(quarantine.reason)},
                      {"serial", printable_or_null(serial)},
                      {"serial_now", printable_or_null(serial_now)},
-                     {"swapped", json::array(swapped.begin(), swapped.end())},
+                     {"swapped", texts_json(swapped)},
                      {"told", quarantine.was_told},
-                     {"repair", way_back(fleet, quarantine)}});
+                     {"repair", command_to_repair(fleet, quarantine)}});
   }
   json::array retire;
   for (const db::RetirementFlag& flag : listing.flags) {
@@ -131,7 +127,7 @@ Lines describe_entry(const Site& site, const Entry& entry) {
   } else {
     table.add({"Repair system", "not told: there is no on_quarantine hook"});
   }
-  table.add({"Way back", way_back(fleet, quarantine)});
+  table.add({"Way back", command_to_repair(fleet, quarantine)});
   append(lines, table.lines());
   return lines;
 }

@@ -3,7 +3,7 @@
 
 #include "cli/app/follower.hpp"
 #include "cli/app/interrupt.hpp"
-#include "cli/app/package_guard.hpp"
+#include "cli/app/package_fit.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/rehearsable_policy.hpp"

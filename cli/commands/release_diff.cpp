@@ -1,4 +1,4 @@
-#include "cli/commands/release_diff.hpp"
+#include "plans/release_diff.hpp"
 
 #include <algorithm>
 
@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "cli/app/site.hpp"
+#include "cli/commands/release.hpp"
 #include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 #include "plans/planner/variants.hpp"
-#include "plans/release_diff.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -22,8 +22,6 @@ constexpr std::size_t digest_digits = 12;
 
 json::object target_json(const TargetDiff& diff) {
   const Target& target = diff.latest();
-  json::object match;
-  for (const auto& [key, wanted] : target.match) match[key] = wanted;
   json::array differences;
   for (const TargetDifference& difference : diff.differences) {
     differences.push_back(json::object{{"what", name_of(difference.aspect)},
@@ -31,12 +29,9 @@ json::object target_json(const TargetDiff& diff) {
                                        {"from", or_null(difference.before)},
                                        {"to", or_null(difference.after)}});
   }
-  return {{"platform", target.platform},
-          {"component", target.component},
-          {"match", std::move(match)},
-          {"included_from", target.included_from},
-          {"change", name_of(diff.edit())},
-          {"same_version_other_image", diff.is_reissue()},
+  return {{"platform", target.platform},          {"component", target.component},
+          {"match", traits_json(target.match)},   {"included_from", target.included_from},
+          {"change", name_of(diff.edit())},       {"same_version_other_image", diff.is_reissue()},
           {"differences", std::move(differences)}};
 }
 

@@ -1,8 +1,7 @@
-#include "cli/commands/release_inspect.hpp"
-
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/commands/release.hpp"
 #include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/digest.hpp"

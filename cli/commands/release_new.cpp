@@ -1,5 +1,3 @@
-#include "cli/commands/release_new.hpp"
-
 #include <algorithm>
 
 #include <boost/json/value.hpp>
@@ -7,12 +5,13 @@
 #include <fmt/core.h>
 
 #include "cli/app/planning.hpp"
+#include "cli/commands/release.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/package/draft.hpp"
 #include "plans/planner/variants.hpp"
-#include "plans/spelling.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -28,7 +27,7 @@ using pldm::Draft;
 void write_new_file(const fs::path& file, std::string_view text) {
   std::error_code ignored;  // write_file reports the cause
   fs::create_directories(file.parent_path(), ignored);
-  const Descriptor claim{open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+  const podwave::Descriptor claim{open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
   if (!claim.is_open() && errno == EEXIST) refuse_to_replace(file);
   write_file(file, text);
 }
@@ -89,13 +88,7 @@ std::vector<const Profile*> profiles_wanted(const Profiles& profiles, std::vecto
   if (names.empty()) throw InputError{"say with --platform which it is for; `podwave platforms` lists them"};
   std::vector<const Profile*> wanted;
   for (const std::string& name : names) {
-    const Profile* profile = find_profile(profiles, name);
-    if (profile == nullptr) {
-      std::vector<std::string_view> known;
-      known.reserve(profiles.size());
-      for (const auto& one : profiles) known.emplace_back(one.first);
-      throw InputError{fmt::format("unknown platform `{}`; {}", name, suggest(name, known))};
-    }
+    const Profile* profile = &profile_named(profiles, name);
     if (std::ranges::count(wanted, profile) == 0) wanted.push_back(profile);
   }
   return wanted;
@@ -105,21 +98,18 @@ json::object draft_json(const Draft& draft, const std::string& file, const Probl
   json::array components;
   for (const pldm::DraftPlatform& platform : draft.platforms) {
     for (const pldm::DraftTarget& target : platform.targets) {
-      json::object match;
-      for (const auto& [key, value] : target.match) match[key] = printable(value);
       json::value image;
       if (target.image != nullptr) image = printable(target.image->file.string());
       components.push_back(json::object{{"platform", platform.profile->name},
                                         {"component", target.component->name},
-                                        {"match", std::move(match)},
+                                        {"match", traits_json(target.match)},
                                         {"image", std::move(image)}});
     }
   }
   json::array unplaced;
   for (const pldm::FoundImage* image : draft.unplaced()) {
-    unplaced.push_back(json::object{{"file", printable(image->file.string())},
-                                    {"sha256", image->sha256},
-                                    {"flaw", image->flaw.empty() ? json::value() : json::value(image->flaw)}});
+    unplaced.push_back(json::object{
+        {"file", printable(image->file.string())}, {"sha256", image->sha256}, {"flaw", or_null(image->flaw)}});
   }
   json::array open;
   for (const Problem& problem : problems) {

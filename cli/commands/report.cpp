@@ -26,7 +26,8 @@ ExitCode run_report(const ReportOptions& options, const Console& console) {
   const auto history = open_history(options.database, console);
   const auto chosen =
       db::choose_rollouts(history ? history->rollouts() : std::vector<db::RolloutEntry>{}, options.rollout);
-  if (chosen.empty()) throw InputError{"this site has had no rollout to report on"};
+  if (chosen.empty())
+    throw InputError{"this site has had no rollout to report on; `podwave plan RELEASE` shows what one would do"};
   const Analysis analysis = analyse(*history, chosen.back(), options.view);
   if (!options.html.empty()) {
     write_file(options.html, web::report_file(*history, analysis), Access::owner_only);

@@ -6,7 +6,7 @@
 #include "cli/app/asking.hpp"
 #include "cli/app/conductor.hpp"
 #include "cli/app/mirrors.hpp"
-#include "cli/app/package_guard.hpp"
+#include "cli/app/package_fit.hpp"
 #include "cli/app/plan_images.hpp"
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"

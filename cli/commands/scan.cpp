@@ -4,6 +4,7 @@
 #include "cli/app/planning.hpp"
 #include "cli/app/pod_bounds.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/device_troubles.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/scan_view.hpp"
 #include "db/origin.hpp"
@@ -49,7 +50,7 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
   const Observations observations = scan_and_record(site, *make_scanning_world(site), devices, console);
   const auto mismatches = find_mismatches(fleet, site.profiles(), observations, earlier_domains(site));
 
-  NamesByText troubles;
+  DeviceTroubles troubles;
   NamesByText obstacles;
   std::size_t read = 0;
   for (const auto& [id, seen] : observations) {
@@ -58,7 +59,7 @@ ExitCode run_scan(const ScanOptions& options, const Console& console) {
     if (seen.state == Observation::State::read) {
       ++read;
     } else {
-      troubles.add(fmt::format("{}: {}", name_of(seen.state), seen.error), fleet[id].name);
+      troubles.add(fmt::format("{}: {}", name_of(seen.state), seen.error), fleet[id]);
     }
   }
   Lines summary{{fmt::format("Read {} of {}.", with_commas(read), count_of(observations.size(), "device")),

@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include "adapters/transports/host_keys.hpp"
+#include "cli/app/asking.hpp"
 #include "cli/app/identities.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
 
@@ -38,11 +40,10 @@ Lines describe(const Fleet& fleet, const std::vector<Identity>& identities) {
 
 json::object as_json(const Fleet& fleet, const Identity& identity) {
   const std::vector<std::string> names = device_names(fleet, identity);
-  json::object object{{"kind", name_of(identity.kind)},
-                      {"address", to_string(identity.address)},
-                      {"devices", json::array(names.begin(), names.end())}};
+  json::object object{
+      {"kind", name_of(identity.kind)}, {"address", to_string(identity.address)}, {"devices", texts_json(names)}};
   if (identity.trouble.empty()) {
-    object["old"] = identity.trusted.empty() ? json::value() : json::value(identity.trusted);
+    object["old"] = or_null(identity.trusted);
     object["new"] = identity.presented;
   } else {
     object["error"] = printable(identity.trouble);
@@ -61,14 +62,10 @@ std::vector<db::JournalEntry> entries_for(const Site& site, const std::vector<Id
   std::vector<db::JournalEntry> entries;
   for (const auto& [id, texts] : changes) {
     const Device& device = site.fleet()[id];
-    entries.push_back({.at = site.now(),
-                       .kind = Event::Kind::request,
-                       .pod = site.fleet()[device.pod].name,
-                       .device = device.name,
-                       .step = "trust",
-                       .text = "trust " + join(texts, "; "),
-                       .asker = asker,
-                       .outcome = "granted"});
+    db::JournalEntry& entry =
+        entries.emplace_back(granted_request(site.now(), "trust", "trust " + join(texts, "; "), asker));
+    entry.pod = site.fleet()[device.pod].name;
+    entry.device = device.name;
   }
   return entries;
 }

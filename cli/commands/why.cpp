@@ -19,8 +19,7 @@ ExitCode run_why(const WhyOptions& options, const Console& console) {
   }
   // The list may be cut short, so what a person must see to comes first.
   const auto comes_first = [](const Explanation& one) {
-    return one.subject == "rollout " + one.rollout ||
-           std::ranges::any_of(one.holds, [](const Hold& hold) { return !hold.command.empty(); });
+    return one.subject == "rollout " + one.rollout || one.waits_for_person();
   };
   if (options.name.empty()) std::ranges::stable_partition(answers, comes_first);
   Lines lines;

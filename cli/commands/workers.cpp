@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/app/asking.hpp"
 #include "cli/app/site.hpp"
 #include "cli/campus/areas.hpp"
 #include "cli/commands/campus.hpp"
@@ -45,7 +46,7 @@ ExitCode run_workers(const WorkersOptions& /*options*/, const Console& console) 
 
   boost::json::array listed;
   Table table;
-  table.add({"ID", "FOR", "HOST", "PROCESS", "LOGIN", "STATE"}, Tone::strong);
+  table.add({"Id", "For", "Host", "Process", "Login", "State"}, Tone::strong);
   for (const db::Member& member : members) {
     const std::vector<std::string> held = pods_held_by(doubtful, member.id);
     if (!member.is_live && held.empty()) continue;
@@ -99,13 +100,8 @@ ExitCode run_fence(const FenceOptions& options, const Console& console) {
   }
   auto writing = database.transaction(db::Transaction::Mode::write);
   if (!db::fence(database.connection(), member->id)) throw InputError{member->title() + " has ended meanwhile"};
-  std::array entry{db::JournalEntry{.at = site.now(),
-                                    .kind = Event::Kind::request,
-                                    .step = "fence",
-                                    .text = text,
-                                    .asker = asker_for(options.why),
-                                    .outcome = "granted",
-                                    .named_pods = join(held, ",")}};
+  std::array entry{granted_request(site.now(), "fence", text, asker_for(options.why))};
+  entry.front().named_pods = join(held, ",");
   database.journal().append(entry);
   writing.commit();
   console.wants_json()

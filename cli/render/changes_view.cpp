@@ -1,6 +1,7 @@
 #include "cli/render/changes_view.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
@@ -67,6 +68,9 @@ void add_change(const Plan& plan, const Reach& reach, Table& table) {
   if (target.is_external) name += " (by the site's hook)";
   if (plan.changes[reach.change.index()].stone) name += " (stepping stone)";
   if (!target.included_from.empty()) name += fmt::format(" [{}]", target.included_from);
+  // On a line of its own, a long name does not push every other row's versions off the screen.
+  constexpr std::size_t longest_name = 40;
+  if (name.size() > longest_name) table.add({std::exchange(name, {})});
   const std::string devices = count_of(reach.devices, "device");
   if (found.size() == 1) return table.add({name, devices, fmt::format("{} -> {}", found[0], wanted[0])});
 
@@ -166,21 +170,19 @@ json::array changes_json(const Plan& plan) {
     const Change& change = plan.changes[reach.change.index()];
     const Target& target = plan.target_of(reach.change);
     const Target* way_back = plan.way_back_of(reach.change);
-    json::object variant;
-    for (const auto& [key, value] : target.match) variant[key] = value;
-    changes.push_back(json::object{
-        {"platform", target.platform},
-        {"component", target.component},
-        {"variant", std::move(variant)},
-        {"included_from", target.included_from.empty() ? json::value() : json::value(target.included_from)},
-        {"from", texts_json(change.found)},
-        {"to", texts_json(target.wanted_versions())},
-        {"stepping_stone", change.stone.has_value()},
-        {"devices", reach.devices},
-        {"pods", reach.pods.size()},
-        {"way_back", way_back != nullptr ? json::value(way_back->release) : json::value()},
-        {"why_no_way_back",
-         way_back == nullptr && plan.is_update() ? json::value(why_no_way_back(change)) : json::value()}});
+    changes.push_back(
+        json::object{{"platform", target.platform},
+                     {"component", target.component},
+                     {"variant", traits_json(target.match)},
+                     {"included_from", or_null(target.included_from)},
+                     {"from", texts_json(change.found)},
+                     {"to", texts_json(target.wanted_versions())},
+                     {"stepping_stone", change.stone.has_value()},
+                     {"devices", reach.devices},
+                     {"pods", reach.pods.size()},
+                     {"way_back", way_back != nullptr ? json::value(way_back->release) : json::value()},
+                     {"why_no_way_back",
+                      way_back == nullptr && plan.is_update() ? json::value(why_no_way_back(change)) : json::value()}});
   }
   return changes;
 }

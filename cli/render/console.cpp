@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
@@ -12,6 +13,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cli/render/layout.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 
@@ -28,13 +30,25 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) == 1 && (kind == nullptr || std::string_view{kind} != "dumb");
 }
 
+/// All zero unless it is a terminal that tells its size.
+winsize size_of(std::FILE* stream) {
+  winsize size{};
+  if (is_terminal(stream)) ioctl(fileno(stream), TIOCGWINSZ, &size);
+  return size;
+}
+
 std::string render(const Lines& lines, std::FILE* stream) {
+  constexpr std::size_t narrowest = 40;
+  constexpr std::size_t endless = std::numeric_limits<std::size_t>::max();
+  const std::size_t columns = size_of(stream).ws_col;
   constexpr std::array<std::string_view, 5> colours{"", "\x1b[1m", "\x1b[32m", "\x1b[33m", "\x1b[31m"};
   const bool is_coloured = !is_set("NO_COLOR") && (is_set("FORCE_COLOR") || is_terminal(stream));
   std::string text;
   for (const Line& line : lines) {
     const std::string_view colour = is_coloured ? colours.at(static_cast<std::size_t>(line.tone)) : "";
-    text.append(colour).append(printable(line.text, 100'000)).append(colour.empty() ? "\n" : "\x1b[0m\n");
+    const std::size_t width = line.is_verbatim || columns < narrowest ? endless : columns;
+    for (const std::string& part : wrapped(printable(line.text, 100'000), width))
+      text.append(colour).append(part).append(colour.empty() ? "\n" : "\x1b[0m\n");
   }
   return text;
 }
@@ -134,9 +148,9 @@ LiveArea::~LiveArea() {
 
 void LiveArea::draw(const Lines& lasting, const Lines& area) {
   if (!is_visible_) return tell(render(lasting, stderr));
-  winsize size{};
-  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  const winsize size = size_of(stderr);
   Lines shown = area;
+  for (Line& line : shown) line.is_verbatim = true;
   if (size.ws_row > 1 && shown.size() >= size.ws_row) shown.resize(size.ws_row - 1U);
 
   // Up to the area's start and erase it; wrapping is off within the area, so that its height is known.

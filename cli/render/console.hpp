@@ -19,6 +19,8 @@ enum class Tone { plain, strong, good, warning, bad };
 struct Line {
   std::string text;
   Tone tone = Tone::plain;
+  /// A terminal gets it unbroken too, so that it can be copied.
+  bool is_verbatim = false;
 };
 using Lines = std::vector<Line>;
 

@@ -162,13 +162,12 @@ json::object detection_json(const Plan& plan, const Fleet& fleet) {
   const auto detections = forecast_detection(plan, fleet);
   json::array platforms;
   for (const Detection& detection : detections) {
-    platforms.push_back(
-        json::object{{"platform", detection.platform},
-                     {"canary_gates", texts_json(names_of(detection.pod_gates))},
-                     {"tray_failures", catches_json(plan, detection.tray_failures, "rate")},
-                     {"performance", catches_json(plan, detection.losses, "loss")},
-                     {"interruptions", catches_json(plan, detection.interruptions, "ratio")},
-                     {"ruled_out_ratio", detection.ruled_out ? json::value(*detection.ruled_out) : json::value()}});
+    platforms.push_back(json::object{{"platform", detection.platform},
+                                     {"canary_gates", texts_json(names_of(detection.pod_gates))},
+                                     {"tray_failures", catches_json(plan, detection.tray_failures, "rate")},
+                                     {"performance", catches_json(plan, detection.losses, "loss")},
+                                     {"interruptions", catches_json(plan, detection.interruptions, "ratio")},
+                                     {"ruled_out_ratio", or_null(detection.ruled_out)}});
   }
   return {{"platforms", std::move(platforms)},
           {"has_event_source", has_query(fleet, &Prometheus::interruptions)},

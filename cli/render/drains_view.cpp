@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/planner/reach.hpp"
 
@@ -36,8 +37,7 @@ Lines describe_drains(const Plan& plan, const Fleet& fleet) {
 
 boost::json::object drains_json(const Plan& plan, const Fleet& fleet) {
   boost::json::object object;
-  for (const auto& [reach, names] : spared_pods(plan, fleet))
-    object[name_of(reach)] = boost::json::array(names.begin(), names.end());
+  for (const auto& [reach, names] : spared_pods(plan, fleet)) object[name_of(reach)] = texts_json(names);
   return object;
 }
 

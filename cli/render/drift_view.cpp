@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/render/device_troubles.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/names.hpp"
 #include "plans/base/text.hpp"
@@ -136,11 +137,11 @@ std::string describe(const Finding& finding) {
 
 template <class Chosen>
 Lines describe_findings(const Fleet& fleet, const Report& report, Chosen is_chosen) {
-  NamesByText texts;
+  DeviceTroubles texts;
   for (const auto& [finding, devices] : report.findings) {
     if (!is_chosen(finding)) continue;
     const std::string text = describe(finding);
-    for (const DeviceId device : devices) texts.add(text, fleet[device].name);
+    for (const DeviceId device : devices) texts.add(text, fleet[device]);
   }
   return texts.lines(Tone::plain);
 }

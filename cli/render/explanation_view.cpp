@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/names.hpp"
 #include "plans/base/text.hpp"
@@ -37,10 +38,10 @@ json::object explanation_json(const Fleet& fleet, const Explanation& explanation
   for (const Hold& hold : explanation.holds) {
     const auto names = names_for(fleet, hold.devices);
     waits.push_back(json::object{{"for", hold.reason},
-                                 {"devices", json::array(names.begin(), names.end())},
+                                 {"devices", texts_json(names)},
                                  {"since", instant(hold.since)},
                                  {"until", instant(hold.until)},
-                                 {"command", hold.command.empty() ? json::value() : json::value(hold.command)}});
+                                 {"command", or_null(hold.command)}});
   }
   return {{"rollout", explanation.rollout}, {"subject", explanation.subject}, {"state", explanation.state},
           {"note", explanation.note},       {"waits", std::move(waits)},      {"remedy", explanation.remedy}};

@@ -49,14 +49,14 @@ json::object statistical_json(const Rule& rule, json::object settings) {
   settings["on"] = rule.is_on;
   settings["on_fail"] = name_of(rule.on_fail);
   settings["require_clear"] = rule.must_clear;
-  settings["from"] = rule.clear_from.empty() ? json::value() : json::value(rule.clear_from);
+  settings["from"] = or_null(rule.clear_from);
   return settings;
 }
 
 json::object site_gate_json(const SiteGate& gate) {
   json::object written{{"name", gate.name}, {"every_s", whole_seconds(gate.every)}, {"on_fail", name_of(gate.on_fail)}};
   if (!gate.command.empty()) {
-    written["command"] = json::array(gate.command.begin(), gate.command.end());
+    written["command"] = texts_json(gate.command);
     return written;
   }
   written["query"] = gate.query;

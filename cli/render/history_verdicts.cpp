@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include "cli/render/history_view.hpp"
+#include "cli/render/json_values.hpp"
+#include "cli/render/standings_view.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -49,7 +51,8 @@ Lines describe_evidence(db::History& history, const db::StoredVerdict& stored, c
                 is_beyond ? Tone::bad : Tone::plain);
   }
   append(lines, figures.lines(4));
-  for (const std::string& line : output_lines(history, stored)) lines.push_back({"  | " + line});
+  for (const std::string& line : output_lines(history, stored))
+    lines.push_back({.text = "  | " + line, .is_verbatim = true});
   lines.emplace_back();
   return lines;
 }
@@ -58,10 +61,7 @@ json::object evidence_json(db::History& history, const db::StoredVerdict& stored
   const auto text = [](std::string_view value) {
     return value.empty() ? json::value() : json::value(printable(value));
   };
-  const auto number = [](std::optional<double> value) { return value ? json::value(*value) : json::value(); };
-  json::object figures;
-  for (const Figure& figure : stored.verdict.figures)
-    figures[figure.name] = {{"value", figure.value}, {"min", number(figure.least)}, {"max", number(figure.most)}};
+
   const auto output = output_lines(history, stored);
   return {{"id", stored.id},
           {"at", Times{{}, {}}.to_the_millisecond(stored.at)},
@@ -75,8 +75,8 @@ json::object evidence_json(db::History& history, const db::StoredVerdict& stored
           {"outcome", name_of(stored.verdict.kind)},
           {"fault", text(stored.verdict.fault)},
           {"detail", stored.verdict.detail},
-          {"figures", std::move(figures)},
-          {"output", json::array(output.begin(), output.end())}};
+          {"figures", figures_json(stored.verdict)},
+          {"output", texts_json(output)}};
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ json::array devices_json(const Devices& devices, const Fleet& fleet) {
     json::object object;
     for (const Column column : {Column::name, Column::role, Column::pod, Column::bmc, Column::os, Column::serial}) {
       const std::string value = value_of(column, *device, fleet);
-      object[name_of(column)] = value.empty() ? json::value() : json::value(value);
+      object[name_of(column)] = or_null(value);
     }
     array.push_back(std::move(object));
   }
@@ -99,7 +99,6 @@ json::array devices_json(const Devices& devices, const Fleet& fleet) {
 }
 
 json::array changes_json(const Changes& changes) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? json::value() : json::value(text); };
   json::array array;
   array.reserve(changes.size());
   for (const auto& [name, field, from, to] : changes) {
@@ -150,8 +149,8 @@ Lines describe_import(const Proposal& proposal, const importing::SiteFiles& file
                             with_commas(findings.lacking.size()), count_of(findings.in_reach, "device")),
                 {{"  " + brief_names(findings.lacking), Tone::warning}});
   }
-  const std::string fleet_file = files.fleet_file().string();
-  add_section(lines, fmt::format("Written in {} itself, and left as it is there", fleet_file),
+  const std::string fleet_name = files.fleet_file().string();
+  add_section(lines, fmt::format("Written in {} itself, and left as it is there", fleet_name),
               describe_remarks(findings.disagreements, Tone::warning));
   add_section(lines, "Pods that are not whole", describe_remarks(findings.incomplete, Tone::warning));
   add_section(lines, "Notes", describe_remarks(findings.notes, Tone::plain));
@@ -163,7 +162,7 @@ Lines describe_import(const Proposal& proposal, const importing::SiteFiles& file
   if (files.gains_devices_from())
     edits.push_back({"  add the line `devices_from: " + files.table_file().string() + "`"});
   if (files.gains_credentials()) edits.push_back({"  uncomment the sample `credentials`, since there are none"});
-  add_section(lines, "In " + fleet_file, edits);
+  add_section(lines, "In " + fleet_name, edits);
   lines.push_back(
       {fmt::format("From {}, the fleet goes from {} in {} to {} in {}.", proposal.source,
                    count_of(proposal.before.devices().size(), "device"), count_of(proposal.before.pods().size(), "pod"),

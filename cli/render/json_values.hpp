@@ -8,6 +8,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/fleet.hpp"
+#include "plans/inventory.hpp"
 #include "plans/share.hpp"
 
 // The small conversions that every JSON result needs.
@@ -36,6 +37,13 @@ inline boost::json::array printables_json(const std::vector<std::string>& texts)
   array.reserve(texts.size());
   for (const std::string& text : texts) array.emplace_back(printable(text));
   return array;
+}
+
+/// Of a target's `match`, or what a device says of itself.
+inline boost::json::object traits_json(const Traits& traits) {
+  boost::json::object object;
+  for (const auto& [name, text] : traits) object[printable(name)] = printable(text);
+  return object;
 }
 
 /// Of pods, or of devices.

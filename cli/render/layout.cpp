@@ -15,7 +15,41 @@ std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
 }
 
+/// A command counts as one word: in backquotes, or where it ends a line after a colon or a gap.
+std::size_t end_of_word(std::string_view text, std::size_t begin) {
+  const std::string_view before = text.substr(0, begin);
+  if (text.substr(begin).starts_with("podwave ") && (before.ends_with(": ") || before.ends_with("  ")))
+    return text.size();
+  const std::size_t closing = text[begin] == '`' ? text.find('`', begin + 1) : std::string_view::npos;
+  return std::min(text.find(' ', closing == std::string_view::npos ? begin : closing), text.size());
+}
+
+std::size_t hanging_indent(std::string_view text, std::size_t indent, std::size_t width) {
+  const std::size_t gap = text.rfind("  ");
+  const std::size_t last_column = gap == std::string_view::npos ? 0 : width_of(text.substr(0, gap + 2));
+  return last_column > indent && last_column <= width * 2 / 3 ? last_column : indent + 2;
+}
+
 }  // namespace
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  const std::size_t indent = text.find_first_not_of(' ');
+  if (indent == std::string_view::npos || width_of(text) <= width) return {std::string{text}};
+  const std::size_t hanging = hanging_indent(text, indent, width);
+  std::size_t done = end_of_word(text, indent);
+  std::vector<std::string> lines{std::string{text.substr(0, done)}};
+  for (std::size_t word = text.find_first_not_of(' ', done); word != std::string_view::npos;
+       word = text.find_first_not_of(' ', done)) {
+    const std::size_t end = end_of_word(text, word);
+    if (width_of(lines.back()) + width_of(text.substr(done, end - done)) > width) {
+      lines.emplace_back(hanging, ' ');
+      done = word;
+    }
+    lines.back() += text.substr(done, end - done);
+    done = end;
+  }
+  return lines;
+}
 
 void Table::add(std::vector<std::string> cells, Tone tone) {
   for (std::string& cell : cells) cell = printable(cell);
@@ -66,10 +100,9 @@ Lines NamesByText::lines(Tone tone) const {
 }
 
 Lines shortened(Lines lines) {
-  constexpr std::size_t most = 20;
-  if (lines.size() <= most + 1) return lines;
-  const std::size_t more = lines.size() - most;
-  lines.resize(most);
+  if (lines.size() <= lines_in_short_list + 1) return lines;
+  const std::size_t more = lines.size() - lines_in_short_list;
+  lines.resize(lines_in_short_list);
   lines.push_back({fmt::format("  and {} more", with_commas(more))});
   return lines;
 }

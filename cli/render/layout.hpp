@@ -21,6 +21,9 @@ class Table {
   std::vector<Row> rows_;
 };
 
+/// Broken between words to fit a terminal. A table's row goes on under its last column, and a command stays whole.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
 /// Names folded into ranges, and cut short with a count if they are still too many for a line.
 std::string brief_names(std::vector<std::string> names);
 
@@ -29,13 +32,15 @@ class NamesByText {
  public:
   void add(const std::string& text, std::string name) { names_[text].push_back(std::move(name)); }
   [[nodiscard]] bool empty() const { return names_.empty(); }
+  [[nodiscard]] std::size_t texts() const { return names_.size(); }
   [[nodiscard]] Lines lines(Tone tone) const;
 
  private:
   std::map<std::string, std::vector<std::string>> names_;
 };
 
-/// The first 20 lines, and a count of the rest.
+constexpr std::size_t lines_in_short_list = 20;
+/// The first so many lines, and a count of the rest.
 Lines shortened(Lines lines);
 /// A message for an error.
 std::string as_message(std::string_view heading, const Lines& lines, std::string_view advice = {});

@@ -148,7 +148,7 @@ json::object rules_json(const Policy& policy) {
   json::array windows;
   for (const Window& window : policy.calendar.windows) {
     const auto days = days_of(window);
-    windows.push_back(json::object{{"days", json::array(days.begin(), days.end())},
+    windows.push_back(json::object{{"days", texts_json(days)},
                                    {"from", format_time_of_day(window.from)},
                                    {"to", format_time_of_day(window.to)},
                                    {"zone", window.zone}});

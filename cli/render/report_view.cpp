@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
+#include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "cli/render/plan_view.hpp"
 #include "cli/render/progress_view.hpp"
@@ -132,8 +133,21 @@ Lines describe_trouble(const RolloutSnapshot& rollout) {
     pods.add(words_for(pod.state) + (is_told ? "" : ": " + pod.note), record.plan->pods[pod.position].name);
   }
   append(lines, pods.lines(Tone::warning));
+  if (const std::string advice = advice_after_halt(rollout); !advice.empty()) lines.push_back({"  " + advice});
   if (!lines.empty()) lines.insert(lines.begin(), Line{});
   return lines;
+}
+
+std::string advice_after_halt(const RolloutSnapshot& rollout) {
+  const RolloutRecord& record = rollout.record;
+  if (record.state != RolloutState::halted || !record.plan->is_update()) return {};
+  std::string advice = "A halted rollout does not go on. Plan again, with a mended release or other pods.";
+  const auto updated = static_cast<std::size_t>(std::ranges::count(rollout.pods, PodState::updated, &PodRecord::state));
+  if (updated > 0) {
+    advice += fmt::format(" `podwave rollback --all --rollout {}` takes back the {} that it updated.", record.name,
+                          count_of(updated, "pod"));
+  }
+  return advice;
 }
 
 json::object report_json(const RolloutSnapshot& rollout, Instant now) {
@@ -143,10 +157,8 @@ json::object report_json(const RolloutSnapshot& rollout, Instant now) {
   if (record.state == RolloutState::paused && record.paused_by_gate) stops.push_back(*record.paused_by_gate);
   json::array halts;
   for (const Halt& halt : stops) {
-    halts.push_back(json::object{{"platform", halt.platform.empty() ? json::value() : json::value(halt.platform)},
-                                 {"gate", halt.gate},
-                                 {"wave", halt.wave},
-                                 {"reason", halt.reason}});
+    halts.push_back(json::object{
+        {"platform", or_null(halt.platform)}, {"gate", halt.gate}, {"wave", halt.wave}, {"reason", halt.reason}});
   }
   json::array waves;
   for (const Wave& wave : record.plan->waves) {

@@ -30,6 +30,8 @@ boost::json::value seconds_json(const std::optional<Duration>& duration);
 /// The halts, the pause, and the pods that did not simply update.
 Lines describe_trouble(const RolloutSnapshot& rollout);
 
+/// What a person can do about an update that has halted. Empty for any other rollout.
+std::string advice_after_halt(const RolloutSnapshot& rollout);
 /// For a rollout that has come to rest.
 ExitCode exit_code_of(const RolloutSnapshot& rollout);
 

@@ -27,12 +27,6 @@ json::object inactive_json(const Observation& seen) {
   return entries;
 }
 
-json::object traits_json(const Traits& texts) {
-  json::object object;
-  for (const auto& [name, text] : texts) object[printable(name)] = printable(text);
-  return object;
-}
-
 /// By entries, folded where they differ only in a number or a card's address, and what is said of them.
 using Rows = std::map<std::pair<std::string, std::string>, std::vector<std::string>>;
 
@@ -66,7 +60,7 @@ json::object scan_json(const Fleet& fleet, const Observations& observations, con
                                    {"inactive", inactive_json(seen)},
                                    {"software_ids", traits_json(seen.software_ids)},
                                    {"domain", printable_or_null(seen.domain)},
-                                   {"gpus", seen.gpus ? json::value(*seen.gpus) : json::value()},
+                                   {"gpus", or_null(seen.gpus)},
                                    {"traits", traits_json(seen.traits)},
                                    {"obstacles", traits_json(seen.obstacles)}});
   }

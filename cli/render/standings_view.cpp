@@ -53,21 +53,25 @@ Lines describe_standings(const RolloutRecord& rollout, Instant now) {
   return lines;
 }
 
+json::object figures_json(const Verdict& verdict) {
+  json::object figures;
+  for (const Figure& figure : verdict.figures) {
+    figures[figure.name] =
+        json::object{{"value", figure.value}, {"min", or_null(figure.least)}, {"max", or_null(figure.most)}};
+  }
+  return figures;
+}
+
 json::array standings_json(const RolloutRecord& rollout, Instant now) {
   json::array listed;
   for (const Standing& standing : standings_of(rollout)) {
-    json::object figures;
-    for (const Figure& figure : standing.verdict.figures) {
-      figures[figure.name] =
-          json::object{{"value", figure.value}, {"min", or_null(figure.least)}, {"max", or_null(figure.most)}};
-    }
     const auto until = overridden_until(rollout, standing.gate, now);
     listed.push_back(json::object{{"gate", name_of(standing.gate)},
                                   {"name", or_null(standing.name)},
                                   {"platform", or_null(standing.platform)},
                                   {"verdict", name_of(standing.verdict.kind)},
                                   {"detail", standing.verdict.detail},
-                                  {"figures", std::move(figures)},
+                                  {"figures", figures_json(standing.verdict)},
                                   {"overridden_until", until ? json::value(format_instant(*until)) : json::value()}});
   }
   return listed;

@@ -1,8 +1,7 @@
 #include "cli/commands/audit.hpp"
 
-#include <charconv>
-
 #include "cli/usage/usage.hpp"
+#include "plans/base/numbers.hpp"
 
 namespace podwave::cli {
 namespace {
@@ -30,8 +29,8 @@ void declare_history(Command& root) {
   history.flag("--csv", options.csv, "Print the result as CSV");
   history.flag("--evidence", options.evidence, "Each verdict's figures, limits and tool output").excludes("--csv");
   const auto read_limit = [&limit = options.limit](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), limit.emplace());
-    return error == std::errc{} && end == text.data() + text.size() && text.size() < 12;
+    limit = integer_from<std::size_t>(text);
+    return limit.has_value() && text.size() < 12;
   };
   history.parsed("--limit", "50", read_limit, "Only the last so many rows, or 0 for all (a table's default: 200)")
       .named("N");

@@ -6,8 +6,6 @@
 namespace podwave::cli {
 namespace {
 
-constexpr const char* no_scan_help = "Go by the last readings, and contact no device";
-
 void declare_baseline(Command& root) {
   Command baseline = root.family("baseline", "What each pod should run");
   auto [show, showing] = baseline.add("show", "List the pods' baselines", run_baseline_show);
@@ -24,7 +22,7 @@ void declare_baseline(Command& root) {
 
   auto [plan, planning] = baseline.add("plan", "Plan the way of stragglers to their baselines", run_baseline_plan);
   plan.selector(planning.selector);
-  plan.text("-o,--out", planning.out, "Save the plan for `podwave apply`").named("FILE");
+  plan.text("-o,--out", planning.out, "Save the plan, for `apply`").named("FILE");
   plan.flag("--no-scan", planning.no_scan, no_scan_help);
   plan.policy(planning.policy);
 }
@@ -41,7 +39,9 @@ void declare_drift(Command& root) {
     age = parse_duration(text).value_or(Duration{});
     return age > Duration{};
   };
-  drift.parsed("--max-age", "24h", read_age, "An older reading counts as unknown (default: 24h)").needs("--no-scan");
+  drift.parsed("--max-age", "24h", read_age, "An older reading counts as unknown (default: 24h)")
+      .named("TIME")
+      .needs("--no-scan");
   drift.policy(options.policy);
   declare_baseline(root);
 }

@@ -1,10 +1,9 @@
 #include "cli/commands/emulation.hpp"
 
-#include <charconv>
-
 #include <fmt/core.h>
 
 #include "cli/usage/usage.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli {
@@ -12,8 +11,7 @@ namespace {
 
 /// Zero if it is none.
 std::size_t whole_number(std::string_view text) {
-  std::uint32_t number = 0;
-  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+  return integer_from<std::uint32_t>(text).value_or(0);
 }
 
 void add_faults(Command& command, FaultOptions& options, const char* usual) {
@@ -25,7 +23,7 @@ void add_faults(Command& command, FaultOptions& options, const char* usual) {
 
 void add_jobs(Command& command, std::optional<emulator::JobMix>& jobs) {
   const auto add = [&](const char* name, const char* type, const char* help, auto set) {
-    command.parsed(
+    return command.parsed(
         name, type, [&jobs, set](const std::string& text) { return set(jobs ? *jobs : jobs.emplace(), text); }, help);
   };
   add("--jobs", "90%", "Keep this share of the pods busy with jobs of whole pods",
@@ -39,13 +37,13 @@ void add_jobs(Command& command, std::optional<emulator::JobMix>& jobs) {
     mix.fewest_pods = whole_number(ends.front());
     mix.most_pods = whole_number(ends.back());
     return ends.size() <= 2 && mix.fewest_pods > 0 && mix.fewest_pods <= mix.most_pods;
-  });
+  }).needs("--jobs");
   add("--job-time", "1h-24h", "How long a job runs", [](emulator::JobMix& mix, const std::string& text) {
     const auto ends = split(text, '-');
     mix.shortest = parse_duration(ends.front()).value_or(Duration{});
     mix.longest = parse_duration(ends.back()).value_or(Duration{});
     return ends.size() <= 2 && mix.shortest >= std::chrono::minutes{1} && mix.shortest <= mix.longest;
-  });
+  }).needs("--jobs");
 }
 
 }  // namespace

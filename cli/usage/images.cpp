@@ -20,7 +20,8 @@ void declare_images(Command& root) {
     grace = duration.value_or(grace);
     return duration.has_value();
   };
-  prune.parsed("--unused-for", "7d", read_grace, "Keep what was used more lately, as a plan file may need it");
+  prune.parsed("--unused-for", "7d", read_grace, "Keep what was used since, for plan files (default: 7d)")
+      .named("TIME");
   prune.yes(pruning.yes);
   prune.justification(pruning.why);
 }

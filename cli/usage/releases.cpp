@@ -1,6 +1,4 @@
-#include "cli/commands/release_diff.hpp"
-#include "cli/commands/release_inspect.hpp"
-#include "cli/commands/release_new.hpp"
+#include "cli/commands/release.hpp"
 #include "cli/usage/usage.hpp"
 
 namespace podwave::cli {
@@ -16,7 +14,7 @@ void declare_releases(Command& root) {
   draft.texts("--platform", draft_options.platforms, "The platform that the packages are for")
       .named("NAME")
       .excludes("--pod");
-  draft.flag("--no-scan", draft_options.no_scan, "Use the pods' last scan").needs("--pod");
+  draft.flag("--no-scan", draft_options.no_scan, no_scan_help).needs("--pod");
   draft.texts("--previous", draft_options.previous, "A release that the fleet may be running").named("FILE");
   draft.text("--name", draft_options.name, "The release's name (default: the file's)").named("NAME");
 

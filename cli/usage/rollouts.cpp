@@ -12,7 +12,7 @@ void declare_rollouts(Command& root) {
       root.add("plan", "Show what a release would change, in which waves, and how long it takes", run_plan);
   plan.text("RELEASE", plan_options.release, "The release file").required();
   plan.text("-o,--out", plan_options.out, "Save the plan, for `apply`").named("FILE");
-  plan.flag("--no-scan", plan_options.no_scan, "Use the versions that were last read");
+  plan.flag("--no-scan", plan_options.no_scan, no_scan_help);
   plan.policy(plan_options.policy);
   plan.seed(plan_options.seed, "Draw the canaries and the order with this seed");
   plan.selector(plan_options.selector);

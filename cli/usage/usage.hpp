@@ -20,4 +20,6 @@ void declare_interruptions(Command& root);
 void declare_campus(Command& root);
 void declare_emulation(Command& root);
 
+constexpr const char* no_scan_help = "Go by the last readings, and contact no device";
+
 }  // namespace podwave::cli

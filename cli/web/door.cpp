@@ -1,7 +1,6 @@
 #include "cli/web/door.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -11,6 +10,7 @@
 #include "plans/base/digest.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/files.hpp"
+#include "plans/base/numbers.hpp"
 #include "plans/base/text.hpp"
 
 namespace podwave::cli::web {
@@ -29,8 +29,9 @@ Address read_address(const std::string& text) {
   Address address{host == "localhost" ? "127.0.0.1" : host};
   in6_addr ignored{};
   const bool is_literal = inet_pton(text.starts_with('[') ? AF_INET6 : AF_INET, address.host.c_str(), &ignored) == 1;
-  const auto [end, error] = std::from_chars(port.begin(), port.end(), address.port);
-  if (is_literal && error == std::errc{} && end == port.end()) return address;
+  const auto number = integer_from<std::uint16_t>(port);
+  address.port = number.value_or(0);
+  if (is_literal && number) return address;
   throw InputError{
       fmt::format("--listen: `{}` should be like 127.0.0.1:7639, 0.0.0.0:7639 or [::1]:7639", printable(text, 100))};
 }

@@ -18,11 +18,9 @@ constexpr std::string_view html_type = "text/html; charset=utf-8";
 /// Those that a person can do something about come first, and only so many of the rest.
 Lines describe_waits(const Site& site, std::vector<Explanation> explanations) {
   constexpr std::size_t most = 6;
-  const auto needs_person = [](const Explanation& one) {
-    return std::ranges::any_of(one.holds, [](const Hold& hold) { return !hold.command.empty(); });
-  };
+
   std::erase_if(explanations, [](const Explanation& one) { return one.holds.empty(); });
-  std::ranges::stable_partition(explanations, needs_person);
+  std::ranges::stable_partition(explanations, &Explanation::waits_for_person);
   Lines lines;
   for (const Explanation& one : std::span{explanations}.first(std::min(explanations.size(), most)))
     append(lines, describe_explanation(site.fleet(), one, site.now()));

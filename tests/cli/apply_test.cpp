@@ -76,6 +76,7 @@ TEST_CASE("a release that does not boot touches only the canary, which comes bac
   CHECK(lab.out_of_service().empty());
   CHECK(lab.ask(apply_new_plan, 3) == report);
   CHECK_THAT(lab.run({"why", canary}).out, Contains("rolled back") && Contains("compute.boot failed alike"));
+  CHECK_THAT(lab.run({"why"}).out, Contains("Plan again, with a mended release"));
 }
 
 TEST_CASE("after kill -9 during an upload, applying again finishes and nothing is flashed twice") {

@@ -76,6 +76,13 @@ TEST_CASE("a sped-up clock is refused for an address outside loopback") {
   CHECK_THAT(refused.err, Contains("fleet.yaml:") && Contains("loopback"));
 }
 
+TEST_CASE("a lab that is not served is said to be so, and devices that fail alike share a line") {
+  const LabOperator lab{"gb300-nvl72=1"};
+  const Finished refused = lab.run({"plan", "releases/new.yaml"});
+  CHECK(refused.status == 4);
+  CHECK_THAT(refused.err, Contains("`podwave lab serve`") && Contains("p001-c[01-18]: cannot connect to its BMC"));
+}
+
 TEST_CASE("bad usage exits 2, says what is wrong and changes nothing") {
   const LabOperator lab{"gb300-nvl72=1"};
   const std::string release = read_file(lab / "releases/new.yaml");
@@ -87,7 +94,11 @@ TEST_CASE("bad usage exits 2, says what is wrong and changes nothing") {
       {{"plan", "releases/new.yaml", "--no-scan"}, "podwave scan"},
       {{"plan", "releases/new.yaml", "-o", "releases/new.yaml"}, "is not a plan"},
       {{"apply", "releases/new.yaml"}, "is not a plan"},
+      {{"plan", "new"}, "did you mean `releases/new.yaml`?"},
       {{"apply"}, "plan file"},
+      {{"apply", "new.plan"}, "`podwave plan RELEASE -o new.plan`"},
+      {{"why", "p01"}, "did you mean `p001`?"},
+      {{"rehearse", "releases/new.yaml", "--job-pods", "1-2"}, "--jobs"},
       {{"report"}, "no rollout"},
       {{"status", "--rollout", "old"}, "no rollout old"},
       {{"why", "p7"}, "no pod or device p7"},

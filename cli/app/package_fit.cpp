@@ -1,4 +1,4 @@
-#include "cli/app/package_guard.hpp"
+#include "cli/app/package_fit.hpp"
 
 #include <algorithm>
 
@@ -47,9 +47,9 @@ void assume_installed(const Target& target, Inventory& inventory) {
   }
 }
 
-class Guard {
+class PackageJudge {
  public:
-  explicit Guard(const Plan& plan) : plan_(plan) {}
+  explicit PackageJudge(const Plan& plan) : plan_(plan) {}
 
   void judge(Group group) {
     std::ranges::stable_sort(group.changes, {}, [&](ChangeId change) { return plan_.changes[change.index()].leg; });
@@ -119,13 +119,13 @@ class Guard {
 
 void require_fitting_packages(const Plan& plan, const Fleet& fleet, const Observations& observations,
                               const Console& console) {
-  Guard guard{plan};
-  for (Group& group : group_devices(plan, fleet, observations)) guard.judge(std::move(group));
-  if (const Lines errors = guard.errors(); !errors.empty()) {
+  PackageJudge packages{plan};
+  for (Group& group : group_devices(plan, fleet, observations)) packages.judge(std::move(group));
+  if (const Lines errors = packages.errors(); !errors.empty()) {
     throw InputError{as_message("these packages cannot be used:", errors,
                                 "`podwave release inspect FILE` shows what a package holds.")};
   }
-  if (const Lines doubts = guard.doubts(); !doubts.empty()) {
+  if (const Lines doubts = packages.doubts(); !doubts.empty()) {
     console.say("Only the versions that are read back after the update will show whether these are right:",
                 Tone::warning);
     console.say(doubts);
@@ -133,7 +133,7 @@ void require_fitting_packages(const Plan& plan, const Fleet& fleet, const Observ
 }
 
 void drop_unfit_spares(Plan& plan, const Fleet& fleet, const Observations& observations, const Console& console) {
-  Guard guard{plan};
+  PackageJudge packages{plan};
   const std::vector<Group> groups = group_devices(plan, fleet, observations);
   const auto why_unfit = [&](ChangeId spare) -> std::optional<std::string> {
     const auto has_same_goal = [&](ChangeId own) {
@@ -141,7 +141,7 @@ void drop_unfit_spares(Plan& plan, const Fleet& fleet, const Observations& obser
     };
     for (const Group& group : groups) {
       if (std::ranges::none_of(group.changes, has_same_goal)) continue;
-      if (auto error = guard.judge_spare(spare, group)) return error;
+      if (auto error = packages.judge_spare(spare, group)) return error;
     }
     return std::nullopt;
   };

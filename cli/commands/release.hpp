@@ -16,4 +16,15 @@ struct ReleaseNewOptions {
 };
 ExitCode run_release_new(const ReleaseNewOptions& options, const Console& console);
 
+struct ReleaseDiffOptions {
+  std::string from;
+  std::string to;
+};
+ExitCode run_release_diff(const ReleaseDiffOptions& options, const Console& console);
+
+struct ReleaseInspectOptions {
+  std::string file;
+};
+ExitCode run_release_inspect(const ReleaseInspectOptions& options, const Console& console);
+
 }  // namespace podwave::cli
