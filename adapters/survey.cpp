@@ -48,7 +48,7 @@ io::Task<Observation> observe(Errand& errand, const Device& device, const Profil
       const Probing probing{errand, device, profile, found};
       co_await operation->probe(probing);
     } catch (const Failed& failed) {
-      if (!operation->is_extra) errors.emplace_back(failed.what());
+      if (!operation->is_extra && std::ranges::count(errors, failed.what()) == 0) errors.emplace_back(failed.what());
     }
   }
   if (errors.empty() && found.inventory.empty()) errors.emplace_back("it has no address that its platform can read");

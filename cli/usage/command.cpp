@@ -37,7 +37,7 @@ ArgumentOutline outline_of(const CLI::Option& option) {
                            .may_repeat = option.get_expected_max() > 1};
   for (const std::string& name : option.get_snames()) argument.flags.push_back("-" + name);
   for (const std::string& name : option.get_lnames()) argument.flags.push_back("--" + name);
-  // Such as "TEXT:{none,storm}".
+  // Such as "WORD:{none,storm}".
   const std::string type = option.get_type_name();
   if (option.get_expected_max() > 0)
     argument.value = argument.flags.empty() ? option.get_name(true) : type.substr(0, type.find(':'));
@@ -151,7 +151,7 @@ Argument Command::parsed(const char* name, const char* example, std::function<bo
 
 Argument Command::one_of(const char* name, const std::vector<std::string>& words,
                          const std::function<void(const std::string&)>& take, const std::string& help) {
-  return Argument{app_->add_option_function<std::string>(name, take, help)->check(CLI::IsMember(words))};
+  return Argument{app_->add_option_function<std::string>(name, take, help)->check(CLI::IsMember(words))}.named("WORD");
 }
 
 void Command::selector(Selector& selector) {
@@ -199,8 +199,13 @@ void Command::justification(Justification& why) {
 
 std::optional<ExitCode> parse(const Program& program, int argc, const char* const* argv, Choice& choice) {
   const auto app = parser_of(program, choice);
+  std::vector<const char*> words{argv, argv + argc};
+  if (argc > 1 && std::string_view{argv[1]} == "help") {
+    words.erase(words.begin() + 1);
+    words.push_back("--help");
+  }
   try {
-    app->parse(argc, argv);
+    app->parse(argc, words.data());
   } catch (const CLI::Success& help) {
     app->exit(help);
     return ExitCode::done;

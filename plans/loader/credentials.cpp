@@ -6,8 +6,8 @@ namespace podwave::loader {
 namespace {
 
 /// The last is the site's alone, and the one before it is not a device's.
-constexpr auto keys = words("bmc", "os", "compute.bmc", "compute.os", "switch.bmc", "switch.os", "power.bmc",
-                            "power.os", "jump", "scheduler");
+constexpr auto credential_keys = words("bmc", "os", "compute.bmc", "compute.os", "switch.bmc", "switch.os", "power.bmc",
+                                       "power.os", "jump", "scheduler");
 
 Credential read_credential(const Value& value, bool for_bmc, NamedFiles named) {
   // Other readers would quote the value, which may be "user:password".
@@ -46,11 +46,11 @@ Credentials::Credentials(const Value& block, const Credentials* outer, NamedFile
     : outer_(outer), is_doubtful_(outer != nullptr && outer->is_doubtful_) {
   if (!block) return;
   const std::size_t errors_before = block.source().errors();
-  std::size_t allowed = keys.size();
+  std::size_t allowed = credential_keys.size();
   for (const Credentials* around = outer; around != nullptr; around = around->outer_) --allowed;
-  const Fields fields = block.fields(Words{keys}.first(allowed));
+  const Fields fields = block.fields(Words{credential_keys}.first(allowed));
   is_doubtful_ = is_doubtful_ || block.source().errors() > errors_before;
-  for (const std::string_view key : keys) {
+  for (const std::string_view key : credential_keys) {
     const Value value = fields[key];
     if (!value) continue;
     auto credential = std::make_shared<const Credential>(read_credential(value, key.ends_with("bmc"), named));

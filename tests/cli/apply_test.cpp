@@ -26,7 +26,7 @@ void check_kill_during(LabOperator& lab, std::string_view effect) {
   CHECK(lab.out_of_service().empty());
 }
 
-TEST_CASE("a rollout takes a lab through its waves over real sockets, and reports its pod time") {
+TEST_CASE("a rollout takes a lab through its waves over real sockets, and reports its pod time", "[long]") {
   LabOperator lab{"gb300-nvl72=3,gb200-nvl72=1"};
   lab.edit("policy.yaml", "up_to: 50%", "up_to: 75%");
   lab.serve();
@@ -60,7 +60,7 @@ TEST_CASE("a rollout takes a lab through its waves over real sockets, and report
   }
 }
 
-TEST_CASE("a release that does not boot touches only the canary, which comes back on the old versions") {
+TEST_CASE("a release that does not boot touches only the canary, which comes back on the old versions", "[long]") {
   LabOperator lab{"gb300-nvl72=3"};
   lab.serve({"--bad-release", "no-boot"});
   const std::string canary = lab.plan().at("waves").at(0).at("pods").at(0).as_string().c_str();
@@ -79,7 +79,7 @@ TEST_CASE("a release that does not boot touches only the canary, which comes bac
   CHECK_THAT(lab.run({"why"}).out, Contains("Plan again, with a mended release"));
 }
 
-TEST_CASE("after kill -9 during an upload, applying again finishes and nothing is flashed twice") {
+TEST_CASE("after kill -9 during an upload, applying again finishes and nothing is flashed twice", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   // Packages may have trailing bytes. These make the upload last long enough to be cut.
   const auto image = lab.new_image("compute.bmc");
@@ -89,7 +89,7 @@ TEST_CASE("after kill -9 during an upload, applying again finishes and nothing i
   check_kill_during(lab, " upload p001-c");
 }
 
-TEST_CASE("after kill -9 during a flash, a driver install or a power cycle, applying again finishes") {
+TEST_CASE("after kill -9 during a flash, a driver install or a power cycle, applying again finishes", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   const auto* effect = GENERATE(" stage p001-c09", " flash p001-c09", " flash p001-s5", " driver-install p001-c09",
                                 " aux-cycle p001-c09", " restart p001-s5");
@@ -97,7 +97,7 @@ TEST_CASE("after kill -9 during a flash, a driver install or a power cycle, appl
   check_kill_during(lab, effect);
 }
 
-TEST_CASE("Ctrl-C stops cleanly, and status and why say how to go on") {
+TEST_CASE("Ctrl-C stops cleanly, and status and why say how to go on", "[long]") {
   LabOperator lab{"gb300-nvl72=2"};
   lab.serve();
   const std::string second = lab.plan().at("waves").at(1).at("pods").at(0).as_string().c_str();
@@ -114,7 +114,7 @@ TEST_CASE("Ctrl-C stops cleanly, and status and why say how to go on") {
   CHECK(lab.holdings() == lab.as_in("new", 1));
 }
 
-TEST_CASE("a second apply hands its plan to the running controller, and takes over when that dies") {
+TEST_CASE("a second apply hands its plan to the running controller, and takes over when that dies", "[long]") {
   LabOperator lab{"gb300-nvl72=2"};
   lab.serve();
   lab.plan({"--pod", "p001"});

@@ -286,7 +286,7 @@ void check_the_backup(const Story& story) {
         "cut-off");
 }
 
-TEST_CASE("after a rollback, a swap and a change by hand, the history answers as the devices themselves do") {
+TEST_CASE("after a rollback, a swap and a change by hand, the history answers as the devices themselves do", "[long]") {
   const Story story;
   check_moments(story);
   check_a_tray_across_its_swap(story);

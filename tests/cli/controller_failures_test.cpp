@@ -20,7 +20,7 @@ void check_updated_once(const LabOperator& lab) {
   CHECK(lab.out_of_service().empty());
 }
 
-TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twice") {
+TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twice", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
   lab.plan();
@@ -43,7 +43,7 @@ TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twic
   CHECK(lab.ask({"audit", "verify"}).at("intact") == true);
 }
 
-TEST_CASE("of controllers that start at once, one acts") {
+TEST_CASE("of controllers that start at once, one acts", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
   lab.plan();
@@ -76,7 +76,7 @@ TEST_CASE("of controllers that start at once, one acts") {
   check_updated_once(lab);
 }
 
-TEST_CASE("a clock that is set either way under a rollout changes no wait and no figure") {
+TEST_CASE("a clock that is set either way under a rollout changes no wait and no figure", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
   lab.plan();
@@ -95,7 +95,7 @@ TEST_CASE("a clock that is set either way under a rollout changes no wait and no
   CHECK((pod_time > 50min && pod_time < std::chrono::days{100}));
 }
 
-TEST_CASE("a rollout is finished by a controller whose clock is far from its predecessor's") {
+TEST_CASE("a rollout is finished by a controller whose clock is far from its predecessor's", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
   lab.plan();
@@ -126,7 +126,7 @@ TEST_CASE("serve goes by a clock that was set once nothing is under way") {
   CHECK(instant_of(history(lab, {}).back().at("at")) > site_time(lab) + 100h);
 }
 
-TEST_CASE("a rollout needs fewer open files than it has connections to make") {
+TEST_CASE("a rollout needs fewer open files than it has connections to make", "[long]") {
   LabOperator lab{"gb300-nvl72=3", 150};
   write_file(lab / "policy.yaml", "format: 1\nwaves: [{name: all, up_to: 100%}]\nlimits: {out_of_service: 100%}\n");
   lab.serve();
@@ -159,7 +159,7 @@ TEST_CASE("a plan that would restart podwave's own host is refused") {
   CHECK(lab.out_of_service().empty());
 }
 
-TEST_CASE("no password shows in a process list, an output or a file, and the history's files are private") {
+TEST_CASE("no password shows in a process list, an output or a file, and the history's files are private", "[long]") {
   LabOperator lab{"gb300-nvl72=1,redfish=1"};
   Process& devices = lab.serve();
   lab.plan();

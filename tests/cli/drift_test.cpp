@@ -42,7 +42,7 @@ void write_bios_release(const LabOperator& lab) {
                                              text.substr(text.find("    compute.bios:")));
 }
 
-TEST_CASE("drift finds a swapped tray, and planning again flashes only that") {
+TEST_CASE("drift finds a swapped tray, and planning again flashes only that", "[long]") {
   LabOperator lab{"gb300-nvl72=1,redfish=1", 1000};
   lab.serve();
   lab.plan();

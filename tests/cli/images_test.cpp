@@ -44,7 +44,7 @@ struct ImageSite {
   std::vector<fs::path> copies;
 };
 
-TEST_CASE("an image that is replaced on disk after planning is never sent") {
+TEST_CASE("an image that is replaced on disk after planning is never sent", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.serve();
   lab.plan();

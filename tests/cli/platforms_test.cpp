@@ -64,7 +64,8 @@ Words departures(const Operator& lab, const LabFiles& files, const std::vector<T
   return found;
 }
 
-TEST_CASE("one rollout over real sockets takes every platform to the new release, and a rollback takes it back") {
+TEST_CASE("one rollout over real sockets takes every platform to the new release, and a rollback takes it back",
+          "[long]") {
   LabOperator lab{every_platform};
   const LabFiles files{lab};
   lab.serve();

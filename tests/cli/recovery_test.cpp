@@ -15,7 +15,7 @@ std::set<std::string> versions_of(const LabOperator& lab, std::string_view devic
   return versions;
 }
 
-TEST_CASE("rollback takes an ended rollout back after a preview, once, and --to goes to a named release") {
+TEST_CASE("rollback takes an ended rollout back after a preview, once, and --to goes to a named release", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.serve();
   CHECK_THAT(lab.run({"rollback", "--all", "--yes"}).err, Contains("no rollout has updated"));
@@ -36,7 +36,7 @@ TEST_CASE("rollback takes an ended rollout back after a preview, once, and --to 
   CHECK(lab.out_of_service().empty());
 }
 
-TEST_CASE("a broken tray stays in quarantine until it is swapped, updated and validated") {
+TEST_CASE("a broken tray stays in quarantine until it is swapped, updated and validated", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.edit("fleet.yaml", "format: 1", "format: 1\nhooks: {on_quarantine: {command: [sh, -c, 'env >told']}}");
   lab.serve({"--defect", "p001-c03=dead-gpu"});

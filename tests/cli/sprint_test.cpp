@@ -44,7 +44,7 @@ void check_record(const boost::json::value& device) {
   }
 }
 
-TEST_CASE("sprint: the example takes three releases to one stack, with one drain for each pod") {
+TEST_CASE("sprint: the example takes three releases to one stack, with one drain for each pod", "[long]") {
   const Operator lab;
   const Finished run = Process{{example / "run", lab / "."}}.wait();
   INFO(run.out << run.err);
@@ -114,6 +114,13 @@ TEST_CASE("sprint: without its rule, the BMCs refuse the image, and the rollout 
   const auto report = lab.ask({"rehearse", stack, "--pod", "p001", "--faults", "none"}, 3);
   CHECK_THAT(report.at("halts").at(0).at("reason").as_string().c_str(), Contains("MetaData authentication failure"));
   CHECK(report.at("gpu_hours_out") == 0.0);
+}
+
+TEST_CASE("sprint: the driver team's release alone is refused for its rule") {
+  const SprintLab lab;
+  const Finished refused = lab.run({"plan", "releases/teams/driver.yaml"});
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, Contains("compute.driver") && Contains("needs"));
 }
 
 TEST_CASE("sprint: the steps show the stepping stone first, and only where it is needed") {

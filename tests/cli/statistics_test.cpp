@@ -69,7 +69,7 @@ TEST_CASE("a file of interruptions is read as a spreadsheet saves it, and an eve
              Contains("1 new event kept for reports, from 2020-03-01T11:00:00Z to 2020-09-13T12:26:40Z"));
 }
 
-TEST_CASE("imported interruptions pause a rollout, count once, and show in its status and report") {
+TEST_CASE("imported interruptions pause a rollout, count once, and show in its status and report", "[long]") {
   LabOperator lab{"gb300-nvl72=4"};
   lab.edit("policy.yaml", "per: platform, bake: 10m", "per: platform, bake: 30d");
   lab.serve();

@@ -11,7 +11,22 @@ namespace {
 
 using Catch::Contains;
 
-TEST_CASE("serve carries a detached rollout, which a second terminal steers, on the record") {
+TEST_CASE("serve takes up an edit of the fleet's table, and keeps the old fleet over a mistake") {
+  const LabOperator lab{"hgx-h100=1"};
+  const std::string table = "pod,platform,role,name,bmc,os\np002,hgx-h100,compute,p002-c01,127.1.2.101,127.1.2.1\n";
+  write_file(lab / "devices.csv", table);
+  lab.edit("fleet.yaml", "pods:", "devices_from: devices.csv\npods:");
+  const auto controller = lab.start({"serve", "--no-page"});
+  controller->await("of 2 pods");
+  lab.edit("devices.csv", "hgx-h100", "hgx-h999");
+  controller->await("the old one stays in force");
+  write_file(lab / "devices.csv", table + "p003,hgx-h100,compute,p003-c01,127.1.3.101,127.1.3.1\n");
+  controller->await("is in force from now on");
+  lab.ask({"hold", "--pod", "p003"});
+  CHECK(lab.ask({"status"}).at("restraints").as_array().size() == 1);
+}
+
+TEST_CASE("serve carries a detached rollout, which a second terminal steers, on the record", "[long]") {
   LabOperator lab{"gb300-nvl72=3"};
   lab.edit("policy.yaml", "{name: rest, up_to: 100%}", "{name: rest, up_to: 100%, approval: manual}");
   Process& racks = lab.serve();

@@ -67,7 +67,7 @@ void limit_file_size(const Process& process, rlim_t bytes) {
   REQUIRE(prlimit(process.id(), RLIMIT_FSIZE, &limit, nullptr) == 0);
 }
 
-TEST_CASE_METHOD(Rack, "while writes fail nothing is sent, and the rollout goes on by itself afterwards") {
+TEST_CASE_METHOD(Rack, "while writes fail nothing is sent, and the rollout goes on by itself afterwards", "[long]") {
   const bool is_served = GENERATE(false, true);
   const auto controller = lab.start(is_served ? Words{"serve", "--no-page"} : apply_new_plan);
   if (is_served) controller->await("Controlling");
@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Rack, "while writes fail nothing is sent, and the rollout goes 
   CHECK(lab.ask({"audit", "verify"}).at("intact") == true);
 }
 
-TEST_CASE_METHOD(Rack, "a rollout waits out a full disk") {
+TEST_CASE_METHOD(Rack, "a rollout waits out a full disk", "[long]") {
   const auto launcher = with_own_mounts(
       R"(cd "$0"; mkdir disk; mount -t tmpfs -o size=80m disk disk; mv podwave.db* disk; ln -s disk/podwave.db .)",
       lab / ".");

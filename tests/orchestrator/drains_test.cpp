@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 
-constexpr std::string_view profile = R"(
+constexpr std::string_view drains_profile = R"(
 format: 1
 name: classes
 roles:
@@ -53,7 +53,7 @@ steps:
 /// One pod, and a release of only some of its components.
 struct Rack {
   explicit Rack(const Texts& components, std::string_view pod_policy = "min_healthy_gpus: 75%")
-      : site{profile, 1, fmt::format("limits: {{failed_pods: 1}}\npod: {{{}}}", pod_policy)} {
+      : site{drains_profile, 1, fmt::format("limits: {{failed_pods: 1}}\npod: {{{}}}", pod_policy)} {
     site.keep_only(components);
   }
 

@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 using Kind = Verdict::Kind;
-constexpr Gate gate = Gate::interruptions;
+constexpr Gate interruptions_gate = Gate::interruptions;
 
 /// Two canaries among 20 pods of three nodes.
 SampleSite site_with(std::string_view rule, std::string_view more = "") {
@@ -33,7 +33,7 @@ TEST_CASE("interruptions on updated pods pause the rollout, also after a restart
   rollout.run_into_bake(0, 10min);
   interrupt(rollout, 0, 3);
   rollout.world.run_for(14min);
-  CHECK(rollout.verdict(gate).kind == Kind::undecided);
+  CHECK(rollout.verdict(interruptions_gate).kind == Kind::undecided);
   rollout.world.restart();
   rollout.world.finish();
   const auto weighed = rollout.snapshot().interruptions;
@@ -50,20 +50,20 @@ TEST_CASE("interruptions on updated pods pause the rollout, also after a restart
   CHECK(rollout.record().state == RolloutState::paused);
   CHECK(rollout.count(PodState::updated) == 2);
 
-  rollout.world.ask(rollout.id, Override{gate, 1h});
+  rollout.world.ask(rollout.id, Override{interruptions_gate, 1h});
   rollout.resume();
   interrupt(rollout, 2, 9);
   rollout.world.run_for(59min);
   CHECK(rollout.record().state == RolloutState::running);
-  CHECK(rollout.figure(gate, "e_value") < 20);
+  CHECK(rollout.figure(interruptions_gate, "e_value") < 20);
   rollout.world.run_for(2min);
   CHECK(rollout.record().state == RolloutState::paused);
 
-  rollout.world.ask(rollout.id, Override{gate, 24h});
+  rollout.world.ask(rollout.id, Override{interruptions_gate, 24h});
   rollout.resume();
   rollout.world.finish();
   CHECK(rollout.record().state == RolloutState::completed);
-  CHECK(rollout.verdict(gate).kind == Kind::fail);
+  CHECK(rollout.verdict(interruptions_gate).kind == Kind::fail);
 }
 
 TEST_CASE("a failing interruptions gate only tells, or takes the updated pods back, as the policy says") {
@@ -105,7 +105,7 @@ TEST_CASE("an undecided gate opens the next wave and says what is ruled out, and
 
   rollout.world.finish();
   CHECK(rollout.record().state == RolloutState::completed);
-  CHECK(rollout.verdict(gate).kind == Kind::undecided);
+  CHECK(rollout.verdict(interruptions_gate).kind == Kind::undecided);
   CHECK_THAT(rollout.history(), Contains("after wave canary, interruptions on small: undecided (0 of 5") &&
                                     Contains("x the interruptions or more is ruled out"));
 }
@@ -113,7 +113,8 @@ TEST_CASE("an undecided gate opens the next wave and says what is ruled out, and
 TEST_CASE("imported events may come late, count by the groups of their time, and count once") {
   GatedRollout rollout{site_with("holdback: 10%, watch: 10h"), {}};
   rollout.run_into_bake(0, 1h);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("no source") && Contains("podwave interruptions import"));
+  CHECK_THAT(rollout.verdict(interruptions_gate).detail,
+             Contains("no source") && Contains("podwave interruptions import"));
   const Instant baking = rollout.now();
   rollout.run_into_bake(1, 1h);
   const RolloutSnapshot done = rollout.snapshot();
@@ -168,8 +169,8 @@ TEST_CASE("require: clear holds the wave until the regression is ruled out, and 
   rollout.world.restart();
   rollout.resume();
   rollout.world.finish();
-  CHECK(rollout.verdict(gate).kind == Kind::pass);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("silent cannot be told from a healthy one"));
+  CHECK(rollout.verdict(interruptions_gate).kind == Kind::pass);
+  CHECK_THAT(rollout.verdict(interruptions_gate).detail, Contains("silent cannot be told from a healthy one"));
   CHECK(rollout.record().state == RolloutState::completed);
 }
 
@@ -179,10 +180,10 @@ TEST_CASE("a query that fails is told, and what it missed is read when it works 
   rollout.answers["interruptions"] = [] { return Finding{.error = "connection refused"}; };
   interrupt(rollout, 2, 2);
   rollout.world.run_for(1h);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("connection refused"));
+  CHECK_THAT(rollout.verdict(interruptions_gate).detail, Contains("connection refused"));
   rollout.answers.clear();
   rollout.world.run_for(2min);
-  CHECK_THAT(rollout.verdict(gate).detail, Contains("0 of 2 interruptions") && !Contains("refused"));
+  CHECK_THAT(rollout.verdict(interruptions_gate).detail, Contains("0 of 2 interruptions") && !Contains("refused"));
 }
 
 TEST_CASE("updated nodes that report nothing do not clear the interruptions gate") {
@@ -196,7 +197,7 @@ TEST_CASE("updated nodes that report nothing do not clear the interruptions gate
   rollout.run_into_bake(0, 10min);
   interrupt(rollout, 2, 12);
   rollout.world.run_for(80min);
-  const Verdict verdict = rollout.verdict(gate);
+  const Verdict verdict = rollout.verdict(interruptions_gate);
   CHECK(verdict.kind == (are_silent ? Kind::undecided : Kind::pass));
   CHECK(Contains("silent, and so left out: 6 updated nodes").match(verdict.detail) == are_silent);
 }
@@ -220,7 +221,7 @@ TEST_CASE("a watch does not end on unread interruptions, though other waves go o
   if (GENERATE(false, true)) {
     rollout.answers.clear();
   } else {
-    rollout.world.ask(rollout.id, Override{gate, 1h});
+    rollout.world.ask(rollout.id, Override{interruptions_gate, 1h});
   }
   rollout.world.finish();
   CHECK(rollout.record().state == RolloutState::completed);
@@ -269,7 +270,7 @@ TEST_CASE("an interruptions verdict is kept with the last reply that had series"
   rollout.world.finish();
   db::Database database = rollout.world.open();
   auto kept = database.verdicts().of_rollout(rollout.id);
-  std::erase_if(kept, [](const db::StoredVerdict& stored) { return stored.gate != gate; });
+  std::erase_if(kept, [](const db::StoredVerdict& stored) { return stored.gate != interruptions_gate; });
   CHECK(database.verdicts().output_of(kept.at(1)) == "one node");
 }
 

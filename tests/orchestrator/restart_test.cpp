@@ -6,7 +6,7 @@
 namespace podwave::test {
 namespace {
 
-constexpr std::string_view policy = R"(
+constexpr std::string_view restart_policy = R"(
 waves: [{name: canary, pods: 1, bake: 10m}, {name: rest, up_to: 100%}]
 limits: {out_of_service: 1}
 pod: {min_healthy_gpus: 66%}
@@ -38,7 +38,7 @@ Ending ending_of(World& world, RolloutId id) {
 
 /// Returns the ending, which is the same wherever the controller is killed.
 Ending sweep(const Fault& fault) {
-  const SampleSite site{small_profile, 3, policy};
+  const SampleSite site{small_profile, 3, restart_policy};
   const Plan plan = site.plan();
   std::vector<Ending> endings;
   for (bool was_killed = true; was_killed;) {
@@ -88,7 +88,7 @@ TEST_CASE("a kill at any commit while trays are late or quarantined ends in the 
 }
 
 TEST_CASE("a controller that is killed again and again still finishes", "[long]") {
-  const SampleSite site{"gb300-nvl72", 2, policy};
+  const SampleSite site{"gb300-nvl72", 2, restart_policy};
   World world{site, 0.1};
   const RolloutId id = world.submit(site.plan());
   std::size_t kills = 0;

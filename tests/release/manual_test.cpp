@@ -81,6 +81,10 @@ TEST_CASE("a mistyped command or flag is named, with what was likely meant and w
   CHECK_THAT(site.ask({"plan"}, 2).at("error").as_string().c_str(), Contains("RELEASE is required"));
 }
 
+TEST_CASE("`help` before a command shows its help") {
+  CHECK_THAT(output_of({build_folder() / "podwave", "help", "lab", "init"}), Contains("--pods"));
+}
+
 TEST_CASE("the site's folder may be named after the command") {
   const LabOperator lab{"hgx-h100=1"};
   CHECK_THAT(output_of({build_folder() / "podwave", "baseline", "show", "-C", lab / ".", "--json"}),

@@ -38,8 +38,8 @@ std::string readme_as_script() {
 TEST_CASE("from the Debian package, an ordinary user runs the README's rollout outside the checkout", "[long]") {
   const ScratchFolder folder;
   output_of({"cpack", "--config", build_folder() / "CPackConfig.cmake", "-B", folder / "built"});
-  const auto package = std::ranges::find(fs::directory_iterator{folder / "built"}, ".deb",
-                                         [](const auto& entry) { return entry.path().extension(); });
+  const fs::directory_iterator built{folder / "built"};
+  const auto package = std::ranges::find(built, ".deb", [](const auto& entry) { return entry.path().extension(); });
   REQUIRE(package != fs::directory_iterator{});
   CHECK_THAT(output_of({"dpkg-deb", "--field", package->path(), "Depends"}),
              Contains("libssh-4") && Contains("libpq5") && Contains("tzdata") && !Contains("-dev"));

@@ -102,6 +102,7 @@ TEST_CASE("a pod whose worker is frozen before a send stays drained and untouche
   campus.require_clean_end();
   CHECK_THAT(campus.lab.run({"history", "--person", "olga"}).out,
              Contains("fence worker " + member) && Contains("its host is off"));
+  CHECK_THAT(campus.lab.run({"history", "--action", "fence"}).out, Contains("fence worker"));
 }
 
 void run_ip(const std::string& script) {

@@ -19,7 +19,7 @@ using adapters::contains;
 using adapters::Json;
 
 const std::string nodes = "/api/v1/nodes";
-const std::string pods = "/api/v1/namespaces/default/pods";
+const std::string pods_path = "/api/v1/namespaces/default/pods";
 const std::string budgets = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
 
 std::string variable(const char* name) {
@@ -58,7 +58,7 @@ KubernetesCluster* KubernetesCluster::fresh_or_skip() {
   }
   static std::unique_ptr<KubernetesCluster> cluster;
   if (!cluster || !cluster->api_server_) cluster = std::make_unique<KubernetesCluster>();
-  for (const std::string& collection : {budgets, pods, nodes}) cluster->remove(collection);
+  for (const std::string& collection : {budgets, pods_path, nodes}) cluster->remove(collection);
   return cluster.get();
 }
 
@@ -199,26 +199,26 @@ std::string KubernetesCluster::annotation(const std::string& node, const std::st
 }
 
 void KubernetesCluster::add_pod(const std::string& name, const std::string& node, const std::string& owner_kind) const {
-  post(pods, fmt::format(R"(metadata:
+  post(pods_path, fmt::format(R"(metadata:
   name: {}
   ownerReferences: [{{apiVersion: batch/v1, kind: {}, name: train, uid: train, controller: true}}]
 spec: {{nodeName: {}, containers: [{{name: main, image: none}}]}})",
-                         name, owner_kind, node));
+                              name, owner_kind, node));
   patch(
-      fmt::format("{}/{}/status", pods, name),
+      fmt::format("{}/{}/status", pods_path, name),
       R"({"status":{"phase":"Running","startTime":"2026-03-01T12:00:00Z","conditions":[{"type":"Ready","status":"True"}]}})");
 }
 
 void KubernetesCluster::finish_pod(const std::string& name) const {
-  patch(fmt::format("{}/{}/status", pods, name), R"({"status":{"phase":"Succeeded"}})");
+  patch(fmt::format("{}/{}/status", pods_path, name), R"({"status":{"phase":"Succeeded"}})");
 }
 
 bool KubernetesCluster::is_terminating(const std::string& pod) const {
-  return static_cast<bool>(get(pods + "/" + pod)["metadata"]["deletionTimestamp"]);
+  return static_cast<bool>(get(pods_path + "/" + pod)["metadata"]["deletionTimestamp"]);
 }
 
 void KubernetesCluster::remove_pod(const std::string& name) const {
-  remove(pods + "/" + name);
+  remove(pods_path + "/" + name);
 }
 
 void KubernetesCluster::add_budget(int min_available) const {
