@@ -12,12 +12,14 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 
-/// The lines that begin so, without their comments.
+/// The lines of code that begin so, without their comments.
 Words lines_of(const fs::path& file, std::string_view start) {
   Words found;
   const std::string text = read_file(file);
+  bool is_code = file.extension() != ".md";
   for (const std::string_view line : split(text, '\n')) {
-    if (line.starts_with(start)) found.emplace_back(trim(line.substr(0, line.find(" #"))));
+    if (line.starts_with("```")) is_code = !is_code;
+    if (is_code && line.starts_with(start)) found.emplace_back(trim(line.substr(0, line.find(" #"))));
   }
   return found;
 }
