@@ -3,6 +3,7 @@
 namespace podwave::db::postgres {
 
 // Each function is one statement to its caller, so that a process which stands still holds none of these locks.
+// `actions` is never joined with a batch: its statistics often say that it is empty, and the join then reads all of it.
 // `claims` rows are locked in the order of their key, before any row of `actions`.
 const std::string_view first_campus = R"sql(
 -- A row for each lease that a controller or a worker has had. A lease is never revived: its process joins anew.
@@ -177,6 +178,7 @@ CREATE FUNCTION dispatch(generation bigint, listed json) RETURNS TABLE (of_actio
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = podwave, pg_temp AS $$
 DECLARE
   orders work_order[] := ARRAY (SELECT json_populate_recordset(NULL::work_order, listed));
+  given work_order;
 BEGIN
   IF require_lease(generation) != '' THEN RAISE insufficient_privilege; END IF;
   IF cardinality(orders) > 0 THEN
@@ -184,10 +186,13 @@ BEGIN
     ON CONFLICT (pod, area) DO UPDATE SET has_news = true;
     INSERT INTO actions (id, pod, area, device, step, is_urgent, body)
     SELECT id, pod, area, device, step, is_urgent, body FROM unnest(orders) WHERE verb = 'start';
-    UPDATE actions SET permit = given.permit, seen_before = given.body, has_news = true
-    FROM unnest(orders) AS given WHERE verb = 'permit' AND actions.id = given.id;
-    UPDATE actions SET is_cancelled = true, has_news = true
-    FROM unnest(orders) AS given WHERE verb = 'cancel' AND actions.id = given.id;
+    FOREACH given IN ARRAY orders LOOP
+      IF given.verb = 'permit' THEN
+        UPDATE actions SET permit = given.permit, seen_before = given.body, has_news = true WHERE id = given.id;
+      ELSIF given.verb = 'cancel' THEN
+        UPDATE actions SET is_cancelled = true, has_news = true WHERE id = given.id;
+      END IF;
+    END LOOP;
     NOTIFY podwave_work;
   END IF;
   RETURN QUERY WITH taken AS (DELETE FROM reports RETURNING *) SELECT action, intent, body FROM taken ORDER BY id;
@@ -209,11 +214,10 @@ DECLARE
   held text[] := '{}';
   unsettled text[] := '{}';
 BEGIN
-  pods := ARRAY (SELECT pod FROM claims WHERE area = own_area AND owner = member AND pod = ANY (ARRAY (
-      SELECT pod FROM claims WHERE area = own_area AND has_news
-      UNION SELECT pod FROM actions JOIN unnest(told) ON id = action
-      UNION SELECT pod FROM actions WHERE NOT is_led AND owner = member AND NOT is_cancelled))
-    ORDER BY pod FOR UPDATE);
+  pods := ARRAY (SELECT pod FROM claims WHERE area = own_area AND has_news
+    UNION SELECT pod FROM actions WHERE id = ANY (ARRAY (SELECT action FROM unnest(told))));
+  IF NOT is_led THEN pods := pods || ARRAY (SELECT pod FROM actions WHERE owner = member AND NOT is_cancelled); END IF;
+  pods := ARRAY (SELECT pod FROM claims WHERE area = own_area AND owner = member AND pod = ANY (pods) ORDER BY pod FOR UPDATE);
   WITH free AS (
     SELECT pod FROM claims WHERE area = own_area AND (owner IS NULL OR owner = ANY (lapsed))
     LIMIT 500 FOR UPDATE SKIP LOCKED
@@ -224,11 +228,11 @@ BEGIN
 
   IF cardinality(told) > 0 THEN
     INSERT INTO reports (action, intent, body)
-    SELECT action, intent, news.body FROM unnest(told) AS news JOIN actions ON id = action
-    WHERE owner = member AND NOT is_cancelled AND news.body != '' ORDER BY number;
-    UPDATE actions SET is_armed = true FROM unnest(told)
-    WHERE id = action AND owner = member AND intent IS NOT NULL AND NOT is_armed;
-    DELETE FROM actions USING unnest(told) WHERE id = action AND owner = member AND is_last;
+    SELECT action, intent, news.body FROM unnest(told) AS news
+    WHERE news.body != '' AND (SELECT owner = member AND NOT is_cancelled FROM actions WHERE id = action) ORDER BY number;
+    UPDATE actions SET is_armed = true
+    WHERE id = ANY (ARRAY (SELECT action FROM unnest(told) WHERE intent IS NOT NULL)) AND owner = member AND NOT is_armed;
+    DELETE FROM actions WHERE id = ANY (ARRAY (SELECT action FROM unnest(told) WHERE is_last)) AND owner = member;
     NOTIFY podwave_reports;
   END IF;
   IF cardinality(pods) = 0 THEN RETURN; END IF;
