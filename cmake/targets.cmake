@@ -41,6 +41,10 @@ function(podwave_library name)
   add_library(podwave_${name} STATIC ${sources})
   target_include_directories(podwave_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(podwave_${name} PUBLIC ${ARG_USES})
+  # Under the sanitizers, optimising takes three times as long as compiling. It pays where the tests spend their time.
+  if(CMAKE_BUILD_TYPE STREQUAL "Sanitized" AND name MATCHES "^(base|plans|orchestrator|db)$")
+    target_compile_options(podwave_${name} PRIVATE -O1)
+  endif()
 endfunction()
 
 # Writes plans/profiles/*.yaml as C++ string literals, for plans/loader/built_in_profiles.cpp to include.

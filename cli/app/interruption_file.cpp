@@ -17,7 +17,7 @@ using loader::Node;
 /// The clock of whatever wrote the file may be so far ahead of this host's.
 constexpr Duration clock_skew = std::chrono::minutes{1};
 /// In 2001. A smaller number is more likely a spreadsheet's count of days.
-constexpr Instant earliest{std::chrono::seconds{1'000'000'000}};
+constexpr Instant earliest_plausible{std::chrono::seconds{1'000'000'000}};
 constexpr auto known_columns = words("time", "device", "node", "job");
 
 std::optional<Instant> parse_time(const std::string& text) {
@@ -80,7 +80,7 @@ class EventReader {
     const auto at = parse_time(cell.text);
     if (!at)
       return reject(cell, "is no time; write it like 2026-03-01T12:00:00Z or with an offset, or in seconds since 1970");
-    if (*at < earliest)
+    if (*at < earliest_plausible)
       return reject(cell, "is before 2001; if it is a spreadsheet's count of days, write it like 2026-03-01T12:00:00Z");
     if (*at > now_ + clock_skew) return reject(cell, "is in the future; it is now " + format_instant(now_));
     return at;

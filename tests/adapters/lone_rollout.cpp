@@ -17,7 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 using emulator::Generation;
 
-constexpr DeviceId tray{0};
+constexpr DeviceId lone_tray{0};
 
 Target target_of(const emulator::LabComponent& part, const std::string& release, const std::string& platform) {
   Target target{.release = release, .platform = platform, .component = part.name, .packages = part.packages};
@@ -73,18 +73,18 @@ void LoneRollout::start_adapters() {
 
 Observation LoneRollout::scan() {
   Observation seen;
-  adapters_.back()->scan({&tray, 1}, profiles_, [&](DeviceId /*id*/, Observation one) { seen = std::move(one); });
+  adapters_.back()->scan({&lone_tray, 1}, profiles_, [&](DeviceId /*id*/, Observation one) { seen = std::move(one); });
   return seen;
 }
 
 Plan LoneRollout::plan() {
-  const Observations observations{{tray, scan()}};
-  if (observations.at(tray).state != Observation::State::read) throw InputError(observations.at(tray).error);
+  const Observations observations{{lone_tray, scan()}};
+  if (observations.at(lone_tray).state != Observation::State::read) throw InputError(observations.at(lone_tray).error);
   Plan made = make_plan({fleet_, profiles_, release, policy_, {PodId{0}}}, observations);
   made.author = "tester";
   made.forecast = forecast(fleet_, made, {});
   made.id = digest_of(made);
-  const auto problems = adapters_.back()->check_readiness(made, {&tray, 1});
+  const auto problems = adapters_.back()->check_readiness(made, {&lone_tray, 1});
   if (!problems.empty()) throw InputError(join(problems));
   return made;
 }

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 using adapters::contains;
 using adapters::Json;
 
-const std::string nodes = "/api/v1/nodes";
+const std::string nodes_path = "/api/v1/nodes";
 const std::string pods_path = "/api/v1/namespaces/default/pods";
 const std::string budgets = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
 
@@ -58,7 +58,7 @@ KubernetesCluster* KubernetesCluster::fresh_or_skip() {
   }
   static std::unique_ptr<KubernetesCluster> cluster;
   if (!cluster || !cluster->api_server_) cluster = std::make_unique<KubernetesCluster>();
-  for (const std::string& collection : {budgets, pods_path, nodes}) cluster->remove(collection);
+  for (const std::string& collection : {budgets, pods_path, nodes_path}) cluster->remove(collection);
   return cluster.get();
 }
 
@@ -174,28 +174,28 @@ void KubernetesCluster::remove(const std::string& path) const {
 }
 
 void KubernetesCluster::add_node(const std::string& name, bool has_hostname_label) const {
-  post(nodes, fmt::format(R"(metadata: {{name: {}, labels: {{kubernetes.io/hostname: {}}}}}
+  post(nodes_path, fmt::format(R"(metadata: {{name: {}, labels: {{kubernetes.io/hostname: {}}}}}
 status: {{conditions: [{{type: Ready, status: "True"}}], allocatable: {{nvidia.com/gpu: 4}}}})",
-                          name, has_hostname_label ? name : "other"));
+                               name, has_hostname_label ? name : "other"));
 }
 
 void KubernetesCluster::report_node(const std::string& name, bool is_ready, int gpus) const {
-  patch(fmt::format("{}/{}/status", nodes, name),
+  patch(fmt::format("{}/{}/status", nodes_path, name),
         fmt::format(
             R"({{"status":{{"conditions":[{{"type":"Ready","status":"{}"}}],"allocatable":{{"nvidia.com/gpu":{}}}}}}})",
             is_ready ? "True" : "Unknown", gpus));
 }
 
 void KubernetesCluster::set_cordon(const std::string& node, bool cordoned) const {
-  patch(nodes + "/" + node, fmt::format(R"({{"spec":{{"unschedulable":{}}}}})", cordoned ? "true" : "null"));
+  patch(nodes_path + "/" + node, fmt::format(R"({{"spec":{{"unschedulable":{}}}}})", cordoned ? "true" : "null"));
 }
 
 bool KubernetesCluster::is_cordoned(const std::string& node) const {
-  return get(nodes + "/" + node)["spec"]["unschedulable"].flag() == true;
+  return get(nodes_path + "/" + node)["spec"]["unschedulable"].flag() == true;
 }
 
 std::string KubernetesCluster::annotation(const std::string& node, const std::string& key) const {
-  return std::string{get(nodes + "/" + node)["metadata"]["annotations"][key].text()};
+  return std::string{get(nodes_path + "/" + node)["metadata"]["annotations"][key].text()};
 }
 
 void KubernetesCluster::add_pod(const std::string& name, const std::string& node, const std::string& owner_kind) const {
