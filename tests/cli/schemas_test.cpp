@@ -85,7 +85,7 @@ void check_all_pass(FileKind kind, const Words& texts) {
   const Words found = objections(kind, files);
   for (std::size_t index = 0; index < found.size(); ++index) {
     INFO(printable(texts[index / 2], 300));
-    CHECK(found[index] == std::string{});
+    CHECK_THAT(found[index], Catch::Equals(""));
   }
 }
 
@@ -385,7 +385,7 @@ steps:
     boot: {takes: [8m], retries: 0, unless: [], at_once: {per: Rack, max: {share: 50%, max: 4}}}
 )"}};
   for (const auto& [kind, text] : texts) {
-    CHECK(errors_in(kind, text) == std::string{});
+    CHECK_THAT(errors_in(kind, text), Catch::Equals(""));
     check_all_pass(kind, {text});
   }
 }

@@ -61,7 +61,8 @@ TEST_CASE("the man page and the reference of commands have every command and fla
       if (reference.find(flag) == std::string::npos) missing.push_back(join(Words{command.path, flag}, " "));
     }
   }
-  CHECK(missing == Words{});
+  INFO(join(missing));
+  CHECK(missing.empty());
 }
 
 TEST_CASE("a mistyped command or flag is named, with what was likely meant and where the help is") {

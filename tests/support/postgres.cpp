@@ -36,7 +36,7 @@ std::vector<std::string> unprivileged(std::vector<std::string> words) {
 
 }  // namespace
 
-PostgresServer::~PostgresServer() {
+PostgresServer::~PostgresServer() {  // NOLINT(bugprone-exception-escape): a server that outlives its test is fatal.
   if (process_) stop();
 }
 

@@ -7,11 +7,13 @@
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
+
+using Texts = std::vector<std::string>;
+
 namespace {
 
 using drift::Compliance;
 using drift::Evidence;
-using Texts = std::vector<std::string>;
 
 constexpr std::string_view drifting_profile = R"(
 format: 1

@@ -8,11 +8,13 @@
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
+
+using Texts = std::vector<std::string>;
+
 namespace {
 
 using namespace std::chrono_literals;
 using Catch::Contains;
-using Texts = std::vector<std::string>;
 
 const std::string three_waves = "waves: [{name: canary, pods: 1}, {name: next, pods: 3}, {name: rest, up_to: 100%}]\n";
 

@@ -9,11 +9,13 @@
 #include "tests/orchestrator/sample_site.hpp"
 
 namespace podwave::test {
+
+using Texts = std::vector<std::string>;
+
 namespace {
 
 using namespace std::chrono_literals;
 using Catch::Contains;
-using TextList = std::vector<std::string>;
 
 constexpr std::string_view sprint = R"(
 waves:
@@ -25,8 +27,8 @@ limits: {out_of_service: 25%}
 pod: {min_healthy_gpus: 66%}
 )";
 
-TextList waves_of(const Plan& plan) {
-  TextList waves;
+Texts waves_of(const Plan& plan) {
+  Texts waves;
   for (const Wave& wave : plan.waves) {
     waves.push_back(fmt::format("{} {} {}", wave.name, std::ranges::count(plan.pods, waves.size(), &PlannedPod::wave),
                                 format_duration(wave.bake)));
@@ -34,8 +36,8 @@ TextList waves_of(const Plan& plan) {
   return waves;
 }
 
-TextList canaries_of(const Plan& plan) {
-  TextList names;
+Texts canaries_of(const Plan& plan) {
+  Texts names;
   for (const PlannedPod& pod : plan.pods) {
     if (pod.wave == 0) names.push_back(pod.name);
   }
@@ -52,16 +54,15 @@ void set_version(SampleSite& site, std::string_view pod, const std::string& entr
 
 TEST_CASE("waves are cumulative shares, and an empty one is dropped with its bake") {
   CHECK(waves_of(SampleSite{small_profile, 200, sprint}.plan()) ==
-        TextList{"canary 1 30m", "early 3 20m", "tenth 16 15m", "rest 180 0s"});
-  CHECK(waves_of(SampleSite{small_profile, 30, sprint}.plan()) ==
-        TextList{"canary 1 30m", "tenth 2 15m", "rest 27 0s"});
-  CHECK(waves_of(SampleSite{small_profile, 1, sprint}.plan()) == TextList{"canary 1 0s"});
+        Texts{"canary 1 30m", "early 3 20m", "tenth 16 15m", "rest 180 0s"});
+  CHECK(waves_of(SampleSite{small_profile, 30, sprint}.plan()) == Texts{"canary 1 30m", "tenth 2 15m", "rest 27 0s"});
+  CHECK(waves_of(SampleSite{small_profile, 1, sprint}.plan()) == Texts{"canary 1 0s"});
 }
 
 TEST_CASE("each platform has a canary, drawn by the seed", "[long]") {
   SampleSite site{small_profile, 10, sprint};
   site.add_pods(helios_profile, 2);
-  std::set<TextList> drawn;
+  std::set<Texts> drawn;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
     const Plan plan = site.plan(site.request(seed));
     REQUIRE(canaries_of(plan).size() == 2);
@@ -76,7 +77,7 @@ TEST_CASE("a canary has a way back if any pod does") {
   SampleSite site{small_profile, 5, sprint};
   for (const auto* pod : {"p1", "p2", "p4", "p5"}) set_version(site, pod, "BMC", "0");
   const Plan plan = site.plan(site.request(GENERATE(1U, 2U, 3U, 4U)));
-  CHECK(canaries_of(plan) == TextList{"p3"});
+  CHECK(canaries_of(plan) == Texts{"p3"});
   CHECK(plan.way_back_of(plan.pods[0].devices[0].changes[0])->release == "one");
   CHECK(plan.way_back_of(plan.pods[1].devices[0].changes[0]) == nullptr);
 }
@@ -85,7 +86,7 @@ TEST_CASE("the canaries together try every changed component") {
   SampleSite site{small_profile, 4, sprint};
   for (const auto* pod : {"p1", "p2", "p3"}) set_version(site, pod, "OS", "2");
   set_version(site, "p4", "driver", "2");
-  const TextList canaries = canaries_of(site.plan(site.request(GENERATE(1U, 2U, 3U))));
+  const Texts canaries = canaries_of(site.plan(site.request(GENERATE(1U, 2U, 3U))));
   REQUIRE(canaries.size() == 2);
   CHECK(canaries.back() == "p4");
 }
@@ -110,10 +111,10 @@ TEST_CASE("pods that cannot be visited are left out, each with its reason") {
   request.quarantined = {{PodId{0}},
                          {site.device("p2-s1"), site.device("p3-c1"), site.device("p3-c2"), site.device("p4-c1")}};
   const Plan plan = site.plan(request);
-  TextList reasons;
+  Texts reasons;
   for (const LeftOut& left : plan.left_out) reasons.push_back(left.pod + ": " + left.reason);
-  CHECK(reasons == TextList{"p1: it is quarantined", "p2: it cannot do without p2-s1, which is out of service",
-                            "p3: 4 of its GPUs are in service and min_healthy_gpus asks for 8"});
+  CHECK(reasons == Texts{"p1: it is quarantined", "p2: it cannot do without p2-s1, which is out of service",
+                         "p3: 4 of its GPUs are in service and min_healthy_gpus asks for 8"});
   CHECK(devices_to_read(request).size() == 3 + 4);
 }
 
@@ -164,7 +165,7 @@ TEST_CASE("the checker finds what is wrong with a plan, and where it does not fi
              Contains("another component"));
   CHECK_THAT(flaws_after([](Plan& bad) { bad.changes[0].target = 99; }), Contains("not there"));
   CHECK(find_misfits(plan, site.fleet).empty());
-  CHECK(find_misfits(plan, SampleSite{small_profile, 2, ""}.fleet) == TextList{"pod p3 is not in the fleet"});
+  CHECK(find_misfits(plan, SampleSite{small_profile, 2, ""}.fleet) == Texts{"pod p3 is not in the fleet"});
   CHECK(find_misfits(plan, SampleSite{helios_profile, 3, ""}.fleet).size() == 3);
 }
 
