@@ -18,14 +18,17 @@ using Cells = std::vector<std::string_view>;
 class Table {
  public:
   explicit Table(std::string_view text) {
+    // A sampler repeats its header. Rows under another one are not of this table.
+    bool is_under_header = false;
     for (const std::string_view line : split(text, '\n')) {
       Cells cells = split(line, ',');
       for (std::string_view& cell : cells) cell = trim(cell);
       if (std::ranges::count(cells, "index") > 0) {
         // A heading may end in its unit: "power.draw [W]".
         for (std::string_view& cell : cells) cell = cell.substr(0, cell.find(" ["));
-        header_ = std::move(cells);
-      } else if (cells.size() == header_.size() && index_of(cells) && !is_lost(cells)) {
+        if (rows.empty()) header_ = cells;
+        is_under_header = cells == header_;
+      } else if (is_under_header && cells.size() == header_.size() && index_of(cells) && !is_lost(cells)) {
         rows.push_back(std::move(cells));
       } else if (!trim(line).empty()) {
         other_lines.emplace_back(trim(line));

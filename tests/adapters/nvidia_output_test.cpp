@@ -93,6 +93,18 @@ TEST_CASE("a real driver knows every field that is asked for") {
   }
 }
 
+TEST_CASE("rows under a second, different header are left out, and the earlier ones keep their columns") {
+  const std::string usual = "index, power.draw [W], clocks_event_reasons.active\n";
+  const std::string other =
+      GENERATE(as<std::string>{}, "index, a, b, power.draw [W], clocks_event_reasons.active\n0, 1, 2, 3 W, 0x0\n",
+               "power.draw [W], a, index\n5 W, 1, 0\n");
+  const auto samples = parse_power_samples(usual + "0, 1200.00 W, 0x4\n" + other + usual + "0, 900.00 W, 0x0\n");
+  REQUIRE(samples.size() == 1);
+  REQUIRE(samples.at(0).size() == 2);
+  CHECK(samples.at(0)[0].watts == 1200);
+  CHECK(samples.at(0)[1].watts == 900);
+}
+
 TEST_CASE("a GPU's wear and its call for recovery are read, where the driver tells them") {
   const auto gpus = parse_gpu_state({0, fmt::format("index,{}\n0, 2, 3, 9, No, Reset\n1, 0, N/A, 0, Yes, None\n"
                                                     "2, 0, 0, N/A, No, [N/A]\n",
