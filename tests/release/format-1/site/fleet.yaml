@@ -1,7 +1,7 @@
 # Emulated racks, served by `podwave lab serve`.
 format: 1
 name: lab
-clock: {speed: 300, epoch: 2026-12-31T15:30:49Z}
+clock: {speed: 300, epoch: 2026-12-31T17:36:14Z}
 credentials:
   bmc: {user: root, password_file: secrets/bmc}
   os: {user: ops, key_file: secrets/id_ed25519, sudo: true}
@@ -9,11 +9,11 @@ credentials:
 trust:
   ca_file: secrets/ca.pem
   known_hosts: secrets/known_hosts
-ports: {https: 62101, ssh: 11517}
+ports: {https: 30748, ssh: 27965}
 schedulers:
   train: {type: slurm, login: 127.0.0.2}
 prometheus:
-  url: https://127.0.0.3:62101
+  url: https://127.0.0.3:30748
   ca_file: secrets/ca.pem
   node_label: Hostname
   queries:
