@@ -10,6 +10,17 @@ add_library(test_main OBJECT support/main.cpp)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC podwave_base Catch2::Catch2 rapidcheck)
 
+# Of two copies of a template, the linker keeps the first. So the optimised libraries are also named before the tests' objects.
+function(podwave_link_first program)
+  foreach(library IN LISTS ARGN)
+    if(library MATCHES "^podwave_")
+      target_link_options(${program} PRIVATE "$<TARGET_FILE:${library}>")
+      get_target_property(used ${library} LINK_LIBRARIES)
+      podwave_link_first(${program} ${used})
+    endif()
+  endforeach()
+endfunction()
+
 # The program NAME_tests, from every source file in FOLDERS. Its tests get the LABEL, but for those tagged [long]: sweeps,
 # large fleets and real programs. Those start first, so that no core waits for the last of them.
 function(podwave_tests name)
@@ -17,9 +28,16 @@ function(podwave_tests name)
   podwave_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}" ${ARG_FOLDERS})
   add_executable(${name}_tests ${sources} $<TARGET_OBJECTS:test_main>)
   target_link_libraries(${name}_tests PRIVATE test_support ${ARG_USES})
+  podwave_link_first(${name}_tests ${ARG_USES})
   set(alike TEST_PREFIX "${name}:" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     PROPERTIES TIMEOUT 2400 SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "PODWAVE=${PROJECT_BINARY_DIR}/podwave")
-  catch_discover_tests(${name}_tests TEST_SPEC "~[long]~[.]" ${alike} LABELS ${ARG_LABEL})
+  if(CMAKE_BUILD_TYPE STREQUAL "Sanitized" AND ARG_LABEL STREQUAL "unit")
+    # Under the sanitizers, starting a process takes longer than most of these tests do.
+    add_test(NAME "${name}:all unit tests" COMMAND ${name}_tests "~[long]~[.]" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties("${name}:all unit tests" PROPERTIES TIMEOUT 2400 LABELS unit COST 100)
+  else()
+    catch_discover_tests(${name}_tests TEST_SPEC "~[long]~[.]" ${alike} LABELS ${ARG_LABEL})
+  endif()
   catch_discover_tests(${name}_tests TEST_SPEC "[long]" ${alike} LABELS long COST 100)
 endfunction()
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double critical_path_s = 53 * 60;
 
-TEST_CASE("a rehearsal of 140 pods gives the same report twice for one seed, with no violation") {
+TEST_CASE("a rehearsal of 140 pods gives the same report twice for one seed, with no violation", "[long]") {
   const LabOperator lab{"gb300-nvl72=140"};
   // The seed's dead GPUs end in quarantine, which is an exception.
   const auto report = lab.ask({"rehearse", "releases/new.yaml", "--seed", "1"}, 4);

@@ -95,7 +95,7 @@ Setting mixed_fleet() {
               "gates: {stress: {sustained: 1m, pulse: 0s}, interruptions: off}"};
 }
 
-TEST_CASE("a kill on either side of any commit or effect ends an update in the same fleet") {
+TEST_CASE("a kill on either side of any commit or effect ends an update in the same fleet", "[long]") {
   const Ending ending = Course{mixed_fleet()}.sweep();
   CHECK(ending.pod_states == std::vector<std::string>(3, "updated"));
   CHECK(ending.flashes.at("p1-c1").at("compute.hmc") == 1);
