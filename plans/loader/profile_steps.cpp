@@ -113,6 +113,18 @@ void read_device_keys(const Fields& fields, const Profile& profile, StepSpec& st
   }
 }
 
+void refuse_idle_keys(const Fields& fields, const StepSpec& step) {
+  if (!step.role && !fields["op"]) {
+    for (const std::string_view key :
+         words("with", "gate", "takes", "takes_unstaged", "deadline", "retries", "retry_from"))
+      fields[key].refuse(fmt::format("`{}` goes only with `op`", key));
+  } else if (step.gate == Gate::stress) {
+    for (const std::string_view key : words("takes", "takes_unstaged"))
+      fields[key].refuse(
+          fmt::format("the policy's `gates.stress` says how long a stress test takes; remove `{}`", key));
+  }
+}
+
 WrittenStep read_step(const Value& entry, std::string_view group, const Profile& profile) {
   const Fields fields = entry.fields(step_keys);
   StepSpec step{.name = fmt::format("{}.{}", group, entry.key()), .role = parse_enum<Role>(group)};
@@ -130,7 +142,7 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
   step.ahead_only = fields["ahead_only"].flag().value_or(false);
   if (step.ahead_only && !step.live) fields["ahead_only"].key_error("`ahead_only` goes only with `live: true`");
   step.retries = fields["retries"].whole(0, 100).value_or(step.retries);
-  if (const auto from = fields["retry_from"].name()) step.retry_from = qualified(group, *from);
+  if (const auto from = fields["retry_from"].name(); from && fields["op"]) step.retry_from = qualified(group, *from);
   step.settings = read_settings(fields["with"]);
   read_times(fields, step);
   read_quorum(fields, step);
@@ -141,9 +153,8 @@ WrittenStep read_step(const Value& entry, std::string_view group, const Profile&
     for (const std::string_view key : words("each", "changed", "serial", "at_once", "upload", "upload_takes")) {
       fields[key].refuse(fmt::format("`{}` goes only on a device's step; move the step to a role", key));
     }
-    if (!fields["op"]) fields["with"].refuse("`with` goes only with `op`");
-    if (!fields["op"]) fields["gate"].refuse("`gate` goes only with `op`");
   }
+  refuse_idle_keys(fields, step);
   return {std::move(step), entry, fields};
 }
 

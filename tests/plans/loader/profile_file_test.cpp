@@ -38,7 +38,8 @@ Operations toy_operations() {
   return {{"look", {.kind = probe}},
           {"flash", {.kind = component_step, .settings = {"target"}}},
           {"boot", {.kind = device_step, .settings = {"mode"}}},
-          {"measure", {.kind = measurement, .gates = {Gate::health}}}};
+          {"measure", {.kind = measurement, .gates = {Gate::health}}},
+          {"load", {.kind = measurement, .gates = {Gate::stress}}}};
 }
 
 Profile parse(std::string_view text, Problems& problems, const Profiles& known = {}) {
@@ -153,7 +154,8 @@ TEST_CASE("each mistake in a profile is reported once, with its fix") {
       {"live: true, ", "", {"only with `live: true`"}},
       {"serial: true", "serial: yes", {"expected `true` or `false`"}},
       {"retry_from: install", "retry_from: health", {"comes after"}},
-      {"after: [compute.health]", "after: [compute.health], retry_from: compute.boot", {"same group"}},
+      {"[boot], retries: 1, retry_from: install", "[boot, power.flash], retry_from: power.flash", {"same group"}},
+      {"after: [compute.health]", "after: [compute.health], retry_from: compute.boot", {"goes only with `op`"}},
       {"each: [psu]", "each: [compute.bmc]", {"the role power has no component"}},
       {"[bmc, driver]", "[bmc, drivr]", {"did you mean `driver`?"}},
       {"[1m, 4m]", "[1m, 4m, 2m]", {"one for each"}},
@@ -161,6 +163,9 @@ TEST_CASE("each mistake in a profile is reported once, with its fix") {
       {"deadline: 20m", "quorum: min_healthy_gpus", {"`pod` group"}},
       {"quorum: min_healthy_gpus", "patience: 1m", {"only with `quorum"}},
       {"quorum: min_healthy_gpus", "gate: links", {"`gate` goes only with `op`"}},
+      {"quorum: min_healthy_gpus", "deadline: 1m", {"`deadline` goes only with `op`"}},
+      {"quorum: min_healthy_gpus", "retries: 1", {"`retries` goes only with `op`"}},
+      {"op: measure, gate: health", "op: load, gate: stress, takes: 7m", {"how long a stress test takes"}},
       {"healthy: {", "drain: {", {"podwave adds itself"}},
       {"healthy: {", "stepped: {", {"podwave adds itself"}},
       {"  power:\n    flash", "  power:\n    survey: {op: boot}\n    flash", {"podwave adds itself"}},
