@@ -75,6 +75,9 @@ void write_file(const std::filesystem::path& file, std::string_view content, Acc
     unlink(draft.c_str());
     throw std::system_error{cause, std::generic_category(), "cannot write " + file.string()};
   }
+  // The new name outlasts a power cut only once its folder is synced. Not every file system can do that.
+  const Descriptor folder{open(file.has_parent_path() ? file.parent_path().c_str() : ".", O_RDONLY | O_CLOEXEC)};
+  if (folder.is_open()) fsync(folder.get());
 }
 
 ScratchFolder::ScratchFolder() {
