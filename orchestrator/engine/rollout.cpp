@@ -238,10 +238,11 @@ void Rollout::blame(const std::string& platform, std::string gate, std::string r
 void Rollout::halt(Halt halt) {
   halt.wave = plan().waves[record_.wave].name;
   record_.halts.push_back(halt);
-  announce(
-      Event::Kind::halt,
-      fmt::format("{} halted by {}: {}", halt.platform.empty() ? "rollout" : halt.platform, halt.gate, halt.reason),
-      Notice::Kind::halt);
+  std::string_view reason = halt.reason;
+  if (reason.starts_with(halt.gate + " failed")) reason.remove_prefix(halt.gate.size() + 1);
+  announce(Event::Kind::halt,
+           fmt::format("{} halted by {}: {}", halt.platform.empty() ? "rollout" : halt.platform, halt.gate, reason),
+           Notice::Kind::halt);
   newly_stopped_ = true;
   for (const Turn turn : std::set{in_state(PodState::pending)}) {
     if (halt_of(plan().pods[turn.position].platform) != nullptr) move(turn.position, PodState::not_started);
