@@ -28,9 +28,8 @@ std::optional<double> sum_of(const std::vector<Figure>& figures, std::string_vie
 
 std::vector<StoredVerdict> read_all(Rows& rows) {
   std::vector<StoredVerdict> found;
-  std::string figures;
-  for (StoredVerdict row; rows.next(row.id, row.at, row.rollout, row.gate, row.step, row.platform, row.pod, row.device,
-                                    row.serial, row.verdict.kind, row.verdict.fault, row.verdict.detail, figures);) {
+  std::string_view figures;
+  for (StoredVerdict row; read_verdict(rows, row, figures);) {
     row.verdict.figures = decode_figures(figures);
     found.push_back(row);
   }
@@ -38,6 +37,11 @@ std::vector<StoredVerdict> read_all(Rows& rows) {
 }
 
 }  // namespace
+
+bool read_verdict(Rows& rows, StoredVerdict& row, std::string_view& figures) {
+  return rows.next(row.id, row.at, row.rollout, row.gate, row.step, row.platform, row.pod, row.device, row.serial,
+                   row.verdict.kind, row.verdict.fault, row.verdict.detail, figures);
+}
 
 std::string Verdicts::compressed(std::string_view text) {
   if (text.empty()) return {};

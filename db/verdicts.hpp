@@ -25,6 +25,9 @@ struct StoredVerdict {
   Verdict verdict;
 };
 
+/// The next row of `SELECT * FROM verdicts`, with its figures still encoded. False after the last.
+bool read_verdict(Rows& rows, StoredVerdict& row, std::string_view& figures);
+
 /// What the tools printed.
 std::string output_of(Connection& connection, const StoredVerdict& stored);
 

@@ -8,11 +8,6 @@ namespace podwave::db {
 namespace {
 
 /// From a query of all the columns of `verdicts`.
-bool read_verdict(Rows& rows, StoredVerdict& row, std::string_view& figures) {
-  return rows.next(row.id, row.at, row.rollout, row.gate, row.step, row.platform, row.pod, row.device, row.serial,
-                   row.verdict.kind, row.verdict.fault, row.verdict.detail, figures);
-}
-
 bool is_wanted(const StoredVerdict& row, const Filter& filter, const VerdictQuestion& question) {
   const Selection& hardware = filter.hardware;
   return filter.period.holds(row.at) && filter.rollout.value_or(row.rollout) == row.rollout &&
