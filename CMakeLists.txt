@@ -11,7 +11,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 podwave_library(base FOLDERS plans/base USES fmt::fmt OpenSSL::Crypto)
-podwave_library(plans FOLDERS plans plans/import plans/loader plans/package plans/planner
+podwave_library(plans FOLDERS plans plans/drift plans/import plans/loader plans/package plans/planner
   USES podwave_base yaml-cpp Boost::json ${CCTZ} PkgConfig::icu)
 podwave_embed_profiles(podwave_plans)
 podwave_library(orchestrator FOLDERS orchestrator orchestrator/engine orchestrator/gates USES podwave_plans)
@@ -26,6 +26,8 @@ podwave_library(adapters
   USES podwave_io podwave_orchestrator Boost::json yaml-cpp)
 podwave_library(emulator
   FOLDERS adapters/emulator adapters/emulator/amd adapters/emulator/bmc adapters/emulator/devices
+    adapters/emulator/devices/linux adapters/emulator/devices/mellanox adapters/emulator/devices/services
+    adapters/emulator/devices/shelves adapters/emulator/devices/web
     adapters/emulator/models adapters/emulator/nvidia adapters/emulator/shell
   USES podwave_io Boost::json)
 podwave_library(emulator_servers

@@ -6,6 +6,8 @@ function(podwave_join result)
   foreach(source IN LISTS ARGN)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
     cmake_path(GET name PARENT_PATH folder)
+    # Each unit parses the library headers anew, so small folders go with their parent.
+    string(REGEX REPLACE "^(adapters/emulator/devices|plans)/(linux|mellanox|services|shelves|web|drift)$" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" unit)
     if(folder MATCHES "^(cli/(app|commands)|tests/(adapters|cli))$")
       string(MD5 hash "${name}")

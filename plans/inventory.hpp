@@ -6,6 +6,7 @@
 #include <string>
 
 #include "plans/base/enum_names.hpp"
+#include "plans/base/ids.hpp"
 
 namespace podwave {
 
@@ -43,5 +44,7 @@ struct Observation {
 constexpr auto enum_names(Observation::State /*tag*/) {
   return words("read", "incomplete", "unreachable");
 }
+
+using Observations = std::map<DeviceId, Observation>;
 
 }  // namespace podwave

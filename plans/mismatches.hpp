@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "plans/planner/planner.hpp"
+#include "plans/fleet.hpp"
+#include "plans/inventory.hpp"
+#include "plans/profile.hpp"
 
 // Where the fleet file and the hardware disagree.
 namespace podwave {

@@ -9,9 +9,9 @@
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
 #include "plans/fleet.hpp"
-#include "plans/loader/unicode.hpp"
 #include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave {
 namespace {
@@ -56,8 +56,8 @@ Index index_devices(const Fleet& fleet) {
 /// No two of a fleet's platforms or labels differ only in letter case, or in how their accents are stored.
 std::string as_spelt_in(const Index& index, const std::string& value) {
   if (index.contains(value)) return value;
-  const std::string wanted = loader::folded(value);
-  const auto found = std::ranges::find(index, wanted, [](const auto& entry) { return loader::folded(entry.first); });
+  const std::string wanted = folded(value);
+  const auto found = std::ranges::find(index, wanted, [](const auto& entry) { return folded(entry.first); });
   return found == index.end() ? value : found->first;
 }
 
@@ -120,8 +120,8 @@ std::map<std::string, std::vector<std::string>> labels_by_key(const std::vector<
     if (equals == std::string::npos) {
       throw InputError{fmt::format("the label `{}` needs the form KEY=VALUE, such as building=b1", printable(label))};
     }
-    const std::string key = loader::tidy(label.substr(0, equals));
-    by_key[loader::folded(key)].push_back(fmt::format("{}={}", key, loader::tidy(label.substr(equals + 1))));
+    const std::string key = tidy(label.substr(0, equals));
+    by_key[folded(key)].push_back(fmt::format("{}={}", key, tidy(label.substr(equals + 1))));
   }
   return by_key;
 }

@@ -44,7 +44,7 @@ void Items::add_in_band(const std::string& pattern, Component component, const R
   for (Item& item : std::span(list).last(twins.size())) item.is_in_band = true;
 }
 
-Sort::Sort(const DeviceSpec& device)
+DeviceSort::DeviceSort(const DeviceSpec& device)
     : kind(device.kind),
       has_bmc(!device.bmc.empty()),
       has_os(!device.os.empty()),

@@ -89,8 +89,8 @@ struct Items {
 };
 
 /// All that a device's items can depend on.
-struct Sort {
-  explicit Sort(const DeviceSpec& device);
+struct DeviceSort {
+  explicit DeviceSort(const DeviceSpec& device);
 
   DeviceKind kind;
   bool has_bmc;
@@ -98,7 +98,7 @@ struct Sort {
   Oddities oddities;
   std::array<const void*, 3> shared;
 
-  auto operator<=>(const Sort&) const = default;
+  auto operator<=>(const DeviceSort&) const = default;
 };
 
 /// "0", "1" and so on.

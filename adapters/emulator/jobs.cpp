@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
-#include "adapters/emulator/devices/host_list.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/services/host_list.hpp"
 
 namespace podwave::emulator {
 namespace {

@@ -12,7 +12,7 @@ namespace {
 std::vector<LabRelease::Entry> entries_for(Model model, std::span<const PodSpec> pods, Generation generation,
                                            ImageSize size) {
   const Blueprint& blueprint = blueprint_of(model);
-  std::set<Sort> sorts;
+  std::set<DeviceSort> sorts;
   std::set<std::pair<std::string, NamedTexts>> variants;
   std::vector<LabRelease::Entry> entries;
   for (const PodSpec& pod : pods) {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/io/runtime.hpp"
 #include "plans/base/text.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "adapters/emulator/devices/sessions.hpp"
+#include "adapters/emulator/devices/web/sessions.hpp"
 #include "adapters/emulator/endpoints.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 #include "adapters/emulator/world.hpp"

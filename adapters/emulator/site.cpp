@@ -1,9 +1,9 @@
 #include "adapters/emulator/site.hpp"
 
 #include "adapters/emulator/devices/compute_tray.hpp"
-#include "adapters/emulator/devices/login_node.hpp"
-#include "adapters/emulator/devices/metrics_server.hpp"
 #include "adapters/emulator/devices/pod.hpp"
+#include "adapters/emulator/devices/services/login_node.hpp"
+#include "adapters/emulator/devices/services/metrics_server.hpp"
 #include "adapters/emulator/network.hpp"
 
 namespace podwave::emulator {

@@ -56,7 +56,7 @@ const std::string* World::intern(std::string_view text) {
 }
 
 std::span<const Item> World::items_of(Model model, const DeviceSpec& device) {
-  const auto [entry, is_new] = items_.try_emplace({model, Sort(device)});
+  const auto [entry, is_new] = items_.try_emplace({model, DeviceSort(device)});
   if (is_new) entry->second = blueprint_of(model).items_of(device);
   return entry->second;
 }

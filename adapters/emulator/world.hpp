@@ -79,7 +79,7 @@ class World {
   shell::TextPool texts_;
   std::set<Image> images_;
   std::set<std::string, std::less<>> interned_;
-  std::map<std::pair<Model, Sort>, std::vector<Item>> items_;
+  std::map<std::pair<Model, DeviceSort>, std::vector<Item>> items_;
   std::vector<std::function<void(const Effect&)>> listeners_;
   std::vector<Violation> violations_;
   std::array<std::size_t, enum_names(Violation::Kind{}).size()> counts_{};

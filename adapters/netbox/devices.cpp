@@ -6,7 +6,7 @@
 
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::adapters::netbox {
 namespace {
@@ -41,7 +41,7 @@ std::string text_of(const Json& value) {
   if (const auto number = value.number()) {
     return value.integer() ? std::to_string(*value.integer()) : fmt::format("{}", *number);
   }
-  return value.flag() ? value.serialized() : loader::tidy(value.text());
+  return value.flag() ? value.serialized() : tidy(value.text());
 }
 
 /// Returns whether the path exists, as far as a null or an empty list lets one see.

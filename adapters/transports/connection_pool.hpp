@@ -4,8 +4,8 @@
 
 #include <curl/curl.h>
 
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/system.hpp"
-#include "adapters/io/watch.hpp"
 #include "plans/base/files.hpp"
 
 namespace podwave::io {
@@ -32,7 +32,7 @@ class ConnectionPool {
   static int on_timer(CURLM*, long milliseconds, void* self);
 
   Descriptor sockets_;
-  Watch watch_;
+  DescriptorWatch watch_;
   Deadline timer_ = Deadline::max();
   std::size_t transfers_ = 0;
   bool is_retired_ = false;

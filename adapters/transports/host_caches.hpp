@@ -8,7 +8,7 @@
 
 #include <curl/curl.h>
 
-#include "adapters/io/watch.hpp"
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/transports/transports.hpp"
 
 namespace podwave::io {

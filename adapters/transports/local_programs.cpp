@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/slots.hpp"
-#include "adapters/io/watch.hpp"
 #include "adapters/transports/faults.hpp"
 #include "adapters/transports/transports.hpp"
 #include "plans/base/files.hpp"
@@ -39,7 +39,7 @@ class Pipe {
   [[nodiscard]] bool has_ended() const { return has_ended_; }
 
   /// Appends what has come, but stops once `text` is beyond `limit`.
-  void drain(std::string& text, std::size_t limit, Watch& watch) {
+  void drain(std::string& text, std::size_t limit, DescriptorWatch& watch) {
     std::array<char, 16384> buffer{};
     while (!has_ended_ && text.size() <= limit) {
       const ssize_t count = read(ours_->get(), buffer.data(), buffer.size());
@@ -173,7 +173,7 @@ class LocalPrograms final : public Programs {
     Child child;
     if (const int error = child.start(words, added, out, err); error != 0)
       co_return cannot_run(program, describe_errno(error));
-    Watch watch{runtime_};
+    DescriptorWatch watch{runtime_};
     CommandOutput output;
     for (;;) {
       const std::optional<int> status = child.reap();

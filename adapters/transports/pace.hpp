@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "adapters/io/watch.hpp"
+#include "adapters/io/descriptor_watch.hpp"
 
 namespace podwave::io {
 

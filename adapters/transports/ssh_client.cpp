@@ -61,7 +61,7 @@ class IdleSessions {
 
   std::size_t capacity_;
   std::chrono::seconds lifetime_;
-  Watch watch_;
+  DescriptorWatch watch_;
   std::list<Entry> entries_;
 };
 

@@ -6,9 +6,9 @@
 
 #include <libssh/libssh.h>
 
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/shell.hpp"
 #include "adapters/io/system.hpp"
-#include "adapters/io/watch.hpp"
 #include "adapters/transports/tcp.hpp"
 
 namespace podwave::io {
@@ -35,7 +35,7 @@ class SshSession {
   /// Of the host's key in the known hosts, when hands were shaken.
   [[nodiscard]] ssh_known_hosts_e standing() const { return standing_; }
   /// What `repeat` waits on, for a step that has other things to wake it.
-  Watch& watch() { return watch_; }
+  DescriptorWatch& watch() { return watch_; }
 
   /// Exchanges keys, and returns as `repeat` does.
   Task<int> shake_hands(Deadline deadline);
@@ -53,7 +53,7 @@ class SshSession {
   std::unique_ptr<Descriptor> socket_;
   /// libssh closes its descriptor when it likes, so it has a duplicate and the loop watches the original.
   int duplicate_;
-  Watch watch_;
+  DescriptorWatch watch_;
   Owned<ssh_session_struct, ssh_free> session_;
   Owned<ssh_event_struct, ssh_event_free> event_;
   ssh_known_hosts_e standing_ = SSH_KNOWN_HOSTS_ERROR;

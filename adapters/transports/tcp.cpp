@@ -22,7 +22,7 @@ struct LookUp {
   explicit LookUp(Runtime& runtime) : resolver(runtime.context()), watch(runtime) {}
 
   ip::tcp::resolver resolver;
-  Watch watch;
+  DescriptorWatch watch;
   std::optional<Candidates> answer;
 };
 
@@ -61,7 +61,7 @@ Task<Candidates> candidates_for(Runtime& runtime, const Address& address, Deadli
 /// Returns an `errno`, or zero.
 Task<int> connect_socket(Runtime& runtime, int socket, ip::tcp::endpoint peer, Deadline deadline) {
   if (connect(socket, peer.data(), static_cast<socklen_t>(peer.size())) != 0 && errno != EINPROGRESS) co_return errno;
-  Watch watch{runtime};
+  DescriptorWatch watch{runtime};
   pollfd settled{socket, POLLOUT, 0};
   while (poll(&settled, 1, 0) != 1) {
     watch.wake_when_writable(socket);

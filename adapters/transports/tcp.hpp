@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/fault.hpp"
-#include "adapters/io/watch.hpp"
 #include "plans/base/address.hpp"
 #include "plans/base/error.hpp"
 #include "plans/base/files.hpp"

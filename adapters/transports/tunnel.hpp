@@ -20,7 +20,7 @@ class Tunnel {
     bool is_settled = false;
     /// Its message is only the cause.
     std::optional<Fault> failure;
-    Watch watch;
+    DescriptorWatch watch;
   };
 
   /// Takes the socket over. It is cut off if the target sends `backlog_limit` bytes that nobody reads.

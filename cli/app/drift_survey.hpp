@@ -2,7 +2,7 @@
 
 #include "cli/app/site.hpp"
 #include "cli/render/console.hpp"
-#include "plans/drift.hpp"
+#include "plans/drift/drift.hpp"
 
 namespace podwave::cli {
 

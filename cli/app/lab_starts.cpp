@@ -62,12 +62,13 @@ LabStarts parse_starts(std::span<const std::string> texts, std::span<const emula
 }
 
 void apply_starts(const LabStarts& starts, std::span<emulator::PodSpec> pods) {
-  std::map<std::tuple<emulator::Model, emulator::Sort, Generation>, std::shared_ptr<const emulator::Versions>> shared;
+  std::map<std::tuple<emulator::Model, emulator::DeviceSort, Generation>, std::shared_ptr<const emulator::Versions>>
+      shared;
   for (emulator::PodSpec& pod : pods) {
     const auto start = starts.find(pod.name);
     if (start == starts.end()) continue;
     for (emulator::DeviceSpec& device : pod.devices) {
-      auto& versions = shared[{pod.model, emulator::Sort{device}, start->second}];
+      auto& versions = shared[{pod.model, emulator::DeviceSort{device}, start->second}];
       if (!versions)
         versions = std::make_shared<const emulator::Versions>(versions_at(pod.model, device, start->second));
       device.running = versions;

@@ -12,7 +12,7 @@
 #include "db/site_lock.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/coordination.hpp"
-#include "plans/loader/fleet_files.hpp"
+#include "plans/loader/load.hpp"
 #include "plans/spelling.hpp"
 
 namespace podwave::cli {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/stand_ins.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/emulator/lab_queries.hpp"
 #include "cli/app/twin_racks.hpp"

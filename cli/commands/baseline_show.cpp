@@ -7,7 +7,7 @@
 #include "cli/render/layout.hpp"
 #include "cli/render/names.hpp"
 #include "plans/base/text.hpp"
-#include "plans/planner/variants.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
 #include "plans/package/draft.hpp"
-#include "plans/planner/variants.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "db/origin.hpp"
 #include "db/service_record.hpp"
 #include "plans/base/text.hpp"
-#include "plans/planner/variants.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave::cli {
 namespace {

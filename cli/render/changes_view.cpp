@@ -9,7 +9,7 @@
 #include "cli/render/json_values.hpp"
 #include "cli/render/layout.hpp"
 #include "plans/base/text.hpp"
-#include "plans/planner/variants.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave::cli {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "plans/base/error.hpp"
 #include "plans/base/text.hpp"
-#include "plans/loader/unicode.hpp"
 #include "plans/spelling.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::importing {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 }
 
 bool is_label_key(std::string_view key) {
-  return loader::is_word_in_any_script(key, "._-");
+  return is_word_in_any_script(key, "._-");
 }
 
 std::string read_column(std::string_view flag, std::string_view written, std::string_view word) {

@@ -3,7 +3,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/import/table.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::importing {
 namespace {
@@ -96,7 +96,7 @@ TableText write_table(const Listing& table) {
     end_row();
   }
   // Without the mark, Excel reads accents in the machine's own code page.
-  if (!loader::is_ascii(text.bytes)) text.bytes.insert(0, "\xef\xbb\xbf");
+  if (!is_ascii(text.bytes)) text.bytes.insert(0, "\xef\xbb\xbf");
   return text;
 }
 

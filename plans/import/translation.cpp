@@ -4,14 +4,14 @@
 
 #include "plans/base/text.hpp"
 #include "plans/import/mapping.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::importing {
 namespace {
 
 /// "GPU Tray" and "gpu_tray" are "gpu-tray".
 std::string as_slug(std::string_view text) {
-  std::string slug = loader::folded(text);
+  std::string slug = folded(text);
   std::ranges::replace_if(
       slug, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
   return slug;

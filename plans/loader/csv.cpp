@@ -10,7 +10,7 @@
 #include "plans/base/text.hpp"
 #include "plans/loader/csv_rows.hpp"
 #include "plans/loader/damage.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

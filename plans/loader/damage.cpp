@@ -6,7 +6,7 @@
 
 #include "plans/base/enum_names.hpp"
 #include "plans/base/text.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

@@ -15,6 +15,9 @@ class Document {
   Document(const std::filesystem::path& file, Problems& problems);
   Document(std::string_view bytes, const std::string& file_name, Problems& problems);
 
+  /// Refuses the whole file if it is plainly of another kind.
+  void expect(FileKind wanted);
+
   /// Missing if nothing in the file can be trusted; the cause has been reported.
   Value root() { return tree_ ? Value{*tree_, source_, "the file"} : Value{}; }
   /// Null in the same case.

@@ -8,7 +8,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/loader/source.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

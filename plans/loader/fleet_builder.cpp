@@ -8,10 +8,10 @@
 #include "plans/loader/addresses.hpp"
 #include "plans/loader/damage.hpp"
 #include "plans/loader/fleet_site.hpp"
-#include "plans/loader/unicode.hpp"
 #include "plans/mismatches.hpp"
 #include "plans/ranges.hpp"
 #include "plans/spelling.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

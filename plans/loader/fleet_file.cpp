@@ -7,10 +7,10 @@
 #include "plans/loader/coordination.hpp"
 #include "plans/loader/device_table.hpp"
 #include "plans/loader/document.hpp"
-#include "plans/loader/fleet_files.hpp"
 #include "plans/loader/fleet_site.hpp"
 #include "plans/loader/label_keys.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/loader/load.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave {
 namespace loader {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "plans/base/text.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 

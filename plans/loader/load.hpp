@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "plans/fleet.hpp"
 #include "plans/loader/problems.hpp"
@@ -25,7 +26,10 @@ Profile parse_profile(std::string_view text, const std::string& file_name, const
                       const Operations* operations, Problems& problems);
 
 Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems);
-/// The same, with these bytes in place of `file` and of the table that it names. No named file need exist.
+/// Also gives the files that the fleet was read from: `file`, and the table that it may name.
+Fleet load_fleet(const std::filesystem::path& file, const Profiles& profiles, NamedFiles named, Problems& problems,
+                 std::vector<std::filesystem::path>& files);
+/// With these bytes in place of `file` and of the table that it names. No named file need exist.
 Fleet load_fleet_draft(const std::filesystem::path& file, std::string_view fleet_text, std::string_view table_text,
                        const Profiles& profiles, Problems& problems);
 
@@ -34,6 +38,9 @@ Policy load_policy(const std::filesystem::path& file, Problems& problems);
 Policy parse_policy(std::string_view text, const std::string& file_name, Problems& problems);
 
 enum class FileKind { fleet, policy, release, profile };
+constexpr auto enum_names(FileKind /*tag*/) {
+  return words("fleet", "policy", "release", "profile");
+}
 /// Tells by the file's top-level keys, or failing that by its name.
 FileKind kind_of_file(const std::filesystem::path& file);
 

@@ -125,6 +125,7 @@ Ban read_ban(const Value& item) {
 }
 
 Policy read_policy(Document& document) {
+  document.expect(FileKind::policy);
   Policy policy;
   policy.source = document.text();
   const Fields root =

@@ -6,8 +6,8 @@
 
 #include "plans/base/text.hpp"
 #include "plans/loader/release_names.hpp"
-#include "plans/planner/variants.hpp"
 #include "plans/target_differences.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave::loader {
 namespace {

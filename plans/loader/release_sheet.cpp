@@ -36,6 +36,7 @@ ReleaseSheet::ReleaseSheet(const std::filesystem::path& path, const Profiles& pr
   // A signature is checked against this, so it must be of the very bytes that are parsed.
   file.sha256 = sha256(*bytes);
   Document& parsed = document.emplace(*bytes, shown, problems);
+  parsed.expect(FileKind::release);
 
   const Fields root =
       parsed.root().fields(words("format", "name", "previous", "include", "platforms", "rules", "all_or_nothing"));

@@ -11,7 +11,7 @@
 
 #include "plans/base/text.hpp"
 #include "plans/loader/tree.hpp"
-#include "plans/loader/unicode.hpp"
+#include "plans/unicode.hpp"
 
 namespace podwave::loader {
 namespace {

@@ -12,9 +12,9 @@
 #include "plans/planner/policy_fit.hpp"
 #include "plans/planner/split_jobs.hpp"
 #include "plans/planner/stepping_stones.hpp"
-#include "plans/planner/variants.hpp"
 #include "plans/planner/waves.hpp"
 #include "plans/ranges.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave {
 namespace {

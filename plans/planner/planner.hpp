@@ -11,8 +11,6 @@
 
 namespace podwave {
 
-using Observations = std::map<DeviceId, Observation>;
-
 /// What podwave itself keeps out of service.
 struct Quarantined {
   std::set<PodId> pods;

@@ -8,7 +8,7 @@
 #include "plans/base/text.hpp"
 #include "plans/planner/change_book.hpp"
 #include "plans/planner/eligibility.hpp"
-#include "plans/planner/variants.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "plans/planner/leg.hpp"
-#include "plans/planner/variants.hpp"
 #include "plans/planner/visit_steps.hpp"
+#include "plans/variants.hpp"
 
 namespace podwave {
 namespace {

@@ -1,4 +1,4 @@
-#include "adapters/emulator/devices/drivers.hpp"
+#include "adapters/emulator/devices/linux/drivers.hpp"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "adapters/emulator/devices/mellanox_cards.hpp"
+#include "adapters/emulator/devices/mellanox/mellanox_cards.hpp"
 #include "adapters/mellanox/burn.hpp"
 #include "adapters/mellanox/cards.hpp"
 #include "tests/adapters/rig.hpp"

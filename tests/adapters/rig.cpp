@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/blueprint.hpp"
-#include "adapters/emulator/devices/stand_ins.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "adapters/host/quoting.hpp"
 #include "orchestrator/gates/judge.hpp"

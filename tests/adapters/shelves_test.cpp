@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "adapters/emulator/devices/power_shelf.hpp"
+#include "adapters/emulator/devices/shelves/power_shelf.hpp"
 #include "tests/adapters/rig.hpp"
 
 namespace podwave::test {

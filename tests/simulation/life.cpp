@@ -1,6 +1,6 @@
 #include "tests/simulation/life.hpp"
 
-#include "adapters/emulator/devices/stand_ins.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
 #include "adapters/emulator/in_process.hpp"
 #include "orchestrator/controller.hpp"
 #include "tests/simulation/small_site.hpp"

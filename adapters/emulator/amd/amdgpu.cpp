@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/packages.hpp"
+#include "adapters/emulator/devices/linux/packages.hpp"
 #include "adapters/emulator/devices/pod.hpp"
 
 namespace podwave::emulator {

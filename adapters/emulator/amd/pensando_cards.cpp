@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/packages.hpp"
+#include "adapters/emulator/devices/linux/packages.hpp"
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 

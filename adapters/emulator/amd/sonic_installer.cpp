@@ -2,7 +2,7 @@
 
 #include "adapters/emulator/amd/sonic_switch.hpp"
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 

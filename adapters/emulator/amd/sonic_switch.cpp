@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/devices/compute_tray.hpp"
-#include "adapters/emulator/devices/mirror.hpp"
+#include "adapters/emulator/devices/linux/mirror.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/stand_ins.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 

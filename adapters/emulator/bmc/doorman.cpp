@@ -2,7 +2,7 @@
 
 #include "adapters/emulator/bmc/durations.hpp"
 #include "adapters/emulator/bmc/service.hpp"
-#include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
 
 namespace podwave::emulator::bmc {
 namespace {

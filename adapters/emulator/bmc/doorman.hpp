@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/emulator/devices/sessions.hpp"
+#include "adapters/emulator/devices/web/sessions.hpp"
 
 namespace podwave::emulator::bmc {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/redfish.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 
 namespace podwave::emulator::bmc {
 

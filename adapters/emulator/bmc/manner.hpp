@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "adapters/emulator/bmc/standard.hpp"
-#include "adapters/emulator/devices/sessions.hpp"
+#include "adapters/emulator/devices/web/sessions.hpp"
 
 namespace podwave::emulator::bmc {
 

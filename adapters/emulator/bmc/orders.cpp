@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/bmc/resources.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "plans/base/text.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/to_number.hpp"
 #include "plans/base/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "adapters/emulator/bmc/fields.hpp"
 #include "adapters/emulator/bmc/service.hpp"
-#include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
 
 // What a standard BMC shows and can be told, by subject.
 namespace podwave::emulator::bmc {

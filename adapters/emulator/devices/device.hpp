@@ -3,7 +3,7 @@
 #include <array>
 
 #include "adapters/emulator/catalogue.hpp"
-#include "adapters/emulator/devices/web.hpp"
+#include "adapters/emulator/devices/web/web.hpp"
 #include "adapters/emulator/world.hpp"
 
 namespace podwave::emulator {

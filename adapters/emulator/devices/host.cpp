@@ -6,9 +6,9 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/fabric.hpp"
-#include "adapters/emulator/devices/mirror.hpp"
+#include "adapters/emulator/devices/linux/mirror.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
 #include "adapters/emulator/devices/pod.hpp"
-#include "adapters/emulator/devices/stand_ins.hpp"
 
 namespace podwave::emulator {
 namespace {

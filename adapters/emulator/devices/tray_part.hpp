@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adapters/emulator/blueprint.hpp"
-#include "adapters/emulator/devices/web.hpp"
+#include "adapters/emulator/devices/web/web.hpp"
 #include "adapters/emulator/shell/machine.hpp"
 
 namespace podwave::emulator {

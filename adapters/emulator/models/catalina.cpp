@@ -1,4 +1,4 @@
-#include "adapters/emulator/devices/mellanox_cards.hpp"
+#include "adapters/emulator/devices/mellanox/mellanox_cards.hpp"
 #include "adapters/emulator/models/nvl72.hpp"
 
 namespace podwave::emulator::models {

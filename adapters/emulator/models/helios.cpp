@@ -2,10 +2,10 @@
 #include "adapters/emulator/amd/network.hpp"
 #include "adapters/emulator/bmc/standard.hpp"
 #include "adapters/emulator/devices/device.hpp"
-#include "adapters/emulator/devices/drivers.hpp"
 #include "adapters/emulator/devices/fabric.hpp"
-#include "adapters/emulator/devices/kernel.hpp"
-#include "adapters/emulator/devices/mpirun.hpp"
+#include "adapters/emulator/devices/linux/drivers.hpp"
+#include "adapters/emulator/devices/linux/kernel.hpp"
+#include "adapters/emulator/devices/linux/mpirun.hpp"
 
 namespace podwave::emulator::models {
 

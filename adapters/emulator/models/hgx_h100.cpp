@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/bmc/standard.hpp"
-#include "adapters/emulator/devices/drivers.hpp"
 #include "adapters/emulator/devices/fabric.hpp"
-#include "adapters/emulator/devices/kernel.hpp"
-#include "adapters/emulator/devices/mpirun.hpp"
+#include "adapters/emulator/devices/linux/drivers.hpp"
+#include "adapters/emulator/devices/linux/kernel.hpp"
+#include "adapters/emulator/devices/linux/mpirun.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "adapters/emulator/nvidia/fabric_manager.hpp"
 #include "adapters/emulator/nvidia/tools.hpp"

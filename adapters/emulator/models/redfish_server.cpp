@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "adapters/emulator/bmc/standard.hpp"
-#include "adapters/emulator/devices/drivers.hpp"
+#include "adapters/emulator/devices/linux/drivers.hpp"
 
 namespace podwave::emulator::models {
 namespace {

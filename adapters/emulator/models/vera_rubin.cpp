@@ -1,5 +1,5 @@
-#include "adapters/emulator/devices/mellanox_cards.hpp"
-#include "adapters/emulator/devices/power_shelf.hpp"
+#include "adapters/emulator/devices/mellanox/mellanox_cards.hpp"
+#include "adapters/emulator/devices/shelves/power_shelf.hpp"
 #include "adapters/emulator/models/nvl72.hpp"
 
 namespace podwave::emulator::models {

@@ -4,7 +4,7 @@
 
 #include "adapters/emulator/devices/compute_tray.hpp"
 #include "adapters/emulator/devices/fabric.hpp"
-#include "adapters/emulator/devices/packages.hpp"
+#include "adapters/emulator/devices/linux/packages.hpp"
 #include "adapters/emulator/nvidia/quirks.hpp"
 
 namespace podwave::emulator {

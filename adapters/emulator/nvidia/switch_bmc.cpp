@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/redfish.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/nvidia/switch_tray.hpp"
 
 namespace podwave::emulator {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/emulator/devices/web.hpp"
+#include "adapters/emulator/devices/web/web.hpp"
 #include "adapters/emulator/nvidia/quirks.hpp"
 
 namespace podwave::emulator {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/mirror.hpp"
-#include "adapters/emulator/devices/stand_ins.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/linux/mirror.hpp"
+#include "adapters/emulator/devices/linux/stand_ins.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/lab_release.hpp"
 #include "adapters/emulator/nvidia/firmware.hpp"
 #include "adapters/emulator/nvidia/nvlink_domain.hpp"

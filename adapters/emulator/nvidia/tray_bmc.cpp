@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
 
 namespace podwave::emulator {
 

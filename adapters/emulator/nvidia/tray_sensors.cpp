@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/redfish.hpp"
-#include "adapters/emulator/devices/urls.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
+#include "adapters/emulator/devices/web/urls.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
 #include "adapters/emulator/to_number.hpp"
 #include "plans/base/concat.hpp"

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/redfish.hpp"
+#include "adapters/emulator/devices/web/redfish.hpp"
 #include "adapters/emulator/nvidia/tray_bmc.hpp"
 #include "plans/base/concat.hpp"
 

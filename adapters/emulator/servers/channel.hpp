@@ -5,7 +5,7 @@
 #include <string>
 
 #include "adapters/emulator/endpoints.hpp"
-#include "adapters/io/watch.hpp"
+#include "adapters/io/descriptor_watch.hpp"
 
 namespace podwave::emulator {
 
@@ -25,7 +25,7 @@ struct Channel {
   bool drops_connection = false;
 
   /// Null once the channel or its connection has been closed.
-  io::Watch* connection = nullptr;
+  io::DescriptorWatch* connection = nullptr;
 
   /// Has the connection act on what was set above.
   void flush() const {

@@ -14,8 +14,8 @@
 #include <sys/socket.h>
 
 #include "adapters/emulator/servers/servers.hpp"
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/system.hpp"
-#include "adapters/io/watch.hpp"
 #include "plans/base/error.hpp"
 
 namespace podwave::emulator {
@@ -70,7 +70,7 @@ Listener::Listener(std::uint16_t port) : socket_(new_socket()) {
 }
 
 io::Task<> Listener::accept_forever(io::Runtime& runtime, std::function<void(Caller)> take) const {
-  io::Watch watch{runtime};
+  io::DescriptorWatch watch{runtime};
   for (;;) {
     const int accepted = accept4(socket_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (accepted >= 0) {

@@ -120,7 +120,7 @@ class Connection {
   Endpoints& endpoints_;
   ssh_key login_key_;
   Caller caller_;
-  io::Watch watch_;
+  io::DescriptorWatch watch_;
   io::Deadline login_deadline_ = io::RealClock::now() + time_to_log_in;
   std::optional<std::string> user_;
   bool is_dropped_ = false;

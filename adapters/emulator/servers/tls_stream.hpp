@@ -6,8 +6,8 @@
 #include <openssl/ssl.h>
 
 #include "adapters/emulator/servers/listener.hpp"
+#include "adapters/io/descriptor_watch.hpp"
 #include "adapters/io/system.hpp"
-#include "adapters/io/watch.hpp"
 
 namespace podwave::emulator {
 
@@ -32,7 +32,7 @@ class TlsStream {
   io::Task<bool> repeat(std::function<int()> call);
 
   Caller caller_;
-  io::Watch watch_;
+  io::DescriptorWatch watch_;
   io::Owned<SSL, SSL_free> tls_;
 };
 

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
-#include "adapters/emulator/devices/host_list.hpp"
+#include "adapters/emulator/devices/services/host_list.hpp"
 #include "adapters/emulator/job_queue.hpp"
 #include "tests/adapters/emulator/rack.hpp"
 

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "adapters/emulator/devices/host_list.hpp"
+#include "adapters/emulator/devices/services/host_list.hpp"
 #include "tests/adapters/emulator/rack.hpp"
 
 namespace podwave::emulator::testing {

@@ -152,5 +152,23 @@ TEST_CASE("a file's kind is told by its keys, or else by its name") {
   CHECK(kind("releases/new.yaml", "format: 1") == FileKind::release);
 }
 
+TEST_CASE("a file of another kind is called so, in one error") {
+  const ScratchFolder folder;
+  write_file(folder / "a.yaml", "format: 1\nname: east\ncredentials: {}\npods: []\n");
+  Problems problems;
+  load_policy(folder / "a.yaml", problems);
+  load_release(folder / "a.yaml", {}, NamedFiles::unchecked, problems);
+  REQUIRE(problems.size() == 2);
+  CHECK(problems[0].message == "this is a fleet file; name a policy file instead");
+  CHECK(problems[1].message == "this is a fleet file; name a release file instead");
+}
+
+TEST_CASE("one key of another kind of file is taken for a slip") {
+  Problems problems;
+  parse_policy("format: 1\npods: {}\n", "a.yaml", problems);
+  REQUIRE(problems.size() == 1);
+  CHECK_THAT(problems[0].message, Catch::Contains("did you mean `pod`?"));
+}
+
 }  // namespace
 }  // namespace podwave::test

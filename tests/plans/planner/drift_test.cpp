@@ -1,4 +1,4 @@
-#include "plans/drift.hpp"
+#include "plans/drift/drift.hpp"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
