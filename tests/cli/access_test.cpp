@@ -43,7 +43,7 @@ TEST_CASE("scan reads a lab through a jump host and a proxy, once trust has stor
   CHECK_THAT(error_of_first(lab.ask({"scan", "--device", "p001-ps1"}, 4)), Contains("through the proxy"));
 }
 
-TEST_CASE("A certificate that has changed since its first use is refused until a person trusts it") {
+TEST_CASE("a certificate that has changed since its first use is refused until a person trusts it") {
   LabOperator lab{"gb300-nvl72=1"};
   lab.edit("fleet.yaml", "ca_file: secrets/ca.pem", "tls: pin-on-first-use");
   lab.serve();

@@ -1,11 +1,9 @@
 #include <csignal>
 
 #include <catch2/catch.hpp>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "plans/base/digest.hpp"
-#include "tests/cli/support/operator.hpp"
+#include "tests/cli/support/launching.hpp"
 
 namespace podwave::test {
 namespace {
@@ -22,8 +20,7 @@ void check_kill_during(LabOperator& lab, std::string_view effect) {
 
   CHECK(lab.ask({"status"}).at("controller") == false);
   CHECK(lab.ask(apply_new_plan).at("outcome") == "completed");
-  CHECK(lab.holdings() == lab.as_in("new", 1));
-  CHECK(lab.out_of_service().empty());
+  lab.check_updated_once();
 }
 
 TEST_CASE("a rollout takes a lab through its waves over real sockets, and reports its pod time", "[long]") {
@@ -37,8 +34,7 @@ TEST_CASE("a rollout takes a lab through its waves over real sockets, and report
   REQUIRE(applied.status == 0);
   CHECK_THAT(applied.err, Contains("wave canary is done and bakes for 10m") && Contains("p002: updated in"));
   CHECK_THAT(applied.out, Contains("Pod time: P50 ") && Contains(", P90 "));
-  CHECK(lab.holdings() == lab.as_in("new", 1));
-  CHECK(lab.out_of_service().empty());
+  lab.check_updated_once();
 
   const auto report = lab.ask({"report"});
   CHECK(report.at("gpus") == 288);
@@ -127,8 +123,7 @@ TEST_CASE("a second apply hands its plan to the running controller, and takes ov
 
   CHECK(second->wait().status == 0);
   CHECK(lab.ask({"report", "--rollout", "new"}).at("outcome") == "completed");
-  CHECK(lab.holdings() == lab.as_in("new", 1));
-  CHECK(lab.out_of_service().empty());
+  lab.check_updated_once();
 }
 
 TEST_CASE("apply goes ahead only on a typed yes") {
@@ -139,12 +134,11 @@ TEST_CASE("apply goes ahead only on a typed yes") {
   CHECK(unasked.status == 2);
   CHECK_THAT(unasked.err, Contains("add --yes"));
 
-  const Descriptor keyboard{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
-  REQUIRE((grantpt(keyboard.get()) == 0 && unlockpt(keyboard.get()) == 0));
+  const Keyboard keyboard;
   const auto answer = [&](std::string_view typed) {
-    auto asking = lab.start({"apply", "new.plan"}, ptsname(keyboard.get()));
+    auto asking = lab.start({"apply", "new.plan"}, keyboard.terminal());
     asking->await("Only 'yes' is accepted");
-    REQUIRE(write(keyboard.get(), typed.data(), typed.size()) > 0);
+    keyboard.type(typed);
     return asking;
   };
   CHECK(answer("y\n")->wait().status == 2);

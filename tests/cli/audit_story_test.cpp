@@ -90,12 +90,12 @@ struct Story {
     server = &lab.serve({"--swap", "p001-c03"});
   }
 
-  /// When the device itself saw its driver being installed.
-  [[nodiscard]] std::vector<Instant> driver_installs(const std::string& device) const {
+  /// When the device itself saw this effect.
+  [[nodiscard]] std::vector<Instant> times_of(std::string_view effect, const std::string& device) const {
     std::vector<Instant> times;
     for (const std::string_view line : split(effects, '\n')) {
       const auto words = split(line, ' ');
-      if (words.size() > 2 && words[1] == "driver-install" && words[2] == device)
+      if (words.size() > 2 && words[1] == effect && words[2] == device)
         times.push_back(parse_instant(words[0]).value());
     }
     return times;
@@ -179,7 +179,7 @@ void check_who_ran_a_version(const Story& story) {
     if (run.at("gone_at") == "null") still.insert(run.at("device"));
     if (run.at("pod") != "p002") continue;
     // It is read back after each install, and within the same visit.
-    const auto installs = story.driver_installs(run.at("device"));
+    const auto installs = story.times_of("driver-install", run.at("device"));
     REQUIRE(installs.size() == 2);
     const Instant first_seen = instant_of(run.at("first_seen_at"));
     const Instant gone = instant_of(run.at("gone_at"));
@@ -197,21 +197,26 @@ void check_changes(const Story& story) {
   for (const Row& change :
        history(story.lab, {"changes", "--component", "FW_BMC_0", "--outcome", "rollout", "--outcome", "rollback"}))
     ++by_podwave[change.at("device")];
+  int flashed = 0;
   for (const json::value& device : story.taken_back.devices) {
-    if (const json::value* flashes = device.at("flashes").as_object().if_contains("compute.bmc"))
-      CHECK(*flashes == by_podwave[std::string{device.at("name").as_string()}]);
+    const json::value* flashes = device.at("flashes").as_object().if_contains("compute.bmc");
+    if (flashes == nullptr) continue;
+    CHECK(*flashes == by_podwave[std::string{device.at("name").as_string()}]);
+    ++flashed;
   }
+  CHECK(flashed == 36);
 
   const Rows outside = history(story.lab, {"changes", "--outcome", "outside"});
   CHECK(distinct(outside, "device") == Names{"p001-c05", "p002-c07"});
   CHECK(distinct(outside, "to") == Names{"575.1.1", std::string{hostile_shown}});
   CHECK_THAT(story.scan, Contains("p001-c05, p002-c07: changed, and not by podwave"));
 
-  // p001 is the one in b2. Its trays' drivers were installed in the hour before this.
-  const Instant hour = story.driver_installs("p001-c01").at(0) + 30min;
+  // p001 is the one in b2. It was back in service before the turn of p002 came.
+  const std::string since = format_instant(story.times_of("drain", "p001-c01").at(0));
+  const std::string until = format_instant(story.times_of("resume", "p001-c01").at(0));
   const auto in = [&](const std::string& building) {
-    return history(story.lab, {"changes", "--label", "building=" + building, "--since", format_instant(hour - 1h),
-                               "--until", format_instant(hour), "--component", "compute.driver"});
+    return history(story.lab, {"changes", "--label", "building=" + building, "--since", since, "--until", until,
+                               "--component", "compute.driver"});
   };
   CHECK(in("b2").size() == 18);
   CHECK(distinct(in("b2"), "origin") == Names{"rollout"});
@@ -274,7 +279,8 @@ void check_hostile_text(const Story& story) {
   CHECK(history_csv(story.lab, {"requests"}).back().at("reason") == "'" + shown);
   CHECK(distinct(history_csv(story.lab, {"changes", "--device", "p002-c07", "--outcome", "outside"}), "to") ==
         Names{"'" + shown});
-  CHECK_THAT(story.lab.run({"scan", "--json", "--device", "p002-c07"}).out, !Contains("\x1b") && !Contains("\xc2\x9b"));
+  CHECK_THAT(story.lab.run({"scan", "--json", "--device", "p002-c07"}).out,
+             Contains("onerror") && !Contains("\x1b") && !Contains("\xc2\x9b"));
 }
 
 void check_the_backup(const Story& story) {

@@ -15,11 +15,6 @@ namespace {
 using namespace std::chrono_literals;
 using Catch::Contains;
 
-void check_updated_once(const LabOperator& lab) {
-  CHECK(lab.holdings() == lab.as_in("new", 1));
-  CHECK(lab.out_of_service().empty());
-}
-
 TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twice", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& devices = lab.serve();
@@ -39,7 +34,7 @@ TEST_CASE("kill -9, again and again until the rollout ends, flashes nothing twic
     break;
   }
   CHECK(kills >= 3);
-  check_updated_once(lab);
+  lab.check_updated_once();
   CHECK(lab.ask({"audit", "verify"}).at("intact") == true);
 }
 
@@ -73,7 +68,7 @@ TEST_CASE("of controllers that start at once, one acts", "[long]") {
     followers += finished.err.find("following it") != std::string::npos ? 1 : 0;
   }
   CHECK(followers == 2);
-  check_updated_once(lab);
+  lab.check_updated_once();
 }
 
 TEST_CASE("a clock that is set either way under a rollout changes no wait and no figure", "[long]") {
@@ -89,7 +84,7 @@ TEST_CASE("a clock that is set either way under a rollout changes no wait and no
   const Finished finished = controller->wait();
   CHECK(finished.status == 0);
   CHECK_THAT(finished.err, Contains(fmt::format("clock was set {} by 24h", is_ahead ? "ahead" : "back")));
-  check_updated_once(lab);
+  lab.check_updated_once();
   // The lab's speed would have made 300 days of it.
   const auto pod_time = std::chrono::seconds{lab.ask({"report"}).at("pod_time_s").at("p50").as_int64()};
   CHECK((pod_time > 50min && pod_time < std::chrono::days{100}));
@@ -111,7 +106,7 @@ TEST_CASE("a rollout is finished by a controller whose clock is far from its pre
   INFO(finished.err << finished.out);
   CHECK(finished.status == 0);
   CHECK((finished.err.find("behind the history's last event") == std::string::npos) == is_ahead);
-  check_updated_once(lab);
+  lab.check_updated_once();
 }
 
 TEST_CASE("serve goes by a clock that was set once nothing is under way") {
@@ -134,7 +129,7 @@ TEST_CASE("a rollout needs fewer open files than it has connections to make", "[
   const Finished finished = start_under({"prlimit", "--nofile=160:160"}, lab, apply_new_plan)->wait();
   INFO(finished.err);
   CHECK(finished.status == 0);
-  check_updated_once(lab);
+  lab.check_updated_once();
 }
 
 TEST_CASE("a plan that would restart podwave's own host is refused") {

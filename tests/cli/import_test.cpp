@@ -1,14 +1,10 @@
-#include <cstdlib>
-
 #include <catch2/catch.hpp>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "cli/app/planning.hpp"
 #include "db/database.hpp"
 #include "plans/base/text.hpp"
 #include "plans/loader/load.hpp"
-#include "tests/cli/support/operator.hpp"
+#include "tests/cli/support/launching.hpp"
 
 namespace podwave::test {
 namespace {
@@ -153,14 +149,13 @@ TEST_CASE_METHOD(SiteInUse, "an import takes no hardware out of quarantine or fr
 }
 
 TEST_CASE_METHOD(SiteInUse, "a rollout that begins while an import waits for its yes is heeded") {
-  const Descriptor keyboard{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
-  REQUIRE((grantpt(keyboard.get()) == 0 && unlockpt(keyboard.get()) == 0));
+  const Keyboard keyboard;
   const std::string before = table();
-  const auto asking = start(import("BlockName=p1 Nodes=r1-c[01-19]\n", {}), ptsname(keyboard.get()));
+  const auto asking = start(import("BlockName=p1 Nodes=r1-c[01-19]\n", {}), keyboard.terminal());
   asking->await("Only 'yes' is accepted");
   CHECK_THAT(asking->out(), Contains("Add 1 device"));
   ask_to_validate("p1");
-  REQUIRE(write(keyboard.get(), "yes\n", 4) == 4);
+  keyboard.type("yes\n");
   const Finished refused = asking->wait();
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, Contains("during the rollout"));

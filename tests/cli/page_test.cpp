@@ -42,7 +42,10 @@ TEST_CASE_METHOD(Served,
   for (const char* path : {"/pods/p003", "/pods/", "/rollouts/", "/../fleet.yaml", "/podwave.db"})
     CHECK(fetch(url + path).status == 404);
   CHECK(fetch(url + "/", {"--data", "x"}).status == 405);
-  CHECK(fetch(url + "/", {"--head"}).body.empty());
+  // With --head, curl would not read a body that came.
+  const Fetched head = fetch(url + "/", {"--request", "HEAD"});
+  CHECK(head.status == 200);
+  CHECK(head.body.empty());
   CHECK(fetch(url + "/", {"--header", "Host: elsewhere.example"}).status == 421);
   CHECK(fetch(url + "/", {"--header", "Host: localhost:1"}).status == 200);
   CHECK(fetch(url + "/", {"--header", "X-Long: " + std::string(20'000, 'x')}).status == 0);

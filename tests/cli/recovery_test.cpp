@@ -1,19 +1,11 @@
 #include <catch2/catch.hpp>
 
-#include "tests/cli/support/operator.hpp"
+#include "tests/cli/support/answers.hpp"
 
 namespace podwave::test {
 namespace {
 
 using Catch::Contains;
-
-std::set<std::string> versions_of(const LabOperator& lab, std::string_view devices) {
-  std::set<std::string> versions;
-  for (const auto& [component, held] : lab.holdings(devices)) {
-    for (const std::string& each : held) versions.insert(component + " " + each.substr(0, each.rfind(" x")));
-  }
-  return versions;
-}
 
 TEST_CASE("rollback takes an ended rollout back after a preview, once, and --to goes to a named release", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
@@ -49,12 +41,12 @@ TEST_CASE("a broken tray stays in quarantine until it is swapped, updated and va
   CHECK(lab.out_of_service() == Words{"p001-c03"});
 
   lab.serve({"--swap", "p001-c03"});
-  REQUIRE(versions_of(lab, "p001-c03") != versions_of(lab, "p001-c04"));
+  REQUIRE(versions_in(lab.holdings("p001-c03")) != versions_in(lab.holdings("p001-c04")));
   const Finished repaired = lab.run(repair);
   INFO(repaired.err);
   CHECK(repaired.status == 0);
   CHECK_THAT(repaired.err, Contains("p001-c03 was swapped"));
-  CHECK(versions_of(lab, "p001-c03") == versions_of(lab, "p001-c04"));
+  CHECK(versions_in(lab.holdings("p001-c03")) == versions_in(lab.holdings("p001-c04")));
   CHECK(lab.out_of_service().empty());
   CHECK_THAT(lab.run(repair).err, Contains("none of this is in quarantine"));
 }

@@ -7,7 +7,7 @@ namespace {
 
 using Catch::Contains;
 
-TEST_CASE("what would fail a rollout is named by plan and by apply, before any pod is drained", "[long]") {
+TEST_CASE("what would fail a rollout is named before any pod is drained", "[long]") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& server = lab.serve();
   lab.plan();

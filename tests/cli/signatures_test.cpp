@@ -69,7 +69,7 @@ TEST_CASE_METHOD(SigningSite, "a release is taken with the signatures that opens
   check_refusal({"check", "releases/new.yaml"}, "releases/old.yaml.sig is not its signature");
 }
 
-TEST_CASE_METHOD(SigningSite, "no command installs an unsigned release, or one that a stranger has signed") {
+TEST_CASE_METHOD(SigningSite, "check, plan and rollback refuse a release that is unsigned or signed by a stranger") {
   make_key("ours", ed25519);
   make_key("stranger", ed25519);
   require_keys("ours.pub");
@@ -101,8 +101,7 @@ TEST_CASE_METHOD(SigningSite, "a plan file is no way round the signatures") {
   lab.plan();
   make_key("ours", ed25519);
   require_keys("ours.pub");
-  const Words apply{"apply", "new.plan", "--yes"};
-  check_refusal(apply, "there is no releases/new.yaml.sig");
+  check_refusal(apply_new_plan, "there is no releases/new.yaml.sig");
   sign_all("ours");
   lab.ask({"preflight", "new.plan"});
 
@@ -116,17 +115,17 @@ TEST_CASE_METHOD(SigningSite, "a plan file is no way round the signatures") {
     image.sha256 = sha256("another");
     image.file = fs::path{"image-cache/sha256"} / image.sha256 / image.file.filename();
     save();
-    check_refusal(apply, "is not its release's");
+    check_refusal(apply_new_plan, "is not its release's");
   }
   SECTION("with no release") {
     plan.release_files.clear();
     save();
-    check_refusal(apply, "does not say which files");
+    check_refusal(apply_new_plan, "does not say which files");
   }
   SECTION("with a release that has been signed anew") {
     write_file(lab / "releases/old.yaml", read_file(lab / "releases/old.yaml") + "\n");
     sign_all("ours");
-    check_refusal(apply, "has changed since the plan was made");
+    check_refusal(apply_new_plan, "has changed since the plan was made");
   }
 }
 

@@ -1,8 +1,5 @@
 // examples/stability-sprint, judged by the emulated devices' own record.
-#include <cstdlib>
-
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
 
 #include "plans/base/text.hpp"
 #include "tests/cli/support/operator.hpp"
@@ -49,6 +46,7 @@ TEST_CASE("sprint: the example takes three releases to one stack, with one drain
   const Finished run = Process{{example / "run", lab / "."}}.wait();
   INFO(run.out << run.err);
   REQUIRE(run.status == 0);
+  REQUIRE_THAT(run.out, Contains("$ podwave rehearse"));
   CHECK(run.out.find("$ podwave drift") < run.out.find("(exit status 4)"));
   CHECK(run.out.find("(exit status 4)") < run.out.find("$ podwave rehearse"));
 
@@ -67,8 +65,7 @@ TEST_CASE("sprint: the example says so if the lab's images are not those of its 
   const Operator copy;
   fs::copy(example, copy / "example", fs::copy_options::recursive);
   copy.edit("example/releases/teams/nic.yaml", R"(sha256: ")", R"(sha256: "0)");
-  const char* program = std::getenv("PODWAVE");
-  const std::string setting = fmt::format("PODWAVE={}", program != nullptr ? program : "build/podwave");
+  const std::string setting = "PODWAVE=" + podwave_program().string();
   const Finished run = Process{{"/usr/bin/env", setting, copy / "example/run", copy / "lab"}}.wait();
   CHECK(run.status == 1);
   CHECK_THAT(run.err, Contains("nic.yaml: the lab has no image with the digest"));

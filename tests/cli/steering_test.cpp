@@ -1,10 +1,8 @@
 #include <csignal>
 
 #include <catch2/catch.hpp>
-#include <fcntl.h>
-#include <unistd.h>
 
-#include "tests/cli/support/operator.hpp"
+#include "tests/cli/support/launching.hpp"
 
 namespace podwave::test {
 namespace {
@@ -78,12 +76,11 @@ TEST_CASE("apply --step waits for a yes before the drain") {
   LabOperator lab{"gb300-nvl72=1"};
   Process& racks = lab.serve();
   lab.plan();
-  const Descriptor keyboard{posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
-  REQUIRE((grantpt(keyboard.get()) == 0 && unlockpt(keyboard.get()) == 0));
-  const auto applying = lab.start({"apply", "new.plan", "--yes", "--step"}, ptsname(keyboard.get()));
+  const Keyboard keyboard;
+  const auto applying = lab.start({"apply", "new.plan", "--yes", "--step"}, keyboard.terminal());
   applying->await("Begin pod.drain on p001?");
   CHECK_THAT(racks.out(), !Contains(" drain p001"));
-  REQUIRE(write(keyboard.get(), "yes\n", 4) == 4);
+  keyboard.type("yes\n");
   applying->await("Begin pod.baseline on p001?");
   CHECK_THAT(racks.out(), Contains(" drain p001") && !Contains(" flash p001"));
 }

@@ -18,11 +18,6 @@ using Catch::Contains;
 struct Rack {
   Rack() { lab.plan(); }
 
-  void check_updated_once() const {
-    CHECK(lab.holdings() == lab.as_in("new", 1));
-    CHECK(lab.out_of_service().empty());
-  }
-
   void pass(Duration duration) const {
     const Instant end = site_time(lab) + duration;
     eventually("site time to pass", [&] { return site_time(lab) > end; });
@@ -52,16 +47,6 @@ struct Rack {
   Process& devices = lab.serve();
 };
 
-/// Without the number of flashes.
-std::set<std::string> versions_in(const std::map<std::string, std::set<std::string>>& holdings) {
-  std::set<std::string> versions;
-  for (const auto& [component, held] : holdings) {
-    for (const std::string& one : held)
-      versions.insert(fmt::format("{} {}", component, one.substr(0, one.rfind(" x"))));
-  }
-  return versions;
-}
-
 void limit_file_size(const Process& process, rlim_t bytes) {
   const rlimit limit{bytes, RLIM_INFINITY};
   REQUIRE(prlimit(process.id(), RLIMIT_FSIZE, &limit, nullptr) == 0);
@@ -81,11 +66,11 @@ TEST_CASE_METHOD(Rack, "while writes fail nothing is sent, and the rollout goes 
   pass(std::chrono::minutes{5});
   const std::size_t seen = devices.out().size();
   pass(std::chrono::minutes{40});
-  CHECK_THAT(devices.out().substr(seen), !Contains(" aux-cycle ") && !Contains(" upload ") && !Contains(" undrain "));
+  CHECK_THAT(devices.out().substr(seen), !Contains(" aux-cycle ") && !Contains(" upload ") && !Contains(" resume "));
 
   limit_file_size(*controller, RLIM_INFINITY);
   CHECK((is_served ? follower : controller)->wait().status == 0);
-  check_updated_once();
+  lab.check_updated_once();
   CHECK(lab.ask({"audit", "verify"}).at("intact") == true);
 }
 
@@ -102,7 +87,7 @@ TEST_CASE_METHOD(Rack, "a rollout waits out a full disk", "[long]") {
 
   std::filesystem::remove(filler);
   CHECK(controller->wait().status == 0);
-  check_updated_once();
+  lab.check_updated_once();
 }
 
 TEST_CASE_METHOD(
@@ -116,6 +101,7 @@ TEST_CASE_METHOD(
   db::Connection{lab / "podwave.db"}
       .query("SELECT rootpage FROM sqlite_schema WHERE name = 'events_by_pod'")
       .next(unread_page);
+  REQUIRE(unread_page > 0);
   for (const std::string& damaged : {std::string{sound}.replace((unread_page - 1) * 4096, 4096, 4096, 'x'),
                                      std::string{sound}.replace(0, 100, 100, 'x'), sound.substr(0, sound.size() / 2)}) {
     write_file(lab / "podwave.db", damaged);

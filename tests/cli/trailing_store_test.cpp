@@ -11,11 +11,13 @@ struct Notebook : Store {
   SiteState load() override { return {}; }
   std::vector<Request> open_requests() override { return std::vector<Request>(1); }
   void commit(const Decision& decision) override {
-    if (texts.size() == room) throw std::runtime_error{"the disk is full"};
+    if (commits++ == failing) throw std::runtime_error{"the disk is full"};
     texts.push_back(decision.events.at(0).text);
   }
 
-  std::size_t room = 10'000;
+  /// The number of the one commit that fails. Later ones would succeed.
+  std::size_t failing = 10'000;
+  std::size_t commits = 0;
   std::vector<std::string> texts;
 };
 
@@ -43,10 +45,10 @@ TEST_CASE("a trailing store has committed everything, in order, when it has fini
 
 TEST_CASE("a trailing store passes a failed commit on, and commits nothing after it") {
   Notebook notebook;
-  notebook.room = GENERATE(as<std::size_t>{}, 3, 999);
+  notebook.failing = GENERATE(as<std::size_t>{}, 3, 999);
   cli::TrailingStore store{notebook, [](Instant /*at*/) {}};
   CHECK_THROWS_WITH(commit_numbers(store, 1000), "the disk is full");
-  CHECK(notebook.texts.size() == notebook.room);
+  CHECK(notebook.texts.size() == notebook.failing);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "tests/release/installation.hpp"
 
-#include <cstdlib>
-
 #include <catch2/catch.hpp>
 
 #include "plans/base/text.hpp"
@@ -16,8 +14,7 @@ std::string output_of(const Words& words) {
 }
 
 std::filesystem::path build_folder() {
-  const char* program = std::getenv("PODWAVE");
-  return std::filesystem::absolute(program != nullptr ? program : "build/podwave").parent_path();
+  return podwave_program().parent_path();
 }
 
 Installation::Installation() {

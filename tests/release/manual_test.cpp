@@ -86,10 +86,9 @@ TEST_CASE("`help` before a command shows its help") {
   CHECK_THAT(output_of({build_folder() / "podwave", "help", "lab", "init"}), Contains("--pods"));
 }
 
-TEST_CASE("the site's folder may be named after the command") {
+TEST_CASE("the site's folder may be given after the command") {
   const LabOperator lab{"hgx-h100=1"};
-  CHECK_THAT(output_of({build_folder() / "podwave", "baseline", "show", "-C", lab / ".", "--json"}),
-             Contains("format"));
+  CHECK_THAT(output_of({build_folder() / "podwave", "baseline", "show", "-C", lab / ".", "--json"}), Contains("p001"));
 }
 
 }  // namespace

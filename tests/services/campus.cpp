@@ -13,8 +13,7 @@ namespace {
 constexpr int campus_speed = 100;
 
 std::string freezer() {
-  const char* program = std::getenv("PODWAVE");
-  return std::filesystem::absolute(program != nullptr ? program : "build/podwave").parent_path() / "tests/libfreeze.so";
+  return podwave_program().parent_path() / "tests/libfreeze.so";
 }
 
 std::string dealt_out(std::string fleet) {
@@ -104,8 +103,7 @@ void Campus::require_clean_end() {
   for (const Host& host : hosts_) logs += host.process->err() + '\n';
   INFO(logs << followed.err << lab.run({"history", "--kind", "trouble"}).out);
   REQUIRE(followed.status == 0);
-  CHECK(lab.holdings() == lab.as_in("new", 1));
-  CHECK(lab.out_of_service().empty());
+  lab.check_updated_once();
   lab.ask({"audit", "verify"});
 }
 

@@ -186,7 +186,7 @@ spec: {nodeName: n2, containers: [{name: main, image: none}]})");
     CHECK(seen.jobs[0].nodes == Names{"n1", "n2"});
     CHECK(format_instant(seen.jobs[0].ends.value()) == "2026-03-01T14:00:00Z");
     CHECK(seen.held_by_others == Names{"n1", "n3"});
-    REQUIRE_THAT(podwave.run("drain"), Contains("ok"));
+    REQUIRE_THAT(podwave.run("drain"), Catch::StartsWith("ok"));
     CHECK(podwave.overview().held_by_others == Names{"n1"});
   }
   SECTION("the overview reads every page of a long list") {

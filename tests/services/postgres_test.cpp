@@ -29,7 +29,8 @@ struct ServerSite {
   bool start_set_up() {
     if (!start()) return false;
     db::Connection connection{url("owner")};
-    return db::postgres::set_up(connection).empty();
+    REQUIRE(db::postgres::set_up(connection) == Words{});
+    return true;
   }
 
   [[nodiscard]] std::string url(const std::string& login = {}) const { return server.url("podwave", login); }

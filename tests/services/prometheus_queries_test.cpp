@@ -140,8 +140,11 @@ TEST_CASE("the queries that the manual gives for dcgm-exporter work on a real Pr
   if (!server) return;
   Asking site{server->settings};
   site.fleet.prometheus->node_label = "Hostname";
-  CHECK(site.current("avg by (Hostname) (DCGM_FI_DEV_GPU_UTIL > bool 10)") == "c1/p1=0.5");
-  const Finding events = site.ask(PastValues{"sum by (Hostname) (DCGM_EXP_XID_ERRORS_COUNT) > 0", noon - 1h}, noon);
+  const std::string busy = "avg by (Hostname) (DCGM_FI_DEV_GPU_UTIL > bool 10)";
+  const std::string interruptions = "sum by (Hostname) (DCGM_EXP_XID_ERRORS_COUNT) > 0";
+  CHECK_THAT(read_file("docs/prometheus.md"), Contains(busy) && Contains(interruptions));
+  CHECK(site.current(busy) == "c1/p1=0.5");
+  const Finding events = site.ask(PastValues{interruptions, noon - 1h}, noon);
   REQUIRE(events.series.size() == 1);
   CHECK(events.series[0].device == site.fleet.find_device("c2"));
   CHECK(events.series[0].samples.front().at == noon - 20min);

@@ -14,8 +14,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Catch::Contains;
 
-const Words apply{"apply", "new.plan", "--yes"};
-
 /// Two pods, which go one at a time, and whose scheduler is the Slurm on this host.
 struct SlurmLab : LabOperator {
   SlurmLab() : LabOperator("gb300-nvl72=2") {
@@ -58,7 +56,7 @@ TEST_CASE("a rollout on a real Slurm waits for every job, and leaves someone els
 
   const SlurmLab lab;
   lab.plan();
-  const auto controller = lab.start(apply);
+  const auto controller = lab.start(apply_new_plan);
   for (Words waiting{"p001", "p002"}; !waiting.empty();) {
     const std::string pod = await_drain(*controller, waiting);
     // Half an hour for the lab: an update that did not wait would have replaced the driver.
@@ -88,7 +86,7 @@ TEST_CASE("at the drain's deadline a real Slurm cancels the pod's job and no oth
   const SlurmLab lab;
   lab.edit("policy.yaml", "limits:", "drain: {deadline: 10m, then: evict}\nlimits:");
   lab.plan({"--pod", "p001"});
-  CHECK(lab.ask(apply).at("outcome") == "completed");
+  CHECK(lab.ask(apply_new_plan).at("outcome") == "completed");
   CHECK(lab.holdings("p001-*") == lab.as_in("new", 1));
   CHECK(SlurmCluster::job_state(evicted) == "CANCELLED");
   CHECK(SlurmCluster::job_state(spared) == "RUNNING");

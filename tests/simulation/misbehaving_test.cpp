@@ -53,7 +53,8 @@ TEST_CASE("a device that talks nonsense comes to no harm, and holds up no other 
                          .policy = "waves: [{name: all, up_to: 100%}]\npod: {min_healthy_gpus: 50%}\n"
                                    "limits: {out_of_service: 100%, failed_pods: 100%}\n"
                                    "gates: {stress: {sustained: 1m, pulse: 0s}, interruptions: off}"}};
-  if (!simulation.site().fleet.find_device(device)) return;
+  // A server has no switch.
+  if (std::string_view{device} == "p1-s1" && !simulation.site().fleet.find_device(device)) return;
   INFO(platform << " " << device << ": " << name_of(nonsense) << ", chance " << chance << ", after "
                 << format_duration(onset));
   const RolloutId id = simulation.apply();

@@ -5,6 +5,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include "plans/loader/load.hpp"
 
@@ -79,6 +80,15 @@ Instant site_time(const Operator& site) {
   Problems problems;
   const Profiles profiles = load_profiles("/no-such-folder", nullptr, problems);
   return load_fleet(site / "fleet.yaml", profiles, NamedFiles::unchecked, problems).clock.now();
+}
+
+std::set<std::string> versions_in(const std::map<std::string, std::set<std::string>>& holdings) {
+  std::set<std::string> versions;
+  for (const auto& [component, held] : holdings) {
+    for (const std::string& one : held)
+      versions.insert(fmt::format("{} {}", component, one.substr(0, one.rfind(" x"))));
+  }
+  return versions;
 }
 
 void change_by_hand(const Operator& lab, std::string_view device, std::string_view entry, std::string_view version) {

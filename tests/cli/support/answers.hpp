@@ -28,6 +28,9 @@ std::set<std::string> distinct(const Rows& rows, const std::string& name);
 Instant instant_of(const std::string& text);
 Instant site_time(const Operator& site);
 
+/// "COMPONENT VERSION" for each of a lab's holdings, without the number of flashes.
+std::set<std::string> versions_in(const std::map<std::string, std::set<std::string>>& holdings);
+
 /// Has a device of a lab that was served, and is not now, run this version from the next time on.
 void change_by_hand(const Operator& lab, std::string_view device, std::string_view entry, std::string_view version);
 

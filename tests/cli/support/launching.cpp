@@ -2,20 +2,16 @@
 
 #include <cstdlib>
 
+#include <catch2/catch.hpp>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "tests/support/skipping.hpp"
 
 namespace podwave::test {
-namespace {
-
-std::filesystem::path program() {
-  const char* named = std::getenv("PODWAVE");
-  return std::filesystem::absolute(named != nullptr ? named : "build/podwave");
-}
-
-}  // namespace
 
 std::unique_ptr<Process> start_under(Words launcher, const Operator& site, const Words& arguments) {
-  launcher.insert(launcher.end(), {program(), "-C", site / "."});
+  launcher.insert(launcher.end(), {podwave_program(), "-C", site / "."});
   launcher.insert(launcher.end(), arguments.begin(), arguments.end());
   return std::make_unique<Process>(launcher);
 }
@@ -33,8 +29,20 @@ void SettableClock::shift_to(std::chrono::seconds shift) const {
 }
 
 Words SettableClock::launcher() const {
-  return {"env", "LD_PRELOAD=" + (program().parent_path() / "tests/libset_clock.so").string(),
+  return {"env", "LD_PRELOAD=" + (podwave_program().parent_path() / "tests/libset_clock.so").string(),
           "CLOCK_SHIFT=" + (folder_ / "shift").string()};
+}
+
+Keyboard::Keyboard() : keys_(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
+  REQUIRE((grantpt(keys_.get()) == 0 && unlockpt(keys_.get()) == 0));
+}
+
+std::filesystem::path Keyboard::terminal() const {
+  return ptsname(keys_.get());
+}
+
+void Keyboard::type(std::string_view text) const {
+  REQUIRE(write(keys_.get(), text.data(), text.size()) == std::ssize(text));
 }
 
 }  // namespace podwave::test

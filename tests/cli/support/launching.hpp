@@ -21,4 +21,15 @@ class SettableClock {
   ScratchFolder folder_;
 };
 
+/// Types into a program whose input is `terminal`.
+class Keyboard {
+ public:
+  Keyboard();
+  [[nodiscard]] std::filesystem::path terminal() const;
+  void type(std::string_view text) const;
+
+ private:
+  Descriptor keys_;
+};
+
 }  // namespace podwave::test

@@ -31,10 +31,13 @@ Words joined(Words first, const Words& second) {
 
 }  // namespace
 
+std::filesystem::path podwave_program() {
+  const char* named = std::getenv("PODWAVE");
+  return std::filesystem::absolute(named != nullptr ? named : "build/podwave");
+}
+
 std::unique_ptr<Process> Operator::start(const Words& arguments, const std::filesystem::path& input) const {
-  const char* program = std::getenv("PODWAVE");
-  return std::make_unique<Process>(
-      joined({program != nullptr ? program : "build/podwave", "-C", folder_.path()}, arguments), input);
+  return std::make_unique<Process>(joined({podwave_program(), "-C", folder_.path()}, arguments), input);
 }
 
 boost::json::value Operator::ask(Words arguments, int status) const {
@@ -110,6 +113,11 @@ Words LabOperator::out_of_service() const {
     if (!device.at("in_service").as_bool()) names.emplace_back(device.at("name").as_string());
   }
   return names;
+}
+
+void LabOperator::check_updated_once() const {
+  CHECK(holdings() == as_in("new", 1));
+  CHECK(out_of_service().empty());
 }
 
 }  // namespace podwave::test

@@ -14,6 +14,9 @@ using Words = std::vector<std::string>;
 
 inline const Words apply_new_plan{"apply", "new.plan", "--yes"};
 
+/// The program under test: $PODWAVE, or else that of the default build.
+std::filesystem::path podwave_program();
+
 /// Runs the real program in a site's folder.
 class Operator {
  public:
@@ -52,6 +55,8 @@ class LabOperator : public Operator {
   [[nodiscard]] std::map<std::string, std::set<std::string>> as_in(const std::string& release, int flashes) const;
   /// Fails the test on a violation.
   [[nodiscard]] Words out_of_service() const;
+  /// Every device runs the new release after one flash, and is in service, with no violation.
+  void check_updated_once() const;
 
  private:
   std::unique_ptr<Process> server_;
