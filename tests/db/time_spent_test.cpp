@@ -127,8 +127,9 @@ TEST_CASE("time with no controller is put down to no step, in a report or in a l
   auto path = path_of(rack, rack.world.rollout(id).pods.at(0));
   CHECK(path["switch.restart"] == 11min);
   CHECK(path["no controller"] > 160min);
-  for (const auto& [step, times] : db::read_step_times(rack.world.open().connection(), rack.plan).samples)
-    CHECK(std::ranges::max(times) < 1h);
+  const StepTimes measured = db::read_step_times(rack.world.open().connection(), rack.plan);
+  REQUIRE_FALSE(measured.samples.empty());
+  for (const auto& [step, times] : measured.samples) CHECK(std::ranges::max(times) < 1h);
 }
 
 TEST_CASE("a forecast goes by the site's own step times once it has some") {

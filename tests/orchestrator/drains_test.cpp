@@ -210,8 +210,9 @@ TEST_CASE("a visit keeps its reach when the controller is killed again and again
   rack.fail("p1-c2", component == "compute.bmc" ? "compute.restart" : "compute.cycle");
   rack.devices().watch = [&] { CHECK(std::ranges::count(rack.drained(), "p1-c1") == 0); };
   const RolloutId id = rack.world().submit(rack.site.plan());
-  for (std::size_t kills = 0; kills < 1000 && rack.world().run_and_kill_at(6 + kills % 4); ++kills) {
-  }
+  std::size_t kills = 0;
+  while (kills < 1000 && rack.world().run_and_kill_at(6 + kills % 4)) ++kills;
+  CHECK(kills > 0);
   CHECK(states_of(rack.world().rollout(id)) == Texts{"rolled-back"});
   CHECK(rack.drained().empty());
 }

@@ -44,7 +44,7 @@ TEST_CASE("idle pods go first, and a busy one is drained just before its job end
   busy.add_job({2}, 5h);
   busy.add_job({3}, 9h);
   const auto pods = busy.run();
-  CHECK(pods[4].returned < Instant{2h});
+  CHECK(pods[4].returned.value() < Instant{2h});
   CHECK(pods[2].drained >= Instant{5h - 10min});
   CHECK(pods[2].emptied == Instant{5h});
   CHECK(pods[3].emptied == Instant{9h});
@@ -55,7 +55,7 @@ TEST_CASE("inventory order takes the pods as they come, whatever their jobs") {
   Busy busy{3, with_slots(1) + "order: inventory"};
   busy.add_job({1}, 20h);
   const auto pods = busy.run();
-  CHECK(pods[1].drained < Instant{2h});
+  CHECK(pods[1].drained.value() < Instant{2h});
   CHECK(pods[2].drained > Instant{20h});
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("a busy pod trades waves with a free one, so a small limit moves throu
   const auto pods = busy.run();
   CHECK(pods[3].wave == 1);
   CHECK(pods[1].wave == 2);
-  CHECK(pods[3].returned < Instant{3h});
+  CHECK(pods[3].returned.value() < Instant{3h});
   CHECK(pods[1].emptied == Instant{30h});
 }
 
@@ -92,7 +92,7 @@ TEST_CASE("a pod that waits for a job with no end gives its slot to one that has
     if (busy.world.devices.now() > Instant{5h}) busy.world.devices.workload.jobs.resize(1);
   };
   const auto pods = busy.run();
-  CHECK(pods[2].returned < Instant{6h});
+  CHECK(pods[2].returned.value() < Instant{6h});
   CHECK(pods[1].state == PodState::skipped);
   CHECK(busy.world.devices.most_pods_down == 1);
 }
@@ -129,7 +129,7 @@ TEST_CASE("jobs are evicted only where the pod can then be updated") {
   const auto pods = busy.run();
   CHECK(pods[0].state == PodState::updated);
   CHECK(pods[0].emptied >= Instant{26h});
-  CHECK(pods[0].returned <= Instant{30h});
+  CHECK(pods[0].returned.value() <= Instant{30h});
   CHECK(busy.world.devices.begun("*", "pod.drain").size() == 1);
 }
 

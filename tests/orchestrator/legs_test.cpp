@@ -85,6 +85,7 @@ TEST_CASE("a pod goes back the way it came") {
   }
   CHECK(states_of(world.rollout(id)) == Texts{"rolled-back"});
   const Texts course = course_of(world, "p1-c1");
+  REQUIRE(course.size() > 7);
   CHECK(Texts(course.begin() + 7, course.end()) ==
         Texts{"compute.bmc 1", "boot", "compute.driver 1", "boot", "read", "compute.bmc 0", "boot", "read"});
 }
@@ -151,7 +152,8 @@ TEST_CASE("a repair reaches the last leg of a host that does not boot before it"
 TEST_CASE("a controller killed anywhere on a way of two legs ends it with one install of each", "[long]") {
   const RuledSite site = far_behind();
   const Plan plan = site.plan();
-  for (std::size_t boundary = 0;; boundary += 3) {
+  std::size_t boundary = 0;
+  for (;; boundary += 3) {
     World world{site};
     const RolloutId id = world.submit(plan);
     if (!world.run_and_kill_at(boundary)) break;
@@ -162,6 +164,7 @@ TEST_CASE("a controller killed anywhere on a way of two legs ends it with one in
     std::erase(installs, "read");
     REQUIRE(installs == Texts{"compute.bmc 1", "boot", "compute.bmc 2", "compute.driver 2", "boot"});
   }
+  CHECK(boundary > 10);
 }
 
 TEST_CASE("a tray that has reached its stepping stone since the plan goes on from there") {

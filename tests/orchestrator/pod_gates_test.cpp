@@ -99,7 +99,7 @@ TEST_CASE("the test before the update costs no time, and its failure holds nothi
   Scenario without{1, "gates: {performance: off}"};
   const RolloutSnapshot measured = with.apply();
   CHECK(measured.pods[0].performance_before == measured.pods[0].performance_after.value());
-  CHECK(summarise(measured, {}).pod_time.max == summarise(without.apply(), {}).pod_time.max);
+  CHECK(summarise(measured, {}).pod_time.max == summarise(without.apply(), {}).pod_time.max.value());
   CHECK(without.world.devices.begun("p1", "pod.baseline").empty());
 
   Scenario broken{1};

@@ -101,7 +101,7 @@ TEST_CASE("under a ramp limit, pods wait in service and not out of it", "[long]"
   Plant free{"failed_pods: 1"};
   Plant limited{"ramp: 250kW/min"};
   const Summary usual = summarise(free.world->apply(free.site.plan()), {});
-  CHECK(summarise(limited.world->apply(limited.site.plan()), {}).pod_time.p50 == usual.pod_time.p50);
+  CHECK(summarise(limited.world->apply(limited.site.plan()), {}).pod_time.p50 == usual.pod_time.p50.value());
 }
 
 TEST_CASE("tests keep to each label's power budget and to the site's, and why says what a pod waits for", "[long]") {

@@ -70,7 +70,7 @@ TEST_CASE("a rollout that has ended can be taken back, in part and then wholly, 
   CHECK(rack.world.devices.most_pods_down == 3);
   CHECK(rack.world.devices.jobs_hurt == 0);
   CHECK(back.record.dormant >= 100h);
-  CHECK(summarise(back, {}).pod_time.p90 == summarise(done, {}).pod_time.p90);
+  CHECK(summarise(back, {}).pod_time.p90 == summarise(done, {}).pod_time.p90.value());
   CHECK(summarise(back, {}).gpu_time_out > 2 * summarise(done, {}).gpu_time_out);
 }
 
@@ -148,7 +148,8 @@ TEST_CASE("rollouts are taken back in the reverse of their order") {
 TEST_CASE("a rollback survives its controller's death at every commit", "[long]") {
   const SampleSite site{small_profile, 2, "limits: {out_of_service: 1}"};
   const Plan plan = site.plan();
-  for (std::size_t boundary = 0;; ++boundary) {
+  std::size_t boundary = 0;
+  for (;; ++boundary) {
     INFO("boundary " << boundary);
     World world{site};
     const RolloutId id = id_of(world.apply(plan));
@@ -160,6 +161,7 @@ TEST_CASE("a rollback survives its controller's death at every commit", "[long]"
     REQUIRE(world.devices.most_pods_down == 1);
     REQUIRE(world.devices.drained.empty());
   }
+  CHECK(boundary > 10);
 }
 
 TEST_CASE("a canary that is taken back during its bake is not replaced, and the rollout goes on") {

@@ -221,13 +221,16 @@ TEST_CASE("a package with a right checksum and wrong fields is refused") {
 
 TEST_CASE("whatever a package's header says, its images lie inside it") {
   const PackageBuilder built = full_package(4);
+  std::size_t accepted = 0;
   for (std::size_t at = 19; at < built.header_size() - 8; ++at) {
     for (const char byte : {'\0', '\xFF'}) {
       const auto package = read(built.bytes_with(at, {byte}));
       if (!package) continue;
+      ++accepted;
       for (const pldm::ComponentImage& image : package->components) REQUIRE(image.offset + image.size <= package->size);
     }
   }
+  CHECK(accepted > 0);
 }
 
 TEST_CASE("a package's strings of any type become printable text") {
