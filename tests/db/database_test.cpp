@@ -184,7 +184,7 @@ TEST_CASE_METHOD(Fixture, "any bytes that a device reports come back as they wer
   CHECK(kept.inventory == Inventory{{bytes, bytes}});
 }
 
-TEST_CASE_METHOD(Fixture, "the revision changes with another process's write") {
+TEST_CASE_METHOD(Fixture, "the revision changes with another connection's write") {
   db::Database database = open();
   const std::int64_t first = database.revision();
   write_events();

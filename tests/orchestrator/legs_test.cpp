@@ -149,7 +149,7 @@ TEST_CASE("a repair reaches the last leg of a host that does not boot before it"
   CHECK(installs == Texts{"compute.bmc 1", "compute.bmc 2", "compute.driver 1", "compute.driver 2"});
 }
 
-TEST_CASE("a controller killed anywhere on a way of two legs ends it with one install of each", "[long]") {
+TEST_CASE("a controller killed along a way of two legs ends it with one install of each", "[long]") {
   const RuledSite site = far_behind();
   const Plan plan = site.plan();
   std::size_t boundary = 0;

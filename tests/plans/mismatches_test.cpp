@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Racks, "mismatches: what is not told, or only spelt otherwise, 
   CHECK(said().empty());
 }
 
-TEST_CASE_METHOD(Racks, "mismatches: a serial that is new, another's, or traded") {
+TEST_CASE_METHOD(Racks, "mismatches: a serial that is new, another's, or traded is named as such") {
   at("a1").serial = "NEW";
   at("a2").serial = "SN-a1";
   std::swap(at("b1").serial, at("c2").serial);
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Racks, "mismatches: a serial that is new, another's, or traded"
                        "traded b c / b1 c2: have traded places or addresses: b1 shows SN-c2, and c2 shows SN-b1"});
 }
 
-TEST_CASE_METHOD(Racks, "mismatches: one serial on two devices, unless it is a maker's placeholder") {
+TEST_CASE_METHOD(Racks, "mismatches: one serial on two devices is named, unless it is a maker's placeholder") {
   const PodId pod = fleet.find_pod("a").value();
   const auto [serial, is_real] =
       GENERATE(table<std::string, bool>({{"PS1", true}, {"To Be Filled By O.E.M.", false}, {"0000000", false}}));
@@ -98,7 +98,7 @@ TEST_CASE_METHOD(Racks, "mismatches: a pod is counted if all of it was looked at
   CHECK(said().empty());
 }
 
-TEST_CASE_METHOD(Racks, "mismatches: the GPUs of a tray, and of a domain") {
+TEST_CASE_METHOD(Racks, "mismatches: a tray or a domain with another number of GPUs is named") {
   at("a2").gpus = 3;
   at("a3").domain_gpus = 12;
   for (const char* tray : {"b1", "b2"}) at(tray).domain_gpus = 16;
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Racks, "mismatches: of two trays that disagree, the one in anot
   CHECK_THAT(said().front(), Catch::Matches("wrong-pod b [ac] / b2: .*"));
 }
 
-TEST_CASE_METHOD(Racks, "mismatches: two pods that are one domain, and a pod that is two") {
+TEST_CASE_METHOD(Racks, "mismatches: two pods that are one domain are named, and so is a pod that is two") {
   for (const char* tray : {"b1", "b2", "b3"}) at(tray).domain = "of-a";
   at("c1").domain = "other";
   CHECK(said() == Said{"shared-domain a b /: are one domain, of-a, and so must be one pod",
