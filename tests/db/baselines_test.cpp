@@ -22,11 +22,6 @@ Texts baseline_of(const World& world, const SampleSite& site, std::string_view p
   return texts;
 }
 
-/// Has the site's readings say that the pod's BMCs run this.
-void set_bmcs(SampleSite& site, std::string_view pod, const std::string& version) {
-  for (const DeviceId device : site.fleet[site.pod(pod)].devices) site.observations[device].inventory["BMC"] = version;
-}
-
 Plan made_now(Plan plan, const World& world) {
   plan.created = world.devices.now();
   plan.id = digest_of(plan);
@@ -42,7 +37,7 @@ TEST_CASE("baselines: a pod that a plan finds current has its release, until an 
   const RolloutId first = world.apply(site.plan(only_first)).record.id;
   CHECK(baseline_of(world, site, "p2").empty());
 
-  set_bmcs(site, "p1", "2");
+  site.start_on("p1-*", "BMC", "2");
   for (Target& target : site.release.targets) target.release = "two-again";
   const Plan second = made_now(site.plan(), world);
   REQUIRE(second.current == Texts{"p1"});
@@ -120,7 +115,7 @@ TEST_CASE("baselines: a pod is bound by the rules of a rollout that has touched 
   site.keep_only({"compute.bmc"});
   World world{site};
   world.apply(site.plan());
-  set_bmcs(site, "p1", "2");
+  site.start_on("p1-*", "BMC", "2");
   site.release.name = "three";
   site.release.targets.at(0).expect.front().versions = {"3"};
   const Rule floor{"small", OneWay{{"compute.bmc", "BMC", {"3"}}}};

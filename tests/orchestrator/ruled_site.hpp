@@ -41,13 +41,6 @@ struct RuledSite : SampleSite {
   void add_need(const std::string& component, const std::string& version, const std::string& other, Texts versions) {
     add(Compatibility{{runs(component, {version})}, {runs(other, std::move(versions))}});
   }
-
-  void start_on(std::string_view device_pattern, const std::string& entry, const std::string& version) {
-    for (auto& [id, seen] : observations) {
-      if (matches_pattern(device_pattern, fleet[id].name) && seen.inventory.contains(entry))
-        seen.inventory[entry] = version;
-    }
-  }
 };
 
 }  // namespace podwave::test

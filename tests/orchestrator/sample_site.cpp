@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "orchestrator/forecast.hpp"
+#include "plans/base/text.hpp"
 #include "plans/loader/load.hpp"
 #include "plans/planner/plan_file.hpp"
 
@@ -147,6 +148,13 @@ void SampleSite::add_pods(std::string_view platform, std::size_t count, const st
 void SampleSite::keep_only(const std::vector<std::string>& components) {
   std::erase_if(release.targets,
                 [&](const Target& target) { return std::ranges::count(components, target.component) == 0; });
+}
+
+void SampleSite::start_on(std::string_view device_pattern, const std::string& entry, const std::string& version) {
+  for (auto& [id, seen] : observations) {
+    if (matches_pattern(device_pattern, fleet[id].name) && seen.inventory.contains(entry))
+      seen.inventory[entry] = version;
+  }
 }
 
 PlanRequest SampleSite::request(std::uint64_t seed) const {

@@ -21,6 +21,8 @@ struct SampleSite {
 
   [[nodiscard]] DeviceId device(std::string_view name) const { return fleet.find_device(name).value(); }
   void keep_only(const std::vector<std::string>& components);
+  /// Has the readings of the matching devices say that this entry, where they have it, runs that version.
+  void start_on(std::string_view device_pattern, const std::string& entry, const std::string& version);
   [[nodiscard]] PlanRequest request(std::uint64_t seed = 1) const;
   /// With its forecast and id.
   [[nodiscard]] Plan plan(const PlanRequest& request) const;

@@ -45,13 +45,6 @@ Texts canaries_of(const Plan& plan) {
   return names;
 }
 
-void set_version(SampleSite& site, std::string_view pod, const std::string& entry, const std::string& version) {
-  for (const DeviceId device : site.fleet[*site.fleet.find_pod(pod)].devices) {
-    Inventory& inventory = site.observations[device].inventory;
-    if (inventory.contains(entry)) inventory[entry] = version;
-  }
-}
-
 TEST_CASE("waves are cumulative shares, and an empty one is dropped with its bake") {
   CHECK(waves_of(SampleSite{small_profile, 200, sprint}.plan()) ==
         Texts{"canary 1 30m", "early 3 20m", "tenth 16 15m", "rest 180 0s"});
@@ -75,7 +68,7 @@ TEST_CASE("each platform has a canary, drawn by the seed", "[long]") {
 
 TEST_CASE("a canary has a way back if any pod does") {
   SampleSite site{small_profile, 5, sprint};
-  for (const auto* pod : {"p1", "p2", "p4", "p5"}) set_version(site, pod, "BMC", "0");
+  for (const auto* pod : {"p1-*", "p2-*", "p4-*", "p5-*"}) site.start_on(pod, "BMC", "0");
   const Plan plan = site.plan(site.request(GENERATE(1U, 2U, 3U, 4U)));
   CHECK(canaries_of(plan) == Texts{"p3"});
   CHECK(plan.way_back_of(plan.pods[0].devices[0].changes[0])->release == "one");
@@ -84,8 +77,8 @@ TEST_CASE("a canary has a way back if any pod does") {
 
 TEST_CASE("the canaries together try every changed component") {
   SampleSite site{small_profile, 4, sprint};
-  for (const auto* pod : {"p1", "p2", "p3"}) set_version(site, pod, "OS", "2");
-  set_version(site, "p4", "driver", "2");
+  for (const auto* pod : {"p1-*", "p2-*", "p3-*"}) site.start_on(pod, "OS", "2");
+  site.start_on("p4-*", "driver", "2");
   const Texts canaries = canaries_of(site.plan(site.request(GENERATE(1U, 2U, 3U))));
   REQUIRE(canaries.size() == 2);
   CHECK(canaries.back() == "p4");
@@ -95,7 +88,7 @@ TEST_CASE("what is current is skipped, whatever its letter case") {
   SampleSite site{small_profile, 2, sprint};
   site.keep_only({"compute.bmc"});
   site.release.targets[0].expect[0].versions = {"GB200Nvl-2"};
-  set_version(site, "p1", "BMC", "gb200nvl-2");
+  site.start_on("p1-*", "BMC", "gb200nvl-2");
   site.observations[site.device("p2-c1")].inventory["BMC"] = "GB200Nvl-2";
   const Plan plan = site.plan();
   CHECK(plan.current.size() == 1);
@@ -174,7 +167,7 @@ TEST_CASE("any mix of versions gives a plan that the checker accepts", "[long]")
     SampleSite site{small_profile, *rc::gen::inRange<std::size_t>(1, 15), sprint};
     for (const Pod& pod : site.fleet.pods()) {
       for (const auto* entry : {"BMC", "driver", "OS"}) {
-        set_version(site, pod.name, entry, *rc::gen::element<std::string>("0", "1", "2", "2"));
+        site.start_on(pod.name + "-*", entry, *rc::gen::element<std::string>("0", "1", "2", "2"));
       }
     }
     const Plan plan = site.plan(site.request(*rc::gen::arbitrary<std::uint64_t>()));
