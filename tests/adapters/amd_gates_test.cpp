@@ -54,7 +54,7 @@ TEST_CASE("amd gates: each part of the health check can fail it") {
   CHECK(rig.verdict_of(rig.step("before")).fault == fault);
 }
 
-TEST_CASE("amd gates: the agent and half a station are found, and the agent is optional") {
+TEST_CASE("amd gates: a stopped agent and half a station are found, and the agent is optional") {
   AmdRig half{helios, half_station};
   CHECK_THAT(half.verdict_of(half.step("before")).detail, Contains("lane bitmap fffff3ffffffffffff"));
   AmdRig rig{helios, agent_stopped};
@@ -136,7 +136,9 @@ TEST_CASE("amd gates: a weak link shows before the pod-wide test, in it, and aft
   CHECK(first.fault == (model == helios ? "ping test failed" : "slow links"));
   CHECK(rig.verdict_of(rig.action("pod.bandwidth")).fault == "low bandwidth");
   const auto figures = rig.verdict_of(rig.step("links"), first.marks).figures;
-  CHECK(std::ranges::find(figures, "gpu2.link_counters_climb", &Figure::name)->value > 0);
+  const auto climb = std::ranges::find(figures, "gpu2.link_counters_climb", &Figure::name);
+  REQUIRE(climb != figures.end());
+  CHECK(climb->value > 0);
 }
 
 TEST_CASE("amd gates: links that flap on a bad release pass at rest, and fail once they have carried traffic") {

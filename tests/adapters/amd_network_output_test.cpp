@@ -92,6 +92,7 @@ TEST_CASE("nicctl's captured outputs are read") {
   // Its counters have "error" in their names, and it has no state.
   const auto counters = pensando::parse_ports(output("nicctl_show_port_statistics_j.json"));
   REQUIRE(counters);
+  CHECK_FALSE(counters->empty());
   for (const auto& [name, is_up] : *counters) CHECK_FALSE(is_up);
 }
 

@@ -9,6 +9,7 @@
 #include "adapters/amd/versions.hpp"
 #include "adapters/loads/nccl.hpp"
 #include "tests/adapters/real_host.hpp"
+#include "tests/support/process.hpp"
 #include "tests/support/skipping.hpp"
 
 namespace podwave::adapters::amd {
@@ -180,7 +181,7 @@ TEST_CASE("amd output: drivers and bundles are known in all their spellings") {
   CHECK_FALSE(same_bundle("a", "b"));
 }
 
-TEST_CASE("amd output: under a real shell the load samples, pulses, and leaves nothing behind", "[long]") {
+TEST_CASE("amd output: under a real shell the load samples, pulses, and leaves the limit as found", "[long]") {
   const test::ScratchHost scratch;
   write_file(scratch.folder / "limit", "1300\n");
   write_file(scratch.folder / "hold", "");
@@ -190,12 +191,14 @@ TEST_CASE("amd output: under a real shell the load samples, pulses, and leaves n
   esac)");
   scratch.add_program("rvs", R"(cat "$2"; while [ -e hold ]; do sleep 0.01; done)");
   const bool pulses = GENERATE(true, false);
-  const loads::Load load{1400, {.sustained = 1s, .pulse = pulses ? 15min : 0min, .period = 200ms}};
+  // The part that is sampled lasts until the test ends it.
+  const loads::Load load{1400, {.sustained = pulses ? 1s : 900s, .pulse = pulses ? 15min : 0min, .period = 200ms}};
   const host::Job job = scratch.job("load");
   const LoadSetup setup{"rvs", "wg_count=256", CapSyntax::type_then_watts, {{0, 1300, 200}}};
   REQUIRE(scratch.run(job.start_command(load.script(job, setup.gpus, setup.commands(load, job)))).status == 0);
   const std::string file = samples_file(job, pulses ? loads::Load::Samples::troughs : loads::Load::Samples::sustained);
-  test::wait_until([&] { return std::filesystem::exists(file) && !parse_power_samples(read_file(file)).empty(); });
+  test::eventually("a sample",
+                   [&] { return std::filesystem::exists(file) && !parse_power_samples(read_file(file)).empty(); });
   std::filesystem::remove(scratch.folder / "hold");
   CHECK_THAT(test::await_end(job).output.out, Contains("  target_power: 1300\n") && Contains("  wg_count: 256\n"));
   CHECK(parse_power_samples(read_file(file)).at(0).at(0).watts == (pulses ? 845 : 1300));

@@ -12,7 +12,6 @@ using emulator::Generation;
 using emulator::bmc::Dialect;
 using emulator::bmc::Quirk;
 using Effect = emulator::Effect::Kind;
-using Lines = std::vector<std::string>;
 using enum Dialect;
 using enum Quirk;
 
@@ -56,13 +55,13 @@ TEST_CASE("AMD's bundle gets through a baseboard's reported failures", "[long]")
   pod.check_updated(pod.apply(), writes_lost);
 }
 
-TEST_CASE("A bundle that cannot be read or started is not planned") {
+TEST_CASE("a bundle that cannot be read or started is not planned") {
   CHECK_THAT(amd_server(aggregator, no_full_power_cycle).objection(), Contains("FullPowerCycle"));
   CHECK_THAT(amd_server(aggregator, baseboard_unreachable).objection(), Contains("lists no firmware"));
-  CHECK_THAT(amd_server(aggregator, small_image_limit).objection(), Contains("16"));
+  CHECK_THAT(amd_server(aggregator, small_image_limit).objection(), Contains("takes at most 16384"));
 }
 
-TEST_CASE("A bundle that the baseboard refuses costs no power cycle") {
+TEST_CASE("a bundle that the baseboard refuses costs no power cycle") {
   LoneRollout pod = amd_server(GENERATE(aggregator, supermicro), distrusts_signature);
   const std::string state = pod.apply();
   CHECK_THAT(pod.story(), Contains("Verification"));
@@ -73,7 +72,7 @@ TEST_CASE("A bundle that the baseboard refuses costs no power cycle") {
   CHECK(pod.harm().empty());
 }
 
-TEST_CASE("A baseboard that bans downgrades is not called rolled back") {
+TEST_CASE("a baseboard that bans downgrades is not called rolled back") {
   LoneRollout pod = amd_server(aggregator, bans_downgrades);
   pod.check_updated(pod.apply());
   const std::string state = pod.roll_back();

@@ -65,30 +65,30 @@ const std::vector<Case> dialects{{"10", dmtf},
                                  {"17", ami},
                                  {"17", aggregator}};
 
-TEST_CASE("Every dialect of BMC is updated and taken back", "[long]") {
+TEST_CASE("every dialect of BMC is updated and taken back", "[long]") {
   for_each(dialects, [](const Case& /*one*/, LoneRollout& pod) {
     pod.check_updated(pod.apply());
     pod.check_rolled_back(pod.roll_back());
   });
 }
 
-TEST_CASE("Every dialect of BMC is written once by a controller that keeps being restarted") {
+TEST_CASE("every dialect of BMC is written once by a controller that keeps being restarted") {
   for_each(dialects, [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply(100s)); });
 }
 
-TEST_CASE("A BMC's own firmware is updated with no drain and no restart of the host") {
+TEST_CASE("a BMC's own firmware is updated with no drain and no restart of the host") {
   LoneRollout pod{{.oddities = Oddities::of(GENERATE(dmtf, dell, lenovo, supermicro))},
                   {.components = {"compute.bmc"}}};
   pod.check_updated(pod.apply());
   CHECK(pod.count(Effect::drain) == 0);
 }
 
-TEST_CASE("A server with no os address is updated on its BMC's word") {
+TEST_CASE("a server with no os address is updated on its BMC's word") {
   LoneRollout pod{{.oddities = Oddities::of(GENERATE(dmtf, hpe, lenovo, supermicro, openbmc)), .has_os = false}, {}};
   pod.check_updated(pod.apply());
 }
 
-TEST_CASE("Quirks of uploading cost no second write", "[long]") {
+TEST_CASE("quirks of uploading cost no second write", "[long]") {
   for_each({{"4", dmtf, {no_multipart}},
             {"4", dmtf, {no_multipart, no_raw_push}},
             {"5", dmtf, {methods_change}},
@@ -108,7 +108,7 @@ TEST_CASE("Quirks of uploading cost no second write", "[long]") {
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply()); });
 }
 
-TEST_CASE("A board that knows fewer preserve flags is sent those of its site's profile") {
+TEST_CASE("a board that knows fewer preserve flags is sent those of its site's profile") {
   const std::string profile = R"(
 format: 1
 name: own
@@ -119,7 +119,7 @@ roles: {compute: {components: {bmc: {with: {preserve: PreserveCfg}}, bios: {with
   pod.check_updated(pod.apply());
 }
 
-TEST_CASE("Quirks of tasks cost no second write", "[long]") {
+TEST_CASE("quirks of tasks cost no second write", "[long]") {
   for_each({{"17", dmtf, {only_monitor}},
             {"18", openbmc, {only_monitor, monitor_below_task}},
             {"19", hpe, {no_task}},
@@ -143,7 +143,7 @@ TEST_CASE("Quirks of tasks cost no second write", "[long]") {
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply()); });
 }
 
-TEST_CASE("A failed write is seen however it is shown, and repeated before anything is restarted", "[long]") {
+TEST_CASE("a failed write is seen however it is shown, and repeated before anything is restarted", "[long]") {
   for_each({{"19", hpe, {first_write_fails, no_task}},
             {"19", ami, {first_write_fails, no_task}},
 
@@ -160,7 +160,7 @@ TEST_CASE("A failed write is seen however it is shown, and repeated before anyth
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply(), 1); });
 }
 
-TEST_CASE("Quirks of restarts, inventories and logins do not stop an update", "[long]") {
+TEST_CASE("quirks of restarts, inventories and logins do not stop an update", "[long]") {
   for_each({{"38", dell, {restarts_before_success}},
             {"38", supermicro, {restarts_before_success}},
             {"39", dell, {slow_to_go_down}},
@@ -187,7 +187,7 @@ TEST_CASE("Quirks of restarts, inventories and logins do not stop an update", "[
            [](const Case& /*one*/, LoneRollout& pod) { pod.check_updated(pod.apply()); });
 }
 
-TEST_CASE("A failed write that leaves no trace is found by the version, and taken back") {
+TEST_CASE("a failed write that leaves no trace is found by the version, and taken back") {
   LoneRollout pod{{.oddities = Oddities::of(old_openbmc, first_write_fails)}, {.components = {"compute.bmc"}}};
   CHECK(pod.apply() == "rolled-back");
   CHECK_THAT(pod.story(), Contains("compute.versions failed"));
@@ -195,7 +195,7 @@ TEST_CASE("A failed write that leaves no trace is found by the version, and take
   CHECK(pod.harm().empty());
 }
 
-TEST_CASE("An update whose task is deleted is no success, and the BMC is reset only onto its old image") {
+TEST_CASE("an update whose task is deleted is no success, and the BMC is reset only onto its old image") {
   LoneRollout pod{{.oddities = Oddities::of(first_task_deleted)}, {}};
   CHECK(pod.apply() == "rolled-back");
   CHECK_THAT(pod.story(), Contains("task is gone"));
@@ -208,7 +208,7 @@ TEST_CASE("An update whose task is deleted is no success, and the BMC is reset o
   CHECK(pod.harm().empty());
 }
 
-TEST_CASE("A profile can restart the host for a BMC that loses its way to the host's chips") {
+TEST_CASE("a profile can restart the host for a BMC that loses its way to the host's chips") {
   const std::string profile = R"(
 format: 1
 name: own
@@ -234,13 +234,13 @@ steps:
   pod.check_updated(pod.apply());
 }
 
-TEST_CASE("What podwave cannot do on a BMC is said before anything is touched") {
+TEST_CASE("what podwave cannot do on a BMC is said before anything is touched") {
   for_each({{"4", dmtf, {no_multipart, no_raw_push, no_simple_update}, "SimpleUpdate"},
             {"4", dmtf, {updates_disabled}, "switched off"},
             {"4", openbmc, {no_multipart}, "compute.bios"},
             {"6", hpe, {no_simple_update}, "compute.bmc"},
             {"7", dell, {no_multipart, no_simple_update}, "compute.bmc"},
-            {"14", openbmc, {small_image_limit}, "16"},
+            {"14", openbmc, {small_image_limit}, "takes at most 16384"},
             {"16", supermicro, {no_licence}, "icen"},
             {"44", dmtf, {many_entries, pages_loop}, "FirmwareInventory"},
             {"49", dell, {no_members}, "FirmwareInventory"},
@@ -253,7 +253,7 @@ TEST_CASE("What podwave cannot do on a BMC is said before anything is touched") 
            });
 }
 
-TEST_CASE("A BMC that can only fetch its images needs a mirror") {
+TEST_CASE("a BMC that can only fetch its images needs a mirror") {
   LoneRollout pod{{.oddities = Oddities::of(hpe)}, {.has_mirror = false}};
   CHECK_THAT(pod.objection(), Contains("mirror"));
 }
@@ -266,13 +266,13 @@ TEST_CASE("Dell's package for Linux is refused before it is sent") {
   CHECK_THAT(pod.objection(), Contains(".BIN"));
 }
 
-TEST_CASE("A wrong password does not get podwave's address blocked") {
+TEST_CASE("a wrong password does not get podwave's address blocked") {
   LoneRollout pod{{.oddities = Oddities::of(locks_out)}, {.password = "wrong"}};
   CHECK_THAT(pod.objection(), Contains("password"));
   CHECK(pod.sessions_open() == 0);
 }
 
-TEST_CASE("A BMC that will not take an image is left as it was, and the cause is named") {
+TEST_CASE("a BMC that will not take an image is left as it was, and the cause is named") {
   for_each({{"8", ami, {wants_oem_part}, "OemParameters"},
             {"9", supermicro, {fewer_preserve_flags}, "Preserve"},
             {"14", openbmc, {dies_of_uploads}, "restarted during the update"},
@@ -295,7 +295,7 @@ TEST_CASE("A BMC that will not take an image is left as it was, and the cause is
            });
 }
 
-TEST_CASE("A BMC that never comes back is not called updated") {
+TEST_CASE("a BMC that never comes back is not called updated") {
   const auto lose = [](emulator::SiteSpec& site) { site.bad_release = emulator::BadRelease::bmc_lost; };
   LoneRollout pod{{.oddities = Oddities::of(GENERATE(dmtf, dell)), .adjust = lose}, {}};
   const std::string state = pod.apply();
@@ -304,7 +304,7 @@ TEST_CASE("A BMC that never comes back is not called updated") {
   CHECK(pod.count(Effect::power_off) == 0);
 }
 
-TEST_CASE("Over sockets, a BMC that chunks, compresses, resets connections and cuts its 401 short is updated",
+TEST_CASE("over sockets, a BMC that chunks, compresses, resets connections and cuts its 401 short is updated",
           "[long]") {
   const Oddities wire = Oddities::of(dell, chunks_replies, compresses, resets_used_connections, drops_sessions);
   LoneRollout pod{{.oddities = wire, .speed = 60}, {.components = {"compute.bmc"}}};

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(DrainedRig, "domains: a tray names none while its fabric is dow
   CHECK(seen.domain.empty());
 }
 
-TEST_CASE_METHOD(Rig, "domains: a visit does not ask") {
+TEST_CASE_METHOD(Rig, "domains: a scan asks for them, and a visit's inventory does not") {
   const auto asked = [&] {
     return std::ranges::count_if(shell.requests, [](const auto& one) { return contains(one, "nvidia-smi"); });
   };

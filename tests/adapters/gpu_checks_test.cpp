@@ -13,13 +13,6 @@ using Catch::Contains;
 using emulator::Defect;
 using Kind = Verdict::Kind;
 
-void answer(Rig& rig, const std::string& text, const io::CommandOutput& output) {
-  rig.shell.instead = [=](const std::string& command) -> std::optional<io::CommandResult> {
-    if (command.find(text) == std::string::npos) return std::nullopt;
-    return output;
-  };
-}
-
 }  // namespace
 
 TEST_CASE("the state of the GPUs is read under jobs with no intent") {
@@ -52,13 +45,13 @@ TEST_CASE("a driver that lacks a field is asked again, and is undecided only if 
   const auto [field, kind] = GENERATE(
       table<std::string, Kind>({{"gpu_recovery_action", Kind::pass}, {"remapped_rows.pending", Kind::undecided}}));
   Rig rig;
-  answer(rig, field, {2, "Field \"" + field + "\" is not a valid field to query.\n\n"});
+  rig.answer_commands(field, {2, "Field \"" + field + "\" is not a valid field to query.\n\n"});
   CHECK(rig.judged(Gate::before, rig.succeed(rig.action("compute.before", "c1"))).kind == kind);
 }
 
 TEST_CASE("a host with no EDAC is undecided, unless the profile says that it has none") {
   Rig rig;
-  answer(rig, "edac", {2, "", "grep: No such file or directory"});
+  rig.answer_commands("edac", {2, "", "grep: No such file or directory"});
   const Action state = rig.action("compute.before", "c1");
   CHECK(rig.judged(Gate::before, rig.succeed(state)).kind == Kind::undecided);
   const Verdict waived = rig.judged(Gate::before, rig.succeed(rig.with(state, "host_memory", "none")));
@@ -69,11 +62,11 @@ TEST_CASE("a host with no EDAC is undecided, unless the profile says that it has
 
 TEST_CASE("only the Xids of the kernel's log are kept, and a log that cannot be read is undecided") {
   Rig rig;
-  answer(rig, "dmesg", {0, "[ 1.0] audit: user=ann\n[ 9.1] NVRM: Xid (PCI:0008:01:00): 119, GSP timeout\n"});
+  rig.answer_commands("dmesg", {0, "[ 1.0] audit: user=ann\n[ 9.1] NVRM: Xid (PCI:0008:01:00): 119, GSP timeout\n"});
   const Success measured = rig.succeed(rig.action("compute.before", "c1"));
   CHECK(rig.judged(Gate::before, measured).fault == "Xid 119");
   CHECK_THAT(measured.output, Contains("GSP timeout") && !Contains("user=ann"));
-  answer(rig, "dmesg", {1, "", "dmesg: read kernel buffer failed"});
+  rig.answer_commands("dmesg", {1, "", "dmesg: read kernel buffer failed"});
   CHECK(rig.judged(Gate::before, rig.succeed(rig.action("compute.before", "c1"))).kind == Kind::undecided);
 }
 
@@ -106,7 +99,7 @@ TEST_CASE("a weak link slows the pod-wide test, and is named by its GPU and port
 
 TEST_CASE("links whose counters cannot be read are undecided") {
   Rig rig;
-  answer(rig, "nvlink -e", {3, "Not supported\n"});
+  rig.answer_commands("nvlink -e", {3, "Not supported\n"});
   const Success measured = rig.succeed(rig.action("compute.links", "c1"));
   CHECK(rig.judged(Gate::links, measured).kind == Kind::undecided);
   CHECK_THAT(measured.output, Contains("Not supported\n[exit 3]"));

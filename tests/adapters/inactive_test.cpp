@@ -63,7 +63,7 @@ TEST_CASE_METHOD(DrainedRig, "inactive: burnt NICs and an installed driver wait 
   CHECK(after.inactive.empty());
 }
 
-TEST_CASE_METHOD(DrainedRig, "inactive: NVOS's next image") {
+TEST_CASE_METHOD(DrainedRig, "inactive: an installed NVOS image waits for a restart") {
   succeed(action("switch.copy", "s1", "switch.os"));
   CHECK(scan("s1").inactive.empty());
   succeed(action("switch.install", "s1", "switch.os"));
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(DrainedRig, "inactive: NVOS's next image") {
   CHECK(after.inactive.empty());
 }
 
-TEST_CASE("inactive: amdgpu on disk, and Pensando cards, which do not tell the version") {
+TEST_CASE("inactive: amdgpu on disk waits under its version, and Pensando cards under none") {
   DrainedRig rig{RigSpec{.model = Model::helios}};
   CHECK(rig.scan("c1").inactive.empty());
   rig.succeed(rig.action("compute.nic_tools", "c1", "compute.nic_tools"));

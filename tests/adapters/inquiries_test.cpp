@@ -6,6 +6,7 @@
 #include "adapters/transports/transports.hpp"
 #include "plans/base/files.hpp"
 #include "plans/base/text.hpp"
+#include "tests/adapters/task_results.hpp"
 
 // What a real Prometheus can show is in tests/services.
 namespace podwave::test {
@@ -25,10 +26,6 @@ class OneReply : public io::Http {
   std::vector<io::HttpRequest> requests;
 };
 
-io::Task<> keep_finding(adapters::Inquiries& inquiries, const Inquiry& inquiry, Finding& finding) {
-  finding = co_await inquiries.answer(inquiry);
-}
-
 struct InquiringSite {
   InquiringSite() {
     fleet.prometheus = Prometheus{.url = "https://metrics.example/prom/"};
@@ -43,9 +40,7 @@ struct InquiringSite {
 
   Finding ask(decltype(Inquiry::question) question) {
     const Inquiry inquiry{InquiryId{1}, std::move(question)};
-    Finding finding;
-    runtime->complete(keep_finding(inquiries, inquiry, finding));
-    return finding;
+    return result_of(*runtime, inquiries.answer(inquiry));
   }
   Finding given(int status, std::string body) {
     http.reply = {.status = status, .body = std::move(body)};

@@ -1,7 +1,5 @@
 #include "adapters/host/job_commands.hpp"
 
-#include <thread>
-
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 #include <rapidcheck.h>
@@ -10,14 +8,15 @@
 #include "adapters/host/equipment.hpp"
 #include "adapters/host/quoting.hpp"
 #include "tests/adapters/real_host.hpp"
+#include "tests/support/process.hpp"
 
 namespace podwave::adapters::host {
 namespace {
 
-using namespace std::chrono_literals;
 using enum JobState::Kind;
 
 using test::await_end;
+using test::eventually;
 using test::look;
 using test::real_shell;
 using test::ScratchHost;
@@ -44,7 +43,7 @@ TEST_CASE("a job outlives its command, holds the host, and leaves its status and
       fmt::format("echo >{0}; while [ -e {0} ]; do sleep 0.01; done; echo \"it's \\$done\"; echo oh >&2; exit 3",
                   host.path("hold"));
   REQUIRE(real_shell(job.start_command(script)).status == 0);
-  while (!std::filesystem::exists(host.folder / "hold")) std::this_thread::sleep_for(10ms);
+  eventually("the job to begin", [&] { return std::filesystem::exists(host.folder / "hold"); });
   CHECK(look(job).kind == busy);
   CHECK(look(host.job("second")).kind == busy);
 
@@ -61,8 +60,7 @@ TEST_CASE("a job that is started twice runs once") {
   const ScratchHost host;
   const adapters::host::Job job = host.job("twice");
   // With a setsid that does not detach, both starts are over when the command is.
-  write_file(host.folder / "setsid", "#!/bin/sh\nshift\n\"$@\"\nexit 0\n");
-  std::filesystem::permissions(host.folder / "setsid", std::filesystem::perms::owner_all);
+  host.add_program("setsid", "shift\n\"$@\"\nexit 0");
   const std::string start = job.start_command("echo ran >>" + host.path("log"));
   REQUIRE(real_shell(fmt::format("PATH={}:$PATH; {} && {}", host.path(""), start, start)).status == 0);
   CHECK(read_file(host.folder / "log") == "ran\n");
@@ -119,12 +117,12 @@ TEST_CASE("an endable command is sent SIGTERM through timeout, and its job clean
   const std::string script =
       fmt::format("timeout 1000 sh -c {} &\nload=$!\n{}echo after; exit $status", quote(load), job.await_endable());
   REQUIRE(real_shell(job.start_command(script)).status == 0);
-  while (!std::filesystem::exists(host.folder / "hold")) std::this_thread::sleep_for(10ms);
+  eventually("the job to begin", [&] { return std::filesystem::exists(host.folder / "hold"); });
   CHECK(real_shell(job.unfinished_command()).status == 0);
   CHECK(real_shell(host.job("other").end_command()).status != 0);
   CHECK(look(job).kind == busy);
 
-  while (real_shell(job.end_command()).status != 0) std::this_thread::sleep_for(10ms);
+  eventually("the job to take the signal", [&] { return real_shell(job.end_command()).status == 0; });
   const JobState state = await_end(job);
   CHECK(state.output.status == 7);
   CHECK(state.output.out == "stopped\nafter\n");

@@ -4,6 +4,7 @@
 #include "adapters/nvidia/smi.hpp"
 #include "adapters/nvidia/stress.hpp"
 #include "tests/adapters/real_host.hpp"
+#include "tests/support/process.hpp"
 
 namespace podwave::test {
 namespace {
@@ -38,8 +39,9 @@ struct LoadedHost : ScratchHost {
   [[nodiscard]] std::string text(const char* name) const { return read_file(folder / name); }
 
   void await_second_trough() const {
-    wait_until(
-        [&] { return text("set").starts_with("845\n1300\n845\n") && std::filesystem::exists(folder / "script"); });
+    eventually("the second trough", [&] {
+      return text("set").starts_with("845\n1300\n845\n") && std::filesystem::exists(folder / "script");
+    });
   }
 
   adapters::host::Job work = job("load");
@@ -62,10 +64,10 @@ TEST_CASE_METHOD(LoadedHost, "under a real shell the load pulses, and leaves the
     said = "report\n";
   }
   SECTION("when it is told to") {
-    wait_until([&] { return real_shell(work.end_command()).status == 0; });
+    eventually("the load to take the signal", [&] { return real_shell(work.end_command()).status == 0; });
   }
   SECTION("when its script gets a signal") {
-    wait_until([&] { return std::filesystem::exists(work.lock + ".load"); });
+    eventually("the script's trap", [&] { return std::filesystem::exists(work.lock + ".load"); });
     REQUIRE(real_shell(fmt::format("kill -{} {}", GENERATE("TERM", "HUP"), text("script"))).status == 0);
   }
   const auto state = await_end(work);
@@ -76,7 +78,7 @@ TEST_CASE_METHOD(LoadedHost, "under a real shell the load pulses, and leaves the
   CHECK(parse_power_samples(read_file(samples_file(work, troughs))).at(0).at(0).watts == 845);
 }
 
-TEST_CASE_METHOD(LoadedHost, "a load whose script is killed shows as interrupted only once no pulse can follow") {
+TEST_CASE_METHOD(LoadedHost, "a load whose script is killed shows as failed only once no pulse can follow") {
   start();
   await_second_trough();
   REQUIRE(real_shell("kill -KILL " + text("script")).status == 0);
@@ -89,7 +91,7 @@ TEST_CASE_METHOD(LoadedHost, "a load whose script is killed shows as interrupted
 TEST_CASE_METHOD(LoadedHost, "a load without pulses never touches the limit") {
   load.rule = {.sustained = 15min, .pulse = 0s};
   start();
-  wait_until([&] { return std::filesystem::exists(samples_file(work, sustained)); });
+  eventually("the sampler", [&] { return std::filesystem::exists(samples_file(work, sustained)); });
   std::filesystem::remove(folder / "hold");
   CHECK(await_end(work).output.out == "report\n");
   CHECK(text("set").empty());

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/in_process.hpp"
+#include "tests/adapters/task_results.hpp"
 #include "tests/support/skipping.hpp"
 
 namespace podwave::test {
@@ -13,18 +14,6 @@ using namespace std::chrono_literals;
 using emulator::Generation;
 
 constexpr std::chrono::seconds ample{600};
-
-template <class T>
-io::Task<> keep(io::Task<T> task, std::optional<T>& result) {
-  result.emplace(co_await std::move(task));
-}
-
-template <class T>
-T finish(io::Runtime& runtime, io::Task<T> task) {
-  std::optional<T> result;
-  runtime.complete(keep(std::move(task), result));
-  return *std::move(result);
-}
 
 }  // namespace
 
@@ -63,13 +52,13 @@ LonePod::~LonePod() {
 }
 
 io::CommandOutput LonePod::run(const std::vector<std::string>& words) {
-  const io::CommandResult result = finish(*runtime, programs->run(words, ample));
+  const io::CommandResult result = result_of(*runtime, programs->run(words, ample));
   if (!result) FAIL(words.front() << ": " << result.error().message);
   return *result;
 }
 
 bool LonePod::can_or_skip(const std::vector<std::string>& words, std::string_view package) {
-  const io::CommandResult result = finish(*runtime, programs->run(words, ample));
+  const io::CommandResult result = result_of(*runtime, programs->run(words, ample));
   const bool can = result && result->status == 0;
   if (!can) skip(fmt::format("{} is not installed", package));
   return can;
@@ -81,7 +70,7 @@ adapters::Json LonePod::read(const std::string& path) {
   std::string trouble;
   for (int tries = 0; tries < 3; ++tries) {
     pass(2s);
-    const io::HttpResult result = finish(*runtime, http->send(request));
+    const io::HttpResult result = result_of(*runtime, http->send(request));
     if (result && result->status == 200) return adapters::Json::parse(result->body);
     trouble = result ? result->body : result.error().message;
   }

@@ -27,13 +27,6 @@ struct PlannedRig : Rig {
     return adapters->check_readiness(plan, devices);
   }
 
-  void answer(const std::string& text, const io::CommandOutput& output) {
-    shell.instead = [=](const std::string& command) -> std::optional<io::CommandResult> {
-      if (command.find(text) == std::string::npos) return std::nullopt;
-      return output;
-    };
-  }
-
   Plan plan;
 };
 
@@ -60,7 +53,7 @@ TEST_CASE("only what the plan's changes need is asked for") {
   CHECK(rig.problems() == none);
   CHECK(rig.web.requests.empty());
   REQUIRE(rig.shell.requests.size() == 1);
-  CHECK_THAT(rig.shell.requests[0], Contains("dcgmi") && !Contains("apt-get"));
+  CHECK_THAT(rig.shell.requests[0], Contains("dcgmi") && !Contains("/var/cache"));
 }
 
 TEST_CASE("a pod-wide test's launcher and program are looked for on the compute trays") {
@@ -75,16 +68,17 @@ TEST_CASE("a pod-wide test's launcher and program are looked for on the compute 
 
 TEST_CASE("a host's missing tools and full disk each get a line") {
   PlannedRig rig;
-  rig.answer("df -Pk /var", {.out = "missing: dcgmi\nmissing: dkms\n" + disks(3, 1000000)});
+  rig.answer_commands("df -Pk /var", {.out = "missing: dcgmi\nmissing: dkms\n" + disks(3, 1000000)});
   CHECK(rig.problems() == Lines{"c1: its host lacks dcgmi, dkms",
                                 "c1: /var/lib has 1,024 MB free, and the package install needs 2,000 MB"});
 }
 
 TEST_CASE("packages that apt cannot find are a problem") {
   PlannedRig rig;
-  rig.answer("apt-get -s", {.out = "@podwave:kernel\n6.8\n@podwave:apt\n@podwave:apt-status\n0\n@podwave:trial\n"
-                                   "E: Version '580' for 'nvidia-open' was not found\n"
-                                   "@podwave:trial-status\n100\n@podwave:end\n"});
+  rig.answer_commands("apt-get -s",
+                      {.out = "@podwave:kernel\n6.8\n@podwave:apt\n@podwave:apt-status\n0\n@podwave:trial\n"
+                              "E: Version '580' for 'nvidia-open' was not found\n"
+                              "@podwave:trial-status\n100\n@podwave:end\n"});
   const Lines problems = rig.problems();
   REQUIRE(problems.size() == 1);
   CHECK_THAT(problems[0], Catch::StartsWith("c1: apt cannot install") && Contains("'nvidia-open' was not found"));
@@ -92,13 +86,13 @@ TEST_CASE("packages that apt cannot find are a problem") {
 
 TEST_CASE("disk space that cannot be read is a problem") {
   PlannedRig rig;
-  rig.answer("df -Pk /host", {.out = "Welcome to NVOS\n"});
+  rig.answer_commands("df -Pk /host", {.out = "Welcome to NVOS\n"});
   CHECK(rig.problems() == Lines{"s1: cannot read its free disk space (exit 0: Welcome to NVOS)"});
 }
 
 TEST_CASE("a switch needs room for the images that it does not hold yet") {
   PlannedRig rig;
-  rig.answer("df -Pk /host", {.out = disks(1, 0)});
+  rig.answer_commands("df -Pk /host", {.out = disks(1, 0)});
   rig.succeed(rig.action("switch.copy", "s1", "switch.os"));
   const Lines problems = rig.problems();
   REQUIRE(problems.size() == 1);

@@ -1,12 +1,12 @@
 #include "tests/adapters/real_host.hpp"
 
-#include <thread>
-
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 #include "adapters/host/quoting.hpp"
 #include "adapters/transports/transports.hpp"
+#include "tests/adapters/task_results.hpp"
+#include "tests/support/process.hpp"
 
 namespace podwave::test {
 namespace {
@@ -14,20 +14,15 @@ namespace {
 using namespace std::chrono_literals;
 using namespace adapters::host;
 
-io::Task<> keep_output(io::Task<io::CommandResult> task, std::optional<io::CommandResult>& result) {
-  result = co_await std::move(task);
-}
-
 }  // namespace
 
 io::CommandOutput real_shell(const std::string& command) {
   const auto runtime = io::make_real_runtime({});
   const auto programs = io::make_local_programs(*runtime);
-  std::optional<io::CommandResult> result;
-  runtime->complete(keep_output(programs->run({"/bin/sh", "-c", command}, 10min), result));
+  const io::CommandResult result = result_of(*runtime, programs->run({"/bin/sh", "-c", command}, 10min));
   runtime->shutdown();
-  REQUIRE(*result);
-  return **result;
+  REQUIRE(result);
+  return *result;
 }
 
 adapters::host::Job ScratchHost::job(std::string name) const {
@@ -53,15 +48,11 @@ JobState look(const adapters::host::Job& job) {
 
 JobState await_end(const adapters::host::Job& job) {
   JobState state;
-  wait_until([&] {
+  eventually("the job to end", [&] {
     state = look(job);
     return state.kind != JobState::Kind::absent && state.kind != JobState::Kind::busy;
   });
   return state;
-}
-
-void wait_until(const std::function<bool()>& holds) {
-  while (!holds()) std::this_thread::sleep_for(10ms);
 }
 
 }  // namespace podwave::test

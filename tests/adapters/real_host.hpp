@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "adapters/host/job_commands.hpp"
 #include "plans/base/files.hpp"
 
@@ -23,6 +21,5 @@ struct ScratchHost {
 
 adapters::host::JobState look(const adapters::host::Job& job);
 adapters::host::JobState await_end(const adapters::host::Job& job);
-void wait_until(const std::function<bool()>& holds);
 
 }  // namespace podwave::test

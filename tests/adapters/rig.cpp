@@ -310,6 +310,13 @@ void Rig::lose_request(const std::string& text) {
   lose(text, false);
 }
 
+void Rig::answer_commands(const std::string& text, const io::CommandOutput& output) {
+  shell.instead = [=](const std::string& command) -> std::optional<io::CommandResult> {
+    if (command.find(text) == std::string::npos) return std::nullopt;
+    return output;
+  };
+}
+
 Observation Rig::scan(const std::string& device) {
   std::vector<Observation> found;
   const std::vector devices{id(device)};

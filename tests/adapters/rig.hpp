@@ -86,6 +86,8 @@ class Rig {
   /// The next request that holds `text` takes effect and loses its reply, or never arrives.
   void lose_reply_to(const std::string& text);
   void lose_request(const std::string& text);
+  /// From now on, commands that hold `text` print this and do not reach their device.
+  void answer_commands(const std::string& text, const io::CommandOutput& output);
 
   [[nodiscard]] Instant now() const { return runtime_->now(); }
   [[nodiscard]] DeviceId id(const std::string& device) const { return fleet.find_device(device).value(); }
@@ -133,6 +135,10 @@ struct DrainedRig : Rig {
 
 /// Gives one of the rig's devices a defect.
 std::function<void(emulator::SiteSpec&)> with_defect(const std::string& device, emulator::Defect defect);
+
+inline void give_c2_a_job(emulator::SiteSpec& spec) {
+  spec.pods[0].devices[1].busy_for = std::chrono::hours{2};
+}
 
 inline io::HttpResult http(int status, std::string body = {}) {
   return io::HttpResponse{.status = status, .body = std::move(body)};

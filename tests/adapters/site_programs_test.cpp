@@ -138,7 +138,7 @@ struct WebhookSite {
   std::unique_ptr<Adapters> adapters;
 };
 
-TEST_CASE("A hook runs after its intent, and is told the pod's members or the one device") {
+TEST_CASE("a hook runs after its intent, and is told the pod's members or the one device") {
   ProgramSite site;
   site.fleet.hooks[Moment::before_drain] = {
       site.script(R"(echo "$PODWAVE_HOOK|$PODWAVE_ROLLOUT|$PODWAVE_POD|$PODWAVE_DEVICES|$PODWAVE_NODES" >> "$0")")};
@@ -149,7 +149,7 @@ TEST_CASE("A hook runs after its intent, and is told the pod's members or the on
   CHECK(site.logs_at_intents == Words{"", for_pod});
 }
 
-TEST_CASE("A hook that fails or overstays is a passing failure, and one that cannot start is refused") {
+TEST_CASE("a hook that fails or overstays is a passing failure, and one that cannot start is refused") {
   ProgramSite site;
   const auto failure_of = [&](const Hook& hook, Failure::Kind kind) {
     site.fleet.hooks[Moment::before_drain] = hook;
@@ -165,14 +165,14 @@ TEST_CASE("A hook that fails or overstays is a passing failure, and one that can
   CHECK_THAT(failure_of({{site.folder / "gone"}}, Failure::Kind::refused), Contains("gone: no such file"));
 }
 
-TEST_CASE("A hook that the fleet no longer has succeeds") {
+TEST_CASE("a hook that the fleet no longer has succeeds") {
   ProgramSite site;
   site.fleet.hooks[Moment::after_return] = {{"false"}};
   CHECK(std::holds_alternative<Success>(site.run_hook()));
   CHECK(site.logs_at_intents.empty());
 }
 
-TEST_CASE("A command gets its notices in order, and its failure is told once") {
+TEST_CASE("a command gets its notices in order, and its failure is told once") {
   ProgramSite site;
   site.fleet.notify = {{.command = site.script(R"(echo "$PODWAVE_NOTICE|$PODWAVE_ROLLOUT|$PODWAVE_TEXT" >> "$0"
                                                   [ $PODWAVE_NOTICE != end ] || { echo pager is off >&2; exit 1; })")}};
@@ -183,7 +183,7 @@ TEST_CASE("A command gets its notices in order, and its failure is told once") {
   CHECK(site.adapters->undelivered_notices(true).empty());
 }
 
-TEST_CASE("A webhook gets JSON for Slack, under authorities of its own, with a few retries") {
+TEST_CASE("a webhook gets JSON for Slack, under authorities of its own, with a few retries") {
   WebhookSite hook{{.url = "https://chat.example:8443/in/a?b=c"}};
   const auto& requests = hook.site.http.requests;
   CHECK(hook.send({ScriptedHttp::status(503), io::Fault{}}, "\"c1\" said <!channel> & left").empty());
@@ -201,7 +201,7 @@ TEST_CASE("A webhook gets JSON for Slack, under authorities of its own, with a f
   CHECK(requests.size() == 4);
 }
 
-TEST_CASE("No part of a webhook's URL from a file is in a message") {
+TEST_CASE("no part of a webhook's URL from a file is in a message") {
   const ScratchFolder folder;
   WebhookSite hook{{.url_file = folder / "url"}};
   const auto check_message = [&](const io::HttpResult& answer, const std::string& cause) {
@@ -216,7 +216,7 @@ TEST_CASE("No part of a webhook's URL from a file is in a message") {
   check_message(ScriptedHttp::status(200), "not of the form");
 }
 
-TEST_CASE("Each device's password is the first line of a command that runs once for it") {
+TEST_CASE("each device's password is the first line of a command that runs once for it") {
   ProgramSite site;
   const Words command = site.script(R"(echo "$1" >> "$0"; printf '%s \r\nmore\n' "$1")");
   CHECK(site.read_all({"c1", "c2", "c1"}, command) == Words(3));
@@ -227,14 +227,14 @@ TEST_CASE("Each device's password is the first line of a command that runs once 
   CHECK_THAT(site.log(), Catch::Equals("of-c1\nof-c2\n") || Catch::Equals("of-c2\nof-c1\n"));
 }
 
-TEST_CASE("A password that a device rejects is asked for anew") {
+TEST_CASE("a password that a device rejects is asked for anew") {
   ProgramSite site;
   site.http.answers = {ScriptedHttp::status(401)};
   CHECK(site.read_all({"c1"}, site.script(R"(echo >> "$0"; wc -l < "$0")")) == Words(1));
   CHECK(site.http.requests.at(1).login.value().password.reveal() == "2");
 }
 
-TEST_CASE("A password command's failure names the device and the complaint, and never the output") {
+TEST_CASE("a password command's failure names the device and the complaint, and never the output") {
   ProgramSite site;
   const auto failure_of = [&](const std::string& text) { return site.read_all({"c1"}, site.script(text)).at(0); };
   CHECK(failure_of("echo sesame; echo sealed >&2; exit 2") == "the password_command for c1 failed (exit 2: sealed)");
@@ -245,7 +245,7 @@ TEST_CASE("A password command's failure names the device and the complaint, and 
   CHECK(site.http.requests.empty());
 }
 
-TEST_CASE("A password command that has failed is tried again later") {
+TEST_CASE("a password command that has failed is tried again later") {
   ProgramSite site;
   const Words command = site.script(R"(cat "$0")");
   CHECK_THAT(site.read_all({"c1"}, command).at(0), Contains("exit 1"));

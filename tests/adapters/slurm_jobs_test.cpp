@@ -15,17 +15,6 @@ using adapters::contains;
 using Catch::Matchers::Contains;
 using Names = std::vector<std::string>;
 
-void give_c2_a_job(emulator::SiteSpec& spec) {
-  spec.pods[0].devices[1].busy_for = 2h;
-}
-
-void answer_program(Rig& rig, const std::string& program, const io::CommandOutput& output) {
-  rig.shell.instead = [=](const std::string& command) -> std::optional<io::CommandResult> {
-    if (contains(command, program)) return output;
-    return std::nullopt;
-  };
-}
-
 long commands_sent(const Rig& rig, const std::string& text) {
   return std::ranges::count_if(rig.shell.requests, [&](const std::string& line) { return contains(line, text); });
 }
@@ -86,7 +75,7 @@ TEST_CASE("the workload leaves out nodes that are not the fleet's, and names eac
 
 TEST_CASE("a scheduler that fails is named in the workload without a long wait") {
   Rig rig;
-  answer_program(rig, GENERATE("squeue", "sinfo"), {1, "", "Unable to contact slurm controller"});
+  rig.answer_commands(GENERATE("squeue", "sinfo"), {1, "", "Unable to contact slurm controller"});
   rig.adapters->read_workload();
   const auto reports = rig.adapters->wait(rig.now() + 30s);
   REQUIRE(reports.size() == 1);
@@ -117,7 +106,7 @@ TEST_CASE("a job that ends when it is due is seen to within seconds") {
 }
 
 TEST_CASE_METHOD(DrainedRig, "an idle node with a suspended job is not empty") {
-  answer_program(*this, "squeue", {0, "41|UNLIMITED|c2\n"});
+  answer_commands("squeue", {0, "41|UNLIMITED|c2\n"});
   CHECK_THAT(fail(action("scheduler.await_empty")).message, Contains("job 41"));
 }
 
@@ -148,7 +137,7 @@ TEST_CASE_METHOD(DrainedRig, "a job that is slow to end is named in one intent a
 TEST_CASE("a user who may not cancel jobs is refused") {
   Rig rig{give_c2_a_job};
   rig.succeed(rig.action("scheduler.drain"));
-  answer_program(rig, "scancel", {210, "", "scancel: error: Kill job error on job id 1: Access/permission denied"});
+  rig.answer_commands("scancel", {210, "", "scancel: error: Kill job error on job id 1: Access/permission denied"});
   CHECK(rig.fail(eviction(rig)).kind == Failure::Kind::refused);
 }
 
@@ -157,7 +146,7 @@ TEST_CASE("the access check finds a user who may not drain, and changes nothing"
   const std::vector trays{rig.id("c1"), rig.id("c2")};
   CHECK(rig.adapters->check_access(trays) == none);
   CHECK(rig.effects.empty());
-  answer_program(rig, "scontrol update", {1, "", "slurm_update error: Invalid user id"});
+  rig.answer_commands("scontrol update", {1, "", "slurm_update error: Invalid user id"});
   CHECK_THAT(rig.adapters->check_access(trays).at(0), Contains("does not let this user"));
 }
 

@@ -10,10 +10,6 @@ using namespace std::chrono_literals;
 using Catch::Matchers::Contains;
 using enum Rig::Effect;
 
-void keep_c2_busy(emulator::SiteSpec& spec) {
-  spec.pods[0].devices[1].busy_for = 2h;
-}
-
 }  // namespace
 
 TEST_CASE("a node's state and reason are read from scontrol") {
@@ -32,7 +28,7 @@ TEST_CASE("a node's state and reason are read from scontrol") {
 }
 
 TEST_CASE("a pod is drained at once, and is empty when its last job has ended") {
-  Rig rig{keep_c2_busy};
+  Rig rig{give_c2_a_job};
   if (GENERATE(false, true)) rig.fleet.schedulers["slurm"].login.reset();
   const Instant start = rig.now();
   rig.survive(rig.action("scheduler.drain"), "State=DRAIN");

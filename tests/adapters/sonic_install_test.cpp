@@ -32,8 +32,7 @@ TEST_CASE("a SONiC image is installed once, and waits unchosen, wherever the con
   CAPTURE(intent, seconds);
   SonicRig rig;
   rig.succeed(rig.step("copy", "s2"));
-  const auto again = die_at(rig, rig.step("install", "s2"), intent,
-                            seconds < 0 ? std::nullopt : std::optional<Duration>{seconds * 1s});
+  const auto again = die_at(rig, rig.step("install", "s2"), intent, unless_negative(seconds));
   REQUIRE(again);
   if (seconds == 1800) CHECK(rig.stays_on("s2", old_release));
   rig.succeed(*again);

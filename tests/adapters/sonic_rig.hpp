@@ -4,6 +4,11 @@
 
 namespace podwave::test {
 
+/// For `die_at`, with a negative number for a death before the effect.
+inline std::optional<Duration> unless_negative(int seconds) {
+  return seconds < 0 ? std::nullopt : std::optional<Duration>{std::chrono::seconds{seconds}};
+}
+
 struct SonicRig : Rig {
   enum class Pod { drained, serving };
 

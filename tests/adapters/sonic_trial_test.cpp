@@ -11,10 +11,6 @@ using emulator::SonicQuirk;
 using enum Rig::Generation;
 using enum Rig::Effect;
 
-std::optional<Duration> unless_negative(int seconds) {
-  return seconds < 0 ? std::nullopt : std::optional<Duration>{seconds * 1s};
-}
-
 RigSpec opted_in(RigSpec spec) {
   spec.adjust = [adjust = spec.adjust](emulator::SiteSpec& site) {
     if (adjust) adjust(site);

@@ -2,18 +2,16 @@
 
 #include <catch2/catch.hpp>
 
+#include "adapters/access/parsing.hpp"
 #include "tests/adapters/rig.hpp"
 
 namespace podwave::test {
 namespace {
 
 using namespace std::chrono_literals;
+using adapters::contains;
 using Catch::Contains;
 using Kind = Verdict::Kind;
-
-bool holds(const std::string& text, const std::string& piece) {
-  return text.find(piece) != std::string::npos;
-}
 
 struct StressRig : DrainedRig {
   using DrainedRig::DrainedRig;
@@ -44,7 +42,7 @@ struct StressRig : DrainedRig {
   /// Once a load has begun, `spoil` changes what the commands with `text` print.
   void spoil_later(const std::string& text, const std::function<void(std::string&)>& spoil) {
     shell.edit = [=, this](const std::string& command, io::CommandResult& result) {
-      if (result && count(Effect::load) > 0 && holds(command, text)) spoil(result->out);
+      if (result && count(Effect::load) > 0 && contains(command, text)) spoil(result->out);
     };
   }
 
@@ -135,7 +133,7 @@ TEST_CASE_METHOD(StressRig, "a leak ends the load at the next look, even if the 
   one.must_be_drained = {id("c1")};
   leak(after);
   shell.instead = [&](const std::string& command) -> std::optional<io::CommandResult> {
-    if (count(Effect::load) == 0 || !holds(command, "scontrol")) return std::nullopt;
+    if (count(Effect::load) == 0 || !contains(command, "scontrol")) return std::nullopt;
     return io::Fault{io::Fault::Kind::lost, "no answer"};
   };
   const Verdict verdict = verdict_of(one);
@@ -219,7 +217,7 @@ TEST_CASE_METHOD(StressRig, "trouble on the host during the load fails it") {
 
 TEST_CASE_METHOD(StressRig, "an Xid from before the load is not held against it") {
   shell.edit = [](const std::string& command, io::CommandResult& result) {
-    if (holds(command, "dmesg")) result->out += "[ 9.0] NVRM: Xid (PCI:0008:01:00): 48, long ago\n";
+    if (contains(command, "dmesg")) result->out += "[ 9.0] NVRM: Xid (PCI:0008:01:00): 48, long ago\n";
   };
   CHECK(verdict_of(stress()).kind == Kind::pass);
 }
@@ -249,7 +247,7 @@ TEST_CASE_METHOD(StressRig, "a limit that the script did not put back is restore
   }
   SECTION("it is acknowledged, and does not work") {
     shell.instead = [](const std::string& command) -> std::optional<io::CommandResult> {
-      if (!holds(command, " -pl ")) return std::nullopt;
+      if (!contains(command, " -pl ")) return std::nullopt;
       return io::CommandOutput{};
     };
     const Failure failure = fail(ending(started));
@@ -279,7 +277,7 @@ TEST_CASE_METHOD(StressRig, "ending a load that does not run sends nothing, and 
 TEST_CASE_METHOD(StressRig, "a load that will not end has an unknown outcome") {
   const Action started = kill(stress(), 10s);
   shell.instead = [](const std::string& command) -> std::optional<io::CommandResult> {
-    if (!holds(command, "kill -TERM")) return std::nullopt;
+    if (!contains(command, "kill -TERM")) return std::nullopt;
     return io::CommandOutput{};
   };
   const Failure failure = fail(ending(started));

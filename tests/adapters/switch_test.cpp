@@ -98,7 +98,7 @@ TEST_CASE_METHOD(DrainedRig, "NVOS is refused while the ASIC's firmware would no
   CHECK_THAT(failure.message, Contains("auto-update"));
 }
 
-TEST_CASE_METHOD(DrainedRig, "a package is refused for a switch's CPLDs") {
+TEST_CASE_METHOD(DrainedRig, "a package is rejected for a switch's CPLDs") {
   Action copy = action("switch.copy", "s1", "switch.cpld");
   copy.target = action("switch.copy", "s1", "switch.bmc").target;
   const Failure failure = fail(copy);

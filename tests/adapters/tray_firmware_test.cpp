@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Drained, "a background copy that stays pending does not hold an
   CHECK(truth("c1").flashes[hmc] == 1);
 }
 
-TEST_CASE_METHOD(Drained, "a package for the other controller is refused, though its task ends Completed") {
+TEST_CASE_METHOD(Drained, "a package for the other controller is rejected, though its task ends Completed") {
   Action wrong = action("compute.install", "c1", bmc);
   wrong.target = action("compute.install", "c1", hmc).target;
   const Failure failure = fail(wrong);

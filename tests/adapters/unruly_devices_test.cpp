@@ -21,7 +21,7 @@ void list_many(Rig& rig, const std::function<io::HttpResult()>& answer) {
   };
 }
 
-TEST_CASE("A collection that is too slow to read is given up") {
+TEST_CASE("a collection that is too slow to read is given up") {
   Rig rig;
   list_many(rig, [asked = std::make_shared<int>()] { return ++*asked % 4 == 0 ? http(404) : http(503); });
   const Instant began = rig.now();
@@ -29,13 +29,13 @@ TEST_CASE("A collection that is too slow to read is given up") {
   CHECK(rig.now() - began < std::chrono::minutes{30});
 }
 
-TEST_CASE("A collection that is too large to keep is given up") {
+TEST_CASE("a collection that is too large to keep is given up") {
   Rig rig;
   list_many(rig, [] { return http(200, fmt::format(R"({{"Id":"{}"}})", std::string(4 << 20, 'a'))); });
   CHECK_THAT(rig.scan("c1").error, Contains("more than 32 MiB"));
 }
 
-TEST_CASE("A link that climbs out of its folder is not followed") {
+TEST_CASE("a link that climbs out of its folder is not followed") {
   Rig rig;
   const std::string link = GENERATE("/redfish/v1/a/../b", "/redfish/v1/%2E%2e/b", "/redfish/v1/a/..?b");
   rig.web.instead = [&](const io::HttpRequest& request) -> std::optional<io::HttpResult> {
@@ -59,7 +59,7 @@ TEST_CASE("Kubernetes' pages that go round in a circle are given up") {
   CHECK_THAT(rig.fail(rig.action("scheduler.drain")).message, Contains("do not end"));
 }
 
-TEST_CASE("A count of fabric ports beyond all reason is no count") {
+TEST_CASE("a count of fabric ports beyond all reason is no count") {
   CHECK_FALSE(
       adapters::amd::parse_fabric_devices(R"({"bdf":"0000:05:00.1","num_network_ports":4294967295})").at(0).ports);
 }

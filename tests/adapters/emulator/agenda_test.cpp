@@ -24,7 +24,7 @@ class StalledRuntime final : public io::Runtime {
   std::unique_ptr<io::Runtime> idle_ = io::make_virtual_runtime({});
 };
 
-TEST_CASE("Devices keep their durations when the runtime is late") {
+TEST_CASE("devices keep their durations when the runtime is late") {
   StalledRuntime runtime;
   Agenda agenda(runtime);
   std::vector<Duration> times;
@@ -43,7 +43,7 @@ TEST_CASE("Devices keep their durations when the runtime is late") {
   CHECK(times == std::vector<Duration>{7min, 8min, 9min, 10min});
 }
 
-TEST_CASE("Events of one moment happen in the order in which they were made") {
+TEST_CASE("events of one moment happen in the order in which they were made") {
   StalledRuntime runtime;
   Agenda agenda(runtime);
   std::string order;

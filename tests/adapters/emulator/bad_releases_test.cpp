@@ -72,7 +72,7 @@ bool is_five_percent_slower(Rack& rack) {
   return bus_bandwidth(rack.run("a1", all_reduce)) == 798;
 }
 
-TEST_CASE("A bad release shows with any part of it, and goes with that part") {
+TEST_CASE("a bad release shows with any part of it, and goes with that part") {
   const auto [release, shows] = GENERATE(table<BadRelease, bool (*)(Rack&)>({
       {BadRelease::wrong_version, has_wrong_version},
       {BadRelease::link_flap, has_flapping_link},
@@ -91,14 +91,14 @@ TEST_CASE("A bad release shows with any part of it, and goes with that part") {
   CHECK_FALSE(shows(rack));
 }
 
-TEST_CASE("A switch's firmware alone can spoil the links") {
+TEST_CASE("a switch's firmware alone can spoil the links") {
   const bool flaps = GENERATE(true, false);
   Rack rack(site_under(flaps ? BadRelease::link_flap : BadRelease::slow_5));
   bring(rack, "bios", Generation::new_release);
   CHECK((flaps ? has_flapping_link : is_five_percent_slower)(rack));
 }
 
-TEST_CASE("A BMC that is lost never answers again once its new image runs") {
+TEST_CASE("a BMC that is lost never answers again once its new image runs") {
   Rack rack(site_under(BadRelease::bmc_lost));
   rack.flash("a1", rack.image("compute.bmc"), to_bmc);
   rack.reset_manager("a2", "BMC_0");
@@ -109,7 +109,7 @@ TEST_CASE("A BMC that is lost never answers again once its new image runs") {
   CHECK(rack.is_up("a2-bmc", Service::https));
 }
 
-TEST_CASE("In a mixed fleet only the last platform goes bad") {
+TEST_CASE("in a mixed fleet only the last platform goes bad") {
   const bool is_last = GENERATE(true, false);
   SiteSpec spec = site_under(BadRelease::one_platform, 2);
   spec.pods.at(is_last ? 0 : 1).model = Model::gb300_nvl72;
@@ -118,7 +118,7 @@ TEST_CASE("In a mixed fleet only the last platform goes bad") {
   CHECK(has_memory_errors(rack) == is_last);
 }
 
-TEST_CASE("One tray in twenty fails its health check on the new release, and the same ones each time") {
+TEST_CASE("one tray in twenty fails its health check on the new release, and the same ones each time") {
   constexpr std::size_t trays = 400;
   Rack rack(site_under(BadRelease::tray_1_in_20, 1, trays));
   const auto on_all = [&](const std::string& command) {

@@ -26,7 +26,7 @@ std::vector<Duration> health_check_times(Rack& rack, const std::string& host) {
   return times;
 }
 
-TEST_CASE("Durations vary by up to a tenth, alike for one seed whatever other devices do") {
+TEST_CASE("durations vary by up to a tenth, alike for one seed whatever other devices do") {
   Rack rack(faulty_site(Faults::standard, 2));
   const auto times = health_check_times(rack, "a1");
   const auto [shortest, longest] = std::ranges::minmax(times);
@@ -44,7 +44,7 @@ TEST_CASE("Durations vary by up to a tenth, alike for one seed whatever other de
   CHECK(rack.now() - began == 2min);
 }
 
-TEST_CASE("A request whose reply is lost has had its effect") {
+TEST_CASE("a request whose reply is lost has had its effect") {
   Rack rack(faulty_site(Faults::storm, 1));
   int lost = 0;
   for (int left = 2000; left > 0; --left) lost += static_cast<int>(rack.run("a1", "echo >> lines").status == -1);
@@ -52,7 +52,7 @@ TEST_CASE("A request whose reply is lost has had its effect") {
   CHECK(rack.run("a1", "cat lines").out.size() == 2000);
 }
 
-TEST_CASE("In a storm a tenth of installs fail half-way, and work when repeated") {
+TEST_CASE("in a storm a tenth of installs fail half-way, and work when repeated") {
   constexpr int trays = 300;
   Rack rack(faulty_site(Faults::storm, trays));
   int failed = 0;
@@ -66,7 +66,7 @@ TEST_CASE("In a storm a tenth of installs fail half-way, and work when repeated"
   CHECK((failed > 15 && failed < 45));
 }
 
-TEST_CASE("In a storm some boots hang and some trays come back without a GPU") {
+TEST_CASE("in a storm some boots hang and some trays come back without a GPU") {
   constexpr int trays = 1000;
   Rack rack(faulty_site(Faults::storm, trays));
   for (int number = 1; number <= trays; ++number) rack.run(tray(number), "sudo -n systemctl reboot");
@@ -89,7 +89,7 @@ TEST_CASE("In a storm some boots hang and some trays come back without a GPU") {
   CHECK((maimed > 2 && maimed < 20));
 }
 
-TEST_CASE("In a storm flashes fail, tasks vanish and BMCs restart, and none of it is the client's violation") {
+TEST_CASE("in a storm flashes fail, tasks vanish and BMCs restart, and none of it is the client's violation") {
   constexpr int trays = 300;
   Rack rack(faulty_site(Faults::storm, trays));
   std::map<std::string, int> seen;

@@ -9,7 +9,7 @@
 namespace podwave::emulator::testing {
 namespace {
 
-TEST_CASE("A power limit needs root, has a range, caps the load and lasts until the reboot") {
+TEST_CASE("a power limit needs root, has a range, caps the load and lasts until the reboot") {
   Rack rack;
   CHECK(rack.run("a1", "nvidia-smi -pl 800").status == 4);
   for (const std::string bad : {"199", "1201", "nan", "much"}) {
@@ -27,7 +27,7 @@ TEST_CASE("A power limit needs root, has a range, caps the load and lasts until 
   CHECK(field(rack, "power.limit") == "1200.00 1200.00 1200.00 1200.00");
 }
 
-TEST_CASE("Pulses count towards the ramp") {
+TEST_CASE("pulses count towards the ramp") {
   const bool in_step = GENERATE(true, false);
   SiteSpec spec = small_site(1, 3);
   // One tray's whole load is 4,196 W, and its pulse 1,676 W.
@@ -45,7 +45,7 @@ TEST_CASE("Pulses count towards the ramp") {
   CHECK(rack.violations() == (in_step ? Words{"power-ramp"} : Words{}));
 }
 
-TEST_CASE("The meter finds the same swing as a search of the last minute does") {
+TEST_CASE("the meter finds the same swing as a search of the last minute does") {
   PowerMeter meter;
   Random random(1);
   Instant now;
@@ -64,7 +64,7 @@ TEST_CASE("The meter finds the same swing as a search of the last minute does") 
   }
 }
 
-TEST_CASE("Tests that draw more than a budget together are counted") {
+TEST_CASE("tests that draw more than a budget together are counted") {
   const std::string second = GENERATE("a2", "b1");
   SiteSpec spec = small_site(2);
   spec.power_limits = {{"power=msb1", {"a"}, 9000}, {"power=msb2", {"b"}, 9000}};
@@ -76,7 +76,7 @@ TEST_CASE("Tests that draw more than a budget together are counted") {
   CHECK(rack.violations() == (second == "a2" ? Words{"power-budget"} : Words{}));
 }
 
-TEST_CASE("The pod-wide test takes three minutes, also while a switch is being written") {
+TEST_CASE("the pod-wide test takes three minutes, also while a switch is being written") {
   Rack rack;
   rack.drain("a[1-2]");
   rack.install_on_switch("as1", "bmc");
@@ -90,7 +90,7 @@ TEST_CASE("The pod-wide test takes three minutes, also while a switch is being w
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("The pod-wide test needs every host, the fabric and a drain") {
+TEST_CASE("the pod-wide test needs every host, the fabric and a drain") {
   Rack rack;
   rack.drain("a1");
   const auto status_after = [&](const std::string& on_second) {
@@ -126,7 +126,7 @@ TEST_CASE("The pod-wide test needs every host, the fabric and a drain") {
   }
 }
 
-TEST_CASE("With faults, the pod-wide test varies by one percent") {
+TEST_CASE("with faults, the pod-wide test varies by one percent") {
   SiteSpec spec = small_site();
   spec.faults = Faults::standard;
   Rack rack(spec);
@@ -141,7 +141,7 @@ TEST_CASE("With faults, the pod-wide test varies by one percent") {
   CHECK(std::sqrt(squares / runs) == Approx(0.01).epsilon(0.12));
 }
 
-TEST_CASE("A weak link is slow, counts errors under traffic, and slows its pod") {
+TEST_CASE("a weak link is slow, counts errors under traffic, and slows its pod") {
   Rack rack(site_with(Defect::weak_link));
   CHECK(says(rack.run("a1", "nvidia-smi nvlink -s"), "Link 7: 26.562 GB/s"));
   CHECK_FALSE(says(rack.run("a1", link_counters), "Rx Errors: 7"));
@@ -150,14 +150,14 @@ TEST_CASE("A weak link is slow, counts errors under traffic, and slows its pod")
   CHECK_FALSE(says(rack.run("a2", link_counters), "Rx Errors: 7"));
 }
 
-TEST_CASE("A dead GPU is missing from the list, and fails both tests") {
+TEST_CASE("a dead GPU is missing from the list, and fails both tests") {
   Rack rack(site_with(Defect::dead_gpu));
   CHECK(field(rack, "index") == "0 1 2");
   CHECK(rack.run("a1", health_check).status == 226);
   CHECK(rack.run("a2", all_reduce).status == 2);
 }
 
-TEST_CASE("Worn memory remaps more rows with each diagnostic, which passes") {
+TEST_CASE("worn memory remaps more rows with each diagnostic, which passes") {
   Rack rack(site_with(Defect::worn_memory));
   const std::string edac = "grep -H . /sys/devices/system/edac/mc/mc*/ce_count";
   CHECK(rack.run("a1", health_check).status == 0);

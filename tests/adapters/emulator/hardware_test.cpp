@@ -11,7 +11,7 @@ const std::string chassis = "/redfish/v1/Chassis/Chassis_0";
 const std::string detectors = chassis + "/ThermalSubsystem/LeakDetection/LeakDetectors";
 const std::string regulator = board_sensors + "/PDB_0_Vreg_0_Temp_0";
 
-TEST_CASE("Sensors and leak detectors say what a real tray's say") {
+TEST_CASE("sensors and leak detectors say what a real tray's say") {
   const auto captures = test::capture_or_skip("nvidia/redfish/gb200-compute-tray");
   if (!captures) return;
   const auto [path, pointers] = GENERATE(table<std::string, Words>({
@@ -37,7 +37,7 @@ TEST_CASE("Sensors and leak detectors say what a real tray's say") {
   }
 }
 
-TEST_CASE("A leak shows in a detector, its sensor and the event log") {
+TEST_CASE("a leak shows in a detector, its sensor and the event log") {
   Rack rack(site_with(Defect::leak));
   for (const std::string& path : {detectors, chassis + "/Sensors", event_log + "/Entries"}) {
     CHECK(rack.get("a1-bmc", path + "?$expand=.").mentions(":\"Critical\""));
@@ -48,7 +48,7 @@ TEST_CASE("A leak shows in a detector, its sensor and the event log") {
   CHECK(rack.get("a1-bmc", event_log + "/Entries/2").status == 404);
 }
 
-TEST_CASE("A tray that overheats does so a minute into a load, and its log remembers") {
+TEST_CASE("a tray that overheats does so a minute into a load, and its log remembers") {
   Rack rack(site_with(Defect::overheats));
   rack.run_detached("a1", "timeout 120 " + load_for_5m);
   rack.wait(50s);
@@ -65,7 +65,7 @@ TEST_CASE("A tray that overheats does so a minute into a load, and its log remem
         "PDB_0_Vreg_0_Temp_0 critical high threshold assert. Reading=113.000000 Threshold=110.000000.");
 }
 
-TEST_CASE("A write-protected tray says so, and takes no image") {
+TEST_CASE("a write-protected tray says so, and takes no image") {
   Rack rack(site_with(Defect::write_protect));
   CHECK(rack.get("a1-bmc", chassis).at("/Oem/Nvidia/HardwareWriteProtectEnable") == "true");
   CHECK(rack.get("a1-bmc", inventory + "/FW_BMC_0").at("/WriteProtected") == "true");
@@ -74,7 +74,7 @@ TEST_CASE("A write-protected tray says so, and takes no image") {
   CHECK(rack.truth("a1").flashes.at("compute.bmc") == 0);
 }
 
-TEST_CASE("A shelf's failed supply is found by following links") {
+TEST_CASE("a shelf's failed supply is found by following links") {
   Rack rack(site_with(Defect::failed_supply, 4));
   std::string path = "/redfish/v1/Chassis";
   for (const char* link : {"/Members/0", "/PowerSubsystem", "/PowerSupplies"}) {
@@ -85,7 +85,7 @@ TEST_CASE("A shelf's failed supply is found by following links") {
   CHECK(rack.get("ap1-bmc", path + "/2").at("/Status/Health") == "OK");
 }
 
-TEST_CASE("A tray that was left behind catches up and returns while its pod serves") {
+TEST_CASE("a tray that was left behind catches up and returns while its pod serves") {
   SiteSpec spec = small_site(2);
   spec.min_healthy_gpus = 0.5;
   spec.down_limits = {{"out_of_service", {"a", "b"}, 1, 8}};
@@ -111,7 +111,7 @@ TEST_CASE("A tray that was left behind catches up and returns while its pod serv
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("A spare has a serial of its own, and may not serve on the firmware that it came with") {
+TEST_CASE("a spare has a serial of its own, and may not serve on the firmware that it came with") {
   const bool is_brought_up = GENERATE(true, false);
   SiteSpec spec = small_site();
   const std::string first_serial = Rack(spec).get("a1-bmc", chassis).at("/SerialNumber");

@@ -1,15 +1,11 @@
 #include <catch2/catch.hpp>
 
-#include "tests/adapters/emulator/rack.hpp"
+#include "tests/adapters/emulator/gpu_words.hpp"
 
 namespace podwave::emulator::testing {
 namespace {
 
 const std::string boot_id = "cat /proc/sys/kernel/random/boot_id";
-
-bool says(const io::CommandOutput& output, std::string_view text) {
-  return (output.out + output.err).find(text) != std::string::npos;
-}
 
 Duration time_of(Rack& rack, const std::string& command) {
   const Instant began = rack.now();
@@ -17,7 +13,7 @@ Duration time_of(Rack& rack, const std::string& command) {
   return rack.now() - began;
 }
 
-TEST_CASE("A host boots in 7 minutes and joins the fabric a minute later") {
+TEST_CASE("a host boots in 7 minutes and joins the fabric a minute later") {
   Rack rack;
   const std::string before = rack.run("a1", boot_id).out;
   CHECK(rack.run("a1", "systemctl poweroff").status == 1);
@@ -32,7 +28,7 @@ TEST_CASE("A host boots in 7 minutes and joins the fabric a minute later") {
   CHECK(says(rack.run("a1", "nvidia-smi nvlink -s"), "Link 17: 53.125 GB/s"));
 }
 
-TEST_CASE("A host loses the fabric with a switch, and rejoins only if it starts after the controller") {
+TEST_CASE("a host loses the fabric with a switch, and rejoins only if it starts after the controller") {
   Rack rack;
   rack.restart_switch("as2");
   CHECK(says(rack.run("a1", fabric_state), "In Progress"));
@@ -45,7 +41,7 @@ TEST_CASE("A host loses the fabric with a switch, and rejoins only if it starts 
   CHECK(says(rack.run("a1", fabric_state), "Completed"));
 }
 
-TEST_CASE("Under a release that does not boot, only the old firmware brings the host back") {
+TEST_CASE("under a release that does not boot, only the old firmware brings the host back") {
   SiteSpec spec = small_site();
   spec.bad_release = BadRelease::no_boot;
   Rack rack(spec);
@@ -64,7 +60,7 @@ TEST_CASE("Under a release that does not boot, only the old firmware brings the 
   CHECK(rack.is_up("a1", Service::ssh));
 }
 
-TEST_CASE("A driver installs in 5 minutes, and its library does not match the kernel until the reboot") {
+TEST_CASE("a driver installs in 5 minutes, and its library does not match the kernel until the reboot") {
   Rack rack;
   const std::string query = "nvidia-smi --query-gpu=index,driver_version --format=csv,noheader";
   CHECK(time_of(rack, install_driver) == 5min);
@@ -99,7 +95,7 @@ TEST_CASE("apt-get refuses what the real one refuses") {
   CHECK(rack.run("a1", "sudo -n dpkg --configure -a && " + install_driver).status == 0);
 }
 
-TEST_CASE("Diagnostics take the benchmark's times and report in DCGM's JSON") {
+TEST_CASE("diagnostics take the benchmark's times and report in DCGM's JSON") {
   Rack rack;
   CHECK(time_of(rack, health_check + " > report") == 2min);
   const Answer report{.body = rack.run("a1", "cat report").out};
@@ -111,7 +107,7 @@ TEST_CASE("Diagnostics take the benchmark's times and report in DCGM's JSON") {
   CHECK(time_of(rack, "dcgmi diag -r targeted_power -p targeted_power.test_duration=420 -j") == 7min);
 }
 
-TEST_CASE("A diagnostic that cannot run ends with DCGM's code") {
+TEST_CASE("a diagnostic that cannot run ends with DCGM's code") {
   Rack rack;
   CHECK(rack.run("a1", "dcgmi diag -r nothing -j").status == 198);
   CHECK(rack.run("a1", "dcgmi diag -r 2 -t 60 -j").status == 245);

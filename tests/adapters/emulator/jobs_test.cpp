@@ -24,7 +24,7 @@ SiteSpec site_with_jobs(std::size_t pods, std::size_t pods_each, Duration length
   return spec;
 }
 
-TEST_CASE("A node that is busy from the start shows as a job without a time limit until it is cancelled") {
+TEST_CASE("a node that is busy from the start shows as a job without a time limit until it is cancelled") {
   SiteSpec spec = small_site();
   spec.pods[0].devices[1].busy_for = 10h;
   Rack rack(spec);
@@ -50,7 +50,7 @@ TEST_CASE("squeue, sinfo and scancel refuse what they do not understand") {
   }
 }
 
-TEST_CASE("The time that a job has left is spelt as Slurm spells it") {
+TEST_CASE("the time that a job has left is spelt as Slurm spells it") {
   Rack rack(site_with_jobs(2, 2, 26h));
   CHECK(jobs(rack, "%L|%N") == "1-02:00:00|a[1-2],b[1-2]\n");
   rack.wait(23h + 1s);
@@ -67,13 +67,13 @@ TEST_CASE("sinfo lists the nodes that are drained or down, with their reasons") 
         "a1|bad fan\na3|Node unexpectedly rebooted\n");
 }
 
-TEST_CASE("A folded host list expands to the same names") {
+TEST_CASE("a folded host list expands to the same names") {
   const std::vector<std::string_view> names{"login", "r1-c08", "r1-c09", "r1-c10", "r1-c12", "n9", "n10", "n011", "x7"};
   CHECK(fold_host_list(names) == "login,r1-c[08-10,12],n[9-10,011],x7");
   CHECK(expand_host_list(fold_host_list(names)) == Words(names.begin(), names.end()));
 }
 
-TEST_CASE("A site with a job mix starts about as busy as asked, and stays so") {
+TEST_CASE("a site with a job mix starts about as busy as asked, and stays so") {
   SiteSpec spec = small_site(26, 1);
   spec.jobs = JobMix{.busy = 0.75, .most_pods = 6};
   spec.seed = GENERATE(range(1U, 11U));
@@ -86,7 +86,7 @@ TEST_CASE("A site with a job mix starts about as busy as asked, and stays so") {
   }
 }
 
-TEST_CASE("The same jobs come whichever pods are free, and small ones overtake large ones") {
+TEST_CASE("the same jobs come whichever pods are free, and small ones overtake large ones") {
   const auto lengths_started = [](const std::vector<std::size_t>& free, std::size_t rounds) {
     JobQueue queue({.busy = 1, .most_pods = 8}, 5, 8, 8);
     std::set<std::pair<std::size_t, Duration>> started;
@@ -104,7 +104,7 @@ TEST_CASE("The same jobs come whichever pods are free, and small ones overtake l
   CHECK(std::ranges::includes(on_all, on_few));
 }
 
-TEST_CASE("A drained pod gets no job, and gets one the moment that enough of it is back") {
+TEST_CASE("a drained pod gets no job, and gets one the moment that enough of it is back") {
   SiteSpec spec = site_with_jobs(1, 1, 1h, 18);
   spec.min_healthy_gpus = 0.88;
   Rack rack(spec);
@@ -116,7 +116,7 @@ TEST_CASE("A drained pod gets no job, and gets one the moment that enough of it 
   CHECK(jobs(rack, "%L|%N") == "1:00:00|a[1-17]\n");
 }
 
-TEST_CASE("The ledger counts a drain until its first disruptive step, and the idle part from the job's end") {
+TEST_CASE("the ledger counts a drain until its first disruptive step, and the idle part from the job's end") {
   Rack rack(site_with_jobs(2, 1, 3h));
   rack.drain("a[1-2]");
   rack.drain("b[1-2]", "someone else's");
@@ -136,7 +136,7 @@ TEST_CASE("The ledger counts a drain until its first disruptive step, and the id
   CHECK(ledger.jobs_interrupted == 0);
 }
 
-TEST_CASE("A job that is hurt counts once, and ends on all its pods when it loses a tray") {
+TEST_CASE("a job that is hurt counts once, and ends on all its pods when it loses a tray") {
   Rack rack(site_with_jobs(2, 2, 10h));
   rack.run("a1", health_check);
   CHECK(rack.site().job_ledger().jobs_interrupted == 1);
@@ -146,7 +146,7 @@ TEST_CASE("A job that is hurt counts once, and ends on all its pods when it lose
   CHECK(rack.site().job_ledger().jobs_interrupted == 1);
 }
 
-TEST_CASE("A job that starts on different drivers is counted") {
+TEST_CASE("a job that starts on different drivers is counted") {
   const bool is_mixed = GENERATE(true, false);
   SiteSpec spec = site_with_jobs(2, 2, 1h, 1);
   if (is_mixed) spec.pods[1].devices[0].running = std::make_shared<Versions>(Versions{{"driver", "1.2.3"}});
@@ -155,7 +155,7 @@ TEST_CASE("A job that starts on different drivers is counted") {
   CHECK(rack.site().job_ledger().jobs_on_mixed_drivers == (is_mixed ? 2 : 0));
 }
 
-TEST_CASE("Jobs alone do not keep virtual time going") {
+TEST_CASE("jobs alone do not keep virtual time going") {
   const auto runtime = io::make_virtual_runtime(*parse_instant("2026-03-01T12:00:00Z"));
   const auto site = make_site(*runtime, site_with_jobs(2, 1, 1h));
   site->job_ledger();
@@ -164,7 +164,7 @@ TEST_CASE("Jobs alone do not keep virtual time going") {
   runtime->shutdown();
 }
 
-TEST_CASE("Each limit is held by itself, in pods and in GPUs, and others' drains spend it") {
+TEST_CASE("each limit is held by itself, in pods and in GPUs, and others' drains spend it") {
   SiteSpec spec = small_site(4);
   spec.down_limits = {{"power=1", {"a", "b"}, 1, 16}, {"power=2", {"c", "d"}, 2, GENERATE(std::size_t{15}, 16U)}};
   Rack rack(spec);

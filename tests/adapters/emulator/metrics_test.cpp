@@ -42,7 +42,7 @@ std::size_t interruptions_in_a_long_wait(Rack& rack) {
   return points;
 }
 
-TEST_CASE("A GPU in service interrupts once in 50,000 hours") {
+TEST_CASE("a GPU in service interrupts once in 50,000 hours") {
   const auto [faults, trays, expected] = GENERATE(table<Faults, std::size_t, double>(
       {{Faults::none, 100, 0}, {Faults::standard, 100, 200}, {Faults::storm, 10, 200}}));
   Rack rack(watched_site(trays, faults));
@@ -51,7 +51,7 @@ TEST_CASE("A GPU in service interrupts once in 50,000 hours") {
   CHECK(interruptions_in_a_long_wait(rack) == 0);
 }
 
-TEST_CASE("A release multiplies the interruptions of the trays that run it") {
+TEST_CASE("a release multiplies the interruptions of the trays that run it") {
   const auto [release, factor] =
       GENERATE(table<BadRelease, double>({{BadRelease::mtbi_5x, 5}, {BadRelease::mtbi_10x, 10}}));
   constexpr int trays = 60;
@@ -68,7 +68,7 @@ TEST_CASE("A release multiplies the interruptions of the trays that run it") {
   CHECK(interruptions_in_a_long_wait(rack) == Approx(2 * trays * factor).epsilon(0.12));
 }
 
-TEST_CASE("A tray is busy while it is in service") {
+TEST_CASE("a tray is busy while it is in service") {
   Rack rack(watched_site(2));
   const Instant began = rack.now();
   rack.wait(45s);
@@ -87,7 +87,7 @@ TEST_CASE("A tray is busy while it is in service") {
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("With a mix of jobs, a tray is busy only while it has one") {
+TEST_CASE("with a mix of jobs, a tray is busy only while it has one") {
   SiteSpec spec = small_site(2, 1);
   spec.metrics_host = "metrics";
   spec.jobs = JobMix{.busy = 0.5, .most_pods = 1};
@@ -101,7 +101,7 @@ TEST_CASE("With a mix of jobs, a tray is busy only while it has one") {
   }
 }
 
-TEST_CASE("What the emulated Prometheus does not know is refused as Prometheus refuses") {
+TEST_CASE("what the emulated Prometheus does not know is refused as Prometheus refuses") {
   Rack rack(watched_site(1));
   CHECK(ask(rack, "query?query=vector(1)&time=1772366400.250").at("/data/result/0/value/1") == "1");
   const std::string call =

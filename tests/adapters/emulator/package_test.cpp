@@ -9,7 +9,7 @@
 namespace podwave::emulator::testing {
 namespace {
 
-TEST_CASE("The package reader reads NVIDIA's own test packages") {
+TEST_CASE("the package reader reads NVIDIA's own test packages") {
   const auto folder = test::capture_or_skip("nvidia/fwpkg");
   if (!folder) return;
   const std::string bytes = read_file(*folder / GENERATE("rev1-unsigned.fwpkg", "rev1-signed-v3.fwpkg"));
@@ -23,7 +23,7 @@ TEST_CASE("The package reader reads NVIDIA's own test packages") {
   CHECK_FALSE(package->components[0].stamp);
 }
 
-TEST_CASE("A package is read back as written, and not at all if a byte is wrong or missing") {
+TEST_CASE("a package is read back as written, and not at all if a byte is wrong or missing") {
   const std::string header = package_header({"P1", {{0x10, 7, "one", "BMC"}, {0xFF00, {}, "two", "ERoT"}}}, 5000);
   const auto package = read_package(header, 5000);
   REQUIRE(package);
@@ -39,7 +39,7 @@ TEST_CASE("A package is read back as written, and not at all if a byte is wrong 
   }
 }
 
-TEST_CASE("The package reader steps over what later revisions add") {
+TEST_CASE("the package reader steps over what later revisions add") {
   using namespace std::string_literals;
   const auto [revision, identifier] = GENERATE(table<int, std::string>({
       {2, "\x12\x44\xD2\x64\x8D\x7D\x47\x18\xA0\x30\xFC\x8A\x56\x58\x7D\x5A"},
@@ -68,7 +68,7 @@ TEST_CASE("The package reader steps over what later revisions add") {
   CHECK(package->components.at(1).stamp == 5);
 }
 
-TEST_CASE("Lab images are small, differ between generations, and never share a name unless they are equal") {
+TEST_CASE("lab images are small, differ between generations, and never share a name unless they are equal") {
   const ScratchFolder folder;
   std::map<std::filesystem::path, std::string> written;
   for (const Model model : {Model::gb200_nvl72, Model::gb300_nvl72}) {
@@ -87,7 +87,7 @@ TEST_CASE("Lab images are small, differ between generations, and never share a n
   }
 }
 
-TEST_CASE("Devices start on the versions of the lab's old release") {
+TEST_CASE("devices start on the versions of the lab's old release") {
   SiteSpec spec = small_site();
   spec.pods[0].model = GENERATE(Model::gb200_nvl72, Model::gb300_nvl72);
   Rack rack(spec);

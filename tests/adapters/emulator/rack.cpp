@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "adapters/emulator/blueprint.hpp"
+#include "tests/adapters/task_results.hpp"
 
 namespace podwave::emulator::testing {
 namespace {
@@ -18,13 +19,6 @@ template <class T, class Kept>
 io::Task<> keep(io::Task<T> task, Kept kept) {
   T value = co_await std::move(task);
   kept(std::move(value));
-}
-
-template <class T>
-T result_of(io::Runtime& runtime, io::Task<T> task) {
-  std::optional<T> result;
-  runtime.complete(keep(std::move(task), [&result](T value) { result.emplace(std::move(value)); }));
-  return std::move(*result);
 }
 
 Answer answer_from(const io::HttpResult& result) {
@@ -111,7 +105,7 @@ io::HttpRequest Rack::upload(const std::string& tray, std::filesystem::path file
 }
 
 Answer Rack::send(io::HttpRequest request) {
-  return answer_from(result_of(*runtime_, http_->send(std::move(request))));
+  return answer_from(test::result_of(*runtime_, http_->send(std::move(request))));
 }
 
 std::shared_ptr<std::optional<Answer>> Rack::begin(io::HttpRequest request) {
@@ -199,11 +193,11 @@ Answer Rack::restart_switch(const std::string& tray) {
 
 std::optional<io::Fault> Rack::put(const std::string& host, const std::filesystem::path& file,
                                    const std::string& path) {
-  return result_of(*runtime_, ssh_->put({{host, 22}, login()}, file, path, 1h));
+  return test::result_of(*runtime_, ssh_->put({{host, 22}, login()}, file, path, 1h));
 }
 
 io::CommandResult Rack::run_now(const std::string& host, const std::string& command, std::chrono::seconds timeout) {
-  return result_of(*runtime_, ssh_->run({{host, 22}, login()}, command, timeout));
+  return test::result_of(*runtime_, ssh_->run({{host, 22}, login()}, command, timeout));
 }
 
 io::CommandOutput Rack::run(const std::string& host, const std::string& command) {

@@ -18,7 +18,7 @@ std::string outcome_of(const Answer& task) {
   return task.at("/TaskState") + "/" + task.at("/TaskStatus");
 }
 
-TEST_CASE("A BMC shows its service root to anyone and the rest only after a login") {
+TEST_CASE("a BMC shows its service root to anyone and the rest only after a login") {
   Rack rack;
   io::HttpRequest root = Rack::request("a1-bmc", "/redfish/v1/");
   root.login.reset();
@@ -31,7 +31,7 @@ TEST_CASE("A BMC shows its service root to anyone and the rest only after a logi
   CHECK(rack.send(guess).status == 401);
 }
 
-TEST_CASE("A BMC answers in 0.3 s, four requests at once") {
+TEST_CASE("a BMC answers in 0.3 s, four requests at once") {
   Rack rack;
   std::vector<std::shared_ptr<std::optional<Answer>>> answers(5);
   for (auto& answer : answers) answer = rack.begin(Rack::request("a1-bmc", host_system));
@@ -46,7 +46,7 @@ TEST_CASE("A BMC answers in 0.3 s, four requests at once") {
   CHECK(rack.site().requests() == 5);
 }
 
-TEST_CASE("Every link of a Redfish service leads to a resource") {
+TEST_CASE("every link of a Redfish service leads to a resource") {
   Rack rack;
   const std::string host = GENERATE("a1-bmc", "ap1-bmc");
   rack.push("a1", rack.image("compute.hmc"), to_hmc + stage_only);
@@ -66,7 +66,7 @@ TEST_CASE("Every link of a Redfish service leads to a resource") {
   CHECK(rack.get(host, inventory + "/driver").status == 404);
 }
 
-TEST_CASE("A compute BMC expands collections and a shelf does not") {
+TEST_CASE("a compute BMC expands collections and a shelf does not") {
   Rack rack;
   CHECK(rack.get("a1-bmc", inventory).at("/Members/0/Version") == "(none)");
   for (const char* query : {"?$expand=.", "?$expand=.($levels=1)", "?%24expand=.%28%24levels%3D1%29"}) {
@@ -78,7 +78,7 @@ TEST_CASE("A compute BMC expands collections and a shelf does not") {
   CHECK(rack.post("ap1-bmc", "/redfish/v1/UpdateService/update", "{}").status == 415);
 }
 
-TEST_CASE("Bad update parameters are refused, and start no task") {
+TEST_CASE("bad update parameters are refused, and start no task") {
   const auto [parameters, key] = GENERATE(table<std::string, std::string>({
       {"", "PropertyMissing"},
       {"nonsense", "MalformedJSON"},
@@ -96,7 +96,7 @@ TEST_CASE("Bad update parameters are refused, and start no task") {
   CHECK(rack.get("a1-bmc", tasks).at("/Members") == "[]");
 }
 
-TEST_CASE("A bad form is refused") {
+TEST_CASE("a bad form is refused") {
   Rack rack;
   io::HttpRequest form = Rack::upload("a1", rack.image("compute.bmc"), to_bmc);
   SECTION("a part is missing") {
@@ -119,7 +119,7 @@ TEST_CASE("A bad form is refused") {
   }
 }
 
-TEST_CASE("A package of 117 MB takes a minute, and two must begin 30 s apart") {
+TEST_CASE("a package of 117 MB takes a minute, and two must begin 30 s apart") {
   Rack rack(small_site(), ImageSize::full);
   const auto [spacing, status] = GENERATE(table<Duration, int>({{29s, 400}, {30s, 202}}));
   const auto first = rack.begin(Rack::upload("a1", rack.image("compute.bmc"), to_bmc + stage_only));
@@ -132,7 +132,7 @@ TEST_CASE("A package of 117 MB takes a minute, and two must begin 30 s apart") {
   CHECK(second.mentions("InsufficientStorage") == (status == 400));
 }
 
-TEST_CASE("An installed image runs only after the AUX cycle") {
+TEST_CASE("an installed image runs only after the AUX cycle") {
   Rack rack;
   const Answer task = rack.flash("a1", rack.image("compute.hmc"), to_hmc);
   CHECK(task.at("/Id") == "HGX_0");
@@ -150,7 +150,7 @@ TEST_CASE("An installed image runs only after the AUX cycle") {
   CHECK(rack.truth("a1").running.at("compute.bmc") == "GB200Nvl-24.12-8");
 }
 
-TEST_CASE("The version comes from the package's bytes, and a target narrows the update") {
+TEST_CASE("the version comes from the package's bytes, and a target narrows the update") {
   Rack rack;
   const std::filesystem::path file = rack.folder() / "anything";
   std::string bytes =
@@ -164,7 +164,7 @@ TEST_CASE("The version comes from the package's bytes, and a target narrows the 
   CHECK(rack.get("a1-bmc", inventory + "/HGX_FW_CPU_0").at("/Version") == "02.03.13");
 }
 
-TEST_CASE("A task that writes nothing tells why") {
+TEST_CASE("a task that writes nothing tells why") {
   Rack rack;
   const auto check = [&](const Answer& task, const char* outcome, const char* reason) {
     CHECK(outcome_of(task) == outcome);
@@ -180,7 +180,7 @@ TEST_CASE("A task that writes nothing tells why") {
         "ComponentUpdateSkipped");
 }
 
-TEST_CASE("An older package needs ForceUpdate, unless the running version is unknown") {
+TEST_CASE("an older package needs ForceUpdate, unless the running version is unknown") {
   const auto [running, force, outcome] = GENERATE(table<std::string, std::string, std::string>({
       {"GB200Nvl-25.06-A", "", "Exception/Critical"},
       {"GB200Nvl-25.06-A", forced, "Completed/OK"},
@@ -197,7 +197,7 @@ TEST_CASE("An older package needs ForceUpdate, unless the running version is unk
   CHECK(rack.truth("a1").flashes.at("compute.bmc") == (is_refused ? 4 : 5));
 }
 
-TEST_CASE("A staged image survives a power cycle without running, and then installs quickly") {
+TEST_CASE("a staged image survives a power cycle without running, and then installs quickly") {
   Rack rack;
   const Answer staging = rack.flash("a1", rack.image("compute.bmc"), to_bmc + stage_only);
   CHECK(staging.mentions("StageSuccessful"));
@@ -211,7 +211,7 @@ TEST_CASE("A staged image survives a power cycle without running, and then insta
   CHECK(rack.truth("a1").flashes.at("compute.bmc") == 1);
 }
 
-TEST_CASE("The AUX cycle needs the host off, and takes the BMC away for 4 minutes and the HMC for 5") {
+TEST_CASE("the AUX cycle needs the host off, and takes the BMC away for 4 minutes and the HMC for 5") {
   Rack rack;
   CHECK(rack.cycle_aux("a1").mentions("ChassisPowerStateOffRequired"));
   rack.power("a1", "GracefulShutdown");
@@ -227,7 +227,7 @@ TEST_CASE("The AUX cycle needs the host off, and takes the BMC away for 4 minute
   CHECK(rack.get("a1-bmc", host_system).at("/PowerState") == "Off");
 }
 
-TEST_CASE("A reset activates the BMC's image, erases its tasks and starts a background copy") {
+TEST_CASE("a reset activates the BMC's image, erases its tasks and starts a background copy") {
   Rack rack;
   rack.flash("a1", rack.image("compute.hmc"), to_hmc);
   const std::string task = rack.push("a1", rack.image("compute.bmc"), to_bmc);
@@ -259,7 +259,7 @@ TEST_CASE("A reset activates the BMC's image, erases its tasks and starts a back
   }
 }
 
-TEST_CASE("A write that loses power leaves a spoilt slot and the old image running") {
+TEST_CASE("a write that loses power leaves a spoilt slot and the old image running") {
   Rack rack;
   rack.push("a1", rack.image("compute.bmc"), to_bmc);
   CHECK(rack.get("a1-bmc", bmc_entry).at(spare_state) == "WriteInProgress");

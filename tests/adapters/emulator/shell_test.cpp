@@ -19,7 +19,7 @@ io::CommandOutput run_for_real(const std::string& script) {
   return {WEXITSTATUS(status), read_file(folder / "out"), read_file(folder / "err")};
 }
 
-TEST_CASE("Scripts end and print as they do under the real shell", "[long]") {
+TEST_CASE("scripts end and print as they do under the real shell", "[long]") {
   const std::string script = GENERATE(
       R"(echo a   'b  c' "d  e" f\ g '' "" it\'s "q\"q" "\$x" '$x' a#b # comment)",
       R"(A='x  y'; B=$A; echo $B "$B" ${A}z "$Az" $ "$"; E=; echo 1 $E 2 "$E" 3)",
@@ -66,7 +66,7 @@ TEST_CASE("Scripts end and print as they do under the real shell", "[long]") {
   CHECK(emulated.err.empty() == real.err.empty());
 }
 
-TEST_CASE("What lies outside the subset is an error, and never a guess") {
+TEST_CASE("what lies outside the subset is an error, and never a guess") {
   const std::string script = GENERATE(as<std::string>(), "case a in [ab]) true;; esac", "echo $(true)", "echo `true`",
                                       "echo ${A:-b}", "until true; do true; done", "trap true EXIT", "grep a f",
                                       "(true)", "true 9> f", "cat << END", R"(env S='sh -c "$S"' sh -c 'sh -c "$S"')");
@@ -76,7 +76,7 @@ TEST_CASE("What lies outside the subset is an error, and never a guess") {
   CHECK(output.out.empty());
 }
 
-TEST_CASE("A session lasts until no process holds its output") {
+TEST_CASE("a session lasts until no process holds its output") {
   Rack rack;
   const auto [script, takes] = GENERATE(table<std::string, Duration>({
       {"sleep 60 &", 60s},
@@ -91,7 +91,7 @@ TEST_CASE("A session lasts until no process holds its output") {
   CHECK(rack.now() - began == takes);
 }
 
-TEST_CASE("A time-out ends a program that takes all of its time, and no other") {
+TEST_CASE("a time-out ends a program that takes all of its time, and no other") {
   Rack rack;
   CHECK(rack.run("a1", "timeout 5 true").status == 0);
   CHECK(rack.run("a1", "timeout 5 sleep 4.999").status == 0);
@@ -99,7 +99,7 @@ TEST_CASE("A time-out ends a program that takes all of its time, and no other") 
   CHECK(rack.run("a1", "timeout 0 sleep 5").status == 0);
 }
 
-TEST_CASE("A detached process outlives its session and holds its lock, until it ends or the power goes") {
+TEST_CASE("a detached process outlives its session and holds its lock, until it ends or the power goes") {
   Rack rack;
   rack.run_detached("a1", "flock /var/tmp/lock sh -c 'echo > /tmp/began; sleep 600; echo done > /var/tmp/result'");
   CHECK(rack.run("a1", "flock -n /var/tmp/lock true").status == 1);
@@ -116,7 +116,7 @@ TEST_CASE("A detached process outlives its session and holds its lock, until it 
   }
 }
 
-TEST_CASE("A command that outlasts its time-out or its host loses its answer") {
+TEST_CASE("a command that outlasts its time-out or its host loses its answer") {
   Rack rack;
   CHECK(rack.run_now("a1", "sleep 90; echo late > f", 60s).error().kind == io::Fault::Kind::lost);
   rack.wait(1min);
@@ -125,7 +125,7 @@ TEST_CASE("A command that outlasts its time-out or its host loses its answer") {
   CHECK(rack.run_now("a1", "true").error().kind == io::Fault::Kind::unreachable);
 }
 
-TEST_CASE("Root is needed where a real host needs it") {
+TEST_CASE("root is needed where a real host needs it") {
   Rack rack;
   CHECK(rack.run("a1", "mkdir /var/lib/x").status == 1);
   CHECK(rack.run("a1", "sudo -n echo a > /var/lib/f").status == 2);
@@ -135,7 +135,7 @@ TEST_CASE("Root is needed where a real host needs it") {
   CHECK(rack.run("a1", "sudo -n cat /var/lib/x/f").out == "a\n");
 }
 
-TEST_CASE("Hosts with equal files do not see each other's changes") {
+TEST_CASE("hosts with equal files do not see each other's changes") {
   Rack rack;
   rack.run("a1", "echo same > f");
   rack.run("a2", "echo same > f");

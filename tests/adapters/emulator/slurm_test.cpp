@@ -12,7 +12,7 @@ std::string state_of(Rack& rack, const std::string& node) {
   return line.substr(start, line.find(' ', start) - start);
 }
 
-TEST_CASE("A job holds a draining node until it ends") {
+TEST_CASE("a job holds a draining node until it ends") {
   SiteSpec spec = small_site();
   spec.pods[0].devices[0].busy_for = 10min;
   Rack rack(spec);
@@ -39,7 +39,7 @@ TEST_CASE("scontrol refuses a drain without a reason, a needless resume and an u
   CHECK(state_of(rack, "a1") == "IDLE");
 }
 
-TEST_CASE("A node that reboots without a drain stays down") {
+TEST_CASE("a node that reboots without a drain stays down") {
   Rack rack;
   rack.drain("a2");
   rack.reboot("a1");
@@ -48,7 +48,7 @@ TEST_CASE("A node that reboots without a drain stays down") {
   CHECK(state_of(rack, "a2") == "IDLE+DRAIN");
 }
 
-TEST_CASE("Host lists expand as Slurm's do") {
+TEST_CASE("host lists expand as Slurm's do") {
   CHECK(expand_host_list("a,gpu[08-10,3]") == Words{"a", "gpu08", "gpu09", "gpu10", "gpu3"});
   CHECK(expand_host_list("r[0-1]_b[1-2]x") == Words{"r0_b1x", "r0_b2x", "r1_b1x", "r1_b2x"});
   for (const char* bad : {"", "a,", "a[", "a]", "a[]", "a[2-1]", "a[x]", "a[0-99999]", "a[0-999][0-999]"}) {

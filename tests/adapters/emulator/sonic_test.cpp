@@ -69,7 +69,7 @@ TEST_CASE("SONiC trays count a second fabric manager that goes down") {
   CHECK(rack.violations() == Words{"fabric-quorum"});
 }
 
-TEST_CASE("A SONiC tray's restart hurts jobs unless the site allows it and no other is down") {
+TEST_CASE("a SONiC tray's restart hurts jobs unless the site allows it and no other is down") {
   SiteSpec site = helios_site();
   site.may_restart_switches_under_jobs = GENERATE(false, true);
   Rack rack{site};

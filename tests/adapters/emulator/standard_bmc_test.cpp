@@ -75,7 +75,7 @@ struct Server : Rack {
   }
 };
 
-TEST_CASE("Every Redfish service gives sessions, which end by logout or by idleness") {
+TEST_CASE("every Redfish service gives sessions, which end by logout or by idleness") {
   Server server{GENERATE(Model::redfish, Model::gb200_nvl72)};
   CHECK(server.read("/redfish/v1").at("/Links/Sessions/@odata.id") == sessions);
   CHECK(server.log_in("wrong").status == 401);
@@ -94,7 +94,7 @@ TEST_CASE("Every Redfish service gives sessions, which end by logout or by idlen
   CHECK(server.in_session(second, inventory).status == 401);
 }
 
-TEST_CASE("A standard BMC runs out of sessions, and can block an address after failed logins") {
+TEST_CASE("a standard BMC runs out of sessions, and can block an address after failed logins") {
   Server server{Model::redfish, Dialect::dell, Quirk::locks_out};
   for (int count = 0; count < 8; ++count) CHECK(server.log_in().status == 201);
   const Answer ninth = server.log_in();
@@ -104,7 +104,7 @@ TEST_CASE("A standard BMC runs out of sessions, and can block an address after f
   CHECK(server.read(inventory).status == 403);
 }
 
-TEST_CASE("A standard BMC pages its collections, and expands them only if it says so") {
+TEST_CASE("a standard BMC pages its collections, and expands them only if it says so") {
   Server server{Model::redfish, Quirk::many_entries};
   const Answer first = server.read(inventory + "?$expand=.");
   CHECK(first.at("/Members@odata.count") == "62");
@@ -116,7 +116,7 @@ TEST_CASE("A standard BMC pages its collections, and expands them only if it say
   CHECK(Server{Model::redfish, Dialect::openbmc}.read(inventory + "?$expand=.").status == 501);
 }
 
-TEST_CASE("A standard BMC runs an image only once its part has restarted") {
+TEST_CASE("a standard BMC runs an image only once its part has restarted") {
   Server server{Model::redfish};
   const Answer bios = server.task_after(7min, server.send_form(server.image("compute.bios"), on_reset));
   CHECK(bios.at("/TaskState") == "Completed");
@@ -141,7 +141,7 @@ TEST_CASE("A standard BMC runs an image only once its part has restarted") {
   CHECK(server.violations().empty());
 }
 
-TEST_CASE("A standard BMC counts overlapping flashes, power cuts and hurt jobs") {
+TEST_CASE("a standard BMC counts overlapping flashes, power cuts and hurt jobs") {
   Server server{Model::redfish};
   const auto bios = server.image("compute.bios");
   SECTION("a second update") {
@@ -174,7 +174,7 @@ TEST_CASE("A standard BMC counts overlapping flashes, power cuts and hurt jobs")
   }
 }
 
-TEST_CASE("Each dialect refuses the parameters that are not its own") {
+TEST_CASE("each dialect refuses the parameters that are not its own") {
   const std::string entry = fmt::format(R"("Targets":["{}/BIOS"])", inventory);
   const auto [dialect, parameters, refusal] = GENERATE_COPY(table<Dialect, std::string, std::string>({
       {Dialect::dmtf, R"("Targets":["/redfish/v1/Chassis/1U"])", "InvalidObject"},
@@ -192,7 +192,7 @@ TEST_CASE("Each dialect refuses the parameters that are not its own") {
   CHECK_THAT(answer.body, Catch::Contains(refusal));
 }
 
-TEST_CASE("A raw push needs the right type, and its settings the right ETag") {
+TEST_CASE("a raw push needs the right type, and its settings the right ETag") {
   Server server{Model::redfish, Dialect::lenovo};
   const auto image = server.image("compute.bios");
   const std::string claim = R"({"HttpPushUriTargetsBusy":true})";
@@ -244,7 +244,7 @@ TEST_CASE("SimpleUpdate finds only the site's images on a mirror") {
   CHECK(server.task_after(8min, fetch("http://mirror.invalid/" + name)).mentions("SystemResetRequired"));
 }
 
-TEST_CASE("A file that is no image fails its task") {
+TEST_CASE("a file that is no image fails its task") {
   Server server{Model::redfish};
   write_file(server.folder() / "noise.bin", "no image");
   const Answer task = server.task_after(10s, server.send_form(server.folder() / "noise.bin", on_reset));

@@ -35,7 +35,7 @@ struct NvidiaTray : Rack {
   }
 };
 
-TEST_CASE("A BMC on the oldest release refuses an image that skips the stepping stone, even by force") {
+TEST_CASE("a BMC on the oldest release refuses an image that skips the stepping stone, even by force") {
   NvidiaTray tray{"GB3-2501-02.0"};
   const Answer task = tray.offer(GENERATE(old_release, new_release));
   CHECK(task.at("/TaskState") == "Exception");
@@ -44,7 +44,7 @@ TEST_CASE("A BMC on the oldest release refuses an image that skips the stepping 
   CHECK(tray.truth("a1").flashes.at("compute.bmc") == 0);
 }
 
-TEST_CASE("A BMC's stepping stone must run before it counts, on the way up and on the way back") {
+TEST_CASE("a BMC's stepping stone must run before it counts, on the way up and on the way back") {
   NvidiaTray tray{"GB3-2501-02.0"};
   CHECK(tray.offer(older_release).at("/TaskState") == "Completed");
   CHECK(tray.offer(new_release).at("/TaskState") == "Exception");
@@ -62,7 +62,7 @@ TEST_CASE("A BMC's stepping stone must run before it counts, on the way up and o
   CHECK(tray.violations().empty());
 }
 
-TEST_CASE("A bad release leaves its stepping stone sound") {
+TEST_CASE("a bad release leaves its stepping stone sound") {
   NvidiaTray tray{"GB3-2501-02.0", BadRelease::wrong_version};
   tray.offer(older_release);
   CHECK(tray.activated() == "GB3-2502-03.0");
@@ -82,7 +82,7 @@ TEST_CASE("AMD's baseboard on the oldest release takes only the stepping stone")
   CHECK(rack.truth("a1").flashes.at("compute.bundle") == flashes);
 }
 
-TEST_CASE("A tray counts its drains and boots, and a new reason is no further drain") {
+TEST_CASE("a tray counts its drains and boots, and a new reason is no further drain") {
   Rack rack;
   rack.drain("a1");
   rack.drain("a1", "podwave: another reason");

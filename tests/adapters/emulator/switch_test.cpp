@@ -15,7 +15,7 @@ std::string install_os(Rack& rack, const std::string& name) {
                                   .body;
 }
 
-TEST_CASE("A switch's installs take the benchmark's times, and run after its restart") {
+TEST_CASE("a switch's installs take the benchmark's times, and run after its restart") {
   const auto [part, takes, version] = GENERATE(table<std::string, Duration, std::string>({
       {"bmc", 8min, "88.0002.1336"},
       {"bios", 4min, "0ACTV_00.01.022"},
@@ -51,7 +51,7 @@ TEST_CASE("NVOS goes into the other partition, and brings the ASIC's firmware") 
   CHECK(rack.get("as1", "/nvue_v1/system").at("/uptime") == "60");
 }
 
-TEST_CASE("An NVOS image without a version header is known by its name") {
+TEST_CASE("an NVOS image without a version header is known by its name") {
   Rack rack;
   write_file(rack.folder() / "real", "opaque bytes");
   rack.put("as1", rack.folder() / "real", "/host/nos-images/nvos-amd64-25.02.9999.bin");
@@ -60,7 +60,7 @@ TEST_CASE("An NVOS image without a version header is known by its name") {
   CHECK(rack.get("as1", "/nvue_v1/system/image").at("/partition2/build-id") == "nvos-25.02.9999");
 }
 
-TEST_CASE("A CPLD image without a version header is known by its name, and must be a .vme") {
+TEST_CASE("a CPLD image without a version header is known by its name, and must be a .vme") {
   Rack rack;
   const std::string name = "FUI1_CPLD000370_REV0900_CPLD000377_REV1000";
   write_file(rack.folder() / "real", "opaque bytes");
@@ -78,7 +78,7 @@ TEST_CASE("A CPLD image without a version header is known by its name, and must 
   CHECK(rack.get("as1", "/nvue_v1/platform/firmware/CPLD2").at("/actual-firmware") == "CPLD000377_REV1000");
 }
 
-TEST_CASE("A switch refuses a wrong folder, a missing or wrong file, and a second install") {
+TEST_CASE("a switch refuses a wrong folder, a missing or wrong file, and a second install") {
   Rack rack;
   CHECK(rack.put("as1", rack.image("switch.os"), "/etc/image").value().kind == io::Fault::Kind::refused);
   CHECK(state_of_action(rack, install_os(rack, "missing.bin")) == "action_error");
@@ -89,7 +89,7 @@ TEST_CASE("A switch refuses a wrong folder, a missing or wrong file, and a secon
   CHECK(state_of_action(rack, first) == "running");
 }
 
-TEST_CASE("The fabric controller is on one tray, and is configured 2 minutes after the last switch is up") {
+TEST_CASE("the fabric controller is on one tray, and is configured 2 minutes after the last switch is up") {
   Rack rack;
   CHECK(rack.get("as2", "/nvue_v1/cluster/apps").body == "{}");
   rack.restart_switch("as1");

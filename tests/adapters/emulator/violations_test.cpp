@@ -1,11 +1,9 @@
 #include <catch2/catch.hpp>
 
-#include "tests/adapters/emulator/rack.hpp"
+#include "tests/adapters/emulator/gpu_words.hpp"
 
 namespace podwave::emulator::testing {
 namespace {
-
-const std::string stress = "dcgmi diag -r targeted_power -p targeted_power.test_duration=300 -j";
 
 using Act = std::function<void(Rack&)>;
 
@@ -48,7 +46,7 @@ void update_driver(Rack& rack, const std::string& tray) {
   rack.run(tray, health_check);
 }
 
-TEST_CASE("An update sent to a chip that is being written counts as an overlapping flash") {
+TEST_CASE("an update sent to a chip that is being written counts as an overlapping flash") {
   const Act write = GENERATE(as<Act>(), flash_switch, start_driver_install,
                              [](Rack& rack) { rack.send(Rack::upload("a1", rack.image("compute.bmc"), to_bmc)); });
   const bool bad = GENERATE(true, false);
@@ -61,7 +59,7 @@ TEST_CASE("An update sent to a chip that is being written counts as an overlappi
   CHECK(rack.violations() == counted_if(bad, "overlapping-flash"));
 }
 
-TEST_CASE("Cutting the power of what is being written is counted") {
+TEST_CASE("cutting the power of what is being written is counted") {
   const auto [write, cut] = GENERATE(table<Act, Act>({{flash_bmc, [](Rack& rack) { rack.activate("a1"); }},
                                                       {flash_bmc, reset_bmc},
                                                       {flash_hmc, power_off},
@@ -76,7 +74,7 @@ TEST_CASE("Cutting the power of what is being written is counted") {
   CHECK(rack.violations() == counted_if(bad, "power-cut-during-flash"));
 }
 
-TEST_CASE("Disturbing a tray that is not drained or still has a job counts as hurting a job") {
+TEST_CASE("disturbing a tray that is not drained or still has a job counts as hurting a job") {
   const Act disturb = GENERATE(
       as<Act>(), flash_hmc, flash_switch, start_driver_install, power_off, restart_switch,
       [](Rack& rack) { rack.reset_manager("a1", "HGX_BMC_0"); }, [](Rack& rack) { rack.run("a1", health_check); });
@@ -90,7 +88,7 @@ TEST_CASE("Disturbing a tray that is not drained or still has a job counts as hu
   CHECK(rack.violations() == counted_if(!drained || !waited, "job-hurt"));
 }
 
-TEST_CASE("Staging, copying and reading hurt no job") {
+TEST_CASE("staging, copying and reading hurt no job") {
   SiteSpec spec = small_site();
   spec.pods[0].devices[0].busy_for = 10h;
   Rack rack(spec);
@@ -102,7 +100,7 @@ TEST_CASE("Staging, copying and reading hurt no job") {
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("A BMC's own update and restart hurt no job, and call for no diagnostic") {
+TEST_CASE("a BMC's own update and restart hurt no job, and call for no diagnostic") {
   SiteSpec spec = small_site(1, 1);
   spec.pods[0].devices[0].busy_for = 10h;
   Rack rack(spec);
@@ -116,7 +114,7 @@ TEST_CASE("A BMC's own update and restart hurt no job, and call for no diagnosti
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("Lifting or overwriting someone else's drain is counted") {
+TEST_CASE("lifting or overwriting someone else's drain is counted") {
   const Act touch = GENERATE(
       as<Act>(), [](Rack& rack) { rack.resume("a1"); }, [](Rack& rack) { rack.drain("a1"); });
   const bool bad = GENERATE(true, false);
@@ -127,7 +125,7 @@ TEST_CASE("Lifting or overwriting someone else's drain is counted") {
   CHECK(rack.violations() == counted_if(bad, "foreign-drain-lifted"));
 }
 
-TEST_CASE("Resuming a node before its update is through counts as serving a half-updated pod") {
+TEST_CASE("resuming a node before its update is through counts as serving a half-updated pod") {
   struct Step {
     Act act;
     /// What is wrong if the node is resumed after it.
@@ -163,7 +161,7 @@ TEST_CASE("Resuming a node before its update is through counts as serving a half
   if (!objection.empty()) CHECK(rack.site().violations()[0].detail == "resumed although " + objection);
 }
 
-TEST_CASE("A tray may stay behind, but may not return on other versions than its pod's") {
+TEST_CASE("a tray may stay behind, but may not return on other versions than its pod's") {
   const bool bad = GENERATE(true, false);
   Rack rack;
   rack.drain("a[1-2]");
@@ -174,7 +172,7 @@ TEST_CASE("A tray may stay behind, but may not return on other versions than its
   CHECK(rack.violations() == counted_if(bad, "half-updated-pod-served"));
 }
 
-TEST_CASE("Trays that were found on different versions may return as they were") {
+TEST_CASE("trays that were found on different versions may return as they were") {
   SiteSpec spec = small_site();
   spec.pods[0].devices[0].running = std::make_shared<Versions>(Versions{{"driver", "570.1"}});
   Rack rack(spec);
@@ -183,7 +181,7 @@ TEST_CASE("Trays that were found on different versions may return as they were")
   CHECK(rack.violations().empty());
 }
 
-TEST_CASE("Taking a serving pod down beyond the limit is counted") {
+TEST_CASE("taking a serving pod down beyond the limit is counted") {
   const bool bad = GENERATE(true, false);
   SiteSpec spec = small_site(3, 18);
   spec.down_limits = {{"out_of_service", {"a", "b", "c"}, 1, 1000}};
@@ -197,26 +195,26 @@ TEST_CASE("Taking a serving pod down beyond the limit is counted") {
   CHECK(rack.violations() == counted_if(bad, "limit-exceeded"));
 }
 
-TEST_CASE("A load that rises or falls too far within a minute is counted") {
+TEST_CASE("a load that rises or falls too far within a minute is counted") {
   const bool bad = GENERATE(true, false);
   SiteSpec spec = small_site();
   spec.most_watts_per_minute = 5000;
   Rack rack(spec);
   rack.drain("a[1-2]");
-  rack.run_detached("a1", stress);
+  rack.run_detached("a1", load_for_5m);
   SECTION("rising") {
     rack.wait(bad ? 59s : 60s);
-    rack.run_detached("a2", stress);
+    rack.run_detached("a2", load_for_5m);
     rack.wait(1min);
   }
   SECTION("falling") {
     rack.wait(2min);
-    rack.run("a2", (bad ? "timeout 239 " : "timeout 240 ") + stress);
+    rack.run("a2", (bad ? "timeout 239 " : "timeout 240 ") + load_for_5m);
   }
   CHECK(rack.violations() == counted_if(bad, "power-ramp"));
 }
 
-TEST_CASE("Asking the same thing twice within two seconds is counted") {
+TEST_CASE("asking the same thing twice within two seconds is counted") {
   int calls = 0;
   const Act get = [&](Rack& rack) { rack.send(Rack::request("a1-bmc", tasks + "?n=" + std::to_string(++calls))); };
   const Act run = [](Rack& rack) { CHECK(rack.run_now("a1", "uname -r")); };
@@ -233,7 +231,7 @@ TEST_CASE("Asking the same thing twice within two seconds is counted") {
   CHECK(rack.violations() == counted_if(bad, "polled-too-fast"));
 }
 
-TEST_CASE("A flood of one violation does not crowd out another") {
+TEST_CASE("a flood of one violation does not crowd out another") {
   Rack rack;
   for (int left = 300; left > 0; --left) CHECK(rack.run_now("a1", "true"));
   power_off(rack);
@@ -241,7 +239,7 @@ TEST_CASE("A flood of one violation does not crowd out another") {
   CHECK(rack.violations().back() == "job-hurt");
 }
 
-TEST_CASE("A tray's whole update is logged as its effects, and breaks no promise") {
+TEST_CASE("a tray's whole update is logged as its effects, and breaks no promise") {
   Rack rack(small_site(1, 1));
   Words effects;
   rack.site().on_effect([&](const Effect& effect) { effects.emplace_back(name_of(effect.kind)); });

@@ -67,7 +67,7 @@ std::unique_ptr<Runtime> make_runtime(bool is_virtual) {
   return is_virtual ? make_virtual_runtime(start) : make_real_runtime({});
 }
 
-TEST_CASE("Virtual sleepers wake by time, then in the order they came") {
+TEST_CASE("virtual sleepers wake by time, then in the order they came") {
   const auto runtime = make_virtual_runtime(start);
   std::string notes;
   runtime->spawn(note_at(*runtime, start + 2h, notes, 'z'));
@@ -82,7 +82,7 @@ TEST_CASE("Virtual sleepers wake by time, then in the order they came") {
   CHECK(runtime->now() == start + 2h);
 }
 
-TEST_CASE("A virtual runtime with nothing left to run says so and keeps its time") {
+TEST_CASE("a virtual runtime with nothing left to run says so and keeps its time") {
   const auto runtime = make_virtual_runtime(start);
   Signal signal;
   runtime->spawn(runtime->sleep_until(Instant::max()));
@@ -91,7 +91,7 @@ TEST_CASE("A virtual runtime with nothing left to run says so and keeps its time
   CHECK(runtime->now() == start);
 }
 
-TEST_CASE("Waiters and spawned tasks go on in order, after their caller has yielded") {
+TEST_CASE("waiters and spawned tasks go on in order, after their caller has yielded") {
   const auto runtime = make_runtime(GENERATE(true, false));
   Signal signal;
   std::string notes;
@@ -102,14 +102,14 @@ TEST_CASE("Waiters and spawned tasks go on in order, after their caller has yiel
   CHECK(notes == "!abs");
 }
 
-TEST_CASE("An exception from a task reaches whoever runs the loop, and the loop can go on") {
+TEST_CASE("an exception from a task reaches whoever runs the loop, and the loop can go on") {
   const auto runtime = make_runtime(GENERATE(true, false));
   runtime->spawn(fail_after(*runtime, 1ms));
   CHECK_THROWS_WITH(runtime->run_until(Instant::max(), never), "broken");
   CHECK_THROWS_WITH(runtime->complete(fail_after(*runtime, 0ms)), "broken");
 }
 
-TEST_CASE("Shutdown destroys waiting tasks without running them, whatever their destructors do") {
+TEST_CASE("shutdown destroys waiting tasks without running them, whatever their destructors do") {
   const auto runtime = make_runtime(GENERATE(true, false));
   Signal signal;
   auto short_lived = std::make_unique<Signal>();
@@ -127,7 +127,7 @@ TEST_CASE("Shutdown destroys waiting tasks without running them, whatever their 
   CHECK_THROWS_AS(runtime->run_until(Instant::max(), never), std::logic_error);
 }
 
-TEST_CASE("Tasks get on even if the time is up whenever the loop is run") {
+TEST_CASE("tasks get on even if the time is up whenever the loop is run") {
   const auto runtime = make_runtime(GENERATE(true, false));
   std::string notes;
   runtime->spawn(note_at(*runtime, start, notes, 'a'));
@@ -135,7 +135,7 @@ TEST_CASE("Tasks get on even if the time is up whenever the loop is run") {
   CHECK(notes == "a");
 }
 
-TEST_CASE("A real runtime sleeps in site time") {
+TEST_CASE("a real runtime sleeps in site time") {
   // At the speed of the wall clock this would outlast the test's limit.
   const auto runtime = make_real_runtime({.speed = 1'000'000, .epoch = ClockRate{}.now()});
   const Instant before = runtime->now();

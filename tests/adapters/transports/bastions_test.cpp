@@ -46,7 +46,7 @@ struct Bastion {
   io::Ssh* ssh = nullptr;
 };
 
-TEST_CASE("Many hosts are reached through one login on their jump host") {
+TEST_CASE("many hosts are reached through one login on their jump host") {
   Bastion bastion;
   if (!bastion.start()) return;
   SmallLab& lab = bastion.lab;
@@ -62,7 +62,7 @@ TEST_CASE("Many hosts are reached through one login on their jump host") {
   CHECK(bastion.server.logged("Accepted publickey") == 1);
 }
 
-TEST_CASE("A file passes a jump host byte for byte, across changes of key", "[long]") {
+TEST_CASE("a file passes a jump host byte for byte, across changes of key", "[long]") {
   Bastion bastion;
   if (!bastion.start("RekeyLimit 4M")) return;
   SmallLab& lab = bastion.lab;
@@ -72,7 +72,7 @@ TEST_CASE("A file passes a jump host byte for byte, across changes of key", "[lo
   CHECK(bastion.server.logged("Accepted publickey") == 2);
 }
 
-TEST_CASE("The keys of a jump host and of the host behind it are both verified, and are read anew") {
+TEST_CASE("the keys of a jump host and of the host behind it are both verified, and are read anew") {
   Bastion bastion;
   if (!bastion.start()) return;
   const io::SshHost host = bastion.behind(bastion.lab.host_by_password());
@@ -87,7 +87,7 @@ TEST_CASE("The keys of a jump host and of the host behind it are both verified, 
   require_success(bastion.run(host));
 }
 
-TEST_CASE("A login that a jump host rejects is tried once for all who wait") {
+TEST_CASE("a login that a jump host rejects is tried once for all who wait") {
   Bastion bastion;
   if (!bastion.start("LogLevel VERBOSE")) return;
   bastion.jump->login.key_file = bastion.lab.folder / "id_ed25519";
@@ -102,7 +102,7 @@ TEST_CASE("A login that a jump host rejects is tried once for all who wait") {
   CHECK(bastion.server.logged("Connection from") == 1);
 }
 
-TEST_CASE("A host that a jump host cannot or may not reach is named, and the others go on") {
+TEST_CASE("a host that a jump host cannot or may not reach is named, and the others go on") {
   Bastion bastion;
   if (!bastion.start("PermitOpen 127.1.2.3:* 127.0.0.1:*")) return;
   io::SshHost closed = bastion.itself();
@@ -115,7 +115,7 @@ TEST_CASE("A host that a jump host cannot or may not reach is named, and the oth
   CHECK(bastion.server.logged("Accepted publickey") == 1);
 }
 
-TEST_CASE("A jump session that has died is replaced") {
+TEST_CASE("a jump session that has died is replaced") {
   Bastion bastion;
   if (!bastion.start()) return;
   const io::SshHost host = bastion.behind(bastion.lab.host_by_password());
@@ -126,7 +126,7 @@ TEST_CASE("A jump session that has died is replaced") {
   CHECK(bastion.server.logged("Accepted publickey") == 2);
 }
 
-TEST_CASE("Requests and uploads go through a SOCKS proxy, and never around it", "[long]") {
+TEST_CASE("requests and uploads go through a SOCKS proxy, and never around it", "[long]") {
   Bastion bastion;
   if (!bastion.start()) return;
   SmallLab& lab = bastion.lab;

@@ -58,12 +58,12 @@ std::string fault_from(Babbler babbler, Duration between_pieces, std::chrono::se
   return result->error().message;
 }
 
-TEST_CASE("A reply that trickles ends at the request's time-out", "[long]") {
+TEST_CASE("a reply that trickles ends at the request's time-out", "[long]") {
   const std::string head = GENERATE("HTTP/1.1 200 OK\r\nX-Slow: ", "HTTP/1.1 200 OK\r\nContent-Length: 900000\r\n\r\n");
   CHECK_THAT(fault_from({head, "a"}, 50ms, 1s), Catch::EndsWith("timed out"));
 }
 
-TEST_CASE("A reply without an end is cut off at the ceiling, in its body or in its headers") {
+TEST_CASE("a reply without an end is cut off at the ceiling, in its body or in its headers") {
   const std::string filler(0x8000, 'a');
   CHECK_THAT(
       fault_from({"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", "8000\r\n" + filler + "\r\n"}, 0s, ample),

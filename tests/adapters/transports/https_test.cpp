@@ -18,7 +18,7 @@ io::HttpResult ask(SmallLab& lab, Method method, const std::string& target, cons
   return lab.finish(lab.http->send(lab.request(method, target, host)));
 }
 
-TEST_CASE("An HTTPS request reaches the host that it names, and its reply comes back") {
+TEST_CASE("an HTTPS request reaches the host that it names, and its reply comes back") {
   SmallLab lab;
   const std::string target = "/redfish/v1/a%20b?$expand=.($levels=1)";
   const io::HttpResponse reply = require_success(ask(lab, Method::get, target, "127.9.8.7"));
@@ -34,7 +34,7 @@ TEST_CASE("An HTTPS request reaches the host that it names, and its reply comes 
   CHECK(require_success(ask(lab, Method::get, "/large")).body.size() == ObedientHosts::large_size);
 }
 
-TEST_CASE("A JSON body is sent with its type and length") {
+TEST_CASE("a JSON body is sent with its type and length") {
   SmallLab lab;
   io::HttpRequest request = lab.request(GENERATE(Method::post, Method::patch), "/settings");
   request.json = GENERATE(std::string{}, std::string{R"({"a":1})"}, std::string(2'000'000, ' '));
@@ -48,7 +48,7 @@ TEST_CASE("A JSON body is sent with its type and length") {
   CHECK(header_value(seen.headers, "expect").empty());
 }
 
-TEST_CASE("A file arrives as the whole body, with its length, a session's token and further headers") {
+TEST_CASE("a file arrives as the whole body, with its length, a session's token and further headers") {
   SmallLab lab;
   io::HttpRequest request = lab.request(Method::post, "/push");
   request.file = lab.folder / "image";
@@ -67,7 +67,7 @@ TEST_CASE("A file arrives as the whole body, with its length, a session's token 
   CHECK(header_value(seen.headers, "accept-encoding").empty());
 }
 
-TEST_CASE("A header or a token of more than one line is not sent") {
+TEST_CASE("a header or a token of more than one line is not sent") {
   SmallLab lab;
   io::HttpRequest request = lab.request(Method::get, "/any");
   SECTION("a header") {
@@ -81,7 +81,7 @@ TEST_CASE("A header or a token of more than one line is not sent") {
   CHECK(lab.hosts.requests.empty());
 }
 
-TEST_CASE("A form arrives whole, in order, with its length and its file's base name") {
+TEST_CASE("a form arrives whole, in order, with its length and its file's base name") {
   SmallLab lab;
   const auto file = lab.folder / "images/tray; v1.fwpkg";
   const std::string image = write_noise(file, GENERATE(0U, 1U, 40'000'001U));
@@ -108,7 +108,7 @@ TEST_CASE("GETs share a connection, and every other request has its own") {
   CHECK(lab.hosts.knocks == 4 + 3 * 2);
 }
 
-TEST_CASE("A request with an effect is lost, not repeated, when its reply is dropped") {
+TEST_CASE("a request with an effect is lost, not repeated, when its reply is dropped") {
   SmallLab lab;
   require_success(ask(lab, Method::get, "/"));
   require_fault(ask(lab, GENERATE(Method::post, Method::patch, Method::remove), "/drop"), Kind::lost,
@@ -116,7 +116,7 @@ TEST_CASE("A request with an effect is lost, not repeated, when its reply is dro
   CHECK(lab.hosts.requests.size() == 2);
 }
 
-TEST_CASE("A host that is down is unreachable over HTTPS, unless a request may have been sent") {
+TEST_CASE("a host that is down is unreachable over HTTPS, unless a request may have been sent") {
   SmallLab lab;
   require_success(ask(lab, Method::get, "/"));
   lab.hosts.down.insert("127.1.2.3");
@@ -129,7 +129,7 @@ TEST_CASE("A host that is down is unreachable over HTTPS, unless a request may h
   CHECK(require_success(ask(lab, Method::get, "/")).status == 200);
 }
 
-TEST_CASE("A closed port refuses both kinds of connection") {
+TEST_CASE("a closed port refuses both kinds of connection") {
   SmallLab lab;
   io::HttpRequest request = lab.request(Method::post, "/");
   request.address.port = emulator::find_free_ports().https;
@@ -138,7 +138,7 @@ TEST_CASE("A closed port refuses both kinds of connection") {
   require_fault(lab.finish(lab.ssh->run({request.address, *request.login}, "true", ample)), Kind::unreachable, message);
 }
 
-TEST_CASE("Nothing is sent to a host whose certificate is not trusted") {
+TEST_CASE("nothing is sent to a host whose certificate is not trusted") {
   SmallLab lab;
   const io::HttpRequest request = lab.request(Method::post, "/");
   SECTION("signed by another authority") {
@@ -157,7 +157,7 @@ TEST_CASE("Nothing is sent to a host whose certificate is not trusted") {
   CHECK(lab.hosts.requests.empty());
 }
 
-TEST_CASE("Neither a redirect nor a proxy from the environment is followed") {
+TEST_CASE("neither a redirect nor a proxy from the environment is followed") {
   SmallLab lab;
   setenv("https_proxy", fmt::format("http://127.0.0.1:{}", lab.ports.ssh).c_str(), 1);
   const io::HttpResult reply = ask(lab, Method::get, "/moved");
@@ -166,7 +166,7 @@ TEST_CASE("Neither a redirect nor a proxy from the environment is followed") {
   CHECK(lab.hosts.requests.size() == 1);
 }
 
-TEST_CASE("A bad target, host or file is turned down before any connection") {
+TEST_CASE("a bad target, host or file is turned down before any connection") {
   SmallLab lab;
   for (const char* target : {"", "@127.4.4.4/", "/a b", "/a\r\nX: y"}) {
     require_fault(ask(lab, Method::get, target), Kind::refused, "not an escaped path");
@@ -177,7 +177,7 @@ TEST_CASE("A bad target, host or file is turned down before any connection") {
   CHECK(lab.hosts.knocks == 0);
 }
 
-TEST_CASE("A reply that is too long or never comes is a fault") {
+TEST_CASE("a reply that is too long or never comes is a fault") {
   SmallLab lab{{.reply_bytes = 100'000}};
   require_fault(ask(lab, Method::get, "/large"), Kind::lost, "longer than 100,000 bytes");
 
@@ -219,10 +219,9 @@ TEST_CASE("TLS sessions are resumed for more hosts than there are connections") 
   CHECK(lab.servers->handshakes().resumed == 40);
 }
 
-TEST_CASE("Pools of connections are replaced under running requests, and leave nothing open", "[long]") {
+TEST_CASE("pools of connections are replaced under running requests, and leave nothing open", "[long]") {
   SmallLab lab{{.open_files = 24, .hosts_beyond_pool = 2}};
-  const auto open_files = [] { return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {}); };
-  const auto at_first = open_files();
+  const auto at_first = count_open_files();
   for (int round = 0; round < 2; ++round) {
     std::vector<io::Task<io::HttpResult>> requests;
     requests.reserve(40);
@@ -233,11 +232,11 @@ TEST_CASE("Pools of connections are replaced under running requests, and leave n
   CHECK(lab.hosts.requests.size() == 80);
   CHECK(lab.servers->handshakes().resumed == 40);
   // Both ends of one pool's six connections, once the server has noticed that the others are closed.
-  lab.runtime->run_until(lab.runtime->now() + 60s, [&] { return open_files() <= at_first + 12; });
-  CHECK(open_files() <= at_first + 12);
+  lab.runtime->run_until(lab.runtime->now() + 60s, [&] { return count_open_files() <= at_first + 12; });
+  CHECK(count_open_files() <= at_first + 12);
 }
 
-TEST_CASE("The TLS session that has gone unused for longest makes room") {
+TEST_CASE("the TLS session that has gone unused for longest makes room") {
   SmallLab lab{{.tls_sessions = 2}};
   for (const char* host : {"127.1.0.1", "127.1.0.2", "127.1.0.1", "127.1.0.3", "127.1.0.1"})
     require_success(ask(lab, Method::post, "/", host));
@@ -246,13 +245,13 @@ TEST_CASE("The TLS session that has gone unused for longest makes room") {
   CHECK(lab.servers->handshakes().full == 4);
 }
 
-TEST_CASE("A TLS session is not resumed past its lifetime") {
+TEST_CASE("a TLS session is not resumed past its lifetime") {
   SmallLab lab{{.resuming = 0s}};
   for (int count = 0; count < 2; ++count) require_success(ask(lab, Method::post, "/"));
   CHECK(lab.servers->handshakes().full == 2);
 }
 
-TEST_CASE("A host that has been down makes a new TLS session") {
+TEST_CASE("a host that has been down makes a new TLS session") {
   SmallLab lab;
   require_success(ask(lab, Method::post, "/"));
   lab.hosts.down.insert("127.1.2.3");

@@ -68,7 +68,7 @@ class QuestioningServer {
   std::jthread thread_;
 };
 
-TEST_CASE("A keyboard-interactive login is given the password, and only once") {
+TEST_CASE("a keyboard-interactive login is given the password, and only once") {
   SmallLab lab;
   const emulator::Ports ports = emulator::find_free_ports();
   emulator::write_lab_keys(lab.folder / "other", ports);

@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = io::Fault::Kind;
 
-TEST_CASE("A local program gets its words as they are, and no input") {
+TEST_CASE("a local program gets its words as they are, and no input") {
   SmallLab lab;
   const io::CommandOutput output =
       require_success(lab.run({"sh", "-c", R"(cat; echo "$1"; echo oops >&2; exit 3)", "sh", "$HOME; *"}));
@@ -19,14 +19,14 @@ TEST_CASE("A local program gets its words as they are, and no input") {
   CHECK(output.err == "oops\n");
 }
 
-TEST_CASE("A local program may fill both of its outputs") {
+TEST_CASE("a local program may fill both of its outputs") {
   SmallLab lab;
   const auto output = require_success(lab.run({"sh", "-c", "head -c 900000 /dev/zero >&2; head -c 800000 /dev/zero"}));
   CHECK(output.out.size() == 800'000);
   CHECK(output.err.size() == 900'000);
 }
 
-TEST_CASE("A local program that cannot start, prints too much or is killed is a fault") {
+TEST_CASE("a local program that cannot start, prints too much or is killed is a fault") {
   SmallLab lab{{.reply_bytes = 100'000}};
   require_fault(lab.run({}), Kind::unreachable, "no name");
   require_fault(lab.run({lab.folder / "gone"}), Kind::unreachable, "gone: no such file");
@@ -36,7 +36,7 @@ TEST_CASE("A local program that cannot start, prints too much or is killed is a 
   require_fault(lab.run({"sleep", "100000"}, 1s), Kind::lost, "timed out");
 }
 
-TEST_CASE("A shutdown kills the local programs that still run") {
+TEST_CASE("a shutdown kills the local programs that still run") {
   SmallLab lab;
   const auto file = lab.folder / "pid";
   std::optional<io::CommandResult> result;
@@ -50,7 +50,7 @@ TEST_CASE("A shutdown kills the local programs that still run") {
   CHECK(kill(pid, 0) != 0);
 }
 
-TEST_CASE("A broken pipe does not end the process once there is a transport") {
+TEST_CASE("a broken pipe does not end the process once there is a transport") {
   std::signal(SIGPIPE, SIG_DFL);
   const SmallLab lab;
   CHECK(std::raise(SIGPIPE) == 0);

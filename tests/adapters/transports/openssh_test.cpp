@@ -39,7 +39,7 @@ class Sshd {
   OpenSshServer server_;
 };
 
-TEST_CASE("Commands run on OpenSSH's server, many on one session", "[long]") {
+TEST_CASE("commands run on OpenSSH's server, many on one session", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   const io::CommandOutput output = require_success(sshd.run("cat; echo out; echo err >&2; exit 42"));
@@ -54,7 +54,7 @@ TEST_CASE("Commands run on OpenSSH's server, many on one session", "[long]") {
   require_fault(sshd.run("kill -TERM $$"), Kind::lost, "signal TERM");
 }
 
-TEST_CASE("A command whose output trickles, or has no end, is given up", "[long]") {
+TEST_CASE("a command whose output trickles, or has no end, is given up", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   require_fault(sshd.run("yes"), Kind::lost, "longer than");
@@ -64,7 +64,7 @@ TEST_CASE("A command whose output trickles, or has no end, is given up", "[long]
   CHECK_THAT(trickle.error().message, Catch::EndsWith("timed out"));
 }
 
-TEST_CASE("A kept session that has died or gone silent is replaced without a fault", "[long]") {
+TEST_CASE("a kept session that has died or gone silent is replaced without a fault", "[long]") {
   Sshd sshd;
   if (!sshd.start()) return;
   const auto ask_for_process = [&] { return sshd.run("echo parent $PPID"); };
@@ -80,7 +80,7 @@ TEST_CASE("A kept session that has died or gone silent is replaced without a fau
   CHECK(require_success(second).out != first);
 }
 
-TEST_CASE("Files reach OpenSSH's server byte for byte, across changes of key") {
+TEST_CASE("files reach OpenSSH's server byte for byte, across changes of key") {
   Sshd sshd;
   if (!sshd.start("RekeyLimit 4M")) return;
   const auto image = sshd.lab.folder / "image";

@@ -30,7 +30,7 @@ struct PinningLab : SmallLab {
   std::map<Address, std::string> pins;
 };
 
-TEST_CASE("A certificate is pinned on first use, and no request goes to another") {
+TEST_CASE("a certificate is pinned on first use, and no request goes to another") {
   PinningLab lab;
   const io::HttpRequest request = lab.request(GENERATE(Method::get, Method::post), "/hello");
   require_success(lab.finish(lab.http->send(request)));
@@ -46,7 +46,7 @@ TEST_CASE("A certificate is pinned on first use, and no request goes to another"
   require_success(lab.finish(lab.http->send(request)));
 }
 
-TEST_CASE("A resumed TLS session does not get round a pin that has changed") {
+TEST_CASE("a resumed TLS session does not get round a pin that has changed") {
   PinningLab lab;
   const io::HttpRequest request = lab.request(Method::post, "/hello");
   for (int count = 0; count < 2; ++count) require_success(lab.finish(lab.http->send(request)));
@@ -58,7 +58,7 @@ TEST_CASE("A resumed TLS session does not get round a pin that has changed") {
   CHECK(lab.hosts.requests.size() == 2);
 }
 
-TEST_CASE("A TLS session that a pin admitted is not resumed under authorities") {
+TEST_CASE("a TLS session that a pin admitted is not resumed under authorities") {
   PinningLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
   io::HttpRequest request = lab.request(Method::post, "/hello");
@@ -70,7 +70,7 @@ TEST_CASE("A TLS session that a pin admitted is not resumed under authorities") 
   CHECK(lab.servers->handshakes().resumed == 0);
 }
 
-TEST_CASE("A route's own authorities take the place of the client's authorities and pins") {
+TEST_CASE("a route's own authorities take the place of the client's authorities and pins") {
   PinningLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
   io::Http& client = GENERATE(true, false) ? *lab.http : lab.https_trusting(lab.folder / "ca.pem");
@@ -110,7 +110,7 @@ std::string head_on_the_wire(io::HttpRequest request) {
   return head;
 }
 
-TEST_CASE("A bearer token and a content type are sent as given") {
+TEST_CASE("a bearer token and a content type are sent as given") {
   const std::string head = head_on_the_wire({.method = Method::patch,
                                              .target = "/node",
                                              .json = "{}",
@@ -121,7 +121,7 @@ TEST_CASE("A bearer token and a content type are sent as given") {
   CHECK_THAT(head, Catch::Contains("\nContent-Type: application/merge-patch+json\r\n"));
 }
 
-TEST_CASE("A token cannot add a header") {
+TEST_CASE("a token cannot add a header") {
   SmallLab lab;
   io::HttpRequest request = lab.request(Method::get, "/node");
   request.token = Secret{"abc\r\nAccept: all"};
@@ -129,7 +129,7 @@ TEST_CASE("A token cannot add a header") {
   CHECK(lab.hosts.knocks == 0);
 }
 
-TEST_CASE("Only a literal loopback address with no proxy is asked without TLS") {
+TEST_CASE("only a literal loopback address with no proxy is asked without TLS") {
   SmallLab lab;
   io::HttpRequest request = lab.request(Method::get, "/hello", "localhost");
   request.route = route({.plain = true});
@@ -140,7 +140,7 @@ TEST_CASE("Only a literal loopback address with no proxy is asked without TLS") 
   CHECK(lab.hosts.knocks == 0);
 }
 
-TEST_CASE("An upload is no faster than its pace in site time", "[long]") {
+TEST_CASE("an upload is no faster than its pace in site time", "[long]") {
   SmallLab lab{{}, 100};
   const std::string content = write_noise(lab.folder / "image", 2'000'000);
   const Instant start = lab.runtime->now();
@@ -159,7 +159,7 @@ TEST_CASE("An upload is no faster than its pace in site time", "[long]") {
   CHECK(lab.runtime->now() - start >= 85s);
 }
 
-TEST_CASE("A host's key is seen without a login, and once stored it counts for a running client") {
+TEST_CASE("a host's key is seen without a login, and once stored it counts for a running client") {
   SmallLab lab;
   const auto file = lab.folder / "trusted";
   emulator::write_lab_keys(lab.folder / "other", lab.ports);

@@ -60,13 +60,13 @@ struct SealedUpload : SmallLab {
   fs::path file;
 };
 
-TEST_CASE_METHOD(SealedUpload, "A cached image that is altered during an upload never arrives") {
+TEST_CASE_METHOD(SealedUpload, "a cached image that is altered during an upload never arrives") {
   const Way way = GENERATE(Way::form, Way::body, Way::sftp);
   require_fault(send_during(way, [&] { alter_last_byte(); }), Kind::refused, "the cached copy of image is damaged");
   CHECK(arrived() == 0);
 }
 
-TEST_CASE_METHOD(SealedUpload, "A cached image that is altered or swapped between uploads is not begun") {
+TEST_CASE_METHOD(SealedUpload, "a cached image that is altered or swapped between uploads is not begun") {
   const Way way = GENERATE(Way::form, Way::sftp);
   REQUIRE_FALSE(io::find_broken_seal(file));
   SECTION("altered") {
@@ -82,7 +82,7 @@ TEST_CASE_METHOD(SealedUpload, "A cached image that is altered or swapped betwee
   CHECK(hosts.knocks == 0);
 }
 
-TEST_CASE_METHOD(SealedUpload, "An upload goes on with the checked bytes when another file takes their name") {
+TEST_CASE_METHOD(SealedUpload, "an upload goes on with the checked bytes when another file takes their name") {
   require_success(send_during(Way::sftp, [&] { write_file(file, "another"); }));
   CHECK(hosts.files.at("/images/a").digest() == io::digest_in(file));
 }

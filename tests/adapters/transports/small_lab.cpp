@@ -4,6 +4,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "plans/base/digest.hpp"
 #include "plans/base/random.hpp"
 
 namespace podwave::test {
@@ -131,7 +132,12 @@ std::string write_noise(const std::filesystem::path& file, std::size_t size) {
 }
 
 bool is_upload_of(const emulator::Upload& upload, const std::string& content) {
+  if (upload.digest && upload.digest() != sha256(content)) return false;
   return upload.size == content.size() && upload.head == content.substr(0, emulator::Upload::head_size);
+}
+
+std::ptrdiff_t count_open_files() {
+  return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {});
 }
 
 void require_fault(const std::optional<io::Fault>& fault, io::Fault::Kind kind, const std::string& words) {

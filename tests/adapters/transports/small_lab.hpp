@@ -10,6 +10,7 @@
 #include "adapters/emulator/servers/servers.hpp"
 #include "adapters/transports/transports.hpp"
 #include "plans/base/files.hpp"
+#include "tests/adapters/task_results.hpp"
 
 namespace podwave::test {
 
@@ -53,11 +54,6 @@ class ObedientHosts final : public emulator::Endpoints {
   int at_once_ = 0;
 };
 
-template <class T>
-io::Task<> keep_result(io::Task<T> task, std::optional<T>& result) {
-  result.emplace(co_await std::move(task));
-}
-
 /// The real clients and the real servers on one loop.
 struct SmallLab {
   explicit SmallLab(const io::Limits& limits = {}, int speed = 1);
@@ -65,9 +61,7 @@ struct SmallLab {
 
   template <class T>
   T finish(io::Task<T> task) {
-    std::optional<T> result;
-    runtime->complete(keep_result(std::move(task), result));
-    return *std::move(result);
+    return result_of(*runtime, std::move(task));
   }
 
   template <class T>
@@ -107,8 +101,11 @@ struct SmallLab {
 
 /// Writes bytes without a pattern, and returns them.
 std::string write_noise(const std::filesystem::path& file, std::size_t size);
-/// Whether the upload has the size and the head of this content.
+/// Whether the upload has the size and the head of this content, and its digest if the server took one.
 bool is_upload_of(const emulator::Upload& upload, const std::string& content);
+
+/// Of this process.
+std::ptrdiff_t count_open_files();
 
 /// These fail the test unless there is a fault of that kind, whose message holds the words and not the password.
 void require_fault(const std::optional<io::Fault>& fault, io::Fault::Kind kind, const std::string& words);

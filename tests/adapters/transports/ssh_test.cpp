@@ -14,11 +14,7 @@ io::CommandResult run_on(SmallLab& lab, const io::SshHost& host, const std::stri
   return lab.finish(lab.ssh->run(host, command, ample));
 }
 
-std::ptrdiff_t count_open_files() {
-  return std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {});
-}
-
-TEST_CASE("A command gives its status and its two outputs apart") {
+TEST_CASE("a command gives its status and its two outputs apart") {
   SmallLab lab;
   const io::SshHost host = GENERATE(true, false) ? lab.host_by_key("127.5.6.7") : lab.host_by_password("127.5.6.7");
   const io::CommandOutput output = require_success(run_on(lab, host, "echo 'a b'"));
@@ -28,7 +24,7 @@ TEST_CASE("A command gives its status and its two outputs apart") {
   CHECK(require_success(run_on(lab, host, "large")).out.size() == ObedientHosts::large_size);
 }
 
-TEST_CASE("An SSH host can be called by its name") {
+TEST_CASE("an SSH host can be called by its name") {
   SmallLab lab;
   std::string line = read_file(lab.folder / "known_hosts");
   write_file(lab.folder / "by 100%d name", line.replace(1, 5, "localhost"));
@@ -36,7 +32,7 @@ TEST_CASE("An SSH host can be called by its name") {
   CHECK(require_success(lab.finish(ssh.run(lab.host_by_key("localhost"), "true", ample))).out == "admin@127.0.0.1");
 }
 
-TEST_CASE("A session is used again, but only for the same login") {
+TEST_CASE("a session is used again, but only for the same login") {
   SmallLab lab;
   io::SshHost host = lab.host_by_password();
   for (int count = 0; count < 30; ++count) require_success(run_on(lab, host));
@@ -48,7 +44,7 @@ TEST_CASE("A session is used again, but only for the same login") {
   CHECK(lab.hosts.commands.size() == 30);
 }
 
-TEST_CASE("A key that is not the lab's is rejected, and one that cannot be read is named") {
+TEST_CASE("a key that is not the lab's is rejected, and one that cannot be read is named") {
   SmallLab lab;
   io::SshHost host = lab.host_by_key();
   host.login.key_file = lab.folder / "host_ed25519";
@@ -60,7 +56,7 @@ TEST_CASE("A key that is not the lab's is rejected, and one that cannot be read 
   CHECK(lab.hosts.commands.empty());
 }
 
-TEST_CASE("No password goes to a host whose key is unknown or has changed") {
+TEST_CASE("no password goes to a host whose key is unknown or has changed") {
   SmallLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
   write_file(lab.folder / "empty", "");
@@ -73,14 +69,14 @@ TEST_CASE("No password goes to a host whose key is unknown or has changed") {
   CHECK(lab.hosts.logins == 0);
 }
 
-TEST_CASE("The known hosts' index leaves out only the lines that name other hosts") {
+TEST_CASE("the known hosts' index leaves out only the lines that name other hosts") {
   const io::KnownHostsIndex index{
       "# a\nb k1\n[A]:2222 k2\n\nc,a k3\n*.x,!a k4\n|1|s|h k5\n@revoked b k6\naa k7\n[b]:22 a\na k8"};
   CHECK(index.lines_for("a") == "[A]:2222 k2\nc,a k3\n*.x,!a k4\n|1|s|h k5\n@revoked b k6\na k8\n");
   CHECK(index.lines_for("z") == "*.x,!a k4\n|1|s|h k5\n@revoked b k6\n");
 }
 
-TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the file", "[long]") {
+TEST_CASE("a fleet's known hosts are read from an excerpt, which follows the file", "[long]") {
   SmallLab lab;
   emulator::write_lab_keys(lab.folder / "other", lab.ports);
   const auto file = lab.folder / "fleet";
@@ -108,7 +104,7 @@ TEST_CASE("A fleet's known hosts are read from an excerpt, which follows the fil
   CHECK(lab.hosts.logins == 1);
 }
 
-TEST_CASE("A command whose answer is dropped is lost, and is not run again") {
+TEST_CASE("a command whose answer is dropped is lost, and is not run again") {
   SmallLab lab;
   require_success(run_on(lab, lab.host_by_key()));
   require_fault(run_on(lab, lab.host_by_key(), "drop"), Kind::lost, "the connection was closed");
@@ -116,7 +112,7 @@ TEST_CASE("A command whose answer is dropped is lost, and is not run again") {
   CHECK(lab.hosts.commands == std::vector<std::string>{"true", "drop", "true"});
 }
 
-TEST_CASE("A host that is down is unreachable over SSH, even with a session kept") {
+TEST_CASE("a host that is down is unreachable over SSH, even with a session kept") {
   SmallLab lab;
   require_success(run_on(lab, lab.host_by_key()));
   lab.hosts.down.insert("127.1.2.3");
@@ -127,7 +123,7 @@ TEST_CASE("A host that is down is unreachable over SSH, even with a session kept
   CHECK(require_success(run_on(lab, lab.host_by_key())).status == 7);
 }
 
-TEST_CASE("A command that prints too much, never ends or cannot be sent is a fault") {
+TEST_CASE("a command that prints too much, never ends or cannot be sent is a fault") {
   SmallLab lab{{.reply_bytes = 100'000}};
   require_fault(run_on(lab, lab.host_by_key(), "large"), Kind::lost, "longer than 100,000 bytes");
   require_fault(run_on(lab, lab.host_by_key(), std::string{"rm /a\0b", 7}), Kind::refused, "NUL");
@@ -139,7 +135,7 @@ TEST_CASE("A command that prints too much, never ends or cannot be sent is a fau
   CHECK((late.error().kind == Kind::lost || lab.hosts.commands.size() == 1));
 }
 
-TEST_CASE("Commands for one host share a few sessions") {
+TEST_CASE("commands for one host share a few sessions") {
   SmallLab lab;
   std::vector<io::Task<io::CommandResult>> commands(50);
   for (auto& command : commands) command = lab.ssh->run(lab.host_by_key(), "slow", ample);
@@ -148,7 +144,7 @@ TEST_CASE("Commands for one host share a few sessions") {
   CHECK(lab.hosts.most_at_once <= 8);
 }
 
-TEST_CASE("Idle sessions are bounded in number") {
+TEST_CASE("idle sessions are bounded in number") {
   SmallLab lab{{.open_files = 40}};
   for (const char* host : {"127.0.1.1", "127.0.1.2", "127.0.1.3", "127.0.1.1"}) {
     require_success(run_on(lab, lab.host_by_key(host)));
@@ -156,7 +152,7 @@ TEST_CASE("Idle sessions are bounded in number") {
   CHECK(lab.hosts.logins == 4);
 }
 
-TEST_CASE("Idle and failed sessions leave no file open") {
+TEST_CASE("idle and failed sessions leave no file open") {
   SmallLab lab{{.idling = 1s}};
   require_success(lab.run({"true"}));
   const auto before = count_open_files();
@@ -167,7 +163,7 @@ TEST_CASE("Idle and failed sessions leave no file open") {
   CHECK(lab.runtime->run_until(lab.runtime->now() + ample, [&] { return count_open_files() <= before; }));
 }
 
-TEST_CASE("A file put by SFTP arrives whole") {
+TEST_CASE("a file put by SFTP arrives whole") {
   SmallLab lab;
   const std::string image = write_noise(lab.folder / "image", GENERATE(0U, 32768U, 40'000'001U));
   require_success(lab.finish(lab.ssh->put(lab.host_by_password(), lab.folder / "image", "/images/a b", ample)));
@@ -175,7 +171,7 @@ TEST_CASE("A file put by SFTP arrives whole") {
   CHECK(lab.hosts.uploads_under_way == 0);
 }
 
-TEST_CASE("A file that cannot be read here or written there is refused") {
+TEST_CASE("a file that cannot be read here or written there is refused") {
   SmallLab lab;
   const auto put = [&](const char* file, const char* path) {
     return lab.finish(lab.ssh->put(lab.host_by_key(), lab.folder / file, path, ample));

@@ -30,7 +30,7 @@ bool nothing_has_arrived(const SmallLab& lab) {
   return lab.hosts.files.empty() && lab.hosts.requests.empty();
 }
 
-TEST_CASE("An upload goes at the host's pace, in site time") {
+TEST_CASE("an upload goes at the host's pace, in site time") {
   SmallLab lab{{}, 10'000};
   make_image(lab, 3'600'000);
   lab.hosts.bytes_per_second = 1000;
@@ -40,7 +40,7 @@ TEST_CASE("An upload goes at the host's pace, in site time") {
   CHECK(lab.hosts.uploads_under_way == 0);
 }
 
-TEST_CASE("An upload that stalls ends", "[long]") {
+TEST_CASE("an upload that stalls ends", "[long]") {
   SmallLab lab{{.stalling = 1s}};
   make_image(lab, large_image);
   lab.hosts.bytes_per_second = 1;
@@ -48,7 +48,7 @@ TEST_CASE("An upload that stalls ends", "[long]") {
   CHECK(nothing_has_arrived(lab));
 }
 
-TEST_CASE("An upload that is cut short has no effect, and the host learns of its end") {
+TEST_CASE("an upload that is cut short has no effect, and the host learns of its end") {
   SmallLab lab;
   make_image(lab, large_image);
   std::optional<std::optional<io::Fault>> outcome;

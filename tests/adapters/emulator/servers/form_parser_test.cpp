@@ -20,7 +20,7 @@ std::optional<std::vector<WebPart>> parse(std::string_view text, std::size_t pie
   return parser.finish();
 }
 
-TEST_CASE("A form reads the same in pieces of any size") {
+TEST_CASE("a form reads the same in pieces of any size") {
   for (std::size_t piece = 1; piece <= form.size(); ++piece) {
     const std::vector<WebPart> parts = parse(form + "\r\nepilogue", piece).value();
     REQUIRE(parts.size() == 2);
@@ -33,7 +33,7 @@ TEST_CASE("A form reads the same in pieces of any size") {
   }
 }
 
-TEST_CASE("A form that is cut short or malformed gives no parts") {
+TEST_CASE("a form that is cut short or malformed gives no parts") {
   for (std::size_t size = 0; size < form.size(); ++size) CHECK_FALSE(parse(form.substr(0, size), 7));
   CHECK_FALSE(parse("--edge\r\nno colon\r\n\r\na\r\n--edge--", 7));
   CHECK_FALSE(parse("--edge\r\nlong: " + std::string(20'000, 'x') + "\r\n\r\na\r\n--edge--", 100));

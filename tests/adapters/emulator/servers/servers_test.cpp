@@ -51,7 +51,7 @@ TEST_CASE("curl trusts a lab, logs in and uploads a form") {
   CHECK(is_upload_of(seen.parts.at(1).content, image));
 }
 
-TEST_CASE("The HTTPS server itself turns down what no host could read") {
+TEST_CASE("the HTTPS server itself turns down what no host could read") {
   SmallLab lab;
   if (!has_or_skip(lab, "curl")) return;
   write_noise(lab.folder / "large", 5'000'000);
@@ -66,7 +66,7 @@ TEST_CASE("The HTTPS server itself turns down what no host could read") {
   CHECK(lab.hosts.uploads_under_way == 0);
 }
 
-TEST_CASE("The HTTPS server resumes TLS sessions") {
+TEST_CASE("the HTTPS server resumes TLS sessions") {
   SmallLab lab;
   if (!has_or_skip(lab, "openssl")) return;
   const std::string script = R"(printf 'GET / HTTP/1.0\r\n\r\n' | openssl s_client -ign_eof "$@")";
@@ -106,7 +106,7 @@ TEST_CASE("OpenSSH's sftp puts a file where it may") {
   CHECK(is_upload_of(lab.hosts.files.at("/images/image"), image));
 }
 
-TEST_CASE("A lab's private keys are for their owner only") {
+TEST_CASE("a lab's private keys are for their owner only") {
   const ScratchFolder folder;
   emulator::write_lab_keys(folder.path(), {.https = 20001, .ssh = 20002});
   int private_keys = 0;
@@ -118,7 +118,7 @@ TEST_CASE("A lab's private keys are for their owner only") {
   CHECK(private_keys == 3);
 }
 
-TEST_CASE("Servers do not start on a port that is taken, or without their keys") {
+TEST_CASE("servers do not start on a port that is taken, or without their keys") {
   SmallLab lab;
   const auto start = [&](emulator::Ports ports) {
     return emulator::start_servers(*lab.runtime, lab.hosts, lab.folder.path(), ports);
@@ -133,7 +133,7 @@ TEST_CASE("Servers do not start on a port that is taken, or without their keys")
   CHECK_THROWS_AS(start(free), InputError);
 }
 
-TEST_CASE("A lab can be served again at once on the same ports") {
+TEST_CASE("a lab can be served again at once on the same ports") {
   SmallLab lab;
   CHECK_FALSE(lab.finish(lab.http->send(lab.request(io::Method::post, "/drop"))));
   lab.runtime->shutdown();
