@@ -12,7 +12,7 @@ struct Upload {
 
   std::uint64_t size = 0;
   std::string head;
-  /// Gives the SHA-256 of the whole. Only for a file that came by SFTP or from a mirror.
+  /// Gives the SHA-256 of the whole. Empty for a web request that came in process.
   std::function<std::string()> digest;
 };
 

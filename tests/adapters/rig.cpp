@@ -146,7 +146,11 @@ Rig::Rig(const RigSpec& layout)
   adapters = make_adapters(fleet, {*runtime_, *network_, *network_, *network_, password_of});
 }
 
-Rig::~Rig() {
+Rig::~Rig() {  // NOLINT(bugprone-exception-escape): CHECK does not throw.
+  for (const auto& [text, has_happened] : losses_) {
+    INFO("a request with this was to be lost: " << text);
+    CHECK(*has_happened);
+  }
   adapters->close();
   runtime_->shutdown();
   adapters.reset();
@@ -298,6 +302,7 @@ void Rig::pass(Duration duration) {
 
 void Rig::lose(const std::string& text, bool arrives) {
   const auto done = std::make_shared<bool>(false);
+  losses_.emplace_back(text, done);
   lose_once(web, text, arrives, done);
   lose_once(shell, text, arrives, done);
 }

@@ -118,6 +118,7 @@ class Rig {
   std::map<std::pair<Generation, std::string>, std::vector<Target>> targets_;
   std::map<std::string, StepSpec> scheduler_steps_;
   std::list<StepSpec> changed_steps_;
+  std::vector<std::pair<std::string, std::shared_ptr<bool>>> losses_;
   std::size_t actions_made_ = 0;
   std::unique_ptr<io::Runtime> runtime_;
   std::unique_ptr<emulator::Site> site_;

@@ -197,13 +197,16 @@ TEST_CASE("pods that only a stricter rollout counts as down still need a slot") 
     lax.quarantined.devices.insert(site.fleet[pod].devices.front());
     world.open().commit({.changes = {Quarantine{pod, site.fleet[pod].devices.front()}}});
   }
-  world.submit(site.plan(lax));
+  const RolloutId first = world.submit(site.plan(lax));
   site.policy = {};
   PlanRequest strict = site.request();
   strict.pods = {PodId{6}};
-  world.submit(site.plan(strict));
+  const RolloutId second = world.submit(site.plan(strict));
   world.run();
-  CHECK(world.devices.most_pods_down <= 2);
+  CHECK(world.devices.most_pods_down == 0);
+  // The six that serve short of a tray have spent the stricter limit.
+  for (const RolloutId id : {first, second})
+    CHECK_THAT(world.rollout(id).record.halts.at(0).reason, Contains("for a slot"));
 }
 
 TEST_CASE("pods that are down for other reasons spend the limit") {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "adapters/emulator/servers/http_text.hpp"
-#include "adapters/emulator/servers/intake.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -26,7 +25,10 @@ bool FormParser::read_content() {
   const bool has_ended = found != std::string::npos;
   // The last bytes may be the start of a delimiter.
   const std::size_t content = has_ended ? found : unread_.size() - std::min(unread_.size(), delimiter_.size());
-  if (!parts_.empty()) append(parts_.back().content, std::string_view{unread_}.substr(0, content));
+  if (!parts_.empty()) {
+    content_.add(std::string_view{unread_}.substr(0, content));
+    if (has_ended) parts_.back().content = content_.finish();
+  }
   unread_.erase(0, content + (has_ended ? delimiter_.size() : 0));
   if (has_ended) stage_ = Stage::part_head;
   return has_ended;

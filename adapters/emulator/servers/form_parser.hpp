@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "adapters/emulator/endpoints.hpp"
+#include "adapters/emulator/servers/intake.hpp"
 
 namespace podwave::emulator {
 
-/// Reads multipart/form-data in pieces of any size, and keeps only the head and the size of each part.
+/// Reads multipart/form-data in pieces of any size, and keeps only the head, the size and the digest of each part.
 class FormParser {
  public:
   explicit FormParser(std::string_view boundary);
@@ -30,6 +31,7 @@ class FormParser {
   std::string unread_ = "\r\n";
   Stage stage_ = Stage::content;
   std::vector<WebPart> parts_;
+  UploadBuilder content_;
 };
 
 }  // namespace podwave::emulator

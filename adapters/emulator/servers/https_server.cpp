@@ -44,10 +44,7 @@ class Conversation {
       if (!is_written) co_return false;
     }
     if (head.boundary) co_return co_await read_form(head);
-    if (head.is_file) {
-      const Sink keep = [&file = head.request.file.emplace()](std::string_view bytes) { append(file, bytes); };
-      co_return co_await feed_at_pace(keep, head.content_length);
-    }
+    if (head.is_file) co_return co_await read_file_body(head);
     while (unread_.size() < head.content_length) {
       const bool has_more = co_await stream_.read_into(unread_);
       if (!has_more) co_return false;
@@ -55,6 +52,14 @@ class Conversation {
     head.request.body = unread_.substr(0, head.content_length);
     unread_.erase(0, head.content_length);
     co_return true;
+  }
+
+  io::Task<bool> read_file_body(RequestHead& head) {
+    UploadBuilder file;
+    const Sink keep = [&file](std::string_view bytes) { file.add(bytes); };
+    const bool is_whole = co_await feed_at_pace(keep, head.content_length);
+    head.request.file = file.finish();
+    co_return is_whole;
   }
 
   io::Task<bool> read_form(RequestHead& head) {

@@ -1,12 +1,19 @@
 #include "adapters/emulator/servers/intake.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace podwave::emulator {
 
-void append(Upload& upload, std::string_view bytes) {
-  upload.size += bytes.size();
-  upload.head += bytes.substr(0, Upload::head_size - upload.head.size());
+void UploadBuilder::add(std::string_view bytes) {
+  upload_.size += bytes.size();
+  upload_.head += bytes.substr(0, Upload::head_size - upload_.head.size());
+  hasher_.add(bytes);
+}
+
+Upload UploadBuilder::finish() {
+  upload_.digest = [digest = std::exchange(hasher_, {}).finish()] { return digest; };
+  return std::exchange(upload_, {});
 }
 
 Intake::Intake(io::Runtime& runtime, Endpoints& endpoints, std::string host, Service service)

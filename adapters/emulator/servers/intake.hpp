@@ -6,11 +6,22 @@
 
 #include "adapters/emulator/endpoints.hpp"
 #include "adapters/io/runtime.hpp"
+#include "plans/base/hasher.hpp"
 
 namespace podwave::emulator {
 
-/// Counts the bytes, and keeps them while the head has room.
-void append(Upload& upload, std::string_view bytes);
+/// Makes an upload of bytes as they come: it counts and hashes them, and keeps them while the head has room.
+class UploadBuilder {
+ public:
+  void add(std::string_view bytes);
+  [[nodiscard]] std::uint64_t size() const { return upload_.size; }
+  /// It is then ready for another.
+  Upload finish();
+
+ private:
+  Upload upload_;
+  Hasher hasher_;
+};
 
 /// An upload for as long as a host takes it in.
 class Intake {

@@ -5,7 +5,6 @@
 
 #include "adapters/emulator/servers/channel.hpp"
 #include "adapters/emulator/servers/intake.hpp"
-#include "plans/base/hasher.hpp"
 
 namespace podwave::emulator {
 namespace {
@@ -75,9 +74,8 @@ class SftpSubsystem {
  private:
   struct OpenFile {
     std::string path;
-    Upload content;
+    UploadBuilder content;
     std::unique_ptr<Intake> intake;
-    std::shared_ptr<Hasher> hasher = std::make_shared<Hasher>();
   };
 
   io::Task<> answer(std::string_view packet) {
@@ -117,12 +115,11 @@ class SftpSubsystem {
   io::Task<> write(Fields& fields) {
     const std::uint64_t offset = fields.integer(8);
     const std::string_view bytes = fields.string();
-    if (!fields.is_whole() || offset != file_->content.size) {
+    if (!fields.is_whole() || offset != file_->content.size()) {
       file_.reset();
       co_return send_status(SSH_FX_FAILURE, "Files must be written in order");
     }
-    append(file_->content, bytes);
-    file_->hasher->add(bytes);
+    file_->content.add(bytes);
     // Clients keep only so many writes unanswered, so a late answer sets their pace.
     const bool is_up = co_await file_->intake->take(bytes.size());
     channel_.drops_connection = !is_up;
@@ -131,8 +128,7 @@ class SftpSubsystem {
 
   void close() {
     file_->intake.reset();
-    file_->content.digest = [digest = file_->hasher->finish()] { return digest; };
-    endpoints_.store(channel_.host, file_->path, std::move(file_->content));
+    endpoints_.store(channel_.host, file_->path, file_->content.finish());
     file_.reset();
   }
 

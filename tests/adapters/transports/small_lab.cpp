@@ -132,8 +132,8 @@ std::string write_noise(const std::filesystem::path& file, std::size_t size) {
 }
 
 bool is_upload_of(const emulator::Upload& upload, const std::string& content) {
-  if (upload.digest && upload.digest() != sha256(content)) return false;
-  return upload.size == content.size() && upload.head == content.substr(0, emulator::Upload::head_size);
+  return upload.size == content.size() && upload.digest() == sha256(content) &&
+         upload.head == content.substr(0, emulator::Upload::head_size);
 }
 
 std::ptrdiff_t count_open_files() {
