@@ -21,8 +21,7 @@ install(FILES "${manual_folder}/podwave.bash" DESTINATION "${CMAKE_INSTALL_DATAD
 install(FILES "${manual_folder}/podwave.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(TARGETS podwave)
 install(DIRECTORY plans/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/podwave")
-install(FILES README.md LICENSE TYPE DOC)
-install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES README.md LICENSE cmake/copyright TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)
