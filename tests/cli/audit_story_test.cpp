@@ -211,9 +211,12 @@ void check_changes(const Story& story) {
   CHECK(distinct(outside, "to") == Names{"575.1.1", std::string{hostile_shown}});
   CHECK_THAT(story.scan, Contains("p001-c05, p002-c07: changed, and not by podwave"));
 
-  // p001 is the one in b2. It was back in service before the turn of p002 came.
+  // p001 is the one in b2. A later change by hand may have come at any time since its trays were read back.
+  Instant last_install;
+  for (int tray = 1; tray <= 18; ++tray)
+    last_install = std::max(last_install, story.times_of("driver-install", fmt::format("p001-c{:02}", tray)).at(0));
   const std::string since = format_instant(story.times_of("drain", "p001-c01").at(0));
-  const std::string until = format_instant(story.times_of("resume", "p001-c01").at(0));
+  const std::string until = format_instant(last_install + 1s);
   const auto in = [&](const std::string& building) {
     return history(story.lab, {"changes", "--label", "building=" + building, "--since", since, "--until", until,
                                "--component", "compute.driver"});

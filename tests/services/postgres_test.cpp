@@ -29,7 +29,7 @@ struct ServerSite {
   bool start_set_up() {
     if (!start()) return false;
     db::Connection connection{url("owner")};
-    REQUIRE(db::postgres::set_up(connection) == Words{});
+    REQUIRE(db::postgres::set_up(connection).empty());
     return true;
   }
 
