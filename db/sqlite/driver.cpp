@@ -1,5 +1,6 @@
 #include "db/sqlite/driver.hpp"
 
+#include <cerrno>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -24,7 +25,7 @@ class FileDriver : public Driver {
     const int result =
         sqlite3_open_v2(absolute(location.file()).c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     handle_.reset(opened);
-    if (result != SQLITE_OK) throw std::runtime_error{complaint()};
+    if (result != SQLITE_OK) fail_to_open();
     sqlite3_busy_timeout(handle(), wait_for_other_writer_ms);
   }
 
@@ -81,6 +82,13 @@ class FileDriver : public Driver {
 
  private:
   [[nodiscard]] std::string complaint() const { return fmt::format("{}: {}", name_, sqlite3_errmsg(handle())); }
+
+  [[noreturn]] void fail_to_open() const {
+    const int cause = sqlite3_system_errno(handle());
+    if (cause == 0) throw std::runtime_error{complaint()};
+    throw std::runtime_error{fmt::format("cannot open {}: {}{}", name_, std::strerror(cause),
+                                         cause == EACCES ? "; run podwave as the user who owns it" : "")};
+  }
 
   /// Gives its first value, or 0.
   std::int64_t run(std::unique_ptr<Statement>& kept, const char* sql) {

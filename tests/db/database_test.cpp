@@ -1,6 +1,7 @@
 #include "db/database.hpp"
 
 #include <catch2/catch.hpp>
+#include <unistd.h>
 
 #include "db/audit/chain.hpp"
 #include "db/history.hpp"
@@ -46,6 +47,16 @@ TEST_CASE_METHOD(Fixture, "a new database is private, in WAL mode and fully sync
   int synchronous = 0;
   connection.query("PRAGMA synchronous").next(synchronous);
   CHECK(synchronous == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "a user who may not read the database is told to be its owner", "[sqlite]") {
+  static_cast<void>(open());
+  std::filesystem::permissions(file, std::filesystem::perms::none);
+  // Root reads any file.
+  const bool is_root = geteuid() == 0;
+  if (is_root) REQUIRE(seteuid(65534) == 0);
+  CHECK_THROWS_WITH(db::Connection{file}, Contains("Permission denied; run podwave as the user who owns it"));
+  if (is_root) REQUIRE(seteuid(0) == 0);
 }
 
 TEST_CASE_METHOD(Fixture, "only the connection that asks for it goes without syncs", "[sqlite]") {
